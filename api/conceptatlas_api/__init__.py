@@ -1,0 +1,1 @@
+"""The ways in: the command line, the HTTP API and its pages."""

@@ -1,0 +1,1 @@
+"""The graph: its schema, the Cypher catalogue and the two back ends."""

@@ -1,0 +1,1 @@
+"""Concept Atlas: papers as a graph of ideas."""

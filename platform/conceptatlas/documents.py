@@ -1,0 +1,72 @@
+"""A paper as its sources describe it, and its stored form."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import pyarrow as pa
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    id: str
+    title: str = ""
+    abstract: str = ""
+    text: str = ""
+    year: int | None = None
+    authors: tuple[str, ...] = ()
+    # One for each author where the source tells namesakes apart; else empty, and names stand in.
+    author_ids: tuple[str, ...] = ()
+    # The series ("ACL", a journal's name), and the full title of the volume where that differs.
+    venue: str = ""
+    booktitle: str = ""
+    url: str = ""
+    doi: str = ""
+    # ISO 639-1, where the source states it.
+    language: str = ""
+    label: str = ""
+    keywords: tuple[str, ...] = ()
+    citation_count: int | None = None
+    # Ids, DOIs or free-text references; those that resolve become CITES edges.
+    references: tuple[str, ...] = ()
+
+
+_STRINGS = pa.list_(pa.string())
+DOCUMENT_SCHEMA = pa.schema(
+    {
+        "id": pa.string(),
+        "title": pa.string(),
+        "abstract": pa.string(),
+        "text": pa.string(),
+        "year": pa.int32(),
+        "authors": _STRINGS,
+        "author_ids": _STRINGS,
+        "venue": pa.string(),
+        "booktitle": pa.string(),
+        "url": pa.string(),
+        "doi": pa.string(),
+        "language": pa.string(),
+        "label": pa.string(),
+        "keywords": _STRINGS,
+        "citation_count": pa.int64(),
+        "references": _STRINGS,
+    }
+)
+
+
+def documents_to_table(documents: Iterable[Document]) -> pa.Table:
+    rows = list(documents)
+    return pa.table({name: [getattr(row, name) for row in rows] for name in DOCUMENT_SCHEMA.names}, DOCUMENT_SCHEMA)
+
+
+def documents_from_table(table: pa.Table) -> list[Document]:
+    return [
+        Document(**{name: tuple(value) if isinstance(value, list) else value for name, value in row.items()})
+        for row in table.to_pylist()
+    ]
+
+
+def running_text(title: str, abstract: str = "", text: str = "") -> str:
+    """The one string that all character offsets refer to. Its first line is the title."""
+    if abstract and abstract[:80] in text[:2000]:
+        abstract = ""
+    return title.replace("\n", " ") + "\n" + "\n".join(part for part in (abstract, text) if part)
