@@ -1,0 +1,5 @@
+// The topics that build on a topic, strongest first.
+// example: {"id": "t1"}
+MATCH (:Topic {id: $id})<-[e:DEPENDS_ON]-(o:Topic)
+RETURN o.id AS id, o.name AS name, e.weight AS weight, e.method AS method, e.reason AS reason
+ORDER BY weight DESC, id

@@ -1,0 +1,185 @@
+"""The graph's schema, declared once. The DDL, the loaders and docs/schema.md are made from it.
+
+To add a property, add one `Property` line. It follows section 3 of Gordon et al. (2016): their "concept"
+is our `Topic`, and our `Concept` is the finer unit that a concept map selects.
+"""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Kind = Literal["string", "integer", "float", "boolean", "strings"]
+
+
+@dataclass(frozen=True)
+class Property:
+    name: str
+    kind: Kind
+    meaning: str
+    # Neo4j indexes it. An indexed value holds at most 8,167 bytes, so never index free text.
+    indexed: bool = False
+
+
+@dataclass(frozen=True)
+class NodeType:
+    label: str
+    meaning: str
+    properties: tuple[Property, ...]
+
+
+@dataclass(frozen=True)
+class EdgeType:
+    name: str
+    # The pairs of labels that it may join, as (source, target).
+    ends: tuple[tuple[str, str], ...]
+    meaning: str
+    properties: tuple[Property, ...] = ()
+    # The property that tells parallel edges apart. Without one, two nodes share at most one such edge.
+    parallel_by: str | None = None
+
+
+@dataclass(frozen=True)
+class EdgeTable:
+    """The edges of one type between one pair of labels, and their key in `GraphTables`."""
+
+    key: str
+    type: EdgeType
+    source: str
+    target: str
+
+    @property
+    def identity(self) -> tuple[str, ...]:
+        return ("source", "target", *([self.type.parallel_by] if self.type.parallel_by else []))
+
+
+_LEVEL = Property("level", "float", "from 0 (basic) to 1 (advanced)")
+_WEIGHT = Property("weight", "float", "its strength, in (0, 1]")
+_METHOD = Property("method", "string", "the method that found it")
+_PEERS = (("Concept", "Concept"), ("Topic", "Topic"))
+
+NODE_TYPES = (
+    NodeType(
+        "Document",
+        "A paper.",
+        (
+            Property("id", "string", "the id that its source gave it, such as `N19-1423`"),
+            Property("title", "string", "its title"),
+            Property("abstract", "string", "its abstract"),
+            Property("year", "integer", "the year it was published", indexed=True),
+            Property("url", "string", "where to read it"),
+            Property("doi", "string", "its DOI"),
+            Property("language", "string", "its language, as an ISO 639-1 code"),
+            Property("label", "string", "the class that its source gave it"),
+            Property("keywords", "strings", "its authors' keywords"),
+            Property("citation_count", "integer", "how often it is cited"),
+            Property("role", "string", "the kind of paper, such as a survey"),
+            _LEVEL,
+        ),
+    ),
+    NodeType(
+        "Concept",
+        "An idea that papers name: a method, task, model or data set.",
+        (
+            Property("id", "string", "made from the normalised name, so it survives a rebuild"),
+            Property("name", "string", "its usual spelling", indexed=True),
+            Property("aliases", "strings", "its other spellings and acronyms"),
+            Property("documents", "integer", "the number of concept maps that hold it"),
+            Property("uses", "integer", "the number of papers whose text uses the term"),
+            Property("first_year", "integer", "the year it first appears"),
+            _LEVEL,
+        ),
+    ),
+    NodeType(
+        "Topic",
+        "A subject of the corpus, found by the topic model.",
+        (
+            Property("id", "string", "its id in this build"),
+            Property("name", "string", "a readable name"),
+            Property("phrases", "strings", "its likeliest phrases, best first"),
+            Property("coherence", "float", "how well those phrases belong together"),
+            _LEVEL,
+        ),
+    ),
+    NodeType(
+        "Author",
+        "A person who wrote papers.",
+        (
+            Property("id", "string", "the source's id for the person, or one made from the name"),
+            Property("name", "string", "the person's name", indexed=True),
+        ),
+    ),
+    NodeType(
+        "Venue",
+        "A conference series, workshop or journal.",
+        (
+            Property("id", "string", "made from the name"),
+            Property("name", "string", "its name"),
+        ),
+    ),
+)
+
+EDGE_TYPES = (
+    EdgeType(
+        "MENTIONS",
+        (("Document", "Concept"),),
+        "The concept is a node of the document's concept map.",
+        (_WEIGHT, Property("rank", "integer", "its place in the map, best first")),
+    ),
+    EdgeType(
+        "LINKED",
+        (("Concept", "Concept"),),
+        "A link of one document's concept map.",
+        (
+            _WEIGHT,
+            Property("document", "string", "the id of the document whose map holds it"),
+            Property("sentence", "integer", "the number of the sentence behind it"),
+            Property("phrase", "string", "the words that join the two concepts there"),
+        ),
+        parallel_by="document",
+    ),
+    EdgeType(
+        "INTRODUCES",
+        (("Document", "Concept"),),
+        "The paper named the idea or made it known.",
+        (_WEIGHT,),
+    ),
+    EdgeType("COVERS", (("Document", "Topic"),), "The weight is the topic's share of the paper.", (_WEIGHT,)),
+    EdgeType("INCLUDES", (("Topic", "Concept"),), "The concept is a feature of the topic.", (_WEIGHT,)),
+    EdgeType(
+        "DEPENDS_ON",
+        _PEERS,
+        "`(a)-[:DEPENDS_ON]->(b)` means: learn `b` before `a`. It has no cycle.",
+        (_WEIGHT, _METHOD, Property("reason", "string", "the evidence, in words")),
+    ),
+    EdgeType(
+        "CANDIDATE_DEPENDENCY",
+        _PEERS,
+        "What each method and baseline proposes for `DEPENDS_ON`, for comparing them.",
+        (_WEIGHT, _METHOD),
+        parallel_by="method",
+    ),
+    EdgeType("SIMILAR_TO", _PEERS, "The two are alike in meaning.", (_WEIGHT,)),
+    EdgeType("CORRELATED_WITH", _PEERS, "The two tend to appear in the same papers.", (_WEIGHT,)),
+    EdgeType("NARROWER_THAN", _PEERS, "The first is a kind or part of the second.", (_WEIGHT,)),
+    EdgeType("CITES", (("Document", "Document"),), "The first paper cites the second."),
+    EdgeType(
+        "WRITTEN_BY",
+        (("Document", "Author"),),
+        "The person is an author of the paper.",
+        (Property("position", "integer", "the place in the list of authors"),),
+    ),
+    EdgeType("PUBLISHED_IN", (("Document", "Venue"),), "The paper appeared there."),
+)
+
+
+def _edge_tables() -> dict[str, EdgeTable]:
+    tables = {}
+    for edge in EDGE_TYPES:
+        for source, target in edge.ends:
+            key = edge.name if len(edge.ends) == 1 else f"{edge.name}.{source}"
+            tables[key] = EdgeTable(key, edge, source, target)
+    return tables
+
+
+NODES = {node.label: node for node in NODE_TYPES}
+EDGES = {edge.name: edge for edge in EDGE_TYPES}
+EDGE_TABLES = _edge_tables()
