@@ -1,0 +1,143 @@
+"""The whole corpus as tables of row numbers: what the stages after the maps, and questions, read.
+
+Documents and concepts are sorted by id, and a `document` or `concept` column holds a row number.
+"""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+from numpy.typing import NDArray
+
+from conceptatlas.store.artifact import Artifact
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+# Texts are stored in small groups, so that one can be read without the rest.
+TEXTS_PER_GROUP = 512
+
+_ROW, _STRINGS = pa.int32(), pa.list_(pa.string())
+_COLUMNS: dict[str, dict[str, pa.DataType]] = {
+    # `length` counts the characters after the title, so 0 means that there is only a title.
+    "documents": {
+        "id": pa.string(),
+        "title": pa.string(),
+        "year": pa.int32(),
+        "authors": _STRINGS,
+        "venue": pa.string(),
+        "booktitle": pa.string(),
+        "url": pa.string(),
+        "doi": pa.string(),
+        "language": pa.string(),
+        "label": pa.string(),
+        "keywords": _STRINGS,
+        "citation_count": pa.int64(),
+        "length": pa.int32(),
+        "sentences": pa.int32(),
+    },
+    # Row for row with the documents. `text` is the running text, whose sentence 0 is the title.
+    "texts": {
+        "abstract": pa.string(),
+        "text": pa.string(),
+        "sentence_starts": pa.list_(pa.int32()),
+        "sentence_ends": pa.list_(pa.int32()),
+    },
+    # Whatever is in a map, or in the text of two papers. `documents` counts maps, and `uses` texts.
+    # Those that are not `listed` ("paper", "result") are no nodes of the graph.
+    "concepts": {
+        "id": pa.string(),
+        "name": pa.string(),
+        "aliases": _STRINGS,
+        "documents": pa.int32(),
+        "uses": pa.int32(),
+        "first_year": pa.int32(),
+        "termhood": pa.float32(),
+        "listed": pa.bool_(),
+    },
+    # Other ids that lead to a concept: those of its acronyms, and of names that an edit replaced.
+    "aliases": {"id": pa.string(), "concept": _ROW},
+    # Every occurrence, by document and then by place. A `nested` one lies inside a longer phrase.
+    "mentions": {
+        "document": _ROW,
+        "concept": _ROW,
+        "sentence": pa.int32(),
+        "start": pa.int32(),
+        "end": pa.int32(),
+        "nested": pa.bool_(),
+    },
+    # The mentions summed for each document and concept. `whole` counts those that are not nested.
+    "uses": {
+        "document": _ROW,
+        "concept": _ROW,
+        "count": pa.int32(),
+        "whole": pa.int32(),
+        "in_title": pa.bool_(),
+        "first_sentence": pa.int32(),
+    },
+    # The maps. `rank` counts from 1; a link that no sentence supports has a null `sentence`.
+    "map_concepts": {"document": _ROW, "concept": _ROW, "rank": pa.int32(), "weight": pa.float64()},
+    "map_links": {
+        "document": _ROW,
+        "source": _ROW,
+        "target": _ROW,
+        "weight": pa.float64(),
+        "sentence": pa.int32(),
+        "phrase": pa.string(),
+    },
+    "mixtures": {"document": _ROW, "topic": _ROW, "weight": pa.float64()},
+    "citations": {"source": _ROW, "target": _ROW},
+    "authors": {"id": pa.string(), "name": pa.string()},
+    "authorships": {"document": _ROW, "author": _ROW, "position": pa.int32()},
+}
+SCHEMAS = {name: pa.schema(columns) for name, columns in _COLUMNS.items()}
+
+
+class Corpus:
+    """Reads each column when it is first asked for, and keeps it."""
+
+    def __init__(self, artifact: Artifact) -> None:
+        self.artifact = artifact
+        self._columns: dict[tuple[str, str], pa.Array] = {}
+
+    def table(self, name: str, columns: Sequence[str] | None = None) -> pa.Table:
+        return pa.table({column: self.column(name, column) for column in columns or SCHEMAS[name].names})
+
+    def column(self, table: str, name: str) -> pa.Array:
+        if (table, name) not in self._columns:
+            self._columns[table, name] = self.artifact.table(table, [name])[name].combine_chunks()
+        return self._columns[table, name]
+
+    def array(self, table: str, name: str) -> NDArray[Any]:
+        """A column as numbers. One with nulls, such as `year`, comes as floats with NaN."""
+        return np.asarray(self.column(table, name).to_numpy(zero_copy_only=False))
+
+    @cached_property
+    def summary(self) -> dict[str, Any]:
+        """The numbers of `documents`, `concepts` and `topics`, among others."""
+        return dict(self.artifact.json("summary"))
+
+    def row_of(self, table: str, identifier: str) -> int | None:
+        """The row with this id, in `documents`, `concepts`, `aliases` or `authors`."""
+        ids = self.column(table, "id")
+        row = bisect_left(ids, identifier, key=lambda scalar: str(scalar.as_py()))
+        return row if row < len(ids) and ids[row].as_py() == identifier else None
+
+    def text_of(self, document: int) -> dict[str, Any]:
+        """One row of `texts`."""
+        group, row = divmod(document, TEXTS_PER_GROUP)
+        with self.artifact.reading("texts.parquet") as path, pq.ParquetFile(path) as file:
+            return dict(file.read_row_group(group, use_threads=False).slice(row, 1).to_pylist()[0])
+
+    def matrix(self, table: str, values: str) -> "csr_array":
+        """Documents by concepts (`uses`, `map_concepts`), or documents by topics (`mixtures`)."""
+        from scipy.sparse import csr_array
+
+        across = "topic" if table == "mixtures" else "concept"
+        shape = (self.summary["documents"], self.summary[f"{across}s"])
+        places = (self.array(table, "document"), self.array(table, across))
+        return csr_array((self.array(table, values).astype(np.float32), places), shape=shape)

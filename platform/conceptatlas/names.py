@@ -1,0 +1,81 @@
+"""From what a user types to a concept or a document, with near matches when there is none."""
+
+from functools import cached_property
+
+import numpy as np
+
+from conceptatlas.corpus import Corpus
+from conceptatlas.errors import NotFoundError
+from conceptatlas_ml.phrases.naming import concept_id
+
+SUGGESTIONS = 5
+# Near matches come from the most used concepts: that is quick, and rare phrases make poor advice.
+SUGGESTION_POOL = 40_000
+
+
+class Names:
+    def __init__(self, corpus: Corpus) -> None:
+        self._corpus = corpus
+
+    def find_concept(self, name: str) -> int | None:
+        """The row of a concept, by its id, or its name in any case, number or hyphenation, or its acronym."""
+        corpus = self._corpus
+        for identifier in dict.fromkeys((name, concept_id(name))):
+            own = corpus.row_of("concepts", identifier)
+            alias = corpus.row_of("aliases", identifier)
+            if alias is not None:
+                return int(corpus.array("aliases", "concept")[alias])
+            if own is not None:
+                return own
+        return None
+
+    def concept(self, name: str) -> int:
+        """The row of a concept that is a node of the graph."""
+        row = self.find_concept(name)
+        if row is None:
+            raise NotFoundError(f"The atlas has no concept {name!r}.", self.near_concepts(name))
+        if not self._corpus.column("concepts", "listed")[row].as_py():
+            raise NotFoundError(f"{name!r} is too general or too rare to be a concept here.", self.near_concepts(name))
+        return row
+
+    def concept_id(self, name: str) -> str:
+        return str(self._corpus.column("concepts", "id")[self.concept(name)].as_py())
+
+    def document(self, identifier: str) -> int:
+        row = self._corpus.row_of("documents", identifier)
+        if row is None:
+            raise NotFoundError(f"The atlas has no document {identifier!r}.", self._near_documents(identifier))
+        return row
+
+    def near_concepts(self, name: str) -> list[str]:
+        from rapidfuzz import fuzz, process, utils
+
+        def closest(scorer: object, cutoff: int) -> list[str]:
+            matches = process.extract(  # type: ignore[call-overload]
+                name[:200],
+                self._common_names,
+                scorer=scorer,
+                processor=utils.default_process,
+                score_cutoff=cutoff,
+                limit=SUGGESTIONS,
+            )
+            return [match for match, _, _ in matches]
+
+        misspelt = closest(fuzz.ratio, 78)
+        return list(dict.fromkeys(misspelt + closest(fuzz.token_set_ratio, 90)))[:SUGGESTIONS]
+
+    @cached_property
+    def _common_names(self) -> list[str]:
+        listed = np.flatnonzero(self._corpus.array("concepts", "listed"))
+        order = np.argsort(-self._corpus.array("concepts", "uses")[listed], kind="stable")
+        return list(self._corpus.column("concepts", "name").take(listed[order[:SUGGESTION_POOL]]).to_pylist())
+
+    def _near_documents(self, typed: str) -> list[str]:
+        """People mistype an id, or give a title in its place."""
+        from rapidfuzz import fuzz, process
+
+        ids = self._corpus.column("documents", "id").to_pylist()
+        titles = self._corpus.column("documents", "title").to_pylist()
+        choices, scorer = (titles, fuzz.WRatio) if " " in typed else (ids, fuzz.ratio)
+        matches = process.extract(typed[:200], choices, scorer=scorer, processor=str.lower, score_cutoff=75, limit=3)
+        return [f"{ids[row]} ({titles[row][:60]})" for _, _, row in matches]

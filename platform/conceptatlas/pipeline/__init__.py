@@ -1,0 +1,1 @@
+"""One pipeline of stages, and the runners that carry its tasks out."""

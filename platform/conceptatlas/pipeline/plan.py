@@ -1,0 +1,126 @@
+"""Which stage reads what, and in which order. Tasks in one step run side by side."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from conceptatlas.edits.file import Edits
+from conceptatlas.pipeline.scheduler import Scheduler
+from conceptatlas.pipeline.task import Task
+from conceptatlas.settings import BuildSettings
+from conceptatlas.store.artifact import Artifact
+from conceptatlas.store.generation import Generation, Shard
+
+# A stage that runs once for each shard, and its inputs: the shard's own artifacts, and models.
+PER_SHARD = {
+    "parses": ("documents",),
+    "words": ("documents",),
+    "mentions": ("documents", "parses", "lexicon"),
+    "mixtures": ("parses", "mentions", "topic_model"),
+    "maps": ("documents", "parses", "mentions", "lexicon", "word_vectors", "map_model"),
+    "text_vectors": ("documents",),
+}
+# A stage that runs once. Of a per-shard stage it gets every shard's artifact. `*_file` is a user's file.
+ONCE = {
+    "lexicon": ("parses",),
+    "topic_model": ("parses", "mentions"),
+    "word_vectors": ("documents", "parses", "word_vectors_file"),
+    "map_model": ("documents", "parses", "mentions", "mixtures", "lexicon", "word_vectors"),
+    "corpus": ("documents", "parses", "mentions", "mixtures", "maps", "lexicon", "topic_model"),
+    "topics": ("corpus", "topic_model"),
+    "search_index": ("corpus", "words"),
+    "concept_relations": ("corpus",),
+    "topic_relations": ("corpus", "topics", "traces_file"),
+    "papers": ("corpus",),
+    "graph_tables": ("corpus", "topics", "concept_relations", "topic_relations", "papers"),
+    "embedded_graph": ("graph_tables",),
+    "text_index": ("corpus", "text_vectors"),
+}
+LEARN = (
+    ("parses",),
+    ("lexicon", "words"),
+    ("mentions",),
+    ("topic_model", "word_vectors"),
+    ("mixtures",),
+    ("map_model",),
+    ("maps",),
+)
+APPLY = (("parses", "words"), ("mentions",), ("maps", "mixtures"))
+DERIVE = (
+    ("corpus",),
+    ("search_index", "topics"),
+    ("concept_relations", "papers", "topic_relations"),
+    ("graph_tables",),
+    ("embedded_graph",),
+)
+EMBED = (("text_vectors",), ("text_index",))
+
+
+class Plan:
+    """A generation in the making."""
+
+    def __init__(
+        self,
+        root: Path,
+        settings: BuildSettings,
+        edits: Edits,
+        shards: Sequence[Shard],
+        artifacts: Mapping[str, Artifact],
+    ) -> None:
+        self._root, self._settings, self._edits = root, settings, edits
+        self._shards, self._artifacts = list(shards), dict(artifacts)
+
+    def generation(self) -> Generation:
+        return Generation(asdict(self._settings), tuple(self._shards), dict(self._artifacts))
+
+    def run(self, steps: Sequence[Sequence[str]], scheduler: Scheduler) -> None:
+        for step in steps:
+            work = [(stage, shard) for stage in step for shard in self._shards_lacking(stage)]
+            results = scheduler.run([self._task(stage, shard) for stage, shard in work])
+            for (stage, shard), artifact in zip(work, results, strict=True):
+                if shard is None:
+                    self._artifacts[stage] = artifact
+                else:
+                    self._shards[shard] = self._shards[shard].adding(stage, artifact)
+
+    def _shards_lacking(self, stage: str) -> list[int | None]:
+        if stage in ONCE:
+            return [None]
+        return [number for number, shard in enumerate(self._shards) if stage not in shard.artifacts]
+
+    def _task(self, stage: str, shard: int | None) -> Task:
+        shards = self._shards if shard is None else [self._shards[shard]]
+        inputs = {}
+        for name in (ONCE | PER_SHARD)[stage]:
+            if name == "documents" or name in PER_SHARD:
+                inputs[name] = [each.artifacts[name] for each in shards]
+            elif name in self._artifacts:
+                inputs[name] = [self._artifacts[name]]
+        return Task(self._root, stage, inputs, self._settings_of(stage))
+
+    def _settings_of(self, stage: str) -> dict[str, Any]:
+        """Only what a stage reads, so that changing one setting repeats no other stage."""
+        chosen, edits = self._settings, self._edits
+        maps = {"variant": chosen.map_variant, "size": chosen.map_size, "device": chosen.device}
+        relations = {"method": chosen.dependency_method, "seed": chosen.seed}
+        match stage:
+            case "parses":
+                return {"parser": chosen.parser}
+            case "topic_model":
+                return {"topics": chosen.topics, "library": chosen.topic_model, "seed": chosen.seed}
+            case "word_vectors":
+                return {"variant": chosen.map_variant, "seed": chosen.seed}
+            case "map_model":
+                return maps | {"seed": chosen.seed}
+            case "maps":
+                return maps
+            case "corpus":
+                return {"dropped": [list(shard.dropped) for shard in self._shards], **edits.of_concepts()}
+            case "topics":
+                return edits.of_topics()
+            case "concept_relations":
+                return relations | edits.of_dependencies()
+            case "topic_relations":
+                return relations
+        return {}

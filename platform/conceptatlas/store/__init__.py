@@ -1,0 +1,1 @@
+"""The atlas folder: documents, derived artifacts and the generations that name them."""

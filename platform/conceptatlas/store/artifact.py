@@ -1,0 +1,148 @@
+"""An artifact: a folder of files that appears whole, by one rename, and never changes."""
+
+import contextlib
+import json
+import shutil
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+from numpy.typing import NDArray
+
+from conceptatlas.errors import StoreError
+from conceptatlas.store.files import digest_of, file_digest, flush_to_disk, json_text, scratch_path, writing_to
+
+CHECKSUMS = "checksums.json"
+
+# File name to content. The suffix says how it is written: `.parquet` a table, `.json` a JSON value,
+# `.npy` an array, `.safetensors` a dict of arrays. A function is handed the path, and writes it itself.
+Outputs = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Artifact:
+    """Hashable, so that `functools.lru_cache` can load a model once in each process."""
+
+    root: Path
+    place: str
+    digest: str
+
+    @property
+    def folder(self) -> Path:
+        return self.root / self.place
+
+    @property
+    def reference(self) -> dict[str, str]:
+        return {"place": self.place, "digest": self.digest}
+
+    def has(self, file: str) -> bool:
+        return (self.folder / file).exists()
+
+    def table(self, name: str, columns: Sequence[str] | None = None) -> pa.Table:
+        with self.reading(f"{name}.parquet") as path, pq.ParquetFile(path) as file:
+            return file.read(columns).combine_chunks()
+
+    def tables(self) -> dict[str, pa.Table]:
+        files = sorted(self.json("checksums"))
+        return {Path(file).stem: self.table(Path(file).stem) for file in files if file.endswith(".parquet")}
+
+    def json(self, name: str) -> Any:
+        with self.reading(f"{name}.json") as path:
+            return json.loads(path.read_text(encoding="utf-8"))
+
+    def array(self, name: str) -> NDArray[Any]:
+        """Mapped from the file, so that a question pays only for the slices that it reads."""
+        with self.reading(f"{name}.npy") as path:
+            return np.asarray(np.load(path, mmap_mode="r"))
+
+    def arrays(self, name: str) -> dict[str, NDArray[Any]]:
+        from safetensors import SafetensorError
+        from safetensors.numpy import load_file
+
+        with self.reading(f"{name}.safetensors", SafetensorError) as path:
+            return load_file(path)
+
+    @contextlib.contextmanager
+    def reading(self, file: str, *other_faults: type[Exception]) -> Iterator[Path]:
+        path = self.folder / file
+        faults = (OSError, ValueError, EOFError, *other_faults)
+        try:
+            yield path
+        except faults as error:
+            raise self._damage(path, "is damaged" if path.exists() else "is missing") from error
+
+    def verify(self) -> None:
+        for file, digest in self.json("checksums").items():
+            with self.reading(file) as path:
+                if file_digest(path) != digest:
+                    raise self._damage(path, "is damaged")
+
+    def _damage(self, path: Path, state: str) -> StoreError:
+        if self.place.startswith("derived/"):
+            return StoreError(f"{path} {state}. `conceptatlas build` derives it again.")
+        return StoreError(f"{path} {state}. Restore it from a backup, or build a new atlas from your sources.")
+
+
+def find_artifact(root: Path, place: str) -> Artifact | None:
+    """The finished, undamaged artifact at this place, if there is one."""
+    if not (root / place).exists():
+        return None
+    unnamed = Artifact(root, place, "")
+    try:
+        unnamed.verify()
+        return Artifact(root, place, digest_of(unnamed.json("checksums")))
+    except StoreError:
+        return None
+
+
+def write_artifact(root: Path, place: str | Callable[[str], str], outputs: Outputs) -> Artifact:
+    """Safe to repeat and to race: the first whole copy stays. `place` may be made from the digest."""
+    scratch = scratch_path(root)
+    with writing_to(root):
+        try:
+            scratch.mkdir()
+            checksums = {file: _write_file(scratch / file, content) for file, content in outputs.items()}
+            _write_file(scratch / CHECKSUMS, checksums)
+            flush_to_disk(scratch)
+            digest = digest_of(checksums)
+            return _move_in(scratch, Artifact(root, place(digest) if callable(place) else place, digest))
+        finally:
+            shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _move_in(scratch: Path, artifact: Artifact) -> Artifact:
+    artifact.folder.parent.mkdir(exist_ok=True)
+    try:
+        scratch.rename(artifact.folder)
+    except OSError:
+        if not artifact.folder.exists():
+            raise
+        if whole := find_artifact(artifact.root, artifact.place):
+            return whole
+        shutil.rmtree(artifact.folder)
+        scratch.rename(artifact.folder)
+    flush_to_disk(artifact.folder.parent)
+    return artifact
+
+
+def _write_file(path: Path, content: Any) -> str:
+    if callable(content):
+        content(path)
+    elif path.suffix == ".parquet":
+        pq.write_table(content.combine_chunks(), path, compression="zstd")
+    elif path.suffix == ".json":
+        path.write_text(json_text(content), encoding="utf-8")
+    elif path.suffix == ".npy":
+        np.save(path, content, allow_pickle=False)
+    elif path.suffix == ".safetensors":
+        from safetensors.numpy import save
+
+        path.write_bytes(save({name: np.ascontiguousarray(array) for name, array in content.items()}))
+    else:
+        raise ValueError(f"no way to write {path.name}")
+    flush_to_disk(path)
+    return file_digest(path)

@@ -1,0 +1,152 @@
+"""The atlas folder: its manifest, its one writer, and the switch from one generation to the next."""
+
+import contextlib
+import json
+import shutil
+import uuid
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from conceptatlas.errors import BusyError, StoreError
+from conceptatlas.store.files import SCRATCH_PREFIX, json_text, replace_text, scratch_path, writing_to
+from conceptatlas.store.generation import Generation
+
+FORMAT_VERSION = 1
+MANIFEST = "manifest.json"
+LOCK = "writer.lock"
+ARTIFACT_FOLDERS = ("documents", "inputs", "derived")
+# The one before the current stays, for readers in the middle of a question and for Neo4j's difference.
+GENERATIONS_KEPT = 2
+
+
+@dataclass(frozen=True)
+class Manifest:
+    id: str
+    generation: int  # 0 until a build has finished
+
+
+class AtlasFolder:
+    def __init__(self, path: str | Path) -> None:
+        self.path = Path(path).expanduser().absolute()
+
+    def exists(self) -> bool:
+        return (self.path / MANIFEST).exists()
+
+    def manifest(self) -> Manifest:
+        if not self.exists():
+            state = f"is not an atlas: it has no {MANIFEST}" if self.path.exists() else "does not exist"
+            raise StoreError(
+                f"{self.path} {state}. Make one with `conceptatlas build SOURCE...`, or name yours with --atlas."
+            )
+        path = self.path / MANIFEST
+        with _parsing(path, "is damaged, or is not an atlas's manifest"):
+            stored = json.loads(path.read_text(encoding="utf-8"))
+            if stored["format"] > FORMAT_VERSION:
+                raise StoreError(
+                    f"{self.path} has format version {stored['format']}, and this release reads up to "
+                    f"{FORMAT_VERSION}. Upgrade conceptatlas to open it."
+                )
+            return Manifest(stored["id"], int(stored["generation"]))
+
+    def latest(self) -> Generation | None:
+        number = self.manifest().generation if self.exists() else 0
+        return self.generation(number) if number else None
+
+    def current(self) -> Generation:
+        number = self.manifest().generation
+        if not number:
+            raise StoreError(
+                f"{self.path} holds no finished build. Run the same `conceptatlas build` again: it resumes."
+            )
+        return self.generation(number)
+
+    def generation(self, number: int) -> Generation:
+        path = self._generation_path(number)
+        with _parsing(path, "is missing or damaged"):
+            return Generation.from_json(self.path, number, json.loads(path.read_text(encoding="utf-8")))
+
+    def kept_generations(self) -> list[Generation]:
+        """Newest first."""
+        newest = self.manifest().generation
+        numbers = range(newest, max(newest - GENERATIONS_KEPT, 0), -1)
+        return [self.generation(number) for number in numbers if self._generation_path(number).exists()]
+
+    def check_usable(self) -> None:
+        """Refuse to build into a folder that holds something else."""
+        if self.exists():
+            self.manifest()
+        elif self.path.exists() and (not self.path.is_dir() or any(map(_is_foreign, self.path.iterdir()))):
+            raise StoreError(f"{self.path} is not an atlas and is not an empty folder. Name another with --atlas.")
+
+    @contextlib.contextmanager
+    def writing(self) -> Iterator[None]:
+        """Hold the writer's lock, which the system frees if this process dies. Makes the folder if need be."""
+        from filelock import FileLock, Timeout
+
+        self.check_usable()
+        lock = FileLock(self.path / LOCK)
+        with writing_to(self.path):
+            self.path.mkdir(parents=True, exist_ok=True)
+            try:
+                lock.acquire(timeout=0)
+            except Timeout:
+                raise BusyError(f"{self.path}: another command is writing this atlas. Wait for it to end.") from None
+        try:
+            if not self.exists():
+                self._write_manifest(Manifest(uuid.uuid4().hex, 0))
+            yield
+        finally:
+            lock.release()
+
+    def commit(self, generation: Generation) -> Generation:
+        """Make this generation the current one. Needs the writer's lock."""
+        latest = self.latest()
+        if latest is not None and latest == generation:
+            return latest
+        manifest = self.manifest()
+        number = manifest.generation + 1
+        path = self._generation_path(number)
+        with writing_to(path):
+            path.parent.mkdir(exist_ok=True)
+        replace_text(path, json_text(generation.to_json()))
+        self._write_manifest(replace(manifest, generation=number))
+        return replace(generation, number=number)
+
+    def tidy(self) -> None:
+        """Delete what no kept generation names. Needs the writer's lock."""
+        kept = self.kept_generations()
+        needed = {artifact.folder for generation in kept for artifact in generation.every_artifact()}
+        needed |= {self._generation_path(generation.number) for generation in kept}
+        for name in (*ARTIFACT_FOLDERS, "generations"):
+            for path in set((self.path / name).glob("*")) - needed:
+                # Moved aside first, so that a kill leaves no half-deleted artifact under its own name.
+                with contextlib.suppress(OSError):
+                    path.rename(scratch_path(self.path))
+        for path in self.path.glob(f"{SCRATCH_PREFIX}*"):
+            if path.is_dir():
+                shutil.rmtree(path, ignore_errors=True)
+            else:
+                path.unlink(missing_ok=True)
+
+    def _generation_path(self, number: int) -> Path:
+        return self.path / "generations" / f"{number:06}.json"
+
+    def _write_manifest(self, manifest: Manifest) -> None:
+        stored: dict[str, Any] = {"format": FORMAT_VERSION, "id": manifest.id, "generation": manifest.generation}
+        replace_text(self.path / MANIFEST, json_text(stored))
+
+
+def _is_foreign(path: Path) -> bool:
+    return path.name not in (LOCK, "lost+found", ".DS_Store") and not path.name.startswith(SCRATCH_PREFIX)
+
+
+@contextlib.contextmanager
+def _parsing(path: Path, fault: str) -> Iterator[None]:
+    try:
+        yield
+    except PermissionError as error:
+        raise StoreError(f"{path}: cannot read: {error.strerror}.") from error
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise StoreError(f"{path} {fault}. Restore it from a backup, or build a new atlas.") from error

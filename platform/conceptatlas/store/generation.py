@@ -1,0 +1,54 @@
+"""A generation: the artifacts that together are one state of the atlas."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from conceptatlas.store.artifact import Artifact
+
+
+@dataclass(frozen=True)
+class Shard:
+    """Some documents, and what the per-document stages made of them, by stage name."""
+
+    artifacts: Mapping[str, Artifact]
+    # Ids that were removed or replaced since. Naming them spares the rest of the shard a second run.
+    dropped: tuple[str, ...] = ()
+
+    def adding(self, name: str, artifact: Artifact) -> "Shard":
+        return replace(self, artifacts={**self.artifacts, name: artifact})
+
+
+@dataclass(frozen=True)
+class Generation:
+    settings: Mapping[str, Any]
+    shards: tuple[Shard, ...]
+    # The models and the tables over the whole corpus, by stage name.
+    artifacts: Mapping[str, Artifact]
+    number: int = field(default=0, compare=False)
+
+    def every_artifact(self) -> Iterator[Artifact]:
+        yield from self.artifacts.values()
+        for shard in self.shards:
+            yield from shard.artifacts.values()
+
+    def to_json(self) -> dict[str, Any]:
+        def references(artifacts: Mapping[str, Artifact]) -> dict[str, Any]:
+            return {name: artifact.reference for name, artifact in artifacts.items()}
+
+        return {
+            "settings": dict(self.settings),
+            "artifacts": references(self.artifacts),
+            "shards": [
+                {"artifacts": references(shard.artifacts), "dropped": list(shard.dropped)} for shard in self.shards
+            ],
+        }
+
+    @classmethod
+    def from_json(cls, root: Path, number: int, stored: Mapping[str, Any]) -> "Generation":
+        def artifacts(references: Mapping[str, Any]) -> dict[str, Artifact]:
+            return {name: Artifact(root, **reference) for name, reference in references.items()}
+
+        shards = tuple(Shard(artifacts(shard["artifacts"]), tuple(shard["dropped"])) for shard in stored["shards"])
+        return cls(stored["settings"], shards, artifacts(stored["artifacts"]), number)
