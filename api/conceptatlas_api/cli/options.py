@@ -1,0 +1,63 @@
+"""Options that several commands share."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+atlas_option = click.option(
+    "--atlas",
+    "atlas_path",
+    type=click.Path(path_type=Path),
+    default="atlas",
+    envvar="CONCEPTATLAS_ATLAS",
+    metavar="DIR",
+    help="The atlas folder.",
+    show_default=True,
+    show_envvar=True,
+)
+graph_option = click.option(
+    "--graph",
+    envvar="CONCEPTATLAS_GRAPH",
+    metavar="bolt://HOST:PORT",
+    help="Use Neo4j, as NEO4J_USERNAME with NEO4J_PASSWORD, and not the embedded graph.",
+    show_envvar=True,
+)
+broker_option = click.option(
+    "--broker",
+    envvar="CONCEPTATLAS_BROKER",
+    metavar="redis://HOST:PORT",
+    help="The Redis server through which Celery workers get their tasks.",
+    show_envvar=True,
+)
+until_option = click.option("--until", type=int, metavar="YEAR", help="Leave out whatever is later than this year.")
+
+
+def format_option(*other_formats: str) -> Callable[[Command], Command]:
+    choices = click.Choice(["text", "json", *other_formats], case_sensitive=False)
+    return click.option("--format", "output_format", type=choices, default="text", help="How to print it.")
+
+
+def reading_options(command: Command) -> Command:
+    """Adds `strict` and `columns`, for the commands that read users' files."""
+    strict = click.option("--strict", is_flag=True, help="Stop at a broken record, and do not skip it.")
+    columns = click.option(
+        "--column",
+        "columns",
+        multiple=True,
+        metavar="FIELD=HEADING",
+        callback=named_values,
+        help="Say which column of a table holds a field, as in title=Titel.",
+    )
+    return strict(columns(command))
+
+
+def named_values(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
+    pairs = [text.partition("=") for text in given]
+    for name, equals, _ in pairs:
+        if not name or not equals:
+            raise click.BadParameter(f"{name!r} is not of the form {option.metavar}.")
+    return {name: value for name, _, value in pairs}

@@ -1,0 +1,68 @@
+"""Printing. Users' text goes through `plain`, so that it can never steer a terminal."""
+
+import dataclasses
+import json
+import re
+import shutil
+import sys
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any
+
+import click
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+# Control codes, and the marks that reverse the direction of what follows.
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_PIPE_WIDTH = 200
+
+
+def plain(text: object, *, lines: bool = False) -> str:
+    """The text with its control codes spelt out, on one line unless `lines` is set."""
+    spaced = str(text) if lines else re.sub(r"[\t\r\n]+", " ", str(text))
+    return _CONTROLS.sub(lambda found: found[0].encode("unicode_escape").decode(), spaced)
+
+
+def print_json(value: Any) -> None:
+    text = json.dumps(value, indent=2, ensure_ascii=False, default=_as_json)
+    click.echo(_CONTROLS.sub(lambda found: f"\\u{ord(found[0]):04x}", text).encode("utf-8", "replace"))
+
+
+def _as_json(value: Any) -> Any:
+    if dataclasses.is_dataclass(value) and not isinstance(value, type):
+        return dataclasses.asdict(value)
+    return str(value)
+
+
+def console() -> "Console":
+    """Markup and emoji codes are off: a title may hold `[red]` or `:smile:`."""
+    from rich.console import Console
+
+    width = None if sys.stdout.isatty() else shutil.get_terminal_size((_PIPE_WIDTH, 0)).columns
+    return Console(markup=False, emoji=False, highlight=False, width=width)
+
+
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    from rich.table import Table
+    from rich.text import Text
+
+    cells = [list(row) for row in rows]
+    table = Table(box=None, pad_edge=False, header_style="bold")
+    for index, heading in enumerate(headings):
+        numeric = all(isinstance(row[index], int | float | None) for row in cells)
+        table.add_column(Text(plain(heading)), justify="right" if numeric else "left", overflow="fold")
+    for row in cells:
+        table.add_row(*(Text(_cell(value)) for value in row))
+    screen = console()
+    with screen.capture() as captured:
+        screen.print(table)
+    click.echo("\n".join(line.rstrip() for line in captured.get().splitlines()))
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:.3f}" if abs(value) >= 0.001 or not value else f"{value:.2g}"
+    if isinstance(value, list | tuple):
+        return ", ".join(map(_cell, value))
+    return "" if value is None else plain(value)
