@@ -1,0 +1,118 @@
+"""The values that every format has, from the ways in which they are written."""
+
+import html
+import re
+import unicodedata
+from collections.abc import Iterable
+from html.entities import html5
+from urllib.parse import unquote
+
+_DOI = re.compile(r"(?<![\d.])10\.\d{4,9}/[^\s\"]+")
+_YEAR = re.compile(r"(?<!\d)(1[5-9]\d\d|20\d\d)(?:(?:[01]\d[0-3]\d)?(?!\d))")
+_COUNT = re.compile(r"(\d{1,3}(?:[,. '\u00a0\u202f]\d{3}){1,3}|\d{1,12})(?:[.,]0{1,2})?")
+_ENTITY = re.compile(r"&(?:amp;)?(#\d{1,7};|#[xX][0-9a-fA-F]{1,6};|[A-Za-z][A-Za-z0-9]{1,30};)")
+_INLINE_TAGS = "i|b|u|em|strong|sub|sup|inf|sc|scp|span|italic|bold|tt|small"
+_PAIRED_TAG = re.compile(
+    rf"<((?:jats:)?(?:{_INLINE_TAGS}))(?: [^<>]{{0,200}})?>(.{{0,500}}?)</\1>", re.I | re.S
+)
+_BLOCK_TAG = re.compile(
+    r"</?(?:p|br|div|jats:(?:p|sec|title|list|list-item))(?: [\w:-]+=[^<>]{0,200})? ?/?>", re.I
+)
+_NAMESPACED_TAG = re.compile(r"</?(?:jats|mml):[\w-]+(?: [^<>]{0,300})?/?>")
+_NO_ABSTRACT = re.compile(
+    r"\W*(no abstract( is)?( available| provided| found)?|abstract (is )?(not available|unavailable)"
+    r"|not available|n/?a|none|null|nan|无可用摘要|无摘要|無可用摘要)?\W*",
+    re.I,
+)
+_COPYRIGHT = re.compile(
+    r"(?:(?:Crown )?Copyright:? ?)?(?:©|Ⓒ|\([Cc]\) ?(?=(?:19|20)\d\d))"
+    r"|(?:Crown )?Copyright:? (?:\([Cc]\)|(?:19|20)\d\d)"
+    r"|\((?:PsycINFO|PsycInfo) Database Record|This article is protected by copyright"
+    r"|Published by (?:Elsevier|Oxford|Wiley|Springer|BMJ)|All rights reserved"
+)
+_TAIL_LENGTH = 600
+_LANGUAGES = {
+    "en": "eng english 英语", "fr": "fra fre french français", "de": "deu ger german ngerman deutsch",
+    "es": "spa spanish español", "pt": "por portuguese", "it": "ita italian", "nl": "nld dut dutch",
+    "zh": "zho chi chinese 中文", "ja": "jpn japanese", "ko": "kor korean", "ru": "rus russian",
+    "pl": "pol polish", "tr": "tur turkish", "ar": "ara arabic", "cs": "ces cze czech", "sv": "swe swedish",
+    "no": "nor norwegian", "da": "dan danish", "fi": "fin finnish", "hu": "hun hungarian",
+    "fa": "fas per persian", "uk": "ukr ukrainian", "el": "ell gre greek", "hi": "hin hindi",
+    "id": "ind indonesian", "hr": "hrv croatian", "ro": "ron rum romanian", "he": "heb hebrew",
+}  # fmt: skip
+_LANGUAGE_CODES = {name: code for code, names in _LANGUAGES.items() for name in names.split()}
+_LANGUAGE_CODES |= {"american": "en", "british": "en"}
+
+
+def one_line(value: str) -> str:
+    return unicodedata.normalize("NFC", " ".join(value.split()))
+
+
+def without_markup(value: str) -> str:
+    """Undo HTML entities and formatting. A lone <unit>, a < b or AT&T is text, and stays."""
+    if "&" in value:
+        value = _ENTITY.sub(_entity, value)
+    if "<" in value:
+        for _ in range(3):
+            value = _PAIRED_TAG.sub(r"\2", value) if "</" in value else value
+        value = _NAMESPACED_TAG.sub("", _BLOCK_TAG.sub(" ", value))
+    return one_line(value)
+
+
+def _entity(match: re.Match[str]) -> str:
+    name = match[1]
+    return html.unescape(f"&{name}") if name[0] == "#" or name in html5 else match[0]
+
+
+def bare_abstract(abstract: str) -> str:
+    """The abstract without a placeholder or a publisher's copyright line."""
+    if len(abstract) < 60 and _NO_ABSTRACT.fullmatch(abstract):
+        return ""
+    for notice in _COPYRIGHT.finditer(abstract, max(len(abstract) - _TAIL_LENGTH, 0)):
+        before = abstract[: notice.start()].rstrip()
+        dated = re.match(r"\W{0,3}(19|20)\d\d", abstract[notice.end() :])
+        if before and (before[-1] in '.!?)"”。' or (dated and notice[0].endswith("©"))):
+            return bare_abstract(before) if len(before) < 60 else before
+    # Older Scopus records open with the notice, and nothing but a full stop marks its end.
+    if leading := re.match(r"(?:Copyright )?© ?(?:19|20)\d\d[^.]{0,100}(?:\.[A-Z])*\. ?", abstract):
+        return re.sub(r"^All rights reserved\. ?", "", abstract[leading.end() :])
+    return abstract
+
+
+def parse_doi(value: str) -> str:
+    """The first DOI in the value, in lower case and with no resolver in front."""
+    if "10." not in value:
+        return ""
+    match = _DOI.search(unquote(value) if "%" in value else value)
+    if not match:
+        return ""
+    doi = match[0].lower().rstrip(".,;'")
+    for opening, closing in ("()", "[]", "{}", "<>"):
+        if doi.endswith(closing) and doi.count(closing) > doi.count(opening):
+            doi = doi[:-1].rstrip(".,;")
+    return doi
+
+
+def parse_year(value: str) -> int | None:
+    match = _YEAR.search(value)
+    if match:
+        return int(match[1])
+    # A spreadsheet that took the year for an amount.
+    grouped = re.fullmatch(r"([12])[,. '\u00a0\u202f](\d{3})(?:[.,]0+)?", value.strip())
+    return int(grouped[1] + grouped[2]) if grouped else None
+
+
+def parse_count(value: str) -> int | None:
+    match = _COUNT.fullmatch(value.strip())
+    return int(re.sub(r"\D", "", match[1])) if match else None
+
+
+def parse_language(value: str) -> str:
+    words = re.findall(r"[^\W\d_]+", value.lower())
+    if not words:
+        return ""
+    return _LANGUAGE_CODES.get(words[0], words[0] if len(words[0]) == 2 and words[0].isascii() else "")
+
+
+def distinct(values: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(value for value in values if value))
