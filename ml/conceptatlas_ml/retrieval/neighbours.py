@@ -1,0 +1,47 @@
+"""Nearest vectors: a shortlist by one bit a dimension, then exact cosines (Charikar 2002)."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from conceptatlas_ml.retrieval.postings import Rows, Scores, best
+
+SHORTLIST = 1500
+
+
+@dataclass(frozen=True)
+class VectorIndex:
+    vectors: NDArray[np.float16]
+    centre: NDArray[np.float32]
+    # One row for each 64 dimensions, one column for each document: on which side of the centre it lies.
+    signs: NDArray[np.uint64]
+
+    @classmethod
+    def build(cls, vectors: NDArray[np.float16]) -> "VectorIndex":
+        centre = vectors.mean(axis=0, dtype=np.float64).astype(np.float32)
+        return cls(vectors, centre, np.ascontiguousarray(_signs(vectors, centre).T))
+
+    @classmethod
+    def load(cls, array: Callable[[str], NDArray[Any]]) -> "VectorIndex":
+        return cls(*(array(field.name) for field in fields(cls)))
+
+    def arrays(self) -> dict[str, NDArray[Any]]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    def shortlist(self, query: Scores, allowed: NDArray[np.bool_]) -> Rows:
+        """The allowed rows that are likely to be nearest."""
+        agreement = np.ones(len(self.vectors), np.float32)
+        for row, word in zip(self.signs, _signs(query[None], self.centre)[0], strict=True):
+            agreement += np.bitwise_count(row ^ ~word)
+        return best(agreement * allowed, SHORTLIST)
+
+    def cosines(self, query: Scores, rows: Rows) -> Scores:
+        return self.vectors[rows].astype(np.float32) @ query
+
+
+def _signs(vectors: Scores, centre: Scores) -> NDArray[np.uint64]:
+    packed = np.packbits(vectors > centre, axis=1)
+    return np.pad(packed, ((0, 0), (0, -packed.shape[1] % 8))).view(np.uint64)

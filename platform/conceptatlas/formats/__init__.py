@@ -1,0 +1,1 @@
+"""What keeps a user's text plain text in each output format."""

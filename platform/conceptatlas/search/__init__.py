@@ -1,0 +1,1 @@
+"""Search over words, text vectors and concept maps."""

@@ -1,0 +1,19 @@
+"""A vector for each of one shard's documents."""
+
+import numpy as np
+
+from conceptatlas.documents import running_text
+from conceptatlas.errors import ServiceError
+from conceptatlas.pipeline.task import Inputs, Settings
+from conceptatlas.store.artifact import Outputs
+from conceptatlas_ml.vectors.encoder import EncoderUnavailableError, load_encoder
+
+
+def run(inputs: Inputs, settings: Settings) -> Outputs:
+    try:
+        encoder = load_encoder()
+    except EncoderUnavailableError as error:
+        raise ServiceError(str(error)) from error
+    documents = inputs.one("documents").table("documents", ["title", "abstract", "text"]).to_pylist()
+    vectors = encoder.encode([running_text(**document) for document in documents])
+    return {"vectors.npy": vectors.astype(np.float16), "signature.npy": encoder.signature}
