@@ -1,0 +1,40 @@
+"""Counts of dated events for many subjects, such as the uses of each concept, over any span of years."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+# An undated paper counts as later than all others, so it precedes none, and is no evidence under any `until`.
+UNDATED = 9999
+_SPAN = UNDATED + 1
+
+
+def whole_years(years: NDArray[Any]) -> NDArray[np.int16]:
+    return np.where(np.isnan(years), UNDATED, np.clip(years, 0, UNDATED - 1)).astype(np.int16)
+
+
+def last_year(until: int | None) -> int:
+    return UNDATED if until is None else max(-1, min(until, UNDATED - 1))
+
+
+@dataclass(frozen=True)
+class Timeline:
+    # Sorted, one for each subject and year; `totals[i]` counts the events before `keys[i]`.
+    keys: NDArray[np.int64]
+    totals: NDArray[np.int64]
+
+    @classmethod
+    def of(cls, subjects: NDArray[Any], years: NDArray[Any]) -> "Timeline":
+        keys, counts = np.unique(subjects.astype(np.int64) * _SPAN + years, return_counts=True)
+        return cls(keys, np.concatenate([[0], np.cumsum(counts)]).astype(np.int64))
+
+    def count(
+        self, subjects: ArrayLike, first: ArrayLike = 0, last: ArrayLike = UNDATED
+    ) -> NDArray[np.int64]:
+        """The events of each subject from the year `first` to the year `last`, both included."""
+        base = np.asarray(subjects, np.int64) * _SPAN
+        start = np.searchsorted(self.keys, base + np.asarray(first), "left")
+        stop = np.searchsorted(self.keys, base + np.minimum(last, UNDATED), "right")
+        return np.asarray(np.maximum(self.totals[stop] - self.totals[start], 0))

@@ -1,0 +1,50 @@
+"""A reading list as plain data. `dataclasses.asdict` gives its JSON form."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+StepKind = Literal["prerequisite", "subject", "start"]
+
+
+@dataclass(frozen=True)
+class Step:
+    """One thing to learn. Its papers are the entries whose `step` is its `number`."""
+
+    number: int
+    # The concept's id, or None for a subject that is no single concept: keywords, a sentence, a paper.
+    concept: str | None
+    name: str
+    # A path begins with a `start`, which the reader knows already and which has no papers.
+    kind: StepKind
+    reason: str
+    # The numbers of the later steps that build on this one.
+    needed_for: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class Entry:
+    id: str
+    title: str
+    year: int | None
+    reason: str
+    step: int
+    authors: tuple[str, ...] = ()
+    venue: str = ""
+    booktitle: str = ""
+    url: str = ""
+    doi: str = ""
+    role: str = ""
+    level: float | None = None
+
+
+@dataclass(frozen=True)
+class ReadingList:
+    query: str
+    # Both in reading order.
+    steps: tuple[Step, ...]
+    entries: tuple[Entry, ...]
+    # What the reader should know about the list, such as words of the query that no paper uses.
+    notes: tuple[str, ...] = ()
+
+    def entries_of(self, step: Step) -> tuple[Entry, ...]:
+        return tuple(entry for entry in self.entries if entry.step == step.number)

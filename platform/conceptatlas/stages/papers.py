@@ -1,0 +1,123 @@
+"""Each paper's role, what it introduced, and the arrays from which reading lists are scored."""
+
+from dataclasses import fields
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from conceptatlas.corpus import Corpus
+from conceptatlas.pipeline.task import Inputs, Settings
+from conceptatlas.store.artifact import Outputs
+from conceptatlas_ml.papers.aboutness import aboutness
+from conceptatlas_ml.papers.claims import Mentions, Uses, citing_uses, find_claims
+from conceptatlas_ml.papers.introductions import uptake_of
+from conceptatlas_ml.papers.role_names import Role
+from conceptatlas_ml.papers.roles import roles_of
+from conceptatlas_ml.papers.timeline import UNDATED, Timeline, whole_years
+
+_INTRODUCE_NOTHING = (Role.NOTICE, Role.SURVEY, Role.TUTORIAL, Role.REPORT)
+
+
+def run(inputs: Inputs, settings: Settings) -> Outputs:
+    corpus = Corpus(inputs.one("corpus"))
+    years = whole_years(corpus.array("documents", "year"))
+    roles = roles_of(
+        corpus.column("documents", "title"),
+        corpus.column("texts", "abstract"),
+        corpus.column("documents", "booktitle"),
+    )
+    rows = _listed_uses(corpus)
+    uses = Uses(*(corpus.array("uses", name)[rows] for name in ("document", "concept", "in_title")))
+    timeline = Timeline.of(uses.concept, years[uses.document])
+    is_name = pc.match_substring_regex(corpus.column("concepts", "name"), r"\p{Lu}")
+    claims = find_claims(
+        uses,
+        _whole_mentions(corpus, uses),
+        timeline,
+        years=years,
+        texts=corpus.column("texts", "text").fill_null("").to_pylist(),
+        is_name=is_name.to_numpy(zero_copy_only=False),
+        eligible=~np.isin(roles, _INTRODUCE_NOTHING)[uses.document]
+        & (uses.in_title | (corpus.array("uses", "whole")[rows] > 0)),
+    )
+    citing = citing_uses(
+        claims, uses, corpus.array("citations", "source"), corpus.array("citations", "target"), years
+    )
+    weights = uptake_of(claims, timeline, citing, UNDATED).introduced
+    introduces = {"document": claims.document, "concept": claims.concept, "weight": weights}
+    return {
+        "documents.parquet": pa.table({"role": pa.array([role.label for role in Role]).take(roles)}),
+        "introduces.parquet": pa.table({name: column[weights > 0] for name, column in introduces.items()}),
+        "years.npy": years,
+        "roles.npy": roles,
+        "venues.npy": _codes(corpus.column("documents", "venue")),
+        "volumes.npy": _codes(corpus.column("documents", "booktitle")),
+        **_arrays("claims", claims),
+        **_arrays("uses", timeline),
+        **_arrays("citing", citing),
+        **_postings(corpus, uses, _aboutness(corpus, uses, rows)),
+    }
+
+
+def _listed_uses(corpus: Corpus) -> NDArray[Any]:
+    document, concept = corpus.array("uses", "document"), corpus.array("uses", "concept")
+    rows = np.flatnonzero(corpus.array("concepts", "listed")[concept])
+    return rows[np.argsort(document[rows].astype(np.int64) << 32 | concept[rows], kind="stable")]
+
+
+def _whole_mentions(corpus: Corpus, uses: Uses) -> Mentions:
+    whole = np.flatnonzero(~corpus.array("mentions", "nested"))
+    use = uses.find(corpus.array("mentions", "document")[whole], corpus.array("mentions", "concept")[whole])
+    rows = whole[use >= 0]
+    return Mentions(
+        use[use >= 0], corpus.array("mentions", "start")[rows], corpus.array("mentions", "end")[rows]
+    )
+
+
+def _aboutness(corpus: Corpus, uses: Uses, rows: NDArray[Any]) -> NDArray[np.float32]:
+    def by_use(table: str, chosen: NDArray[Any] | slice, values: NDArray[Any]) -> NDArray[np.float32]:
+        use = uses.find(corpus.array(table, "document")[chosen], corpus.array(table, "concept")[chosen])
+        greatest = np.zeros(len(rows), np.float32)
+        np.maximum.at(greatest, use[use >= 0], values[use >= 0].astype(np.float32))
+        return greatest
+
+    titled = np.flatnonzero(corpus.array("mentions", "sentence") == 0)
+    covered = corpus.array("mentions", "end")[titled] - corpus.array("mentions", "start")[titled]
+    # Inside a longer phrase, the title is about something narrower.
+    covered = np.where(corpus.array("mentions", "nested")[titled], covered / 3, covered)
+    title_lengths = pc.utf8_length(corpus.column("documents", "title")).fill_null(0).to_numpy()
+    return aboutness(
+        title_share=by_use("mentions", titled, covered) / np.maximum(title_lengths[uses.document], 1),
+        map_weight=by_use("map_concepts", slice(None), corpus.array("map_concepts", "weight")),
+        count=corpus.array("uses", "count")[rows],
+        sentences=corpus.array("documents", "sentences")[uses.document],
+        first_sentence=corpus.array("uses", "first_sentence")[rows],
+    )
+
+
+def _postings(corpus: Corpus, uses: Uses, about: NDArray[np.float32]) -> dict[str, NDArray[Any]]:
+    """The same matrix twice: each paper's concepts, and each concept's papers."""
+    from scipy.sparse import csr_array
+
+    shape = (len(corpus.column("documents", "id")), len(corpus.column("concepts", "id")))
+    matrix = csr_array((about, (uses.document, uses.concept)), shape=shape)
+    outputs = {}
+    for name, each in (("by_document", matrix), ("by_concept", matrix.tocsc())):
+        outputs[f"{name}_starts.npy"] = each.indptr.astype(np.int64)
+        outputs[f"{name}_members.npy"] = each.indices.astype(np.int32)
+        outputs[f"{name}_weights.npy"] = each.data.astype(np.float16)
+    return outputs
+
+
+def _codes(names: pa.Array) -> NDArray[np.int32]:
+    """A number for each distinct name, and 0 for none."""
+    names = names.fill_null("")
+    codes = pc.utf8_lower(names).dictionary_encode().indices.to_numpy() + 1
+    return np.where(pc.equal(names, "").to_numpy(zero_copy_only=False), 0, codes).astype(np.int32)
+
+
+def _arrays(prefix: str, columns: Any) -> dict[str, NDArray[Any]]:
+    return {f"{prefix}_{field.name}.npy": getattr(columns, field.name) for field in fields(columns)}
