@@ -61,7 +61,7 @@ def count_terms(titles: Sequence[str], bodies: Sequence[str]) -> TermCounts:
 
 
 def merge_counts(parts: Sequence[TermCounts], origin_parts: Rows, origin_rows: Rows) -> TermCounts:
-    """The counts of the documents that the origins name, numbered in that order. The others leave no trace."""
+    """The counts of the documents that the origins name, in that order. The others leave no trace."""
     title_lengths, body_lengths = np.zeros((2, len(origin_parts)), np.int32)
     kept = []
     for number, part in enumerate(parts):

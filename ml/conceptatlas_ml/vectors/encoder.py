@@ -1,9 +1,11 @@
 """Text vectors from all-MiniLM-L6-v2 (Reimers and Gurevych 2019), quantised, on onnxruntime."""
 
+import importlib
 import os
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,7 +32,6 @@ class Encoder:
 
     def __init__(self, model: Path, tokenizer: Path) -> None:
         import onnxruntime
-        from tokenizers import Tokenizer
 
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
@@ -38,9 +39,7 @@ class Encoder:
         try:
             self._session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
             self._inputs = [entry.name for entry in self._session.get_inputs()]
-            self._tokenizer = Tokenizer.from_file(str(tokenizer))
-            self._tokenizer.no_padding()
-            self._tokenizer.enable_truncation(MAX_TOKENS)
+            self._tokenizer = _read_tokenizer(tokenizer)
             self.signature = self._encode_one(_PROBE)
         except Exception as error:  # Neither library has a narrower base for its errors.
             raise EncoderUnavailableError(f"{model} is not a usable text encoder: {error}") from error
@@ -59,6 +58,19 @@ class Encoder:
         tokens = self._session.run(None, {name: given[name] for name in self._inputs})[0][0]
         mean = tokens.mean(axis=0)
         return np.asarray(mean / np.linalg.norm(mean), np.float32)
+
+
+def _read_tokenizer(path: Path) -> Any:
+    """The library's interface changed at 1.0, and many environments still hold it back."""
+    library: Any = importlib.import_module("tokenizers")
+    tokenizer = library.Tokenizer.from_file(str(path))
+    if hasattr(tokenizer, "compile"):
+        tokenizer.padding = None
+        tokenizer.truncation = library.Truncation(max_length=MAX_TOKENS)
+        return tokenizer.compile()
+    tokenizer.no_padding()
+    tokenizer.enable_truncation(MAX_TOKENS)
+    return tokenizer
 
 
 def same_model(signature: NDArray[np.float32], other: NDArray[np.float32]) -> bool:
