@@ -1,0 +1,1 @@
+"""What must be learned before what: between topics, and between concepts."""

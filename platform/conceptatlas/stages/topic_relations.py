@@ -1,0 +1,109 @@
+"""Dependencies and the other relations between topics, by every method."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from conceptatlas.corpus import Corpus
+from conceptatlas.pipeline.task import Inputs, Settings
+from conceptatlas.relation_tables import (
+    DEFAULT,
+    candidate_table,
+    citations_among,
+    edge_table,
+    english_documents,
+    level_table,
+    usable_method,
+)
+from conceptatlas.store.artifact import Artifact, Outputs
+from conceptatlas.traces import read_traces, steps_between_topics
+from conceptatlas_ml.dependencies import between_topics
+from conceptatlas_ml.dependencies.edges import Edges, Values, cells_at
+from conceptatlas_ml.dependencies.evidence import Evidence, all_pairs
+from conceptatlas_ml.dependencies.methods import METHODS
+from conceptatlas_ml.dependencies.ordering import levels, percentiles, without_cycles
+
+# The paper's tau: a topic occurs in a document if it has more than this share of it.
+LEAST_SHARE = 0.1
+PREREQUISITES_EACH = 4
+CANDIDATES_EACH = 10
+RELATED_EACH = 5
+
+
+def run(inputs: Inputs, settings: Settings) -> Outputs:
+    corpus, topics = Corpus(inputs.one("corpus")), inputs.one("topics")
+    evidence = topic_evidence(corpus, topics, settings["seed"])
+    method, warnings = usable_method(settings["method"], evidence.citations, "topics")
+    if "traces_file" in inputs:
+        traces = read_traces(inputs.one("traces_file").folder / "file")
+        steps, unmatched = steps_between_topics(traces, corpus, topics)
+        evidence, warnings = replace(evidence, traces=steps), warnings + unmatched
+
+    basic = topic_basicness(corpus, evidence)
+    proposed = proposals(evidence, basic)
+    chosen = (
+        proposed[method] if method == DEFAULT else METHODS[method].directed(proposed[method], evidence.sizes)
+    )
+    chosen = chosen.strongest(PREREQUISITES_EACH)
+    chosen = chosen.take(without_cycles(chosen, evidence.nodes))
+    reasons = _reasons(chosen, method, evidence, corpus, topics.table("topics")["name"].to_pylist())
+    each = np.ones(evidence.nodes)
+
+    def strongest(weights: Values) -> object:
+        return edge_table(evidence.pairs.weighing(weights).strongest(RELATED_EACH))
+
+    return {
+        "depends_on.parquet": edge_table(chosen, method=[method] * len(chosen), reason=reasons),
+        "candidates.parquet": candidate_table(
+            {name: edges.strongest(CANDIDATES_EACH) for name, edges in proposed.items()}
+        ),
+        "similar_to.parquet": strongest(between_topics.similarity(evidence)),
+        "correlated_with.parquet": strongest(evidence.correlation * (evidence.together >= 2)),
+        "narrower_than.parquet": strongest(between_topics.narrower(evidence)),
+        "levels.parquet": level_table(levels(chosen, percentiles(-basic, each), each)),
+        "warnings.json": warnings,
+    }
+
+
+def topic_evidence(corpus: Corpus, topics: Artifact, seed: int) -> Evidence:
+    documents = english_documents(corpus)
+    shares = corpus.matrix("mixtures", "weight")[documents].astype(np.float64)
+    shares.data[shares.data <= LEAST_SHARE] = 0
+    shares.eliminate_zeros()
+    features = topics.table("features")
+    topic, concept, weight = (features[name].to_numpy() for name in ("topic", "concept", "weight"))
+    shape = (shares.shape[1], corpus.summary["concepts"])
+    phrases = csr_array((weight.astype(np.float64), (topic, concept)), shape=shape)
+    phrases.eliminate_zeros()
+    return Evidence(phrases, shares, citations_among(corpus, documents), all_pairs(shape[0]), seed=seed)
+
+
+def topic_basicness(corpus: Corpus, evidence: Evidence) -> Values:
+    years = corpus.array("documents", "year").astype(np.float64)[english_documents(corpus)]
+    return between_topics.basicness(evidence, corpus.array("concepts", "uses"), years)
+
+
+def proposals(evidence: Evidence, basic: Values) -> dict[str, Edges]:
+    """Every edge that each method proposes."""
+    by_method = {name: method.proposals(evidence) for name, method in METHODS.items()}
+    return {DEFAULT: between_topics.default_dependencies(evidence, basic), **by_method}
+
+
+def _reasons(edges: Edges, method: str, evidence: Evidence, corpus: Corpus, names: list[str]) -> list[str]:
+    together = cells_at(
+        evidence.pairs.weighing(evidence.together).matrix(evidence.nodes), edges.source, edges.target
+    )
+    phrase_names = corpus.column("concepts", "name")
+    claim = "The topic {b} is the more basic of the two." if method == DEFAULT else METHODS[method].claim
+    reasons = []
+    for source, target, both in zip(edges.source.tolist(), edges.target.tolist(), together, strict=True):
+        first, second = f"“{names[source]}”", f"“{names[target]}”"
+        reason = claim.format(a=first, b=second)
+        reason += f" Papers on {first} that also cover it: {both:,.0f} of {evidence.sizes[source]:,.0f}."
+        shared = evidence.phrases[[source]].multiply(evidence.phrases[[target]]).tocoo()
+        if shared.nnz:
+            likeliest = shared.col[np.argsort(-shared.data, kind="stable")[:3]]
+            reason += f" Shared phrases: {', '.join(phrase_names.take(likeliest).to_pylist())}."
+        reasons.append(reason)
+    return reasons
