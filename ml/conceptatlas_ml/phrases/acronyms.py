@@ -1,0 +1,159 @@
+"""What acronyms mean across a corpus, and in each paper."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+
+from conceptatlas_ml.phrases.casing import without_title_case
+from conceptatlas_ml.phrases.keys import KeyIndex, keys_of
+from conceptatlas_ml.phrases.naming import choose_spelling, concept_id, letters_of
+from conceptatlas_ml.phrases.stream import WordStream
+from conceptatlas_ml.phrases.tags import Place, Tag
+
+SENSE_SCHEMA = pa.schema(
+    {
+        "acronym": pa.string(),
+        "long_form": pa.string(),
+        # The papers that define it so.
+        "documents": pa.int32(),
+        # Whether this is what the acronym means in a paper that does not say.
+        "is_default": pa.bool_(),
+        # Whether the acronym has become the name, as with BERT: few who use it spell it out.
+        "is_name": pa.bool_(),
+    }
+)
+_DOMINANT_SHARE = 0.7
+_NAME_SHARE = 0.2
+_NAME_DOCUMENTS = 6
+
+
+@dataclass(frozen=True, slots=True)
+class Sense:
+    acronym: str
+    long_form: str
+    documents: int
+    is_default: bool
+    is_name: bool
+
+
+def _plain(acronym: str) -> str:
+    return acronym.removesuffix("s").upper().replace("-", "")
+
+
+def _defined(stream: WordStream) -> Iterator[tuple[int, str, str]]:
+    """The row, the acronym and the long form of each definition."""
+    shorts, firsts, ends = stream.definitions.T
+    acronyms = [stream.vocabulary[word] for word in stream.words[shorts]]
+    return zip(
+        stream.rows[shorts].tolist(), acronyms, stream.spellings(firsts, ends).to_pylist(), strict=True
+    )
+
+
+def _uses(stream: WordStream) -> tuple[list[int], list[int], list[str]]:
+    """The position, the row and the plain form of each acronym."""
+    positions = np.flatnonzero(stream.is_acronym & stream.is_content)
+    plain = {word: _plain(stream.vocabulary[word]) for word in np.unique(stream.words[positions]).tolist()}
+    return (
+        positions.tolist(),
+        stream.rows[positions].tolist(),
+        [plain[w] for w in stream.words[positions].tolist()],
+    )
+
+
+def learn_senses(streams: Iterable[WordStream]) -> pa.Table:
+    definers: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    long_spellings: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    short_spellings: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    users: Counter[str] = Counter()
+    for stream in streams:
+        for _, acronym, long_form in set(_defined(stream)):
+            definers[_plain(acronym)][letters_of(long_form)] += 1
+            long_spellings[letters_of(long_form)][long_form] += 1
+            short_spellings[_plain(acronym)][acronym.removesuffix("s")] += 1
+        positions, rows, acronyms = _uses(stream)
+        # A title has no room for a definition.
+        counted = ~(stream.in_title | stream.in_capitals)[positions]
+        users.update(
+            name for _, name in {(r, a) for r, a, c in zip(rows, acronyms, counted, strict=True) if c}
+        )
+    senses = []
+    for acronym, meanings in sorted(definers.items()):
+        rarely_defined = users[acronym] >= _NAME_DOCUMENTS and meanings.total() < _NAME_SHARE * users[acronym]
+        spelling = max(sorted(short_spellings[acronym]), key=short_spellings[acronym].__getitem__)
+        for letters, documents in sorted(meanings.items(), key=lambda item: (-item[1], item[0])):
+            is_default = documents >= _DOMINANT_SHARE * meanings.total()
+            # One paper's coinage must not rename a word that many others use.
+            is_default &= documents >= 0.01 * users[acronym] and (
+                len(acronym) > 2 or not rarely_defined or documents > 2
+            )
+            long_form = choose_spelling(long_spellings[letters])
+            if documents < 5:
+                long_form = without_title_case(long_form)
+            is_name = is_default and rarely_defined and len(acronym) > 2
+            senses.append((spelling, long_form, documents, is_default, is_name))
+    return pa.table(
+        {name: [row[i] for row in senses] for i, name in enumerate(SENSE_SCHEMA.names)}, SENSE_SCHEMA
+    )
+
+
+class Acronyms:
+    def __init__(self, table: pa.Table) -> None:
+        self.table = table
+
+    @cached_property
+    def senses(self) -> list[Sense]:
+        return [
+            Sense(*row)
+            for row in zip(*(self.table[name].to_pylist() for name in SENSE_SCHEMA.names), strict=True)
+        ]
+
+    @cached_property
+    def _by_acronym(self) -> dict[str, list[tuple[Sense, int]]]:
+        """Each acronym's senses, commonest first, with their long forms' rows in `_long_forms`."""
+        grouped = defaultdict(list)
+        for sense, row in zip(self.senses, self._long_forms[1], strict=True):
+            grouped[_plain(sense.acronym)].append((sense, row))
+        return dict(grouped)
+
+    @cached_property
+    def _long_forms(self) -> tuple[KeyIndex, list[int]]:
+        keys = keys_of([concept_id(sense.long_form) for sense in self.senses])
+        index = KeyIndex(keys)
+        return index, index.find(keys).tolist()
+
+    def expand(self, stream: WordStream) -> WordStream:
+        """The stream with each acronym's word replaced by its long form, as one word."""
+        own = {(row, _plain(acronym)): long_form for row, acronym, long_form in _defined(stream)}
+        matches = stream.match(self._long_forms[0])
+        spelled_out = set(zip(stream.rows[matches.firsts].tolist(), matches.terms.tolist(), strict=True))
+        words, tags, places = stream.words.copy(), stream.tags.copy(), stream.places.copy()
+        beside_long_form = set(stream.definitions[:, 0].tolist())
+        added: dict[str, int] = {}
+        for position, row, acronym in zip(*_uses(stream), strict=True):
+            senses = self._by_acronym.get(acronym, [])
+            if position in beside_long_form or not (senses or (row, acronym) in own):
+                continue
+            if (row, acronym) in own:
+                long_form = own[row, acronym]
+                sense = (
+                    next((s for s, _ in senses if letters_of(s.long_form) == letters_of(long_form)), None)
+                    if senses and senses[0][0].is_name
+                    else None
+                )
+                if sense is not None and sense.is_name:
+                    continue
+            else:
+                sense = next((sense for sense, long_row in senses if (row, long_row) in spelled_out), None)
+                if sense is None and senses[0][0].is_default and not stream.in_capitals[position]:
+                    sense = senses[0][0]
+                if sense is None or sense.is_name:
+                    continue
+                long_form = sense.long_form
+            words[position] = added.setdefault(long_form, len(stream.vocabulary) + len(added))
+            tags[position] = Tag.NOUN
+            places[position] = max(places[position], Place.FIRST)
+        return replace(stream, vocabulary=[*stream.vocabulary, *added], words=words, tags=tags, places=places)

@@ -1,0 +1,183 @@
+"""Build the shipped background tables, and fit the termhood model.
+
+python -m scripts.train_termhood DATA_FOLDER
+
+The text is the Anthology from 2016 on, as one field, and the six fields of arxiv_cs6.
+"""
+
+import argparse
+from collections import Counter, defaultdict
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from conceptatlas.documents import running_text
+from conceptatlas_ml.phrases import background, termhood
+from conceptatlas_ml.phrases.background import TERM_SCHEMA, WORD_SCHEMA, Background, KeyedTable, Values
+from conceptatlas_ml.phrases.candidates import continues_sentence, following, phrase_spans, previous
+from conceptatlas_ml.phrases.keys import KeyIndex, keys_of
+from conceptatlas_ml.phrases.lexicon import is_cohesive, is_fragment
+from conceptatlas_ml.phrases.parsing import parse_texts
+from conceptatlas_ml.phrases.stream import WordStream
+from conceptatlas_ml.phrases.survey import Survey, english_streams, survey_corpus
+from conceptatlas_ml.phrases.tags import Place, Tag
+
+WEIGHTS = Path(background.__file__).parent / "weights"
+LABELS = Path(__file__).with_name("termhood_labels.tsv")
+# Every third paper is enough, and keeps one field from drowning the other six.
+ANTHOLOGY_STEP = 3
+WORD_DOCUMENTS = 4
+TERM_DOCUMENTS = 6
+
+
+def read_fields(data: Path) -> dict[str, list[str]]:
+    from conceptatlas.readers.sources import read_sources
+
+    anthology = sorted(read_sources([data / "acl"]).documents, key=lambda paper: paper.id)
+    recent = [paper for paper in anthology if (paper.year or 0) >= 2016 and paper.abstract]
+    fields = defaultdict(list)
+    fields["anthology"] = [running_text(paper.title, paper.abstract) for paper in recent[::ANTHOLOGY_STEP]]
+    for paper in read_sources([data / "labelled" / "arxiv_cs6.jsonl.gz"]).documents:
+        fields[paper.label].append(running_text(paper.title, paper.abstract, paper.text))
+    return dict(sorted(fields.items()))
+
+
+def count_words(stream: WordStream, counts: defaultdict[str, Counter[str]]) -> None:
+    """Add to the counts behind the columns of the word table."""
+    names, numbers = np.unique(stream.vocabulary_ids, return_inverse=True)
+    words = numbers[stream.words]
+
+    def add(name: str, positions: np.ndarray) -> None:
+        totals = np.bincount(words[positions], minlength=len(names))
+        counts[name].update(dict(zip(names[totals > 0].tolist(), totals[totals > 0].tolist(), strict=True)))
+
+    add("documents", np.unique(stream.rows * len(names) + words, return_index=True)[1])
+    is_cased = ~stream.in_title & ~stream.in_capitals & continues_sentence(stream.sentences)
+    add("cased", is_cased)
+    add("capitalised", is_cased & stream.where([word != word.lower() for word in stream.vocabulary]))
+
+    opens_pair = np.flatnonzero(following(stream.places == Place.INSIDE))
+    pairs = (stream.rows[opens_pair] * len(names) + words[opens_pair]) * len(names) + words[opens_pair + 1]
+    _, first_seen, uses = np.unique(pairs, return_index=True, return_counts=True)
+    for side, positions in (("first", opens_pair[first_seen]), ("last", opens_pair[first_seen] + 1)):
+        add(f"as_{side}", positions)
+        add(f"held_as_{side}", positions[uses > 1])
+    add("modifier_uses", opens_pair)
+    add("adjective_uses", opens_pair[stream.tags[opens_pair] != Tag.NOUN])
+    add("leading_uses", opens_pair[stream.places[opens_pair] == Place.FIRST])
+
+    firsts, ends = phrase_spans(stream.places)
+    is_pointer = stream.where([word.lower() in ("our", "proposed") for word in stream.vocabulary])
+    add("head_uses", ends - 1)
+    add("pointed", (ends - 1)[(previous(is_pointer) | is_pointer)[firsts]])
+    # What stays when the last word is dropped: "BERT" of "BERT model", in a paper that also says "BERT".
+    alone = KeyIndex(stream.keys(firsts, ends) + stream.rows[firsts].astype(np.uint64))
+    has_stem = (ends - firsts > 2) | ((ends - firsts == 2) & stream.is_acronym[firsts])
+    firsts, ends = firsts[has_stem], ends[has_stem]
+    add("after_stem", ends - 1)
+    add(
+        "after_free_stem",
+        (ends - 1)[alone.find(stream.keys(firsts, ends - 1) + stream.rows[firsts].astype(np.uint64)) >= 0],
+    )
+
+
+def word_statistics(fields: dict[str, pa.Table]) -> tuple[list[str], dict[str, Values]]:
+    counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    by_field = []
+    for parses in fields.values():
+        before = counts["documents"].copy()
+        for stream in english_streams([parses]):
+            count_words(stream, counts)
+        by_field.append(counts["documents"] - before)
+    ids = sorted(word for word, n in counts["documents"].items() if word and n >= WORD_DOCUMENTS)
+    columns = {
+        name: np.array([counter[word] for word in ids], np.float64) for name, counter in counts.items()
+    }
+    sizes = np.array([len(parses) for parses in fields.values()])
+    documents = np.array([[counter[word] for counter in by_field] for word in ids], np.float64)
+    # A rare word cannot be seen in every field, so each field is lent a third of a paper at the common rate.
+    rates = (
+        documents + 0.3 * sizes / sizes.min() * (documents / sizes).min(axis=1, keepdims=True).clip(0)
+    ) / sizes + 0.3 / sizes.min()
+    shares = rates / rates.sum(axis=1, keepdims=True)
+    columns["evenness"] = -(shares * np.log(shares)).sum(axis=1) / np.log(len(sizes))
+    return ids, columns
+
+
+def word_table(ids: list[str], count: dict[str, Values], evidence: Values) -> pa.Table:
+    def rate(hits: str, trials: str, usual: float) -> Values:
+        return (count[hits] + 10 * usual) / (count[trials] + 10)
+
+    holds_as_first = rate("held_as_first", "as_first", 0.13)
+    pointed = rate("pointed", "head_uses", 0.02)
+    is_adjective = count["adjective_uses"] > 0.6 * count["modifier_uses"]
+    is_leading = count["leading_uses"] > 0.6 * count["modifier_uses"]
+    columns = {
+        "id": ids,
+        "evenness": count["evenness"],
+        "holds_as_first": holds_as_first,
+        "holds_as_last": rate("held_as_last", "as_last", 0.13),
+        "pointed": pointed,
+        "evidence": evidence,
+        "is_filler": is_adjective & is_leading & (holds_as_first < 0.05) & (count["evenness"] > 0.8),
+        "is_empty_head": (rate("after_free_stem", "after_stem", 0.1) > 0.25)
+        & (count["after_stem"] >= 150)
+        & (count["evenness"] > 0.7),
+        "is_proper": count["capitalised"] > 0.8 * count["cased"],
+    }
+    return _rounded(columns, WORD_SCHEMA)
+
+
+def _rounded(columns: dict[str, object], schema: pa.Schema) -> pa.Table:
+    """Three decimals are enough, and compress well."""
+    rounded = {
+        name: np.round(values, 3).astype(np.float32)
+        if isinstance(values, np.ndarray) and values.dtype == np.float64
+        else values
+        for name, values in columns.items()
+    }
+    return pa.table(rounded, schema)
+
+
+def write_background(words: pa.Table, terms: pa.Table, documents: int) -> None:
+    terms = terms.replace_schema_metadata({"documents": str(documents)})
+    for name, table in (("words", words), ("terms", terms)):
+        pq.write_table(table, WEIGHTS / f"{name}.tmp", compression="zstd", compression_level=19)
+        (WEIGHTS / f"{name}.tmp").replace(WEIGHTS / f"{name}.parquet")
+    background.shipped_background.cache_clear()
+
+
+def term_table(survey: Survey, evidence: Values) -> pa.Table:
+    columns = {
+        "id": survey.ids,
+        "documents": survey.counts["documents"],
+        "evidence": evidence,
+        "is_cohesive": is_cohesive(survey) & ~is_fragment(survey),
+    }
+    return _rounded(columns, TERM_SCHEMA).filter(survey.counts["documents"] >= TERM_DOCUMENTS)
+
+
+def train(fields: dict[str, pa.Table]) -> None:
+    ids, counts = word_statistics(fields)
+    documents = sum(map(len, fields.values()))
+    words = word_table(ids, counts, np.zeros(len(ids)))
+    if not (WEIGHTS / "words.parquet").exists():
+        write_background(words, TERM_SCHEMA.empty_table(), documents)
+    survey = survey_corpus(
+        list(fields.values()), Background(KeyedTable(words), KeyedTable(TERM_SCHEMA.empty_table()), documents)
+    )
+    evidence = termhood.log_odds(survey.features, termhood.shipped_coefficients())
+    word_evidence = np.append(evidence, 0)[KeyIndex(keys_of(survey.ids)).find(keys_of(ids))]
+    write_background(word_table(ids, counts, word_evidence), term_table(survey, evidence), documents)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    train({name: parse_texts(texts) for name, texts in read_fields(parser.parse_args().data).items()})
+
+
+if __name__ == "__main__":
+    main()
