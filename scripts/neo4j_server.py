@@ -210,7 +210,8 @@ class Neo4jServer:
         return [
             "java",
             f"-Xmx{self.heap_mb}m",
-            *(["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"] if quick_start else ["-XX:+UseParallelGC"]),
+            "-XX:+UseG1GC",
+            *(["-XX:TieredStopAtLevel=1"] if quick_start else []),
             *(f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in _OPENED_PACKAGES),
             "-Dfile.encoding=UTF-8",
             "-cp",

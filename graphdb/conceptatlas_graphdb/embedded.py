@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 import ladybug
 
 from conceptatlas_graphdb.embedded_rows import EmbeddedRows, execute
-from conceptatlas_graphdb.errors import GraphFileError, QueryError
-from conceptatlas_graphdb.graph import Limits, Parameters, QueryResult, Row
+from conceptatlas_graphdb.errors import QueryError
+from conceptatlas_graphdb.graph import Parameters, QueryResult, Row
 from conceptatlas_graphdb.queries import catalogue_query
 from conceptatlas_graphdb.values import plain_parameters
 
