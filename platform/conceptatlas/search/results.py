@@ -25,3 +25,13 @@ class Hit:
     authors: tuple[str, ...]
     venue: str
     url: str
+
+
+@dataclass(frozen=True)
+class WeightedConcept:
+    """A concept of an expanded query: one that the query names, or one from the maps of its best hits."""
+
+    id: str
+    name: str
+    weight: float
+    in_query: bool
