@@ -1,0 +1,1 @@
+"""Topics: LDA over phrases, the inference of mixtures, names and coherence."""

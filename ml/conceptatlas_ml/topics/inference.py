@@ -1,0 +1,49 @@
+"""A document's mixture of topics, from the topic-phrase counts alone."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import coo_array, csr_array
+
+ROUNDS = 12
+LEAST_SHARE = 0.1
+
+
+def infer_mixtures(documents: csr_array, counts: csr_array, alpha: NDArray[np.float64]) -> csr_array:
+    """Documents by topics, from documents by features and topics by features.
+
+    Expectation-maximisation with the topics held fixed. A feature can only go to a topic that it has gone to
+    before, so the work follows the non-zero counts and not the number of topics.
+    """
+    shape = (documents.shape[0], counts.shape[0])
+    likelihood = csr_array((counts / np.maximum(counts.sum(axis=1), 1)[:, None]).T)
+    tokens = documents.tocoo()
+    options = likelihood[tokens.col].tocoo()
+    if not options.nnz:
+        return csr_array(shape)
+    token, weight = options.row, tokens.data[options.row]
+    cells, cell = np.unique(tokens.row[token].astype(np.int64) * shape[1] + options.col, return_inverse=True)
+    document, topic = np.divmod(cells, shape[1])
+    prior = np.maximum(alpha, 1e-3)[topic]
+    assigned = np.ones(len(cells))
+    for _ in range(ROUNDS):
+        belief = options.data * (prior + assigned)[cell]
+        assigned = np.bincount(cell, weight * belief / np.bincount(token, belief)[token])
+    share = assigned / np.bincount(document, assigned)[document]
+    largest = np.zeros(shape[0])
+    np.maximum.at(largest, document, share)
+    kept = share >= np.minimum(LEAST_SHARE, largest[document])
+    return coo_array((share[kept], (document[kept], topic[kept])), shape=shape).tocsr()
+
+
+def words_of_phrases(phrases: Sequence[str], words: dict[str, int]) -> csr_array:
+    """Phrases by words, for documents with no phrase that the model knows. Phrases are concept ids."""
+    pairs = [
+        (row, words[word])
+        for row, phrase in enumerate(phrases)
+        for word in phrase.split("-")
+        if word in words
+    ]
+    rows, columns = np.array(pairs, dtype=np.int64).reshape(-1, 2).T
+    return coo_array((np.ones(len(rows)), (rows, columns)), shape=(len(phrases), len(words))).tocsr()

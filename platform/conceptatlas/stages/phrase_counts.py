@@ -1,0 +1,22 @@
+"""A shard's mentions as a matrix, for fitting topics and for inferring mixtures."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+from scipy.sparse import coo_array, csr_array
+
+from conceptatlas.store.artifact import Artifact
+
+
+def is_english(parses: Artifact) -> NDArray[np.bool_]:
+    return np.asarray(pc.equal(parses.table("parses", ["language"])["language"], "en"))
+
+
+def phrase_counts(mentions: pa.Table, phrases: pa.Array, documents: int) -> csr_array:
+    """Documents by phrases. A mention in the title counts twice."""
+    column = pc.fill_null(pc.index_in(mentions["concept"], value_set=phrases), -1).to_numpy()
+    known = column >= 0
+    weights = 1.0 + (mentions["sentence"].to_numpy()[known] == 0)
+    places = (mentions["row"].to_numpy()[known], column[known])
+    return coo_array((weights, places), shape=(documents, len(phrases))).tocsr()

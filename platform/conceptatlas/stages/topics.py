@@ -1,0 +1,118 @@
+"""The topics as people see them: names, phrases and coherence, over the documents that are there now."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+from scipy.sparse import coo_array, csr_array
+
+from conceptatlas.corpus import Corpus
+from conceptatlas.pipeline.task import Inputs, Settings
+from conceptatlas.store.artifact import Artifact, Outputs
+from conceptatlas_ml.topics.coherence import npmi_coherence
+from conceptatlas_ml.topics.naming import Feature, name_topics
+
+FEATURES = 100
+PHRASES_SHOWN = 20
+PHRASES_SCORED = 10
+# After a rebuild, a user's name goes to the topic that holds the most of its phrases, if it holds this share.
+LEAST_OVERLAP = 0.4
+
+_TOPICS = pa.schema(
+    {
+        "id": pa.string(),
+        "name": pa.string(),
+        "phrases": pa.list_(pa.string()),
+        "coherence": pa.float64(),
+        "documents": pa.int32(),
+    }
+)
+_FEATURES = pa.schema({"topic": pa.int32(), "concept": pa.int32(), "weight": pa.float64()})
+
+
+def run(inputs: Inputs, settings: Settings) -> Outputs:
+    corpus = Corpus(inputs.one("corpus"))
+    counts = _counts_by_concept(inputs.one("topic_model"), corpus)
+    tops = [_top_features(counts, topic) for topic in range(counts.shape[0])]
+    spellings = corpus.column("concepts", "name")
+    uses = corpus.matrix("uses", "count").tocsc()
+    titled = corpus.array("uses", "concept")[corpus.array("uses", "in_title")]
+    title_rate = np.bincount(titled, minlength=counts.shape[1]) / (corpus.array("concepts", "uses") + 1)
+    topic_sizes, concept_sizes = counts.sum(axis=1), counts.sum(axis=0)
+
+    features = [
+        [
+            Feature(
+                spellings[row].as_py(),
+                count / topic_sizes[topic],
+                count / concept_sizes[row],
+                title_rate[row],
+            )
+            for row, count in zip(rows[:PHRASES_SHOWN], own[:PHRASES_SHOWN], strict=True)
+        ]
+        for topic, (rows, own) in enumerate(tops)
+    ]
+    names = name_topics(features)
+    ids = [corpus.column("concepts", "id").take(rows[:PHRASES_SHOWN]).to_pylist() for rows, _ in tops]
+    warnings = _apply_chosen_names(names, ids, settings["names"])
+    topics = {
+        "id": [f"t{topic + 1}" for topic in range(len(tops))],
+        "name": names,
+        "phrases": [[feature.name for feature in own] for own in features],
+        "coherence": [round(npmi_coherence(uses, rows[:PHRASES_SCORED].tolist()), 3) for rows, _ in tops],
+        "documents": np.bincount(corpus.array("mixtures", "topic"), minlength=len(tops)),
+    }
+    feature_columns = {
+        "topic": np.repeat(np.arange(len(tops)), [len(rows) for rows, _ in tops]),
+        "concept": np.concatenate([rows for rows, _ in tops]),
+        "weight": np.concatenate(
+            [own / max(topic_sizes[topic], 1e-9) for topic, (_, own) in enumerate(tops)]
+        ),
+    }
+    return {
+        "topics.parquet": pa.table(topics, _TOPICS),
+        "features.parquet": pa.table(feature_columns, _FEATURES),
+        "warnings.json": warnings,
+    }
+
+
+def _counts_by_concept(model: Artifact, corpus: Corpus) -> csr_array:
+    """Topics by concepts. A phrase that was merged follows its concept; one that is gone or hidden drops out."""
+    phrases = model.table("phrases")["id"]
+    own = pc.index_in(phrases, value_set=corpus.column("concepts", "id"))
+    merged = corpus.column("aliases", "concept").take(
+        pc.index_in(phrases, value_set=corpus.column("aliases", "id"))
+    )
+    cells = model.table("counts")
+    concept = pc.fill_null(pc.coalesce(own, merged), -1).to_numpy()[cells["phrase"].to_numpy()]
+    kept = concept >= 0
+    kept[kept] = corpus.array("concepts", "listed")[concept[kept]]
+    shape = (corpus.summary["topics"], corpus.summary["concepts"])
+    return coo_array(
+        (cells["count"].to_numpy()[kept], (cells["topic"].to_numpy()[kept], concept[kept])), shape
+    ).tocsr()
+
+
+def _top_features(counts: csr_array, topic: int) -> tuple[NDArray[np.int32], NDArray[np.float64]]:
+    span = slice(counts.indptr[topic], counts.indptr[topic + 1])
+    order = np.argsort(-counts.data[span], kind="stable")[:FEATURES]
+    return counts.indices[span][order], counts.data[span][order]
+
+
+def _apply_chosen_names(
+    names: list[str], topics: Sequence[Sequence[str]], chosen: Sequence[tuple[Sequence[str], str]]
+) -> list[str]:
+    warnings = []
+    for phrases, name in chosen:
+        # Between topics that hold as many of the phrases, the one that ranks them higher wins.
+        places = [[own.index(phrase) for phrase in phrases if phrase in own] for own in topics]
+        best = max(range(len(topics)), key=lambda topic: (len(places[topic]), -sum(places[topic])))
+        if len(places[best]) >= LEAST_OVERLAP * len(phrases):
+            names[best] = name
+        else:
+            warnings.append(
+                f"No topic is now like the one that you named {name!r}, so the name is not in use."
+            )
+    return warnings
