@@ -1,4 +1,4 @@
-"""A worker of the local runner: one JSON message a line in, one reply a line out."""
+"""A worker of the local runner: one JSON message a line in, replies likewise out."""
 
 import json
 import os
@@ -17,7 +17,7 @@ def serve() -> None:
     messages: SimpleQueue[str] = SimpleQueue()
     threading.Thread(target=_listen, args=(messages,), daemon=True).start()
     while True:
-        print(json.dumps(answer(json.loads(messages.get()))), file=replies, flush=True)
+        answer(json.loads(messages.get()), lambda reply: print(json.dumps(reply), file=replies, flush=True))
 
 
 def _listen(messages: SimpleQueue[str]) -> None:

@@ -1,14 +1,17 @@
 """Runs tasks on this machine's cores."""
 
+import contextlib
 import json
 import os
 import subprocess
 import sys
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from functools import partial
 from queue import LifoQueue
 
 from conceptatlas.errors import AtlasError
+from conceptatlas.pipeline.scheduler import Progress
 from conceptatlas.pipeline.task import Task, carry_out, raise_if_failed
 
 
@@ -21,9 +24,9 @@ def available_cores() -> int:
 class InlineRunner:
     """For small corpora, where starting processes costs more than it saves."""
 
-    def run(self, tasks: Sequence[Task]) -> Iterator[Task]:
+    def run(self, tasks: Sequence[Task], progress: Progress) -> Iterator[Task]:
         for task in tasks:
-            carry_out(task)
+            carry_out(task, partial(progress, task.stage))
             yield task
 
     def close(self) -> None:
@@ -40,8 +43,10 @@ class ProcessRunner:
             self._idle.put(child)
         self._threads = ThreadPoolExecutor(workers)
 
-    def run(self, tasks: Sequence[Task]) -> Iterator[Task]:
-        for finished in as_completed([self._threads.submit(self._hand_out, task) for task in tasks]):
+    def run(self, tasks: Sequence[Task], progress: Progress) -> Iterator[Task]:
+        for finished in as_completed(
+            [self._threads.submit(self._hand_out, task, progress) for task in tasks]
+        ):
             yield finished.result()
 
     def close(self) -> None:
@@ -52,10 +57,10 @@ class ProcessRunner:
         for child in self._children:
             child.process.communicate()
 
-    def _hand_out(self, task: Task) -> Task:
+    def _hand_out(self, task: Task, progress: Progress) -> Task:
         child = self._idle.get()
         try:
-            child.carry_out(task)
+            child.carry_out(task, progress)
         finally:
             self._idle.put(child)
         return task
@@ -70,16 +75,16 @@ class _Child:
             command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0, env=os.environ | one_thread
         )
 
-    def carry_out(self, task: Task) -> None:
+    def carry_out(self, task: Task, progress: Progress) -> None:
         assert self.process.stdin and self.process.stdout
-        try:
+        with contextlib.suppress(BrokenPipeError):
             self.process.stdin.write(json.dumps(task.to_message()).encode() + b"\n")
-            reply = self.process.stdout.readline()
-        except BrokenPipeError:
-            reply = b""
-        if not reply:
-            raise AtlasError(
-                f"A worker process ended with status {self.process.wait()} in the stage '{task.stage}'. "
-                "If memory ran out, lower --workers. Run the command again: it resumes."
-            )
-        raise_if_failed(json.loads(reply))
+        for reply in map(json.loads, iter(self.process.stdout.readline, b"")):
+            if "progress" not in reply:
+                raise_if_failed(reply)
+                return
+            progress(task.stage, *reply["progress"])
+        raise AtlasError(
+            f"A worker process ended with status {self.process.wait()} in the stage '{task.stage}'. "
+            "If memory ran out, lower --workers. Run the command again: it resumes."
+        )

@@ -1,16 +1,17 @@
 """Which stage reads what, and in which order. Tasks in one step run side by side."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from conceptatlas.corpus import Corpus
+from conceptatlas.edits.dependencies import dependency_settings
 from conceptatlas.edits.file import Edits
 from conceptatlas.pipeline.scheduler import Scheduler
 from conceptatlas.pipeline.task import Task
 from conceptatlas.settings import BuildSettings
-from conceptatlas.store.artifact import Artifact
-from conceptatlas.store.generation import Generation, Shard
+from conceptatlas.store.generation import Generation
 
 # A stage that runs once for each shard, and its inputs: the shard's own artifacts, and models.
 PER_SHARD = {
@@ -60,19 +61,14 @@ EMBED = (("text_vectors",), ("text_index",))
 class Plan:
     """A generation in the making."""
 
-    def __init__(
-        self,
-        root: Path,
-        settings: BuildSettings,
-        edits: Edits,
-        shards: Sequence[Shard],
-        artifacts: Mapping[str, Artifact],
-    ) -> None:
-        self._root, self._settings, self._edits = root, settings, edits
-        self._shards, self._artifacts = list(shards), dict(artifacts)
+    def __init__(self, root: Path, start: Generation, edits: Edits) -> None:
+        self._root, self._start, self._edits = root, start, edits
+        self._settings = BuildSettings(**start.settings)
+        self._shards, self._artifacts = list(start.shards), dict(start.artifacts)
+        self._artifacts.pop("text_index", None)  # It is row for row with the corpus, which may now change.
 
     def generation(self) -> Generation:
-        return Generation(asdict(self._settings), tuple(self._shards), dict(self._artifacts))
+        return replace(self._start, shards=tuple(self._shards), artifacts=dict(self._artifacts))
 
     def run(self, steps: Sequence[Sequence[str]], scheduler: Scheduler) -> None:
         for step in steps:
@@ -120,7 +116,7 @@ class Plan:
             case "topics":
                 return edits.of_topics()
             case "concept_relations":
-                return relations | edits.of_dependencies()
+                return relations | dependency_settings(edits, Corpus(self._artifacts["corpus"]))
             case "topic_relations":
                 return relations
         return {}

@@ -21,8 +21,11 @@ def no_progress(stage: str, done: int, total: int) -> None:
 
 
 class Runner(Protocol):
-    def run(self, tasks: Sequence[Task]) -> Iterator[Task]:
-        """Yield each task once its result is stored, in any order. Earlier tasks start first."""
+    def run(self, tasks: Sequence[Task], progress: Progress) -> Iterator[Task]:
+        """Yield each task once its result is stored, in any order. Earlier tasks start first.
+
+        `progress` hears from the stages that report on their own work.
+        """
 
     def close(self) -> None: ...
 
@@ -41,7 +44,7 @@ class Scheduler:
         for stage in total:
             self.progress(stage, done[stage], total[stage])
         if missing := [task for task in distinct if not results[task.place]]:
-            for task in self.runner.run(missing):
+            for task in self.runner.run(missing, self.progress):
                 results[task.place] = task.result()
                 done[task.stage] += 1
                 self.progress(task.stage, done[task.stage], total[task.stage])

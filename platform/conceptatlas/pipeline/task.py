@@ -2,7 +2,7 @@
 
 import importlib
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -15,6 +15,8 @@ from conceptatlas.store.files import digest_of
 
 Settings = Mapping[str, Any]
 Message = dict[str, Any]
+# Called by a long stage with the work that is done, and the work in all.
+Report = Callable[[int, int], None]
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,7 @@ class Inputs:
     """A stage's artifacts, under the names of the stages that made them."""
 
     by_name: Mapping[str, Sequence[Artifact]]
+    report: Report = field(default=lambda done, total: None)
 
     def __contains__(self, name: str) -> bool:
         return name in self.by_name
@@ -55,7 +58,9 @@ class Task:
         return {
             "root": str(self.root),
             "stage": self.stage,
-            "inputs": {name: [artifact.reference for artifact in group] for name, group in self.inputs.items()},
+            "inputs": {
+                name: [artifact.reference for artifact in group] for name, group in self.inputs.items()
+            },
             "settings": dict(self.settings),
             "place": self.place,
         }
@@ -66,7 +71,8 @@ class Task:
             raise errors.InputError(f"{message['stage']!r} is not the name of a stage.")
         root = Path(message["root"])
         inputs = {
-            name: [Artifact(root, **reference) for reference in group] for name, group in message["inputs"].items()
+            name: [Artifact(root, **reference) for reference in group]
+            for name, group in message["inputs"].items()
         }
         task = cls(root, message["stage"], inputs, message["settings"])
         if task.place != message["place"]:
@@ -76,7 +82,7 @@ class Task:
         return task
 
 
-def carry_out(task: Task) -> Artifact:
+def carry_out(task: Task, report: Report) -> Artifact:
     """Run the stage, unless its result is already there. Safe to do twice, and twice at once."""
     from threadpoolctl import threadpool_limits
 
@@ -85,16 +91,17 @@ def carry_out(task: Task) -> Artifact:
     stage = importlib.import_module(f"conceptatlas.stages.{task.stage}")
     # Sums split over threads round differently, and the atlas must not depend on the number of cores.
     with threadpool_limits(1):
-        return write_artifact(task.root, task.place, stage.run(Inputs(task.inputs), task.settings))
+        return write_artifact(task.root, task.place, stage.run(Inputs(task.inputs, report), task.settings))
 
 
-def answer(message: Message) -> Message:
+def answer(message: Message, send: Callable[[Message], None]) -> None:
     """Carry out a message in a worker. A user's error travels back as data; a fault is raised."""
     try:
-        carry_out(Task.from_message(message))
+        carry_out(Task.from_message(message), lambda done, total: send({"progress": [done, total]}))
     except errors.AtlasError as error:
-        return {"error": type(error).__name__, "message": str(error)}
-    return {}
+        send({"error": type(error).__name__, "message": str(error)})
+    else:
+        send({})
 
 
 def raise_if_failed(reply: Message) -> None:

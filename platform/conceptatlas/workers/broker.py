@@ -1,0 +1,87 @@
+"""What the caller and the workers agree on: Celery's settings, and the Redis keys of their heartbeats."""
+
+import contextlib
+from collections.abc import Iterator
+from urllib.parse import urlsplit
+
+import redis
+from celery import Celery
+from kombu.exceptions import OperationalError
+
+from conceptatlas.errors import InputError, ServiceError
+
+QUEUE = "conceptatlas"
+TASK_NAME = "conceptatlas.run_stage"
+BEAT_SECONDS = 1.0
+# A key that is not renewed for this long expires, and whatever it stood for counts as dead.
+SILENCE_SECONDS = 8
+WORKERS_KEY = "conceptatlas:workers"
+BROKER_FAULTS = (redis.RedisError, OperationalError, ConnectionError)
+
+
+def attempt_key(attempt: str) -> str:
+    """There while a worker holds this attempt at a task."""
+    return f"conceptatlas:attempt:{attempt}"
+
+
+def caller_key(caller: str) -> str:
+    """There while the command that sent a task still waits for it."""
+    return f"conceptatlas:caller:{caller}"
+
+
+def replies_key(caller: str) -> str:
+    return f"conceptatlas:replies:{caller}"
+
+
+def celery_app(address: str) -> Celery:
+    app = Celery("conceptatlas", broker=address, set_as_current=False)
+    app.conf.update(
+        task_default_queue=QUEUE,
+        task_serializer="json",
+        accept_content=["json"],
+        # The result is the artifact in the atlas folder.
+        task_ignore_result=True,
+        task_acks_late=True,
+        # Celery would send a task that kills its process round for ever. The caller resends it a few times.
+        task_reject_on_worker_lost=False,
+        worker_prefetch_multiplier=1,
+        # Longer than any task, so that none is run twice for being slow. Heartbeats find the lost ones.
+        broker_transport_options={
+            "visibility_timeout": 24 * 3600,
+            "socket_connect_timeout": 5,
+            "socket_timeout": 30,
+        },
+        broker_connection_retry_on_startup=True,
+        broker_connection_max_retries=None,
+        task_publish_retry=False,
+        # A task that is under way still stores its result when Redis restarts.
+        worker_cancel_long_running_tasks_on_connection_loss=False,
+        worker_enable_remote_control=False,
+        worker_redirect_stdouts=False,
+    )
+    return app
+
+
+def connect(address: str) -> redis.Redis:
+    try:
+        if urlsplit(address).scheme in ("redis", "rediss"):
+            return redis.Redis.from_url(address, socket_connect_timeout=5, socket_timeout=10, retry=None)
+    except ValueError:
+        pass
+    raise InputError("The broker's address cannot be read. It looks like redis://:PASSWORD@localhost:6379/0.")
+
+
+def shown(address: str) -> str:
+    """The address with no user, password or options."""
+    scheme, _, rest = address.partition("://")
+    return f"{scheme}://{rest.rpartition('@')[2].partition('?')[0]}"
+
+
+@contextlib.contextmanager
+def broker_errors(address: str) -> Iterator[None]:
+    try:
+        yield
+    except redis.AuthenticationError:
+        raise ServiceError(f"Redis at {shown(address)} refused the password, or needs one.") from None
+    except BROKER_FAULTS:
+        raise ServiceError(f"Redis at {shown(address)} cannot be reached. Is it running?") from None
