@@ -1,6 +1,92 @@
+import json
+import shutil
+import subprocess
+import sys
+from dataclasses import dataclass
+
+import pytest
 from hypothesis import HealthCheck, settings
+
+from conceptatlas import Atlas
+from conceptatlas.example import EXAMPLE_PAPERS
+
+pytest_plugins = ["tests.services"]
 
 settings.register_profile(
     "seeded", derandomize=True, max_examples=60, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+COMMAND = [sys.executable, "-m", "conceptatlas_api"]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def no_settings_of_the_user():
+    """A developer's own atlas, graph or broker must never be what a test writes to."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in ("ATLAS", "GRAPH", "BROKER", "TOKEN"):
+            patch.delenv(f"CONCEPTATLAS_{name}", raising=False)
+        yield
+
+
+@pytest.fixture(scope="session")
+def example_atlas(tmp_path_factory):
+    """The demo's atlas. Only read it: `own_atlas` is a copy to change."""
+    with Atlas.build(
+        tmp_path_factory.mktemp("example") / "atlas", EXAMPLE_PAPERS, text_vectors=False
+    ) as atlas:
+        yield atlas
+
+
+@pytest.fixture(scope="session")
+def example_snapshot(example_atlas):
+    return example_atlas._now()
+
+
+@pytest.fixture
+def own_atlas(example_atlas, tmp_path):
+    with Atlas.open(shutil.copytree(example_atlas.path, tmp_path / "own-atlas")) as atlas:
+        yield atlas
+
+
+@dataclass
+class Outcome:
+    code: int
+    stdout: str
+    stderr: str
+
+    def json(self):
+        assert self.code == 0, self.stderr
+        return json.loads(self.stdout)
+
+
+@pytest.fixture
+def run(capsys):
+    """Runs `conceptatlas ARGUMENT...` in this process."""
+    import logging
+
+    from conceptatlas_api.cli.main import main
+
+    def run(*arguments):
+        capsys.readouterr()
+        log = logging.getLogger("conceptatlas")
+        with pytest.MonkeyPatch.context() as patch, pytest.raises(SystemExit) as ended:
+            for name in ("handlers", "propagate", "level"):
+                patch.setattr(log, name, getattr(log, name))
+            main([str(argument) for argument in arguments])
+        return Outcome(ended.value.code or 0, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def run_process():
+    """Runs `conceptatlas ARGUMENT...` as a process of its own."""
+
+    def run_process(*arguments, **options):
+        done = subprocess.run(
+            [*COMMAND, *map(str, arguments)], capture_output=True, text=True, timeout=300, **options
+        )
+        return Outcome(done.returncode, done.stdout, done.stderr)
+
+    return run_process

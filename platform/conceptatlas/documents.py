@@ -55,7 +55,9 @@ DOCUMENT_SCHEMA = pa.schema(
 
 def documents_to_table(documents: Iterable[Document]) -> pa.Table:
     rows = list(documents)
-    return pa.table({name: [getattr(row, name) for row in rows] for name in DOCUMENT_SCHEMA.names}, DOCUMENT_SCHEMA)
+    return pa.table(
+        {name: [getattr(row, name) for row in rows] for name in DOCUMENT_SCHEMA.names}, DOCUMENT_SCHEMA
+    )
 
 
 def documents_from_table(table: pa.Table) -> list[Document]:

@@ -1,5 +1,6 @@
 """From what a user types to a concept or a document, with near matches when there is none."""
 
+import re
 from functools import cached_property
 
 import numpy as np
@@ -11,6 +12,7 @@ from conceptatlas_ml.phrases.naming import concept_id
 SUGGESTIONS = 5
 # Near matches come from the most used concepts: that is quick, and rare phrases make poor advice.
 SUGGESTION_POOL = 40_000
+LONGEST_NAME = 6  # in words
 
 
 class Names:
@@ -18,16 +20,50 @@ class Names:
         self._corpus = corpus
 
     def find_concept(self, name: str) -> int | None:
-        """The row of a concept, by its id, or its name in any case, number or hyphenation, or its acronym."""
-        corpus = self._corpus
-        for identifier in dict.fromkeys((name, concept_id(name))):
-            own = corpus.row_of("concepts", identifier)
-            alias = corpus.row_of("aliases", identifier)
-            if alias is not None:
-                return int(corpus.array("aliases", "concept")[alias])
-            if own is not None:
-                return own
+        """The row of a concept, by its id, or its name in any case, number or hyphenation, or its acronym.
+
+        Failing those, it tries the name without a part in brackets ("tree (graph theory)"), and without a
+        last word that is no concept by itself ("attention models").
+        """
+        bare = re.sub(r"\([^()]*\)", " ", name).strip()
+        for spelling in dict.fromkeys((name, bare)):
+            if (row := self._exactly(spelling)) is not None:
+                return row
+        start, _, last = bare.rpartition(" ")
+        head = self._exactly(last) if start else None
+        if head is not None and self._corpus.array("concepts", "termhood")[head] < 0.5:
+            return self._exactly(start)
         return None
+
+    def in_text(self, text: str) -> list[int]:
+        """The rows of the listed concepts that a short text names, longest first. They do not overlap."""
+        found: list[int] = []
+        listed = self._corpus.column("concepts", "listed")
+        clauses = [re.findall(r"\w[\w'’+#]*", clause) for clause in re.split(r"[,;:()?!]|\.\s", text)]
+        taken: set[tuple[int, int]] = set()
+        for length in range(LONGEST_NAME, 0, -1):
+            for number, words in enumerate(clauses):
+                for start in range(len(words) - length + 1):
+                    places = {(number, place) for place in range(start, start + length)}
+                    row = (
+                        None
+                        if places & taken
+                        else self._by_id(concept_id(" ".join(words[start : start + length])))
+                    )
+                    if row is not None and listed[row].as_py():
+                        found.append(row)
+                        taken |= places
+        return list(dict.fromkeys(found))
+
+    def _exactly(self, name: str) -> int | None:
+        row = self._by_id(name)
+        return self._by_id(concept_id(name)) if row is None else row
+
+    def _by_id(self, identifier: str) -> int | None:
+        alias = self._corpus.row_of("aliases", identifier)
+        if alias is not None:
+            return int(self._corpus.array("aliases", "concept")[alias])
+        return self._corpus.row_of("concepts", identifier)
 
     def concept(self, name: str) -> int:
         """The row of a concept that is a node of the graph."""
@@ -35,7 +71,9 @@ class Names:
         if row is None:
             raise NotFoundError(f"The atlas has no concept {name!r}.", self.near_concepts(name))
         if not self._corpus.column("concepts", "listed")[row].as_py():
-            raise NotFoundError(f"{name!r} is too general or too rare to be a concept here.", self.near_concepts(name))
+            raise NotFoundError(
+                f"{name!r} is too general or too rare to be a concept here.", self.near_concepts(name)
+            )
         return row
 
     def concept_id(self, name: str) -> str:
@@ -44,7 +82,9 @@ class Names:
     def document(self, identifier: str) -> int:
         row = self._corpus.row_of("documents", identifier)
         if row is None:
-            raise NotFoundError(f"The atlas has no document {identifier!r}.", self._near_documents(identifier))
+            raise NotFoundError(
+                f"The atlas has no document {identifier!r}.", self._near_documents(identifier)
+            )
         return row
 
     def near_concepts(self, name: str) -> list[str]:
@@ -77,5 +117,7 @@ class Names:
         ids = self._corpus.column("documents", "id").to_pylist()
         titles = self._corpus.column("documents", "title").to_pylist()
         choices, scorer = (titles, fuzz.WRatio) if " " in typed else (ids, fuzz.ratio)
-        matches = process.extract(typed[:200], choices, scorer=scorer, processor=str.lower, score_cutoff=75, limit=3)
+        matches = process.extract(
+            typed[:200], choices, scorer=scorer, processor=str.lower, score_cutoff=75, limit=3
+        )
         return [f"{ids[row]} ({titles[row][:60]})" for _, _, row in matches]

@@ -26,7 +26,11 @@ class Topic:
 class Changes:
     """What a command did to the documents."""
 
+    # Records in the sources: read in all, merged into another, and left out as broken.
+    read: int = 0
+    merged: int = 0
+    skipped: int = 0
     added: int = 0
     replaced: int = 0
     removed: int = 0
-    unchanged: int = 0
+    documents: int = 0  # in the atlas afterwards

@@ -42,11 +42,15 @@ class BuildSettings:
     def __post_init__(self) -> None:
         for name, choices in CHOICES.items():
             if getattr(self, name) not in choices:
-                raise InputError(f"{name} is {getattr(self, name)!r}; it must be one of {', '.join(choices)}.")
+                raise InputError(
+                    f"{name} is {getattr(self, name)!r}; it must be one of {', '.join(choices)}."
+                )
         for name, (lowest, highest) in RANGES.items():
             value = getattr(self, name)
             if not isinstance(value, int) or not lowest <= value <= highest:
-                raise InputError(f"{name} is {value!r}; it must be a whole number from {lowest} to {highest}.")
+                raise InputError(
+                    f"{name} is {value!r}; it must be a whole number from {lowest} to {highest}."
+                )
 
     def changed(self, choices: Mapping[str, Any]) -> "BuildSettings":
         """None stands for a choice that was not made."""

@@ -34,6 +34,9 @@ SECTIONS = {
     "Work with other programs": {
         "serve": "serving",
         "export": "exporting",
+        "expand": "searching",
+        "rerank": "searching",
+        "evaluate": "evaluating",
         "publish": "building",
         "worker": "worker",
     },
@@ -55,7 +58,11 @@ class Commands(click.Group):
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
-        if args[0] not in MODULES and not ctx.resilient_parsing and (near := get_close_matches(args[0], MODULES)):
+        if (
+            args[0] not in MODULES
+            and not ctx.resilient_parsing
+            and (near := get_close_matches(args[0], MODULES))
+        ):
             ctx.fail(f"There is no command {args[0]!r}. Did you mean {near[0]!r}?")
         return super().resolve_command(ctx, args)
 
@@ -63,7 +70,9 @@ class Commands(click.Group):
         for title, names in SECTIONS.items():
             commands = {name: self.get_command(ctx, name) for name in names}
             with formatter.section(title):
-                formatter.write_dl([(name, found.get_short_help_str(70)) for name, found in commands.items() if found])
+                formatter.write_dl(
+                    [(name, found.get_short_help_str(70)) for name, found in commands.items() if found]
+                )
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})

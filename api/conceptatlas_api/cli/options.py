@@ -33,7 +33,9 @@ broker_option = click.option(
     help="The Redis server through which Celery workers get their tasks.",
     show_envvar=True,
 )
-until_option = click.option("--until", type=int, metavar="YEAR", help="Leave out whatever is later than this year.")
+until_option = click.option(
+    "--until", type=int, metavar="YEAR", help="Leave out whatever is later than this year."
+)
 
 
 def format_option(*other_formats: str) -> Callable[[Command], Command]:

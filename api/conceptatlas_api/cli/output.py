@@ -2,7 +2,6 @@
 
 import dataclasses
 import json
-import re
 import shutil
 import sys
 from collections.abc import Iterable, Sequence
@@ -10,23 +9,21 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from conceptatlas.formats.controls import json_safe, one_line, visible
+
 if TYPE_CHECKING:
     from rich.console import Console
 
-# Control codes, and the marks that reverse the direction of what follows.
-_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _PIPE_WIDTH = 200
 
 
 def plain(text: object, *, lines: bool = False) -> str:
     """The text with its control codes spelt out, on one line unless `lines` is set."""
-    spaced = str(text) if lines else re.sub(r"[\t\r\n]+", " ", str(text))
-    return _CONTROLS.sub(lambda found: found[0].encode("unicode_escape").decode(), spaced)
+    return visible(str(text)).replace("\r", "") if lines else one_line(str(text))
 
 
 def print_json(value: Any) -> None:
-    text = json.dumps(value, indent=2, ensure_ascii=False, default=_as_json)
-    click.echo(_CONTROLS.sub(lambda found: f"\\u{ord(found[0]):04x}", text).encode("utf-8", "replace"))
+    click.echo(json_safe(json.dumps(value, indent=2, ensure_ascii=False, default=_as_json)).encode())
 
 
 def _as_json(value: Any) -> Any:

@@ -14,7 +14,14 @@ import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
 from conceptatlas.errors import StoreError
-from conceptatlas.store.files import digest_of, file_digest, flush_to_disk, json_text, scratch_path, writing_to
+from conceptatlas.store.files import (
+    digest_of,
+    file_digest,
+    flush_to_disk,
+    json_text,
+    scratch_path,
+    writing_to,
+)
 
 CHECKSUMS = "checksums.json"
 
@@ -84,7 +91,9 @@ class Artifact:
     def _damage(self, path: Path, state: str) -> StoreError:
         if self.place.startswith("derived/"):
             return StoreError(f"{path} {state}. `conceptatlas build` derives it again.")
-        return StoreError(f"{path} {state}. Restore it from a backup, or build a new atlas from your sources.")
+        return StoreError(
+            f"{path} {state}. Restore it from a backup, or build a new atlas from your sources."
+        )
 
 
 def find_artifact(root: Path, place: str) -> Artifact | None:

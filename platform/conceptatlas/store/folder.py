@@ -78,7 +78,9 @@ class AtlasFolder:
         if self.exists():
             self.manifest()
         elif self.path.exists() and (not self.path.is_dir() or any(map(_is_foreign, self.path.iterdir()))):
-            raise StoreError(f"{self.path} is not an atlas and is not an empty folder. Name another with --atlas.")
+            raise StoreError(
+                f"{self.path} is not an atlas and is not an empty folder. Name another with --atlas."
+            )
 
     @contextlib.contextmanager
     def writing(self) -> Iterator[None]:
@@ -92,7 +94,9 @@ class AtlasFolder:
             try:
                 lock.acquire(timeout=0)
             except Timeout:
-                raise BusyError(f"{self.path}: another command is writing this atlas. Wait for it to end.") from None
+                raise BusyError(
+                    f"{self.path}: another command is writing this atlas. Wait for it to end."
+                ) from None
         try:
             if not self.exists():
                 self._write_manifest(Manifest(uuid.uuid4().hex, 0))
@@ -134,7 +138,11 @@ class AtlasFolder:
         return self.path / "generations" / f"{number:06}.json"
 
     def _write_manifest(self, manifest: Manifest) -> None:
-        stored: dict[str, Any] = {"format": FORMAT_VERSION, "id": manifest.id, "generation": manifest.generation}
+        stored: dict[str, Any] = {
+            "format": FORMAT_VERSION,
+            "id": manifest.id,
+            "generation": manifest.generation,
+        }
         replace_text(self.path / MANIFEST, json_text(stored))
 
 

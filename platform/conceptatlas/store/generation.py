@@ -26,6 +26,9 @@ class Generation:
     shards: tuple[Shard, ...]
     # The models and the tables over the whole corpus, by stage name.
     artifacts: Mapping[str, Artifact]
+    # How many documents the models were learned from, and how many came, changed or went since.
+    learned_from: int
+    changed_since: int = 0
     number: int = field(default=0, compare=False)
 
     def every_artifact(self) -> Iterator[Artifact]:
@@ -39,9 +42,12 @@ class Generation:
 
         return {
             "settings": dict(self.settings),
+            "learned_from": self.learned_from,
+            "changed_since": self.changed_since,
             "artifacts": references(self.artifacts),
             "shards": [
-                {"artifacts": references(shard.artifacts), "dropped": list(shard.dropped)} for shard in self.shards
+                {"artifacts": references(shard.artifacts), "dropped": list(shard.dropped)}
+                for shard in self.shards
             ],
         }
 
@@ -50,5 +56,8 @@ class Generation:
         def artifacts(references: Mapping[str, Any]) -> dict[str, Artifact]:
             return {name: Artifact(root, **reference) for name, reference in references.items()}
 
-        shards = tuple(Shard(artifacts(shard["artifacts"]), tuple(shard["dropped"])) for shard in stored["shards"])
-        return cls(stored["settings"], shards, artifacts(stored["artifacts"]), number)
+        shards = tuple(
+            Shard(artifacts(shard["artifacts"]), tuple(shard["dropped"])) for shard in stored["shards"]
+        )
+        counts = (stored["learned_from"], stored["changed_since"])
+        return cls(stored["settings"], shards, artifacts(stored["artifacts"]), *counts, number)

@@ -1,0 +1,67 @@
+"""Progress on standard error: bars on a terminal, and a line for each stage in a log."""
+
+import contextlib
+import sys
+import time
+from collections.abc import Callable, Iterator
+
+LABELS = {
+    "reading": "Reading files",
+    "parses": "Finding phrases",
+    "words": "Counting words",
+    "lexicon": "Merging spellings",
+    "mentions": "Locating concepts",
+    "topic_model": "Fitting topics",
+    "word_vectors": "Word vectors",
+    "mixtures": "Assigning topics",
+    "map_model": "Training the map model",
+    "maps": "Drawing concept maps",
+    "corpus": "Gathering the corpus",
+    "search_index": "Indexing for search",
+    "topics": "Naming topics",
+    "concept_relations": "Finding prerequisites",
+    "topic_relations": "Relating topics",
+    "papers": "Weighing papers",
+    "graph_tables": "Laying out the graph",
+    "embedded_graph": "Writing the graph",
+    "neo4j_publish": "Publishing to Neo4j",
+    "text_vectors": "Text vectors",
+    "text_index": "Indexing text vectors",
+}
+LOG_EVERY_SECONDS = 15
+
+
+@contextlib.contextmanager
+def shown_progress() -> Iterator[Callable[[str, int, int], None]]:
+    if not sys.stderr.isatty():
+        yield _Log().report
+        return
+    from rich import progress as bars
+    from rich.console import Console
+
+    columns = (bars.TextColumn("{task.description}"), bars.BarColumn(), bars.TaskProgressColumn())
+    with bars.Progress(
+        *columns, bars.TimeElapsedColumn(), console=Console(stderr=True), transient=True
+    ) as display:
+        tasks: dict[str, bars.TaskID] = {}
+
+        def report(stage: str, done: int, total: int) -> None:
+            if stage not in tasks:
+                tasks[stage] = display.add_task(LABELS[stage], total=None)
+            if done or total > 1:  # A single task has no share to show, so its bar pulses.
+                display.update(tasks[stage], completed=done, total=total)
+
+        yield report
+
+
+class _Log:
+    def __init__(self) -> None:
+        self._started = time.monotonic()
+        self._last_line: dict[str, float] = {}
+
+    def report(self, stage: str, done: int, total: int) -> None:
+        now = time.monotonic()
+        if stage not in self._last_line or now - self._last_line[stage] > LOG_EVERY_SECONDS:
+            self._last_line[stage] = now
+            count = f" {done:,}/{total:,}" if total > 1 else ""
+            print(f"[{now - self._started:4.0f} s] {LABELS[stage]}{count}", file=sys.stderr, flush=True)

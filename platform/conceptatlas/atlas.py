@@ -1,0 +1,302 @@
+"""The Python API. Each method imports its own part, so that a question loads nothing that it does not use."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+if TYPE_CHECKING:
+    from conceptatlas.exports.exporting import Export
+    from conceptatlas.maps.results import ConceptMap
+    from conceptatlas.reading.results import ReadingList
+    from conceptatlas.results import Changes, Prerequisite, Topic
+    from conceptatlas.search.evaluation import Evaluation
+    from conceptatlas.search.results import Hit, WeightedConcept
+    from conceptatlas.snapshot import Snapshot
+    from conceptatlas.writer import Writer
+
+log = logging.getLogger("conceptatlas")
+
+Sources = str | Path | Iterable[str | Path]
+Texts = Iterable[str | tuple[str, str]]
+
+
+class Atlas:
+    """An atlas folder. It always answers from the newest finished build, and threads may share it."""
+
+    def __init__(
+        self,
+        path: str | Path,
+        *,
+        graph: str | None = None,
+        broker: str | None = None,
+    ) -> None:
+        from conceptatlas.snapshot import Snapshots
+
+        self._snapshots = Snapshots(path, graph)
+        self._graph, self._broker = graph, broker
+        self._snapshots.current()
+
+    @classmethod
+    def open(cls, path: str | Path, *, graph: str | None = None, broker: str | None = None) -> Self:
+        """`graph` is a Neo4j address to read from and publish to; `broker` a Redis address for Celery."""
+        return cls(path, graph=graph, broker=broker)
+
+    @classmethod
+    def build(
+        cls,
+        path: str | Path,
+        sources: Sources = (),
+        seed: int | None = None,
+        *,
+        graph: str | None = None,
+        broker: str | None = None,
+        workers: int | None = None,
+        strict: bool = False,
+        columns: Mapping[str, str] | None = None,
+        progress: Callable[[str, int, int], None] | None = None,
+        **settings: Any,
+    ) -> Self:
+        """Take in the sources beside the documents already there, learn the models, and publish.
+
+        `settings` are the flags of `conceptatlas build`, such as `topics=50` or `text_vectors=False`.
+        `progress(stage, done, total)` is called as the work goes on.
+        """
+        from conceptatlas.pipeline.scheduler import no_progress
+        from conceptatlas.store.folder import AtlasFolder
+        from conceptatlas.writer import Writer
+
+        writer = Writer(AtlasFolder(path), graph, broker, workers, progress or no_progress)
+        writer.build(sources, settings | {"seed": seed}, strict, columns)
+        return cls(path, graph=graph, broker=broker)
+
+    @property
+    def path(self) -> Path:
+        return self._snapshots.folder.path
+
+    def close(self) -> None:
+        self._snapshots.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"Atlas.open({str(self.path)!r})"
+
+    # Changing it
+
+    def add(
+        self, sources: Sources, *, strict: bool = False, columns: Mapping[str, str] | None = None
+    ) -> Changes:
+        """Take in more documents, or changed ones, with the models kept."""
+        return self._writer().add(sources, strict, columns)
+
+    def remove(self, ids: str | Iterable[str]) -> Changes:
+        return self._writer().remove([ids] if isinstance(ids, str) else list(ids))
+
+    def edit(self, action: str, *arguments: str) -> None:
+        """A lasting correction, in the words of `conceptatlas edit`: `edit("require", "BERT", "attention")`."""
+        self._writer().add_edit(action, arguments)
+
+    def publish(self) -> None:
+        """Bring the Neo4j database that `graph` names up to date."""
+        self._writer().publish()
+
+    # Learning from it
+
+    def reading_list(
+        self,
+        query: str,
+        size: int = 20,
+        known: Iterable[str] = (),
+        until: int | None = None,
+        *,
+        read: Iterable[str] = (),
+        level: str | None = None,
+        depth: int | None = None,
+    ) -> ReadingList:
+        """Papers in an order that can be followed. The query is a subject, a sentence or a paper's id."""
+        from conceptatlas.reading.planning import reading_list
+
+        known, read = _several(known), _several(read)
+        return reading_list(
+            self._now(), query, size=size, known=known, read=read, until=until, level=level, depth=depth
+        )
+
+    def learning_path(self, start: str, goal: str) -> ReadingList:
+        """The shortest way to learn `goal` for someone who knows `start`."""
+        from conceptatlas.reading.paths import learning_path
+
+        return learning_path(self._now(), start, goal)
+
+    def prerequisites(self, concept: str) -> list[Prerequisite]:
+        from conceptatlas.prerequisites import prerequisites
+
+        return prerequisites(self._now(), concept)
+
+    def dependency_scores(self, pairs: Iterable[tuple[str, str]]) -> list[float | None]:
+        """For each (prerequisite, concept), how likely the first is needed for the second. None if one is unknown."""
+        from conceptatlas.prerequisites import dependency_scores
+
+        return dependency_scores(self._now(), list(pairs))
+
+    def topics(self) -> list[Topic]:
+        """Largest first."""
+        from conceptatlas.overview import topics
+
+        return topics(self._now())
+
+    def info(self) -> dict[str, Any]:
+        from conceptatlas.overview import info
+
+        return info(self._now())
+
+    def cypher(self, query: str, /, **parameters: Any) -> list[dict[str, Any]]:
+        """Read the graph. A query cannot write."""
+        from conceptatlas.graph_access import graph_errors
+
+        with graph_errors():
+            result = self._now().graph.cypher(query, parameters)
+        for warning in result.warnings:
+            log.warning(warning)
+        return result.rows
+
+    # Concept maps
+
+    def concept_map(self, document_id: str) -> ConceptMap:
+        from conceptatlas.maps.reading import concept_map
+
+        return concept_map(self._now(), document_id)
+
+    def map_text(self, text: str, title: str = "") -> ConceptMap:
+        """The map of a text that is not in the atlas."""
+        return self.map_texts([(title, text)])[0]
+
+    def map_texts(self, texts: Texts) -> list[ConceptMap]:
+        """Many at once, which is quicker. Each is a text, or a pair of a title and a text."""
+        return _map_texts(self._now(), texts)
+
+    # Search
+
+    def search(
+        self,
+        query: str,
+        limit: int = 10,
+        until: int | None = None,
+        *,
+        since: int | None = None,
+        venue: str | None = None,
+        author: str | None = None,
+        topic: str | None = None,
+    ) -> list[Hit]:
+        from conceptatlas.search.searching import search
+
+        return search(self._now(), query, limit, until, since=since, venue=venue, author=author, topic=topic)
+
+    def similar(
+        self,
+        document_id: str,
+        limit: int = 10,
+        until: int | None = None,
+        *,
+        since: int | None = None,
+        venue: str | None = None,
+        author: str | None = None,
+        topic: str | None = None,
+    ) -> list[Hit]:
+        """More like this paper."""
+        from conceptatlas.search.searching import similar
+
+        return similar(
+            self._now(), document_id, limit, until, since=since, venue=venue, author=author, topic=topic
+        )
+
+    def expand_query(self, query: str, limit: int = 10) -> list[WeightedConcept]:
+        """The query as weighted concepts, for another search engine."""
+        from conceptatlas.search.searching import expand_query
+
+        return expand_query(self._now(), query, limit)
+
+    def rerank(self, query: str, hits: Sequence[str | tuple[str, float]]) -> list[Hit]:
+        """Reorder another engine's hits: document ids, best first, or pairs of an id and a score."""
+        from conceptatlas.search.searching import rerank
+
+        return rerank(self._now(), query, hits)
+
+    def evaluate(
+        self,
+        queries: str | Path,
+        qrels: str | Path,
+        *,
+        runs: str | Path | None = None,
+        overwrite: bool = False,
+    ) -> Evaluation:
+        """Measure search on your own judgments. `runs` is a folder for TREC run files."""
+        from conceptatlas.search.evaluation import evaluate
+
+        return evaluate(self._now(), queries, qrels, runs=runs, overwrite=overwrite)
+
+    # Other programs. `nodes` and `edges` name the labels and types to keep; without them, all are kept.
+
+    def export(
+        self,
+        path: str | Path,
+        format: str | None = None,
+        *,
+        nodes: Iterable[str] = (),
+        edges: Iterable[str] = (),
+        overwrite: bool = False,
+    ) -> Export:
+        from conceptatlas.exports.exporting import export
+
+        return export(self._now(), path, format, nodes=nodes, edges=edges, overwrite=overwrite)
+
+    def to_networkx(self, *, nodes: Iterable[str] = (), edges: Iterable[str] = ()) -> Any:
+        from conceptatlas.exports import python_objects, selection
+
+        return python_objects.to_networkx(selection.subgraph_of(self._now(), nodes, edges))
+
+    def to_pandas(self, *, nodes: Iterable[str] = (), edges: Iterable[str] = ()) -> dict[str, Any]:
+        from conceptatlas.exports import python_objects, selection
+
+        return python_objects.to_pandas(selection.subgraph_of(self._now(), nodes, edges))
+
+    def to_hetero_data(self, *, nodes: Iterable[str] = (), edges: Iterable[str] = ()) -> Any:
+        from conceptatlas.exports import python_objects, selection
+
+        return python_objects.to_hetero_data(selection.subgraph_of(self._now(), nodes, edges))
+
+    def _now(self) -> Snapshot:
+        return self._snapshots.current()
+
+    def _writer(self) -> Writer:
+        from conceptatlas.writer import Writer
+
+        return Writer(self._snapshots.folder, self._graph, self._broker)
+
+
+def map_text(text: str, title: str = "") -> ConceptMap:
+    """A concept map from the starter weights, with no atlas."""
+    return map_texts([(title, text)])[0]
+
+
+def map_texts(texts: Texts) -> list[ConceptMap]:
+    """Many at once, which is quicker. Each is a text, or a pair of a title and a text."""
+    return _map_texts(None, texts)
+
+
+def _map_texts(snapshot: Snapshot | None, texts: Texts) -> list[ConceptMap]:
+    from conceptatlas.maps import translating
+
+    items = [texts] if isinstance(texts, str) else texts
+    return translating.map_texts(snapshot, [("", item) if isinstance(item, str) else item for item in items])
+
+
+def _several(names: Iterable[str]) -> tuple[str, ...]:
+    """One name given by itself would otherwise be read as its letters."""
+    return (names,) if isinstance(names, str) else tuple(names)

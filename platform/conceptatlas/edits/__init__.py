@@ -1,0 +1,1 @@
+"""An expert's last word: corrections that outlive every rebuild."""

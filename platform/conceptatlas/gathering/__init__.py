@@ -1,0 +1,1 @@
+"""From the shards to the tables over the whole corpus."""

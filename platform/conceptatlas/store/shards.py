@@ -1,0 +1,58 @@
+"""The atlas's documents, stored in shards that are named by their content."""
+
+from collections.abc import Iterator, Sequence
+from collections.abc import Set as AbstractSet
+from dataclasses import replace
+from pathlib import Path
+
+from conceptatlas.documents import Document, documents_from_table, documents_to_table
+from conceptatlas.store.artifact import write_artifact
+from conceptatlas.store.generation import Shard
+
+# Fixed, and not set by the number of workers, so that every runner gives the same atlas.
+SHARD_DOCUMENTS = 2_500
+SHARD_CHARACTERS = 1_500_000
+
+
+def write_shards(root: Path, documents: Sequence[Document]) -> tuple[Shard, ...]:
+    shards = []
+    for batch in _batches(documents):
+        outputs = {"documents.parquet": documents_to_table(batch)}
+        shards.append(
+            Shard({"documents": write_artifact(root, lambda digest: f"documents/{digest}", outputs)})
+        )
+    return tuple(shards)
+
+
+def read_documents(shards: Sequence[Shard]) -> list[Document]:
+    """Sorted by id."""
+    documents = []
+    for shard in shards:
+        stored, dropped = shard.artifacts["documents"], set(shard.dropped)
+        stored.verify()
+        documents += [
+            each for each in documents_from_table(stored.table("documents")) if each.id not in dropped
+        ]
+    return sorted(documents, key=lambda document: document.id)
+
+
+def live_ids(shard: Shard) -> set[str]:
+    return set(shard.artifacts["documents"].table("documents", ["id"])["id"].to_pylist()) - set(shard.dropped)
+
+
+def without_documents(shards: Sequence[Shard], ids: AbstractSet[str]) -> tuple[Shard, ...]:
+    kept = []
+    for shard in shards:
+        alive = live_ids(shard)
+        if alive - ids:
+            kept.append(replace(shard, dropped=tuple(sorted({*shard.dropped, *(alive & ids)}))))
+    return tuple(kept)
+
+
+def _batches(documents: Sequence[Document]) -> Iterator[Sequence[Document]]:
+    start = characters = 0
+    for end, document in enumerate(documents, start=1):
+        characters += len(document.title) + len(document.abstract) + len(document.text)
+        if end - start == SHARD_DOCUMENTS or characters >= SHARD_CHARACTERS or end == len(documents):
+            yield documents[start:end]
+            start, characters = end, 0
