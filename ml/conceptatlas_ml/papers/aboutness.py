@@ -6,6 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 
+IN_TITLE = 0.55
+
+
 def aboutness(
     *,
     title_share: NDArray[Any],
@@ -14,7 +17,7 @@ def aboutness(
     sentences: NDArray[Any],
     first_sentence: NDArray[Any],
 ) -> NDArray[np.float32]:
-    """In (0, 1] for each use. Above 0.5 only for a term in the title, and the more the more of it it fills.
+    """In (0, 1] for each use. Above `IN_TITLE` only for a term in the title, and the more the more of it it fills.
 
     `title_share` is the part of the title's characters that the term covers, and 0 if it is not there.
     """

@@ -7,93 +7,123 @@ from numpy.typing import NDArray
 
 from conceptatlas_ml.papers.role_names import Role
 
-_NOTICE_ALONE = (
-    r"preface|foreword|introduction|editorial|(?:front|back) ?matter|(?:table of )?contents|(?:\w+ )?index"
-    r"|acknowledge?ments?|announcements?|advertisements?|abstracts|program(?:me)?|discussions?|references"
-    r"|bibliography|(?:front |back )?cover|title page|(?:opening|closing|concluding) \w+|welcome(?: address)?"
-    r"|(?:\w+ )?committees?|reviewers|editorial board|news|calendar|untitled|panel(?: \w+)?|summary|appendix"
-)
-_NOTICE_OPENING = (
-    r"(?:book|software) reviews?|reviews?:|(?:books|publications) received|briefly noted|obituary|in memoriam"
-    r"|errat(?:um|a)|corrigend(?:um|a)|correction(?::| to)|retract(?:ed|ion)(?::| note| notice)|withdrawn:"
-    r"|proceedings of|(?:preface|foreword)\b|(?:guest )?editor(?:ial|s?['’]s?)(?::| note| introduction)"
-    r"|letters? to the editor|calls? for (?:papers|participation)|(?:author|subject) index|index (?:to|of) (?:vol|auth)"
-    r"|(?:message|letter|note|report)s? from the|abstracts of|list of (?:authors|participants|reviewers)"
-    r"|(?:invited|keynote|plenary) (?:talk|lecture|speech|address|presentation)|keynote|panel(?: \w+)?:"
-    r"|session (?:\d+|[ivx]+)\b|reply to|response to comments?|comments? on [\"“‘']|minutes of"
-)
-_NOTICE_ANYWHERE = (
-    r"special (?:issue|section)\b|\(book review\)|\bisbn\b|\bvolume \d+,? (?:number|issue)|\bnewsletter\b"
-)
-_ADJECTIVES = r"(?:[\w-]+,? ){0,3}"
-_THIS_PAPER = r"(?:we|this (?:paper|article|work|chapter))"
+_FEW_WORDS = r"(?:[\w-]+,? ){0,3}"
+_YEAR = r"(?:19|20)\d\d"
+# The start of a title or of its subtitle.
+_PART = r"(?:^|[:?.–—-] |\()"
 
-# The first rule that fits decides. Each has a role, the field that it reads, and a pattern.
-_RULES: tuple[tuple[Role, str, str], ...] = (
-    (Role.NOTICE, "title", rf"^\W*(?:(?:{_NOTICE_ALONE})[\W\d]*$|{_NOTICE_OPENING})|{_NOTICE_ANYWHERE}"),
-    (Role.TUTORIAL, "booktitle", r"\btutorials?\b"),
+_WHOLE_NOTICES = (
+    r"introduction|editorial|(?:front|back) ?matter|(?:table of )?contents|index|acknowledge?ments?"
+    r"|announcements?|advertisements?|abstracts|program(?:me)?|discussions?|references|bibliography"
+    r"|(?:front |back )?cover|title page|(?:opening|closing|concluding) (?:remarks?|address|session|speech)"
+    r"|welcome(?: address)?|(?:program(?:me)?|organi[sz]ing|scientific) committees?|reviewers"
+    r"|editorial board|news|calendar|untitled|panel(?: discussion)?|summary|appendix"
+)
+_NOTICE_OPENINGS = (
+    r"(?:book|software) reviews?(?:$|:| of| [–—-])|(?:books|publications) received|briefly noted|obituary"
+    r"|in memoriam|errat(?:um|a)\b|corrigend(?:um|a)|(?:author |publisher )?correction(?::| to\b)"
+    r"|retract(?:ed|ion)(?::| note| notice| article)|withdrawn:|proceedings of|(?:preface|foreword)\b"
+    r"|(?:guest )?editor(?:ial|s?['’]s?)(?::| note| introduction)|letters? to the editor|minutes of"
+    r"|calls? for (?:papers|participation)|(?:author|subject|title|keyword) index\b|index (?:to|of) (?:vol|auth)"
+    r"|(?:message|letter|note)s? from the (?:\w+ ){0,2}(?:chair|editor|president|organi[sz]er)|abstracts of"
+    r"|list of (?:authors|participants|reviewers)|(?:invited|keynote|plenary) (?:talk|lecture|speech|address)"
+    r"|keynote\b|panel(?: discussion| session)?:|session (?:\d+|[ivx]+)\b|reply to\b|response to comments?"
+)
+
+# The first rule that fits decides. Each has a role, the field that it reads, and patterns of which any may fit.
+_RULES: tuple[tuple[Role, str, tuple[str, ...]], ...] = (
+    (
+        Role.NOTICE,
+        "title",
+        (
+            rf"^\W*(?:(?:{_WHOLE_NOTICES})[\W\d]*$|{_NOTICE_OPENINGS})",
+            r"special (?:issue|section)\b|\(book review\)|\bisbn\b.{0,4}\d|\bvolume \d+,? (?:number|issue)",
+            r"\bnewsletter(?:$|:)|\bannual meeting of\b",
+        ),
+    ),
+    (Role.TUTORIAL, "booktitle", (r"(?:^|: )tutorials?\b|\btutorial (?:abstracts|summaries)",)),
     (
         Role.TUTORIAL,
         "title",
-        rf"(?:^|: )(?:an? {_ADJECTIVES})?(?:tutorial(?:$|:| on| for| introduction)|primer(?:$| on| in| for)"
-        r"|introduction(?:$| to)|crash course|lecture notes)|\(tutorial\)|beginner['’]?s['’]? guide",
-    ),
-    (
-        Role.REPORT,
-        "title",
-        r"\b(?:at|in|for|@|to) (?:the )?(?:[\w-]+ ){0,3}(?:(?:19|20)\d\d|[a-z]+[-'’]?\d\d(?:\d\d)?)"
-        r"(?: [\w-]+){0,5} (?:sub)?tasks?\b|\bsubmissions? (?:to|for|at)\b|\bsystem description\b"
-        r"|\bparticipation (?:in|at|to) (?:the )?[\w-]+ ?(?:19|20)?\d\d\b|^team \S+ ?(?:at|@)"
-        r"|^[^:]{1,40}(?: at |@ ?)[^:]{0,40}\d\d[^:]{0,25}:|\b(?:systems?|entry) (?:for|at|in) .*\b[a-z]*(?:19|20)\d\d\b",
-    ),
-    (
-        Role.SURVEY,
-        "title",
-        rf"(?:^|[:?.–—-] )(?:an? {_ADJECTIVES}(?:survey|review|overview)|survey|review)(?:$|:| (?:of|on|and|from)\b)"
-        r"|\b(?:literature|systematic|scoping) (?:survey|review)(?:$|:| (?:of|on|and)\b)|^surveying\b"
-        r"|(?:^|: )recent (?:advances|trends|developments|progress) in|\ba meta-analysis\b|past, present,? and future",
+        (
+            rf"{_PART}(?:an? {_FEW_WORDS})?(?:tutorial|primer|introduction|crash course|lecture notes)"
+            r"(?:$|[:)]| (?:on|for|in|to|introduction)\b)",
+            r"beginner['’]?s['’]? guide",
+        ),
     ),
     (
         Role.RESOURCE,
         "title",
-        r"^(?:findings|overview|results) of the\b|^[^:]*\b(?:19|20)\d\d,? (?:shared )?task\b",
+        (
+            r"(?:^|: )(?:an? )?(?:findings|overview|results|report) (?:of|on|from) .*"
+            rf"(?:{_YEAR}|\b(?:shared task|challenge|campaign|track)\b)",
+            rf"^(?:the )?[\w*]+[ -]{_YEAR},? (?:shared )?task\b",
+        ),
     ),
-    (Role.SYSTEM, "booktitle", r"\b(?:demonstrations?|demos?)\b"),
+    (
+        Role.REPORT,
+        "title",
+        (
+            rf"(?:\b(?:at|in|for|to) |@ ?)(?:the )?{_FEW_WORDS}(?:{_YEAR}|[a-z]+[-'’]?\d\d(?:\d\d)?)"
+            r"(?: [\w-]+){0,5} (?:sub)?tasks?\b",
+            rf"\bsubmissions? (?:to|for|at) .*(?:\d\d|task)|\bsystem description\b|^team \S+ ?(?:at |@)",
+            rf"\bparticipation (?:in|at|to) (?:the )?(?-i:[A-Z][a-z]*[A-Z])[\w-]* ?(?:{_YEAR}|\d\d)\b",
+            r"^[^:]{1,40}(?: at |@ ?)(?-i:[\w*]*[A-Z][a-z]*[A-Z])[^:]{0,40}\d\d[^:]{0,25}:",
+            r"\b(?:systems?|entry) (?:for|at|in) (?:the )?(?-i:[A-Z][a-z]*[A-Z])[\w-]*[ '’]*(?:19|20)?\d\d\b",
+        ),
+    ),
+    (
+        Role.SURVEY,
+        "title",
+        (
+            rf"{_PART}(?:an? {_FEW_WORDS})?(?:survey|review)(?:$|[:)]| (?:of|on|and)\b)",
+            rf"{_PART}an? {_FEW_WORDS}overview(?:$|[:)])|{_PART}an? survey\b",
+            r"\b(?:literature|systematic|scoping) (?:survey|review)(?:$| (?:of|on|and)\b)|^surveying\b",
+            r"(?:^|: )recent (?:advances|trends|progress) in|\ba meta-analysis\b|past, present,? and future",
+        ),
+    ),
+    (Role.SYSTEM, "booktitle", (r"\b(?:demonstrations?|demos?)\b",)),
     (
         Role.SURVEY,
         "abstract",
-        rf"\bthis (?:survey|literature review|systematic review|review (?:paper|article))\b|\b{_THIS_PAPER} "
-        rf"(?:surveys? (?:the|recent|existing|current)|(?:presents?|provides?) (?:an?|the) {_ADJECTIVES}"
-        r"(?:survey|review) (?:of|on))\b",
+        (
+            r"\bthis (?:survey|literature review|systematic review|review (?:paper|article))\b",
+            r"\b(?:we|this (?:paper|article|work|chapter)) (?:surveys (?:the|recent|existing|current)"
+            rf"|(?:presents?|provides?) (?:an?|the) {_FEW_WORDS}(?:survey|review) (?:of|on))\b",
+        ),
     ),
     (
         Role.REPORT,
         "abstract",
-        r"\b(?:our|team['’]s) (?:[\w-]+ ){0,2}(?:submissions?|participation|entry) (?:to|in|for|at)\b"
-        r"|\bsystems? (?:that )?(?:we )?submitted\b|\bour (?:[\w-]+ ){0,2}(?:ranked|placed) (?:\d|first|second|third)",
+        (
+            r"\b(?:our|team['’]s) (?:[\w-]+ ){0,2}(?:submissions?|participation|entry) (?:to|in|for|at)\b",
+            r"\bsystems? (?:that )?(?:we )?submitted (?:to|for|by)\b",
+            r"\bour (?:[\w-]+ ){0,2}(?:ranked|placed) (?:\d|first|second|third)",
+        ),
     ),
     (
         Role.RESOURCE,
         "title",
-        rf"(?:^|: )(?:(?:building|introducing|creating) )?(?:an?|the) (?:[\w+,-]+ ){{0,6}}"
-        r"(?:data ?set|corpus|benchmark|database|treebank|lexicon|test suite)(?:$|:| (?:of|for|with|and|to|in|from)\b)",
+        (
+            r"(?:^|: )(?:(?:building|introducing|creating) )?(?:an?|the) (?:[\w+,-]+ ){0,6}"
+            r"(?:data ?set|corpus|benchmark|database|test suite)(?:$|:| (?:of|for|with|and|to|in|from)\b)",
+        ),
     ),
     (
         Role.SYSTEM,
         "title",
-        r"\b(?:toolkit|toolbox|open[- ]source|software package)\b|: an? (?:[\w-]+ ){0,3}(?:tool|library)\b",
+        (r"\b(?:toolkit|toolbox|software package)\b", rf": an? {_FEW_WORDS}(?:tool|library)(?:$| )"),
     ),
-    (
-        Role.POSITION,
-        "title",
-        r"\bposition paper\b|^position:|\bmanifesto\b|\ba (?:call|case|plea) for\b|\bresearch agenda\b",
-    ),
+    (Role.POSITION, "title", (r"\bposition paper\b|^position:|\ba (?:call|plea|manifesto) for\b",)),
     (
         Role.STUDY,
         "title",
-        r"\b(?:case|empirical|comparative|pilot|user|field|cohort) (?:study|analysis|comparison|evaluation)\b"
-        rf"|(?:^|: )an? {_ADJECTIVES}(?:study|analysis|comparison|investigation|evaluation)\b|\?"
-        r"|^(?:analy[sz]ing|comparing|evaluating|investigating|assessing|examining|revisiting|on the|(?:the )?effects? of)\b",
+        (
+            r"\b(?:case|empirical|comparative|pilot|user|field|cohort) (?:study|analysis|comparison|evaluation)",
+            rf"(?:^|: )an? {_FEW_WORDS}(?:study|analysis|comparison|investigation|evaluation)(?:$| (?:of|on|in))",
+            r"^(?:analy[sz]ing|comparing|evaluating|investigating|assessing|examining|(?:the )?effects? of)\b",
+            r"^(?:how|what|why|when|which|do|does|is|are|can)\b[^:]*\?",
+        ),
     ),
 )
 
@@ -102,7 +132,7 @@ def roles_of(titles: pa.Array, abstracts: pa.Array, booktitles: pa.Array) -> NDA
     """A `Role` for each paper. One that announces no other kind is a method paper."""
     fields = {"title": titles, "abstract": abstracts, "booktitle": booktitles}
     roles = np.full(len(titles), Role.METHOD, np.int8)
-    for role, field, pattern in reversed(_RULES):
-        found = pc.match_substring_regex(fields[field], pattern, ignore_case=True).fill_null(False)
+    for role, field, patterns in reversed(_RULES):
+        found = pc.match_substring_regex(fields[field], "|".join(patterns), ignore_case=True).fill_null(False)
         roles[found.to_numpy(zero_copy_only=False)] = role
     return roles

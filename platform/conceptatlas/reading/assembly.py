@@ -1,0 +1,94 @@
+"""From chosen steps and papers to the finished list."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from conceptatlas.reading.library import Evidence, Library, out_of_date
+from conceptatlas.reading.reasons import Reasons, counted, listed
+from conceptatlas.reading.results import Entry, ReadingList, Step, StepKind
+from conceptatlas.reading.selection import Pick
+from conceptatlas.reading.subject import Subject
+from conceptatlas_ml.papers.aboutness import IN_TITLE
+
+
+@dataclass
+class Draft:
+    """A step whose papers are chosen. `needed_for` holds step numbers, which count from 1."""
+
+    subject: Subject
+    kind: StepKind
+    reason: str
+    picks: list[Pick] = field(default_factory=list)
+    needed_for: tuple[int, ...] = ()
+
+
+def assemble(
+    library: Library, evidence: Evidence, query: str, drafts: Sequence[Draft], notes: Sequence[str]
+) -> ReadingList:
+    ids = {pick.row: library.text("documents", "id", pick.row) for draft in drafts for pick in draft.picks}
+    papers = (
+        {paper["id"]: paper for paper in library.snapshot.rows("documents", ids=list(ids.values()))}
+        if ids
+        else {}
+    )
+    goal = drafts[-1].subject.paper if drafts else None
+    steps, entries = [], []
+    for number, draft in enumerate(drafts, 1):
+        subject = draft.subject
+        concept = None if subject.concept is None else library.text("concepts", "id", subject.concept)
+        steps.append(Step(number, concept, subject.name, draft.kind, draft.reason, draft.needed_for))
+        reasons = Reasons(library, evidence, subject, goal)
+        for pick in _reading_order(library, draft.picks):
+            if ids[pick.row] not in papers:
+                raise out_of_date(f"lacks the paper {ids[pick.row]!r}")
+            booktitle = library.text("documents", "booktitle", pick.row)
+            entries.append(_entry(papers[ids[pick.row]], booktitle, reasons.of(pick), number))
+    return ReadingList(query, tuple(steps), tuple(entries), tuple(notes))
+
+
+def subject_reason(library: Library, evidence: Evidence, subject: Subject) -> str:
+    if subject.paper is not None:
+        return "The earlier work that is closest to the paper that you asked about."
+    if subject.concept is not None:
+        users, about = library.by_concept.of(subject.concept)
+        in_time = library.recommendable(evidence.until)[users]
+        titles = int((about[in_time] > IN_TITLE).sum())
+        return f"Your subject. The term is in {counted(int(in_time.sum()), 'paper')} here, and in {counted(titles, 'title')}."
+    names = [library.text("concepts", "name", concept) for concept in subject.anchors]
+    return f"Your subject. Its best matches are about {listed(names)}." if names else "Your subject."
+
+
+def _reading_order(library: Library, picks: list[Pick]) -> list[Pick]:
+    """The origin first and the goal last. Between them by year, and a cited paper before one that cites it."""
+    ranks = {"origin": 0, "goal": 2}
+    waiting = sorted(
+        picks,
+        key=lambda pick: (
+            ranks.get(pick.purpose, 1),
+            library.years[pick.row],
+            library.levels[pick.row],
+            pick.row,
+        ),
+    )
+    cites = library.citations_among([pick.row for pick in picks if pick.purpose not in ranks])
+    order = []
+    while waiting:
+        free = (pick for pick in waiting if not any((pick.row, other.row) in cites for other in waiting))
+        # Two papers may cite each other.
+        order.append(next((pick for pick in free if pick.purpose != "goal"), waiting[0]))
+        waiting.remove(order[-1])
+    return order
+
+
+def _entry(paper: dict[str, Any], booktitle: str, reason: str, step: int) -> Entry:
+    return Entry(
+        id=paper["id"],
+        year=paper["year"],
+        reason=reason,
+        step=step,
+        authors=tuple(author["name"] for author in paper["authors"]),
+        booktitle=booktitle,
+        level=paper["level"],
+        **{name: paper[name] or "" for name in ("title", "venue", "url", "doi", "role")},
+    )

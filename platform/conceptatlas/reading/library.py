@@ -1,0 +1,123 @@
+"""The arrays that reading lists are scored from, and what was known of each paper by a given year."""
+
+from dataclasses import dataclass, fields
+from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from conceptatlas.errors import ServiceError
+from conceptatlas.snapshot import Snapshot
+from conceptatlas_ml.papers.importance import above_its_year, author_standing, group_means, influence
+from conceptatlas_ml.papers.introductions import Claims, Uptake, uptake_of
+from conceptatlas_ml.papers.role_names import Role
+from conceptatlas_ml.papers.timeline import UNDATED, Timeline, last_year
+from conceptatlas_ml.retrieval.postings import Postings
+
+Values = NDArray[Any]
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """Nothing in it depends on a paper later than the year `until`."""
+
+    until: int | None
+    # The year of the newest visible paper.
+    now: int
+    visible: Values
+    uptake: Uptake
+    # Citations from the atlas's own papers, and those that a paper's source reported.
+    cited_here: Values
+    cited_anywhere: Values
+    # The signals of importance, each 0 for an ordinary paper.
+    signals: dict[str, Values]
+
+
+class Library:
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        self.corpus = snapshot.corpus
+        self._array = array = snapshot.artifacts["papers"].array
+        self.years, self.roles = array("years"), array("roles")
+        # How far each paper is about each concept.
+        self.by_document = Postings.load(array, "by_document")
+        self.by_concept = Postings.load(array, "by_concept")
+        self.claims = Claims(*(array(f"claims_{field.name}") for field in fields(Claims)))
+        self.evidence = lru_cache(maxsize=4)(self._evidence)
+
+    def __len__(self) -> int:
+        return len(self.years)
+
+    @cached_property
+    def levels(self) -> Values:
+        table = self.snapshot.artifacts["concept_relations"].table("document_levels", ["level"])
+        return np.nan_to_num(np.array(table["level"].to_pylist(), float), nan=0.5)
+
+    def text(self, table: str, column: str, row: int) -> str:
+        return str(self.corpus.column(table, column)[int(row)].as_py() or "")
+
+    def concept_row(self, concept_id: str) -> int:
+        row = self.corpus.row_of("concepts", concept_id)
+        if row is None:
+            raise out_of_date(f"has a concept {concept_id!r} that the atlas lacks")
+        return row
+
+    def about(self, concept: int) -> Values:
+        """For every paper, how far it is about the concept."""
+        documents, weights = self.by_concept.of(concept)
+        about = np.zeros(len(self), np.float32)
+        about[documents] = weights
+        return about
+
+    def introducer(self, concept: int, evidence: Evidence) -> int | None:
+        first, stop = np.searchsorted(self.claims.concept, [concept, concept + 1])
+        found = np.flatnonzero(evidence.uptake.introduced[first:stop])
+        return int(self.claims.document[first + found[0]]) if len(found) else None
+
+    def citations_among(self, rows: list[int]) -> set[tuple[int, int]]:
+        """As pairs of the citing and the cited."""
+        citing, cited = self.corpus.array("citations", "source"), self.corpus.array("citations", "target")
+        among = np.isin(citing, rows) & np.isin(cited, rows)
+        return set(zip(citing[among].tolist(), cited[among].tolist(), strict=True))
+
+    def recommendable(self, until: int | None) -> Values:
+        """An undated paper is not known to be later than any year, so it stays."""
+        in_time = (self.years <= last_year(until)) | (self.years == UNDATED)
+        return np.asarray(in_time & (self.roles != Role.NOTICE))
+
+    def _evidence(self, until: int | None) -> Evidence:
+        last = last_year(until)
+        visible = self.years <= last
+        timelines = [
+            Timeline(self._array(f"{n}_keys"), self._array(f"{n}_totals")) for n in ("uses", "citing")
+        ]
+        uptake = uptake_of(self.claims, *timelines, last)
+        citing, cited = self.corpus.array("citations", "source"), self.corpus.array("citations", "target")
+        cited_here = np.bincount(cited[visible[citing]], minlength=len(self))
+        cited_anywhere = np.zeros(len(self), np.int64)
+        # A source's count is of the day of the export, so it would let later years in.
+        if until is None:
+            cited_anywhere = np.nan_to_num(self.corpus.array("documents", "citation_count")).astype(np.int64)
+        dated = self.years[visible & (self.years != UNDATED)]
+        signals = self._standing(visible, influence(self.claims, uptake, len(self)))
+        citations = np.log1p(np.maximum(cited_here, cited_anywhere))
+        signals["citations"] = (citations + above_its_year(citations, self.years, visible)) / 2
+        now = int(dated.max()) if len(dated) else UNDATED
+        return Evidence(until, now, visible, uptake, cited_here, cited_anywhere, signals)
+
+    def _standing(self, visible: Values, influences: Values) -> dict[str, Values]:
+        counted = visible & (self.roles != Role.NOTICE)
+        document, author = (self.corpus.array("authorships", name) for name in ("document", "author"))
+        authors = above_its_year(author_standing(document, author, counted * 1.0), self.years, counted)
+        venue = group_means(authors, self._array("venues"), counted, np.zeros(len(self)))
+        venue = group_means(authors, self._array("volumes"), counted, venue)
+        return {"influence": influences, "authors": authors, "venue": venue}
+
+
+def library_of(snapshot: Snapshot) -> Library:
+    return snapshot.load(Library)
+
+
+def out_of_date(symptom: str) -> ServiceError:
+    return ServiceError(f"The graph {symptom}, so it is out of date. Run `conceptatlas publish`.")

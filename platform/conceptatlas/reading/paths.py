@@ -1,0 +1,58 @@
+"""The shortest way to learn one concept for someone who knows another."""
+
+from conceptatlas.errors import InputError
+from conceptatlas.reading.assembly import Draft, assemble, subject_reason
+from conceptatlas.reading.dependencies import Dependencies
+from conceptatlas.reading.library import library_of
+from conceptatlas.reading.prerequisite_steps import choose_prerequisites, prerequisite_drafts, why_needed
+from conceptatlas.reading.results import ReadingList
+from conceptatlas.reading.subject import concept_subject
+from conceptatlas.reading.syllabus import Syllabus
+from conceptatlas.snapshot import Snapshot
+
+LONGEST_CHAIN = 8
+_PAPERS_A_STEP = 2
+_PAPERS_ON_GOAL = 3
+_STEPS_WITHOUT_CHAIN = 3
+
+
+def learning_path(snapshot: Snapshot, start: str, goal: str) -> ReadingList:
+    """The shortest chain of dependencies. Without one, the goal's prerequisites that the start does not give."""
+    library, dependencies = library_of(snapshot), Dependencies(snapshot)
+    known, wanted = snapshot.names.concept(start), snapshot.names.concept(goal)
+    first, last = concept_subject(library, known), concept_subject(library, wanted)
+    if known == wanted:
+        raise InputError(f"{start!r} and {goal!r} are the same concept, so there is no path between them.")
+    start_id, goal_id = library.text("concepts", "id", known), library.text("concepts", "id", wanted)
+    evidence = library.evidence(None)
+    syllabus = Syllabus(library, evidence, library.recommendable(None), [], "intermediate")
+    final = Draft(last, "subject", subject_reason(library, evidence, last), syllabus.origin(wanted))
+    drafts: list[Draft] = []
+    notes = []
+
+    if chain := dependencies.shortest_chain(goal_id, start_id, LONGEST_CHAIN)[::-1]:
+        drafts.append(Draft(first, "start", f"You know this. {why_needed(library, chain[:1])}", [], (2,)))
+        for link in chain[1:]:
+            concept = library.concept_row(link.prerequisite)
+            picks = syllabus.first_lesson(concept, last)
+            picks += syllabus.lessons(concept, _PAPERS_A_STEP - len(picks), last)
+            step = concept_subject(library, concept)
+            drafts.append(Draft(step, "prerequisite", why_needed(library, [link]), picks, (len(drafts) + 2,)))
+    elif dependencies.shortest_chain(start_id, goal_id, LONGEST_CHAIN):
+        notes.append(f"In this atlas {first.name} builds on {last.name}, so you may know it already.")
+    else:
+        chosen = choose_prerequisites(
+            library,
+            dependencies,
+            last,
+            known=dependencies.implied_by({start_id}),
+            skipped=set(),
+            depth=1,
+            most=_STEPS_WITHOUT_CHAIN,
+            teach=syllabus.first_lesson,
+        )
+        drafts = prerequisite_drafts(library, dependencies, last, chosen)
+        instead = f" These are the main prerequisites that {first.name} does not give you." if drafts else ""
+        notes.append(f"No chain of prerequisites leads from {first.name} to {last.name}.{instead}")
+    final.picks += syllabus.on_subject(last, _PAPERS_ON_GOAL - len(final.picks))
+    return assemble(library, evidence, f"from {first.name} to {last.name}", [*drafts, final], notes)

@@ -1,0 +1,120 @@
+"""A reading list: the subject's prerequisites in order, and then the subject."""
+
+import math
+from collections.abc import Iterable
+
+import numpy as np
+
+from conceptatlas.reading.assembly import Draft, assemble, subject_reason
+from conceptatlas.reading.dependencies import Dependencies
+from conceptatlas.reading.library import Library, library_of
+from conceptatlas.reading.prerequisite_steps import choose_prerequisites, prerequisite_drafts
+from conceptatlas.reading.reasons import counted
+from conceptatlas.reading.request import Request, checked_request
+from conceptatlas.reading.results import ReadingList
+from conceptatlas.reading.subject import subject_of
+from conceptatlas.reading.syllabus import Syllabus
+from conceptatlas.snapshot import Snapshot
+from conceptatlas_ml.papers.aboutness import IN_TITLE
+from conceptatlas_ml.papers.timeline import UNDATED
+
+PREREQUISITE_SHARE = {"beginner": 0.4, "intermediate": 0.25, "advanced": 0.1}
+_MOST_STEPS = 12
+_MOST_PAPERS_A_STEP = 3
+
+
+def reading_list(
+    snapshot: Snapshot,
+    query: str,
+    *,
+    size: int = 20,
+    known: Iterable[str] = (),
+    read: Iterable[str] = (),
+    until: int | None = None,
+    level: str | None = None,
+    depth: int | None = None,
+) -> ReadingList:
+    request = checked_request(query, size, known, read, until, level, depth)
+    return _Planner(library_of(snapshot), request).plan()
+
+
+class _Planner:
+    def __init__(self, library: Library, request: Request) -> None:
+        self._library, self._request = library, request
+        self._known = [library.snapshot.names.concept(name) for name in request.known]
+        self._read = [library.snapshot.names.document(identifier) for identifier in request.read]
+        self._evidence = library.evidence(request.until)
+        self._allowed = library.recommendable(request.until)
+        self._subject = subject_of(library, request.query, self._allowed)
+        if self._subject.paper is not None:
+            self._allowed &= (library.years <= library.years[self._subject.paper]) | (
+                library.years == UNDATED
+            )
+        origins = (library.introducer(concept, self._evidence) for concept in self._known)
+        self._allowed[[*self._read, *(row for row in origins if row not in (None, self._subject.paper))]] = (
+            False
+        )
+        self._syllabus = Syllabus(library, self._evidence, self._allowed, self._read, request.level)
+
+    def plan(self) -> ReadingList:
+        library, subject, syllabus = self._library, self._subject, self._syllabus
+        final = Draft(subject, "subject", subject_reason(library, self._evidence, subject))
+        final.picks = syllabus.origin(subject.concept)
+        if subject.paper is not None and self._allowed[subject.paper]:
+            final.picks = [syllabus.selection.add(subject.paper, "goal")]
+        drafts = self._prerequisites() if final.picks or (subject.relevance * self._allowed).any() else []
+        final.picks += syllabus.on_subject(subject, self._request.size - _papers([*drafts, final]))
+        drafts = [*drafts, final] if drafts or final.picks else []
+        return assemble(library, self._evidence, self._request.query, drafts, self._notes(drafts))
+
+    def _prerequisites(self) -> list[Draft]:
+        library, request, syllabus = self._library, self._request, self._syllabus
+        share = PREREQUISITE_SHARE[request.level] * (2 if self._subject.paper is not None else 1)
+        budget = min(math.floor(share * request.size + 0.5), request.size - 1)
+        if not budget or not request.depth:
+            return []
+        dependencies = Dependencies(library.snapshot)
+        chosen = choose_prerequisites(
+            library,
+            dependencies,
+            self._subject,
+            known=dependencies.implied_by({library.text("concepts", "id", row) for row in self._known}),
+            skipped=self._learned_by_reading(),
+            depth=request.depth,
+            most=min(budget, _MOST_STEPS),
+            teach=syllabus.first_lesson,
+        )
+        # Papers that are left over go to the most needed steps.
+        for concept, picks in list(chosen.items()) * (_MOST_PAPERS_A_STEP - 1):
+            if sum(map(len, chosen.values())) < budget:
+                picks += syllabus.lessons(library.concept_row(concept), 1, self._subject)
+        return prerequisite_drafts(library, dependencies, self._subject, chosen)
+
+    def _learned_by_reading(self) -> set[int]:
+        """The concepts that the papers already read have in their titles, or introduced."""
+        library = self._library
+        concepts, about = library.by_document.gather(np.array(self._read, int), np.ones(len(self._read)))
+        introduced = np.isin(library.claims.document, self._read) & (self._evidence.uptake.introduced > 0)
+        return {*concepts[about > IN_TITLE].tolist(), *library.claims.concept[introduced].tolist()}
+
+    def _notes(self, drafts: list[Draft]) -> list[str]:
+        request, notes = self._request, list(self._subject.notes)
+        papers = "unread paper" if request.read else "paper"
+        span = "" if request.until is None else f" up to {request.until}"
+        if not drafts:
+            return [*notes, f"This atlas has no {papers} on the subject{span}."]
+        if _papers(drafts) < request.size:
+            notes.append(f"This atlas has only {counted(_papers(drafts), papers)} for such a list{span}.")
+        if len(drafts) == 1 and request.depth and request.size >= 5:
+            beyond = " beyond what you know" if request.known or request.read else ""
+            notes.append(f"This atlas has no papers on prerequisites of the subject{beyond}.")
+        undated = sum(self._library.years[pick.row] == UNDATED for draft in drafts for pick in draft.picks)
+        if undated and request.until is not None:
+            notes.append(
+                f"The list holds {counted(undated, 'paper')} with no year, which may be later than {request.until}."
+            )
+        return notes
+
+
+def _papers(drafts: list[Draft]) -> int:
+    return sum(len(draft.picks) for draft in drafts)
