@@ -41,11 +41,11 @@ def with_citations(
     result = list(documents)
     if not cited_by:
         return result, []
-    positions = {document.doi: position for position, document in enumerate(result) if document.doi}
+    positions = {document.doi.lower(): position for position, document in enumerate(result) if document.doi}
     positions |= {document.id: position for position, document in enumerate(result)}
     unplaced = []
     for citing, targets in sorted(cited_by.items()):
-        position = positions.get(citing, positions.get(parse_doi(citing)))
+        position = positions.get(citing, positions.get(parse_doi(citing).lower()))
         if position is None:
             unplaced += [Citation(citing, cited) for cited in sorted(targets)]
         else:

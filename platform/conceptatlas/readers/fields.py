@@ -7,7 +7,8 @@ from collections.abc import Iterable
 from html.entities import html5
 from urllib.parse import unquote
 
-_DOI = re.compile(r"(?<![\d.])10\.\d{4,9}/[^\s\"]+")
+_DOI = re.compile(r"(?<![\d.])10\.\d{4,9}/[^\s\"|]+")
+_HALF_PAIR = re.compile("[\ud800-\udfff]")
 _YEAR = re.compile(r"(?<!\d)(1[5-9]\d\d|20\d\d)(?:(?:[01]\d[0-3]\d)?(?!\d))")
 _COUNT = re.compile(r"(\d{1,3}(?:[,. '\u00a0\u202f]\d{3}){1,3}|\d{1,12})(?:[.,]0{1,2})?")
 _ENTITY = re.compile(r"&(?:amp;)?(#\d{1,7};|#[xX][0-9a-fA-F]{1,6};|[A-Za-z][A-Za-z0-9]{1,30};)")
@@ -44,7 +45,14 @@ _LANGUAGE_CODES = {name: code for code, names in _LANGUAGES.items() for name in 
 _LANGUAGE_CODES |= {"american": "en", "british": "en"}
 
 
+def storable(value: str) -> str:
+    """Half of a surrogate pair, from a JSON escape or a file name, cannot be written as UTF-8."""
+    return value if value.isascii() else _HALF_PAIR.sub("\ufffd", value)
+
+
 def one_line(value: str) -> str:
+    if value.isascii() and value.isprintable() and "  " not in value:
+        return value.strip()
     return unicodedata.normalize("NFC", " ".join(value.split()))
 
 
@@ -80,13 +88,13 @@ def bare_abstract(abstract: str) -> str:
 
 
 def parse_doi(value: str) -> str:
-    """The first DOI in the value, in lower case and with no resolver in front."""
+    """The first DOI in the value, with no resolver in front. DOIs ignore case, so compare them in lower case."""
     if "10." not in value:
         return ""
     match = _DOI.search(unquote(value) if "%" in value else value)
     if not match:
         return ""
-    doi = match[0].lower().rstrip(".,;'")
+    doi = match[0].rstrip(".,;'")
     for opening, closing in ("()", "[]", "{}", "<>"):
         if doi.endswith(closing) and doi.count(closing) > doi.count(opening):
             doi = doi[:-1].rstrip(".,;")

@@ -20,7 +20,7 @@ def merge_records(records: Sequence[Record], citations: Sequence[Citation]) -> I
     groups = _Groups(records)
     groups.join_alike(lambda document: document.id, _same_under_one_id)
     groups.join_alike(
-        lambda document: document.doi, lambda a, b: identity.same_by_doi(a.document, b.document)
+        lambda document: document.doi.lower(), lambda a, b: identity.same_by_doi(a.document, b.document)
     )
     for bucket in (_title_year_author, lambda document: identity.text_key(document.title)):
         groups.join_alike(bucket, lambda a, b: identity.same_by_title(a.document, b.document))

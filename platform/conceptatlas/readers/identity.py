@@ -70,7 +70,7 @@ def fingerprint(document: Document) -> str:
     """Eight hex digits from what names the paper, so that mending its other fields keeps them."""
     parts = [text_key(document.title), str(document.year), first_surname(document)]
     if is_generic(document.title) or not document.authors:
-        parts += [document.doi, document.url, text_key(document.venue), text_key(_opening(document))]
+        parts += [document.doi.lower(), document.url, text_key(document.venue), text_key(_opening(document))]
     return hashlib.sha256("\n".join(parts).encode()).hexdigest()[:8]
 
 
@@ -126,7 +126,7 @@ def years_differ(one: Document, other: Document) -> bool:
 
 
 def _dois_differ(one: Document, other: Document) -> bool:
-    if not (one.doi and other.doi) or one.doi == other.doi:
+    if not (one.doi and other.doi) or one.doi.lower() == other.doi.lower():
         return False
     return bool(_PREPRINT_DOI.match(one.doi)) == bool(_PREPRINT_DOI.match(other.doi))
 
@@ -138,14 +138,22 @@ def clearly_differ(one: Document, other: Document) -> bool:
 
 def same_by_doi(one: Document, other: Document) -> bool:
     # The chapters of a book often carry the book's DOI.
-    return bool(one.doi) and one.doi == other.doi and not clearly_differ(one, other)
+    return bool(one.doi) and one.doi.lower() == other.doi.lower() and not clearly_differ(one, other)
+
+
+def _is_preprint_of(file: Document, record: Document) -> bool:
+    """The PDF that someone keeps beside a reference is often the version from a year or two before."""
+    is_pair = bool(file.text) and not file.venue and not record.text
+    return is_pair and 0 < (record.year or 0) - (file.year or 0) <= 2 and len(file.title) >= _TELLING_TITLE
 
 
 def same_by_title(one: Document, other: Document) -> bool:
     title = text_key(one.title)
     if not title or title != text_key(other.title):
         return False
-    if years_differ(one, other) or authors_differ(one, other) or _dois_differ(one, other):
+    if authors_differ(one, other) or _dois_differ(one, other):
+        return False
+    if years_differ(one, other) and not (_is_preprint_of(one, other) or _is_preprint_of(other, one)):
         return False
     if is_generic(one.title):
         return _bodies_agree(one, other) and bool(one.authors and other.authors)
@@ -158,6 +166,8 @@ def same_under_one_key(one: Document, other: Document) -> bool:
     """Whether two records that share a BibTeX key or a file name are copies of one paper."""
     if same_by_doi(one, other):
         return True
+    if bool(one.title) != bool(other.title):  # a table of texts for papers that are described elsewhere
+        return not (_bodies_differ(one, other) or authors_differ(one, other))
     if text_key(one.title) != text_key(other.title) or _dois_differ(one, other) or authors_differ(one, other):
         return False
     if is_generic(one.title) and (years_differ(one, other) or text_key(one.venue) != text_key(other.venue)):

@@ -39,11 +39,20 @@ _TOKEN = re.compile(
     re.DOTALL,
 )
 _SCRIPT_MARK = re.compile(r"(?<!\\)(?:\^\{?\\circ\b|[_^](?=[\d{\\])|(?<=^)[_^])")
+_STRAY_ACCENT = re.compile(
+    rf"\{{\\[`'^~=.\"]{_LETTER}\}}|\{{\\[uvHck] {_LETTER}\}}|\{{\\(?:ss|[oOlL]|ae|AE|aa|AA)\}}"
+    rf"|(\{{)?\\[`'^~=.\"uvHck]\{{{_LETTER}\}}(?(1)\}})|(?<=[A-Za-z])\\[`'^\"][aeiou]"
+)
 _FRACTION = re.compile(r"\\[dt]?frac\{([^{}]*)\}\{([^{}]*)\}")
 
 
 def latex_to_text(source: str) -> str:
     return _TOKEN.sub(_replace, source)
+
+
+def mend_accents(text: str) -> str:
+    """Only the accents, for formats that are not TeX but have often passed through a BibTeX file."""
+    return _STRAY_ACCENT.sub(lambda match: latex_to_text(match[0]), text)
 
 
 def math_to_text(source: str) -> str:

@@ -94,11 +94,11 @@ class _Lookalikes:
         self._by_title: dict[str, list[Document]] = defaultdict(list)
         if not (stored and new):
             return
-        dois = {document.doi for document in new} - {""}
+        dois = {document.doi.lower() for document in new} - {""}
         titles = {identity.text_key(document.title) for document in new} - {""}
         for document in stored:
-            if document.doi in dois:
-                self._by_doi[document.doi].append(document)
+            if document.doi.lower() in dois:
+                self._by_doi[document.doi.lower()].append(document)
             if (title := identity.text_key(document.title)) in titles:
                 self._by_title[title].append(document)
 
@@ -106,7 +106,7 @@ class _Lookalikes:
         if not (self._by_doi or self._by_title):
             return None
         searches = (
-            (self._by_doi.get(new.doi, []), identity.same_by_doi),
+            (self._by_doi.get(new.doi.lower(), []), identity.same_by_doi),
             (self._by_title.get(identity.text_key(new.title), []), identity.same_by_title),
         )
         from_anthology = identity.ANTHOLOGY_ID.fullmatch(new.id)

@@ -47,6 +47,8 @@ class Problem:
     place: str
     cause: str
     skipped: bool = True
+    # Read, but perhaps not whole. Strict reading stops at these too.
+    damaged: bool = False
 
     def __str__(self) -> str:
         where = f"{self.file}, {self.place}" if self.place else self.file

@@ -58,7 +58,7 @@ class _Index:
         if reference in self._known:
             return reference
         reference = reference[:_LONGEST_REFERENCE]
-        doi = parse_doi(reference)
+        doi = parse_doi(reference).lower()
         if doi and doi in self._by_doi:
             return self._by_doi[doi]
         address = _ID_IN_ADDRESS.search(reference)

@@ -9,7 +9,9 @@ from conceptatlas.readers import limits
 from conceptatlas.readers.files import Entry, archive_entries, find_files, open_entry, open_zip
 from conceptatlas.readers.formats import read_file
 from conceptatlas.readers.grouping import merge_records
+from conceptatlas.readers.headings import check_columns
 from conceptatlas.readers.records import Citation, Finding, Intake, Problem, Record, UnreadableError
+from conceptatlas.readers.spreadsheet import read_spreadsheet
 
 _PROBLEMS_IN_AN_ERROR = 5
 
@@ -26,6 +28,7 @@ def read_sources(
     `strict` stops at the first record or file that would be skipped. `columns` maps a field to a table's
     heading for it. `on_file(done, total)` is called after each file.
     """
+    check_columns(columns or {})
     entries = find_files([sources] if isinstance(sources, str | Path) else sources)
     records: list[Record] = []
     citations: list[Citation] = []
@@ -37,7 +40,7 @@ def read_sources(
                 records.append(finding)
             elif isinstance(finding, Citation):
                 citations.append(finding)
-            elif strict and finding.skipped:
+            elif strict and (finding.skipped or finding.damaged):
                 raise InputError(str(finding))
             else:
                 problems.append(finding)
@@ -64,9 +67,17 @@ def _findings(entry: Entry | Problem, columns: Mapping[str, str], depth: int) ->
         if not source.data.startswith(b"PK\x03\x04"):
             yield from map(_checked, read_file(source, columns))
             return
+        archive = open_zip(source)
+        if "xl/workbook.xml" in archive.namelist():
+            yield from map(_checked, read_spreadsheet(source, archive, columns))
+            return
+        if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
+            raise UnreadableError(
+                "it is an office document or an e-book. Save it as PDF, .xlsx, CSV or text."
+            )
         if depth == limits.ARCHIVE_DEPTH:
             raise limits.refusal(entry.name, f"archives are nested past the limit of {limits.ARCHIVE_DEPTH}.")
-        for member in archive_entries(entry.name, open_zip(source)):
+        for member in archive_entries(entry.name, archive):
             yield from _findings(member, columns, depth + 1)
     except UnreadableError as error:
         yield Problem(entry.name, error.place, error.cause)

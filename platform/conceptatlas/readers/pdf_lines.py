@@ -1,0 +1,136 @@
+"""The lines of a PDF page in reading order, from where its words stand."""
+
+import ctypes
+import math
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+# PDFium's marks for a hyphen at the end of a line, and the soft hyphen.
+_LINE_END_HYPHENS = "\x02\ufffe\xad"
+_FEWEST_LINES_IN_A_COLUMN = 3
+
+
+@dataclass(slots=True)
+class Line:
+    """A word, a run of words or a whole line. The baseline is measured down from the top of the page."""
+
+    text: str
+    left: float
+    right: float
+    baseline: float
+    size: float
+    page: int
+    column: int = 0  # -1 where it spans columns
+
+
+def read_words(page: Any, number: int) -> tuple[list[Line], str]:
+    """The page's level words, and its turned text, such as arXiv's stamp in the margin."""
+    from pypdfium2 import raw
+
+    text_page = page.get_textpage()
+    handle = text_page.raw
+    codes = (raw.FPDFText_GetUnicode(handle, index) for index in range(text_page.count_chars()))
+    text = "".join(chr(code) if 0 < code < 0x110000 else "\ufffd" for code in codes)
+    left, _, _, top = page.get_bbox()
+    x, y, box, matrix = ctypes.c_double(), ctypes.c_double(), raw.FS_RECTF(), raw.FS_MATRIX()
+    words, turned = [], []
+    for start, end in _word_spans(text):
+        raw.FPDFText_GetMatrix(handle, start, matrix)
+        word = text[start:end] if text[end - 1] not in _LINE_END_HYPHENS else text[start : end - 1] + "-"
+        if abs(matrix.b) > abs(matrix.a):
+            turned.append(word)
+            continue
+        raw.FPDFText_GetCharOrigin(handle, start, x, y)
+        raw.FPDFText_GetLooseCharBox(handle, end - 1, box)
+        size = abs(raw.FPDFText_GetFontSize(handle, start) * matrix.d)
+        if size > 0 and math.isfinite(size + x.value + y.value + box.right):
+            words.append(Line(word, x.value - left, box.right - left, top - y.value, size, number))
+    text_page.close()
+    return words, " ".join(turned)
+
+
+def _word_spans(text: str) -> Iterator[tuple[int, int]]:
+    start = 0
+    for index, character in enumerate(text + " "):
+        if character.isspace() or character in _LINE_END_HYPHENS:
+            end = index if character.isspace() else index + 1
+            if end > start:
+                yield start, end
+            start = index + 1
+
+
+def lines_in_order(words: Sequence[Line], page_width: float) -> list[Line]:
+    """Down each column in turn. A line across the columns, such as a title, starts them afresh below it."""
+    runs = _runs(words)
+    gutters = _gutters(runs, page_width)
+    columns: dict[int, list[Line]] = {}
+    for run in runs:
+        first, last = bisect_right(gutters, run.left), bisect_right(gutters, run.right)
+        columns.setdefault(first if first == last else -1, []).append(run)
+    lines = []
+    for column, members in columns.items():
+        for row in _rows(members):
+            lines.append(_joined(row))
+            lines[-1].column = column
+    dividers = sorted(line.baseline for line in lines if line.column == -1)
+    return sorted(
+        lines, key=lambda line: (bisect_right(dividers, line.baseline + 1), line.column, line.baseline)
+    )
+
+
+def _runs(words: Sequence[Line]) -> list[Line]:
+    """Words that follow each other on one baseline, with no gap as wide as a gutter."""
+    runs: list[list[Line]] = []
+    for word in words:
+        last = runs[-1][-1] if runs else word
+        size = max(word.size, last.size)
+        is_next = (
+            abs(word.baseline - last.baseline) < 0.6 * size and -size < word.left - last.right < 0.9 * size
+        )
+        if runs and is_next:
+            runs[-1].append(word)
+        else:
+            runs.append([word])
+    return [_joined(run, " ") for run in runs]
+
+
+def _gutters(runs: Sequence[Line], page_width: float) -> list[float]:
+    """Just left of each edge where several runs start with other runs beside them, and few run across."""
+    long_runs = [run for run in runs if len(run.text) >= 15]
+    edges = Counter(round(run.left / 2) * 2 for run in long_runs)
+    gutters: list[float] = []
+    for edge in sorted(edge for edge, count in edges.most_common(12) if count >= 2):
+        gutter = edge - 4
+        if not max(gutters, default=0) + 0.2 * page_width < gutter < 0.8 * page_width:
+            continue
+        starting = [run.baseline for run in long_runs if edge - 2 <= run.left <= edge + 15]
+        beside = [run for run in long_runs if min(starting) - 5 <= run.baseline <= max(starting) + 5]
+        before = sum(run.right < gutter for run in beside)
+        across = sum(run.left < gutter <= run.right for run in beside)
+        if min(before, len(starting)) >= _FEWEST_LINES_IN_A_COLUMN and across < min(before, len(starting)):
+            gutters.append(gutter)
+    return gutters
+
+
+def _rows(runs: Sequence[Line]) -> Iterator[list[Line]]:
+    row: list[Line] = []
+    for run in sorted(runs, key=lambda run: run.baseline):
+        if row and run.baseline - row[0].baseline > 0.55 * max(run.size, row[0].size):
+            yield sorted(row, key=lambda part: part.left)
+            row = []
+        row.append(run)
+    yield sorted(row, key=lambda part: part.left)
+
+
+def _joined(parts: Sequence[Line], separator: str = "\t") -> Line:
+    """A tab marks a wide gap, as between two authors' names."""
+    weights: Counter[float] = Counter()
+    for part in parts:
+        weights[round(part.size, 1)] += len(part.text)
+    size = weights.most_common(1)[0][0]
+    main = next(part for part in parts if round(part.size, 1) == size)
+    text = separator.join(part.text for part in parts)
+    return Line(text, parts[0].left, max(part.right for part in parts), main.baseline, size, main.page)

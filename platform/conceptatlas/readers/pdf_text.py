@@ -1,0 +1,120 @@
+"""Running text from printed lines: ligatures, accents and hyphens mended, paragraphs found."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+
+from conceptatlas.readers.pdf_lines import Line
+
+_LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ue000-\uf8ff\ufffd-\uffff]")
+# TeX sets an accent as a glyph of its own, before the letter.
+_ACCENTS = dict(zip("´¨ˇˆ˜¸˘˚˝", "\u0301\u0308\u030c\u0302\u0303\u0327\u0306\u030a\u030b", strict=True))
+_LOOSE_ACCENT = re.compile(f"([{''.join(_ACCENTS)}])([A-Za-zı])")
+_WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
+_LAST_WORD = re.compile(r"([^\W\d_]{1,40})-$")
+_NUMBERED_HEADING = re.compile(
+    r"(?:\d{1,2}(?:\.\d{1,2}){0,3}\.?|[IVX]{1,4}\.|[A-H](?:\.\d{1,2})+)\s+[A-Z][^.]{2,70}"
+)
+_LABEL = re.compile(r"\[\d{1,3}\]|\d{1,3}\.\s")
+
+
+def mend_glyphs(text: str) -> str:
+    text = _UNPRINTABLE.sub("", text.translate(_LIGATURES))
+    text = _LOOSE_ACCENT.sub(lambda match: match[2].replace("ı", "i") + _ACCENTS[match[1]], text)
+    return unicodedata.normalize("NFC", text)
+
+
+def is_numbered_heading(line: Line) -> bool:
+    return bool(_NUMBERED_HEADING.fullmatch(line.text))
+
+
+class Joiner:
+    """Joins lines. Whether a hyphen at a line's end belongs to the word shows in the rest of the paper."""
+
+    def __init__(self, lines: Sequence[Line]) -> None:
+        self._counts: Counter[str] = Counter()
+        continues = False
+        for line in lines:
+            words = _WORD.findall(line.text.lower())
+            is_cut = line.text.endswith("-")
+            for word in words[continues : len(words) - is_cut]:
+                parts = word.split("-")
+                self._counts.update(parts)
+                self._counts.update(f"{one}-{other}" for one, other in zip(parts, parts[1:], strict=False))
+            continues = is_cut
+
+    def sentence(self, lines: Sequence[Line]) -> str:
+        pieces: list[str] = []
+        for line in lines:
+            text = " ".join(line.text.split())
+            if pieces and pieces[-1].endswith("-") and not pieces[-1].endswith(" -"):
+                if not self._keeps_hyphen(pieces[-1], text):
+                    pieces[-1] = pieces[-1][:-1]
+            elif pieces:
+                pieces.append(" ")
+            pieces.append(text)
+        return "".join(pieces)
+
+    def _keeps_hyphen(self, before: str, after: str) -> bool:
+        last, first = _LAST_WORD.search(before), _WORD.match(after)
+        if not last or not first:
+            return True
+        left, right = last[1].lower(), first[0].partition("-")[0].lower()
+        closed, hyphenated = self._counts[left + right], self._counts[f"{left}-{right}"]
+        if closed or hyphenated:
+            return hyphenated > closed
+        if after[0].isupper() != last[1][-1].isupper():
+            return True
+        return min(len(left), len(right)) > 3 and bool(self._counts[left] and self._counts[right])
+
+    def paragraphs(self, lines: Sequence[Line]) -> str:
+        widths = sorted(line.right - line.left for line in lines)
+        full_width = widths[len(widths) * 2 // 3] if widths else 0
+        groups: list[list[Line]] = []
+        for line in lines:
+            if not groups or _ends_paragraph(groups[-1][-1], line, full_width):
+                groups.append([])
+            groups[-1].append(line)
+        return "\n".join(self.sentence(group) for group in groups)
+
+    def references(self, lines: Sequence[Line]) -> list[str]:
+        """An entry starts at a number in front, or else at a line that hangs out or has space above it."""
+        numbered = bool(lines and _LABEL.match(lines[0].text))
+        margins: dict[tuple[int, int], float] = {}
+        for line in lines:
+            margins[line.page, line.column] = min(line.left, margins.get((line.page, line.column), line.left))
+        hanging = [line.left < margins[line.page, line.column] + 3 for line in lines]
+        indents = sum(hanging) < 0.8 * len(lines)
+        groups: list[list[Line]] = []
+        for line, hangs in zip(lines, hanging, strict=True):
+            if not groups:
+                starts = True
+            elif numbered:
+                starts = bool(_LABEL.match(line.text))
+            else:
+                last = groups[-1][-1]
+                starts = (
+                    hangs
+                    if indents
+                    else last.text.endswith(".") and line.text[0].isupper() and len(last.text) > 20
+                )
+            if starts:
+                groups.append([])
+            groups[-1].append(line)
+        return [self.sentence(group) for group in groups]
+
+
+def _ends_paragraph(line: Line, following: Line, full_width: float) -> bool:
+    if following.text[0].islower():
+        return False
+    is_short = line.right - line.left < 0.85 * full_width
+    is_set_apart = line.page == following.page and following.baseline - line.baseline > 1.7 * line.size
+    ends_sentence = line.text[-1] in ".?!:"
+    return (
+        (is_short and (ends_sentence or is_set_apart))
+        or abs(line.size - following.size) > 0.5
+        or (is_set_apart and ends_sentence)
+        or (is_short and is_numbered_heading(line))
+    )
