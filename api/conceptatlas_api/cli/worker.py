@@ -22,7 +22,8 @@ from conceptatlas_api.cli import options
     help="Tasks at a time.",
     show_default=True,
 )
-def worker_command(broker: str | None, atlas_path: Path, concurrency: int) -> None:
+@click.option("--check", is_flag=True, help="Start nothing; fail unless a worker on this machine is alive.")
+def worker_command(broker: str | None, atlas_path: Path, concurrency: int, check: bool) -> None:
     """Run the pipeline's stages for commands that name the same broker.
 
     The worker must see the atlas folder, under the caller's path or under --atlas. To write to Neo4j it needs
@@ -35,6 +36,9 @@ def worker_command(broker: str | None, atlas_path: Path, concurrency: int) -> No
         raise click.UsageError(
             "Name the Redis server with --broker redis://HOST:PORT, or set CONCEPTATLAS_BROKER."
         )
-    from conceptatlas.workers.worker import run_worker
+    from conceptatlas.workers.worker import check_worker_is_alive, run_worker
 
-    sys.exit(run_worker(broker, concurrency, atlas_path))
+    if check:
+        check_worker_is_alive(broker)
+    else:
+        sys.exit(run_worker(broker, concurrency, atlas_path))

@@ -1,6 +1,7 @@
 """What the caller and the workers agree on: Celery's settings, and the Redis keys of their heartbeats."""
 
 import contextlib
+import socket
 from collections.abc import Iterator
 from urllib.parse import urlsplit
 
@@ -17,6 +18,11 @@ BEAT_SECONDS = 1.0
 SILENCE_SECONDS = 8
 WORKERS_KEY = "conceptatlas:workers"
 BROKER_FAULTS = (redis.RedisError, OperationalError, ConnectionError)
+
+
+def machine_key() -> str:
+    """There while a worker on this machine, or in this container, is alive."""
+    return f"{WORKERS_KEY}:{socket.gethostname()}"
 
 
 def attempt_key(attempt: str) -> str:

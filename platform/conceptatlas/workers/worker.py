@@ -12,7 +12,7 @@ from typing import Any
 from celery import signals
 from celery.worker import state
 
-from conceptatlas.errors import AtlasError
+from conceptatlas.errors import AtlasError, ServiceError
 from conceptatlas.pipeline.task import Message, answer
 from conceptatlas.store.folder import AtlasFolder
 from conceptatlas.workers import broker
@@ -66,6 +66,12 @@ def run_worker(address: str, processes: int, atlas_path: Path | None = None) -> 
     return int(worker.exitcode or 0)
 
 
+def check_worker_is_alive(address: str) -> None:
+    with broker.broker_errors(address), broker.connect(address) as client:
+        if not client.exists(broker.machine_key()):
+            raise ServiceError(f"No worker on this machine is listening on {broker.shown(address)}.")
+
+
 def _find_atlas(atlas_id: str, places: list[Path | None]) -> Path | None:
     """A message can make a worker write only into the atlas that it names."""
     for folder in (AtlasFolder(place) for place in places if place):
@@ -83,7 +89,7 @@ def _beat(address: str) -> None:
         with contextlib.suppress(*broker.BROKER_FAULTS, RuntimeError):
             held = {request.id for request in (*state.reserved_requests, *state.active_requests)}
             keys = client.pipeline(transaction=False)
-            for key in (broker.WORKERS_KEY, *map(broker.attempt_key, held)):
+            for key in (broker.WORKERS_KEY, broker.machine_key(), *map(broker.attempt_key, held)):
                 keys.set(key, 1, ex=broker.SILENCE_SECONDS)
             keys.execute()
         time.sleep(broker.BEAT_SECONDS)

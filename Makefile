@@ -1,0 +1,44 @@
+# Each target sets up what it needs in .venv. Only Python 3.11 or later and make must be there.
+PYTHON ?= python3
+BIN := .venv/bin
+# With UV_TORCH_BACKEND=cpu in the environment, torch comes without its 3 GB of GPU libraries.
+INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode --constraint constraints.txt
+
+.PHONY: install demo test lint stack stack-stop pins
+
+install: .venv/installed
+
+demo: .venv/installed
+	$(BIN)/conceptatlas demo
+
+test: .venv/installed-dev
+	$(BIN)/pytest $(ARGS)
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+stack: .venv/installed-dev
+	$(BIN)/python -m scripts.stack start
+
+stack-stop: .venv/installed-dev
+	$(BIN)/python -m scripts.stack stop
+
+pins: $(BIN)/uv
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --all-extras --no-header --no-annotate \
+		pyproject.toml --output-file constraints.txt
+
+$(BIN)/uv:
+	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt uv
+
+.venv/installed: pyproject.toml constraints.txt | $(BIN)/uv
+	$(INSTALL) --editable .
+	$(BIN)/python -m compileall -q api platform ml graphdb
+	touch $@
+
+.venv/installed-dev: .venv/installed
+	$(INSTALL) --editable '.[dev]'
+	touch $@
