@@ -1,0 +1,88 @@
+"""The default GT-D2G, for training. `picking.py` runs the same network in NumPy: change the two together."""
+
+import torch
+from torch import Tensor, nn
+from torch_geometric.nn import DenseGCNConv
+
+from conceptatlas_ml.maps.batches import Batch
+from conceptatlas_ml.maps.pointer import FORBIDDEN, Decoding, Pointer, before_the_end, choose, mean_node
+from conceptatlas_ml.maps.predictor import Predictor
+
+HIDDEN = 32
+PREDICTOR_HIDDEN = 64
+_LINK_HIDDEN = 16
+# The share of the text's links that the link head has to do without while it learns.
+_HIDDEN_LINKS = 0.25
+
+
+class DefaultNetwork(nn.Module):
+    def __init__(self, features: int, dimensions: int, classes: int, size: int) -> None:
+        super().__init__()
+        self.size = size
+        self.from_features = nn.Linear(features, HIDDEN)
+        # Zero at first, so that the starter weights, which know no vectors, lose nothing by them.
+        self.from_vectors = nn.Parameter(torch.zeros(HIDDEN, dimensions + 1))
+        self.convolutions = nn.ModuleList(DenseGCNConv(HIDDEN, HIDDEN) for _ in range(2))
+        self.pointer = Pointer(HIDDEN, HIDDEN)
+        # What it is worth to be linked to the nodes chosen so far, and to share their words.
+        self.nearness = nn.Parameter(torch.zeros(2))
+        self.link_ends = nn.Linear(2 * HIDDEN, _LINK_HIDDEN)
+        self.link_evidence = nn.Linear(2, _LINK_HIDDEN, bias=False)
+        self.link_strength = nn.Linear(_LINK_HIDDEN, 1)
+        self.predictor = Predictor(HIDDEN + 2 * dimensions, PREDICTOR_HIDDEN, classes)
+
+    def forward(self, batch: Batch[Tensor], temperature: float | None = None) -> Decoding:
+        nodes = self._encode(batch)
+        scores, picks, states = self._point(batch, nodes, temperature)
+        chosen, present = picks[..., 1:], before_the_end(picks)
+        links = self._link(batch, chosen.detach(), torch.cat([chosen @ nodes, states], -1))
+        context = (batch.links @ batch.vectors) / (1 + batch.links.sum(-1, keepdim=True))
+        seen = chosen @ torch.cat([nodes, batch.vectors, context], -1)
+        return Decoding(self.predictor(seen, links, present), scores, picks, present, links)
+
+    def _encode(self, batch: Batch[Tensor]) -> Tensor:
+        centre = mean_node(batch.vectors, batch.real)[:, None]
+        lengths = batch.vectors.norm(dim=-1, keepdim=True) * centre.norm(dim=-1, keepdim=True)
+        closeness = (batch.vectors * centre).sum(-1, keepdim=True) / (lengths + 1e-6)
+        meaning = torch.cat([batch.vectors, closeness], -1) @ self.from_vectors.T
+        nodes = torch.relu(self.from_features(batch.features) + meaning)
+        for convolution in self.convolutions:
+            nodes = nodes + torch.relu(convolution(nodes, batch.links))
+        return nodes
+
+    def _point(self, batch: Batch[Tensor], nodes: Tensor, temperature: float | None) -> tuple[Tensor, ...]:
+        places = self.pointer.with_end(nodes)
+        keys, state, last = (
+            self.pointer.key(places),
+            mean_node(nodes, batch.real),
+            torch.zeros_like(nodes[:, 0]),
+        )
+        barring = batch.clashes + torch.eye(nodes.shape[1], device=nodes.device)
+        relations = torch.stack([batch.links, batch.overlap, barring], -1)
+        related = torch.zeros_like(relations[:, 0])
+        documents = torch.arange(len(nodes), device=nodes.device)
+        steps = []
+        for step in range(min(self.size, nodes.shape[1])):
+            state = self.pointer.cell(last, state)
+            bonus = (related[..., :2] @ self.nearness).masked_fill(related[..., 2] >= batch.real, FORBIDDEN)
+            scores = self.pointer(keys, state) + nn.functional.pad(
+                bonus, (1, 0), value=0 if step else FORBIDDEN
+            )
+            pick = choose(scores, temperature)
+            last = (pick[:, None] @ places)[:, 0]
+            place = pick.argmax(-1)
+            related = torch.maximum(related, relations[documents, place - 1] * (place > 0)[:, None, None])
+            steps.append((scores, pick, state))
+        return tuple(torch.stack(column, 1) for column in zip(*steps, strict=True))
+
+    def _link(self, batch: Batch[Tensor], chosen: Tensor, ends: Tensor) -> Tensor:
+        in_text, overlap = (
+            chosen @ matrix @ chosen.transpose(1, 2) for matrix in (batch.links, batch.overlap)
+        )
+        if self.training:
+            shown = (torch.rand_like(in_text) > _HIDDEN_LINKS).triu(1)
+            in_text = in_text * (shown | shown.transpose(1, 2))
+        ends = self.link_ends(ends)
+        pairs = ends[:, :, None] + ends[:, None] + self.link_evidence(torch.stack([in_text, overlap], -1))
+        links = torch.sigmoid(self.link_strength(torch.tanh(pairs)))[..., 0]
+        return links * (1 - torch.eye(links.shape[1], device=links.device))

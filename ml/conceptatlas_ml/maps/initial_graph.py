@@ -1,0 +1,130 @@
+"""The initial graphs of many documents (section 4.1), held together as flat and sparse arrays."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+from scipy.sparse import coo_array, csr_array
+
+from conceptatlas_ml.maps.candidates import Candidates, Idf, Vocabulary
+from conceptatlas_ml.maps.features import default_features, paper_features
+from conceptatlas_ml.maps.occurrences import Indices, Mask, Numbers, Occurrences, places_in_groups
+
+# Of a long text's candidates, the most salient.
+MOST_NODES = 96
+LEAST_TERMHOOD = 0.5
+# The paper's sliding window: the number of following nodes that a node is linked to.
+_WINDOW = 3
+# The gap, in characters, over which the closeness of two occurrences falls by a factor of e.
+_GAP_SCALE = 60.0
+
+
+@dataclass(frozen=True)
+class InitialGraphs:
+    """Document d has the nodes from `offsets[d]` to `offsets[d + 1]`, in the order of its text."""
+
+    candidates: Candidates
+    # Each node's number among the candidates.
+    nodes: Indices
+    offsets: Indices
+    features: Numbers
+    # Nodes by nodes, each symmetric and in [0, 1]: the links, the share of words in common,
+    # and 1 for two nodes of which a map should hold only one.
+    links: csr_array
+    overlap: csr_array
+    clashes: csr_array
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    @property
+    def sizes(self) -> Indices:
+        return np.diff(self.offsets)
+
+    @property
+    def concepts(self) -> Indices:
+        """Each node's number in the vocabulary."""
+        return self.candidates.concept[self.nodes]
+
+
+def read_candidates(mentions: pa.Table, documents: int, idf: Idf) -> Candidates:
+    occurrences, concepts = Occurrences.read(mentions)
+    return Candidates(occurrences, Vocabulary.of(concepts, idf), documents)
+
+
+def default_graphs(candidates: Candidates) -> InitialGraphs:
+    """Real concepts only, linked by how close they stand in a sentence."""
+    nodes = _most_salient(candidates, _nameable(candidates))
+    occurrences, node = occurrences_of(candidates, nodes)
+    earlier, later = map(np.concatenate, zip(*occurrences.pairs_in_a_sentence(), strict=True))
+    closeness = 2 * np.exp((occurrences.end[earlier] - occurrences.start[later]) / _GAP_SCALE)
+    links = _symmetric(node[earlier], node[later], closeness, len(nodes))
+    links.data = 1 - np.exp(-links.data)
+    features = default_features(candidates)[nodes]
+    return InitialGraphs(
+        candidates, nodes, _offsets(candidates, nodes), features, links, *_likeness(candidates, nodes)
+    )
+
+
+def paper_graphs(candidates: Candidates) -> InitialGraphs:
+    """Every whole phrase, verb and adjective, linked within a sliding window."""
+    nodes = _most_salient(candidates, candidates.whole_count > 0)
+    occurrences, node = occurrences_of(candidates, nodes)
+    document, node = occurrences.document[~occurrences.nested], node[~occurrences.nested]
+    earlier = np.repeat(np.arange(len(node)), _WINDOW)
+    later = np.minimum(earlier + np.tile(np.arange(1, _WINDOW + 1), len(node)), len(node) - 1)
+    linked = (document[earlier] == document[later]) & (node[earlier] != node[later])
+    links = _symmetric(node[earlier[linked]], node[later[linked]], np.ones(linked.sum()), len(nodes))
+    links.data[:] = 1
+    none = csr_array(links.shape)
+    return InitialGraphs(
+        candidates, nodes, _offsets(candidates, nodes), paper_features(candidates)[nodes], links, none, none
+    )
+
+
+def occurrences_of(candidates: Candidates, some: Indices) -> tuple[Occurrences, Indices]:
+    """The occurrences of some candidates, and for each its candidate's place in `some`."""
+    places = np.full(len(candidates), -1)
+    places[some] = np.arange(len(some))
+    by_occurrence = places[candidates.of_occurrence]
+    return candidates.occurrences[by_occurrence >= 0], by_occurrence[by_occurrence >= 0]
+
+
+def _nameable(candidates: Candidates) -> Mask:
+    """Real concepts; and in a document that has none, whatever comes nearest."""
+    best = candidates.largest_in_document(candidates.termhood)
+    return (candidates.termhood >= np.minimum(best, LEAST_TERMHOOD)) & (candidates.termhood > 0)
+
+
+def _most_salient(candidates: Candidates, allowed: Mask) -> Indices:
+    prior = candidates.salience * candidates.count / candidates.length
+    some = np.flatnonzero(allowed)
+    some = some[np.lexsort((-prior[some].round(9), candidates.document[some]))]
+    return np.sort(some[places_in_groups(candidates.document[some]) < MOST_NODES])
+
+
+def _offsets(candidates: Candidates, nodes: Indices) -> Indices:
+    return np.searchsorted(candidates.document[nodes], np.arange(candidates.documents + 1))
+
+
+def _symmetric(rows: Indices, columns: Indices, values: Numbers, size: int) -> csr_array:
+    half = coo_array((values, (rows, columns)), shape=(size, size)).tocsr()
+    return csr_array(half + half.T)
+
+
+def _likeness(candidates: Candidates, nodes: Indices) -> tuple[csr_array, csr_array]:
+    words = candidates.words
+    shape = (len(candidates), len(words.owner))
+    holds = csr_array((np.ones(len(words.owner)), (words.owner, words.in_document)), shape=shape)[nodes]
+    shared = (holds @ holds.T).tocoo()
+    below = shared.row < shared.col
+    rows, columns, common = shared.row[below], shared.col[below], shared.data[below]
+    length, whole_count = candidates.length[nodes], candidates.whole_count[nodes]
+    shorter, longer = np.minimum(length[rows], length[columns]), np.maximum(length[rows], length[columns])
+    # A phrase and its part may both stay when the text keeps using each on its own.
+    has_cause = (np.minimum(whole_count[rows], whole_count[columns]) >= 3) & (shorter < longer)
+    clash = (common == shorter) & ~has_cause
+    return (
+        _symmetric(rows, columns, common / longer, len(nodes)),
+        _symmetric(rows[clash], columns[clash], np.ones(clash.sum()), len(nodes)),
+    )

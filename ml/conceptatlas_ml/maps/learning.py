@@ -1,0 +1,83 @@
+"""Which lessons and which schedule each variant learns by."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from conceptatlas_ml.maps.batches import Batcher
+from conceptatlas_ml.maps.candidates import Candidates
+from conceptatlas_ml.maps.initial_graph import default_graphs, paper_graphs
+from conceptatlas_ml.maps.lessons import Lesson, title_lesson
+from conceptatlas_ml.maps.model import MapModel, starter_weights
+from conceptatlas_ml.maps.occurrences import Indices, Numbers
+from conceptatlas_ml.maps.training import Schedule, train
+from conceptatlas_ml.vectors.word_vectors import WordVectors
+
+PAPER_SCHEDULE = Schedule()
+TOPIC_SCHEDULE = Schedule(
+    epochs=2,
+    learning_rate=3e-3,
+    first_temperature=1,
+    class_weight=0.1,
+    coverage_weight=0.01,
+    length_weight=0.01,
+    decays=True,
+)
+LABEL_SCHEDULE = replace(TOPIC_SCHEDULE, epochs=4, class_weight=1.0, patience=2)
+# However few the documents, a predictor needs this many updates.
+_LEAST_UPDATES = 120
+
+
+@dataclass(frozen=True)
+class Supervision:
+    """The weak labels, and the documents that train and validate."""
+
+    # Documents by classes: a user's labels, or else the topics' shares.
+    classes: Numbers
+    training: Indices
+    validation: Indices
+    labels: tuple[str, ...] = ()
+
+
+def learn_default_model(
+    candidates: Candidates,
+    vectors: WordVectors,
+    supervision: Supervision,
+    size: int = 10,
+    seed: int = 0,
+    device: str = "cpu",
+) -> MapModel:
+    """The starter weights, fine-tuned."""
+    classes = supervision.classes
+    model = MapModel(
+        starter_weights(), "default", size, vectors.dimensions, classes.shape[1], supervision.labels
+    )
+    titles = title_lesson(candidates, vectors, supervision.training, classes)
+    if not supervision.labels:
+        return train(
+            model, [titles], replace(titles, documents=supervision.validation), TOPIC_SCHEDULE, seed, device
+        )
+    # The predictor will be asked about whole documents, so it must learn from those too.
+    whole = Lesson(Batcher(default_graphs(candidates), vectors), supervision.training, classes)
+    updates = 2 * int(np.ceil(len(supervision.training) / LABEL_SCHEDULE.batch_size))
+    epochs = max(LABEL_SCHEDULE.epochs, _LEAST_UPDATES // updates)
+    schedule = replace(LABEL_SCHEDULE, epochs=epochs, patience=epochs // 2)
+    return train(
+        model, [titles, whole], replace(whole, documents=supervision.validation), schedule, seed, device
+    )
+
+
+def learn_paper_model(
+    variant: str,
+    candidates: Candidates,
+    vectors: WordVectors,
+    supervision: Supervision,
+    size: int = 10,
+    seed: int = 0,
+    device: str = "cpu",
+    schedule: Schedule = PAPER_SCHEDULE,
+) -> MapModel:
+    """From random weights, by the paper's losses alone."""
+    model = MapModel({}, variant, size, vectors.dimensions, supervision.classes.shape[1], supervision.labels)
+    lesson = Lesson(Batcher(paper_graphs(candidates), vectors), supervision.training, supervision.classes)
+    return train(model, [lesson], replace(lesson, documents=supervision.validation), schedule, seed, device)

@@ -1,0 +1,98 @@
+"""Between stored models and NumPy batches on one side, and torch on the other."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import fields
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from conceptatlas_ml.maps.batches import Batch
+from conceptatlas_ml.maps.default_network import DefaultNetwork
+from conceptatlas_ml.maps.features import DEFAULT_FEATURES, PAPER_FEATURES
+from conceptatlas_ml.maps.model import MapModel
+from conceptatlas_ml.maps.occurrences import Numbers
+from conceptatlas_ml.maps.paper_network import PaperNetwork, WholeGraphNetwork
+from conceptatlas_ml.maps.picking import Picks
+from conceptatlas_ml.maps.pointer import FORBIDDEN
+
+
+class DeviceError(ValueError):
+    """The device is not one that torch can use here."""
+
+
+def find_device(name: str) -> torch.device:
+    """`auto` is a CUDA GPU where there is one, and else the CPU."""
+    if name == "auto":
+        name = "cuda" if torch.cuda.is_available() else "cpu"
+    try:
+        return torch.ones(1, device=name).add(1).cpu().to(name).device
+    except (RuntimeError, AssertionError, ImportError) as error:
+        reason = str(error).partition("\n")[0].partition(". ")[0].rstrip(".")
+        raise DeviceError(f"torch cannot use the device {name!r} here: {reason}") from error
+
+
+@contextmanager
+def repeatable(seed: int) -> Iterator[None]:
+    """One thread and a seed of our own; the caller's settings come back afterwards."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        with torch.random.fork_rng(range(torch.cuda.device_count())):
+            torch.manual_seed(seed)
+            yield
+    finally:
+        torch.set_num_threads(threads)
+
+
+def network_of(model: MapModel) -> nn.Module:
+    """The model's network. A layer for which it has no weights starts afresh."""
+    network: nn.Module
+    if model.variant == "default":
+        network = DefaultNetwork(DEFAULT_FEATURES, model.dimensions, model.classes, model.size)
+    elif model.variant == "init":
+        network = WholeGraphNetwork(PAPER_FEATURES, model.dimensions, model.classes)
+    else:
+        network = PaperNetwork(model.variant, PAPER_FEATURES, model.dimensions, model.classes, model.size)
+    network.load_state_dict(
+        {name: torch.tensor(array) for name, array in model.weights.items()}, strict=False
+    )
+    return network
+
+
+def weights_of(network: nn.Module) -> dict[str, Numbers]:
+    return {name: tensor.cpu().numpy().copy() for name, tensor in network.state_dict().items()}
+
+
+def as_tensor(array: Numbers, network: nn.Module) -> Tensor:
+    """On the network's device, and of its precision."""
+    return torch.from_numpy(array).to(next(network.parameters()))
+
+
+def as_tensors(batch: Batch[Numbers], network: nn.Module) -> Batch[Tensor]:
+    return Batch(*(as_tensor(getattr(batch, field.name), network) for field in fields(batch)))
+
+
+class TorchPicker:
+    """Runs any variant, with its predictor."""
+
+    def __init__(self, model: MapModel, device: str = "cpu", *, may_repeat: bool = False) -> None:
+        place = find_device(device)
+        with repeatable(0):
+            # Double precision keeps a map from depending on its batch.
+            self._network = (
+                network_of(model).to(place, torch.float32 if place.type == "mps" else torch.float64).eval()
+            )
+        if isinstance(self._network, PaperNetwork):
+            self._network.may_repeat = may_repeat
+
+    def pick(self, batch: Batch[Numbers]) -> tuple[Picks, Numbers]:
+        """The maps, and each document's chance of being in each class."""
+        with torch.no_grad():
+            decoding = self._network(as_tensors(batch, self._network))
+        places = np.where(decoding.present.cpu().numpy() > 0, decoding.picks.argmax(-1).cpu().numpy() - 1, -1)
+        ending = decoding.scores[..., 0]
+        margins = (decoding.scores * decoding.picks).sum(-1) - ending * (ending > FORBIDDEN / 2)
+        picks = Picks(places, margins.cpu().numpy(), decoding.links.cpu().numpy())
+        return picks, decoding.logits.softmax(-1).cpu().numpy()

@@ -1,0 +1,76 @@
+"""Where concepts occur, as flat arrays over many documents."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, fields
+from typing import Any, Self
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+Indices = NDArray[np.int64]
+Mask = NDArray[np.bool_]
+Numbers = NDArray[np.floating[Any]]
+
+# Two occurrences further apart than this are not looked at as a pair.
+_MOST_STEPS = 16
+
+
+@dataclass(frozen=True)
+class Occurrences:
+    """Sorted by document and then by place. `concept` numbers the ids that `read` gives."""
+
+    document: Indices
+    concept: Indices
+    sentence: Indices
+    start: Indices
+    end: Indices
+    nested: Mask
+    termhood: Numbers
+
+    @classmethod
+    def read(cls, mentions: pa.Table) -> tuple[Self, list[str]]:
+        def column(name: str, kind: type = np.int64) -> NDArray[Any]:
+            return np.asarray(mentions[name].to_numpy(), kind)
+
+        coded = mentions["concept"].cast(pa.string()).combine_chunks().dictionary_encode()
+        found = cls(
+            column("row"),
+            np.asarray(coded.indices.to_numpy(), np.int64),
+            column("sentence"),
+            column("start"),
+            column("end"),
+            column("nested", np.bool_),
+            column("termhood", np.float64),
+        )
+        order = np.lexsort((-found.end, found.nested, found.start, found.document))
+        return found[order], coded.dictionary.to_pylist()
+
+    def __len__(self) -> int:
+        return len(self.document)
+
+    def __getitem__(self, which: Indices | Mask) -> Self:
+        return type(self)(*(getattr(self, field.name)[which] for field in fields(self)))
+
+    def pairs_in_a_sentence(self) -> Iterator[tuple[Indices, Indices]]:
+        """Positions of earlier and later occurrences: of two concepts, in one sentence, not overlapping."""
+        earlier = np.arange(len(self))
+        for step in range(1, _MOST_STEPS + 1):
+            earlier = earlier[earlier + step < len(self)]
+            same_document = self.document[earlier] == self.document[earlier + step]
+            earlier = earlier[same_document & (self.sentence[earlier] == self.sentence[earlier + step])]
+            later = earlier + step
+            apart = (self.end[earlier] <= self.start[later]) & (self.concept[earlier] != self.concept[later])
+            yield earlier[apart], later[apart]
+
+
+def places_in_groups(groups: Indices) -> Indices:
+    """Each item's place, from 0, among the items of its group. `groups` is sorted."""
+    return np.arange(len(groups)) - np.searchsorted(groups, groups)
+
+
+def largest_in_groups(groups: Indices, values: NDArray[Any], count: int) -> Numbers:
+    """The largest value of each of `count` groups, and -inf for one that is empty."""
+    largest = np.full(count, -np.inf)
+    np.maximum.at(largest, groups, values.astype(np.float64))
+    return largest

@@ -1,0 +1,95 @@
+"""GT-D2G as its paper has it (section 4.2), in the variants `init`, `path`, `neigh` and `var`."""
+
+import torch
+from torch import Tensor, nn
+from torch_geometric.nn import DenseGCNConv
+
+from conceptatlas_ml.maps.batches import Batch
+from conceptatlas_ml.maps.pointer import FORBIDDEN, Decoding, Pointer, before_the_end, choose, mean_node
+from conceptatlas_ml.maps.predictor import Predictor
+
+HIDDEN = 128
+
+
+class WholeGraphNetwork(nn.Module):
+    """`init`: no translator, so the predictor reads the graph that it is given."""
+
+    def __init__(self, features: int, dimensions: int, classes: int) -> None:
+        super().__init__()
+        self.predictor = Predictor(dimensions + features, HIDDEN, classes)
+
+    def forward(self, batch: Batch[Tensor], temperature: float | None = None) -> Decoding:
+        logits = self.predictor(torch.cat([batch.vectors, batch.features], -1), batch.links, batch.real)
+        frequency = batch.features[..., 0] + batch.real
+        order = frequency.argsort(dim=-1, descending=True, stable=True)
+        picks = nn.functional.one_hot(order + 1, order.shape[1] + 1).to(frequency.dtype)
+        scores = picks * nn.functional.pad(frequency, (1, 0))[:, None]
+        links = picks[..., 1:] @ batch.links @ picks[..., 1:].transpose(1, 2)
+        return Decoding(logits, scores, picks, batch.real, links)
+
+
+class NeighbourLinks(nn.Module):
+    """`neigh`: an MLP gives the links to all earlier nodes at once."""
+
+    def __init__(self, size: int) -> None:
+        super().__init__()
+        self.layers = nn.Sequential(nn.Linear(HIDDEN, HIDDEN), nn.ReLU(), nn.Linear(HIDDEN, size))
+
+    def forward(self, state: Tensor, earlier: int) -> Tensor:
+        return torch.sigmoid(self.layers(state))[:, :earlier]
+
+
+class PathLinks(nn.Module):
+    """`path`: a second GRU, started from the decoder's state, gives them one after another."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.cell = nn.GRUCell(1, HIDDEN)
+        self.strength = nn.Linear(HIDDEN, 1)
+
+    def forward(self, state: Tensor, earlier: int) -> Tensor:
+        links = [torch.ones_like(state[:, :1])]
+        for _ in range(earlier):
+            state = self.cell(links[-1], state)
+            links.append(torch.sigmoid(self.strength(state)))
+        return torch.cat(links, 1)[:, 1:]
+
+
+class PaperNetwork(nn.Module):
+    def __init__(self, variant: str, features: int, dimensions: int, classes: int, size: int) -> None:
+        super().__init__()
+        self.size, self.may_end = size, variant == "var"
+        # The paper lets the pointer choose a node twice. A map for a reader must not.
+        self.may_repeat = True
+        self.convolutions = nn.ModuleList(
+            DenseGCNConv(width, HIDDEN) for width in (dimensions + features, HIDDEN)
+        )
+        self.pointer = Pointer(HIDDEN, HIDDEN + size)
+        self.link_head = PathLinks() if variant == "path" else NeighbourLinks(size)
+        self.predictor = Predictor(HIDDEN, HIDDEN, classes)
+
+    def forward(self, batch: Batch[Tensor], temperature: float | None = None) -> Decoding:
+        nodes = torch.cat([batch.vectors, batch.features], -1)
+        for convolution in self.convolutions:
+            nodes = torch.relu(convolution(nodes, batch.links, batch.real))
+        places = self.pointer.with_end(nodes)
+        keys, state = self.pointer.key(places), mean_node(nodes, batch.real)
+        last = nodes.new_zeros(len(nodes), HIDDEN + self.size)
+        barred = nn.functional.pad(batch.real == 0, (1, 0))
+        steps = []
+        for step in range(self.size):
+            state = self.pointer.cell(last, state)
+            goes_on = torch.full_like(barred[:, :1], step == 0 or not self.may_end) & ~barred[:, 1:].all(
+                1, keepdim=True
+            )
+            barred = torch.cat([goes_on, barred[:, 1:]], 1)
+            scores = self.pointer(keys, state).masked_fill(barred, FORBIDDEN)
+            pick = choose(scores, temperature)
+            row = nn.functional.pad(self.link_head(state, step), (0, self.size - step))
+            last = torch.cat([(pick[:, None] @ places)[:, 0], row], -1)
+            if not self.may_repeat:
+                barred = barred | (pick > 0.5)
+            steps.append((scores, pick, row))
+        scores, picks, rows = (torch.stack(column, 1) for column in zip(*steps, strict=True))
+        present, links = before_the_end(picks), rows + rows.transpose(1, 2)
+        return Decoding(self.predictor(picks @ places, links, present), scores, picks, present, links)

@@ -1,0 +1,130 @@
+"""Training, end to end and weakly supervised (equation 11), with early stopping."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from conceptatlas_ml.maps.batches import Batch
+from conceptatlas_ml.maps.lessons import WORTH_OF_ENDING, Lesson
+from conceptatlas_ml.maps.model import MapModel
+from conceptatlas_ml.maps.networks import (
+    as_tensor,
+    as_tensors,
+    find_device,
+    network_of,
+    repeatable,
+    weights_of,
+)
+from conceptatlas_ml.maps.occurrences import Indices
+from conceptatlas_ml.maps.pointer import FORBIDDEN, Decoding, coverage_loss, length_loss
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """The defaults are the paper's (section 5.1), where it gives them."""
+
+    epochs: int = 500
+    learning_rate: float = 3e-4
+    batch_size: int = 64
+    first_temperature: float = 3.0
+    # What the temperature is multiplied by after each epoch, down to `last_temperature`.
+    cooling: float = 0.9
+    last_temperature: float = 0.5
+    # Epochs without a lower validation loss before training stops.
+    patience: int = 5
+    class_weight: float = 1.0
+    coverage_weight: float = 0.1
+    length_weight: float = 0.1
+    # Whether the learning rate falls in a line to 0 over the epochs.
+    decays: bool = False
+
+
+def train(
+    model: MapModel,
+    lessons: Sequence[Lesson],
+    validation: Lesson,
+    schedule: Schedule,
+    seed: int = 0,
+    device: str = "cpu",
+) -> MapModel:
+    """The model after the epoch that did best on `validation`, or after the last if that is empty."""
+    random = np.random.default_rng(seed)
+    with repeatable(seed):
+        network = network_of(model).to(find_device(device))
+        optimiser = torch.optim.Adam(network.parameters(), schedule.learning_rate, foreach=True)
+        best_weights, best_loss, best_epoch = weights_of(network), np.inf, 0
+        for epoch in range(schedule.epochs):
+            temperature = max(schedule.first_temperature * schedule.cooling**epoch, schedule.last_temperature)
+            groups = [
+                (lesson, group)
+                for lesson in lessons
+                for group in lesson.batcher.groups(random.permutation(lesson.documents), schedule.batch_size)
+            ]
+            network.train()
+            for step, index in enumerate(random.permutation(len(groups))):
+                if schedule.decays:
+                    done = (epoch + step / len(groups)) / schedule.epochs
+                    optimiser.param_groups[0]["lr"] = schedule.learning_rate * (1 - done)
+                optimiser.zero_grad()
+                torch.autograd.backward(_loss(network, *groups[index], schedule, temperature))
+                nn.utils.clip_grad_norm_(network.parameters(), 5.0, foreach=True)
+                optimiser.step()
+            loss = _validation_loss(network, validation, schedule) if len(validation.documents) else -epoch
+            if loss < best_loss:
+                best_weights, best_loss, best_epoch = weights_of(network), loss, epoch
+            elif epoch - best_epoch >= schedule.patience:
+                break
+    return replace(model, weights=best_weights)
+
+
+def _validation_loss(network: nn.Module, lesson: Lesson, schedule: Schedule) -> float:
+    network.eval()
+    unpenalised = replace(schedule, coverage_weight=0, length_weight=0)
+    with torch.no_grad():
+        groups = lesson.batcher.groups(lesson.documents, 2 * schedule.batch_size)
+        return sum(len(group) * float(_loss(network, lesson, group, unpenalised, None)) for group in groups)
+
+
+def _loss(
+    network: nn.Module, lesson: Lesson, documents: Indices, schedule: Schedule, temperature: float | None
+) -> Tensor:
+    batch = as_tensors(lesson.batcher.batch(documents), network)
+    decoding: Decoding = network(batch, temperature)
+    classes = as_tensor(lesson.classes[documents], network)
+    loss = schedule.class_weight * nn.functional.cross_entropy(decoding.logits, classes)
+    if decoding.scores.requires_grad:
+        attention = decoding.scores.softmax(-1)
+        loss = (
+            loss
+            + schedule.coverage_weight * coverage_loss(attention)
+            + schedule.length_weight * length_loss(attention)
+        )
+    if lesson.worth is not None:
+        nodes, real = lesson.batcher.nodes(documents)
+        loss = (
+            loss
+            + _worth_loss(decoding, as_tensor(lesson.worth[nodes] * real, network))
+            + _link_loss(decoding, batch)
+        )
+    return loss
+
+
+def _worth_loss(decoding: Decoding, worth: Tensor) -> Tensor:
+    """Lowest when the pointer's attention is in proportion to what each free node may be expected to earn."""
+    earned = nn.functional.pad(worth, (1, 0), value=WORTH_OF_ENDING)[:, None] * (
+        decoding.scores > FORBIDDEN / 2
+    )
+    return -(earned * decoding.scores.log_softmax(-1)).sum(-1).mean()
+
+
+def _link_loss(decoding: Decoding, batch: Batch[Tensor]) -> Tensor:
+    """The link head must restore the text's links, some of which it was not shown."""
+    chosen = decoding.picks[..., 1:].detach().round()
+    in_text = chosen @ batch.links @ chosen.transpose(1, 2)
+    is_node = chosen.sum(-1)
+    pairs = (is_node[:, :, None] * is_node[:, None]).triu(1)
+    errors = nn.functional.binary_cross_entropy(decoding.links, in_text.clamp(0, 1), reduction="none")
+    return (errors * pairs).sum() / pairs.sum().clamp(min=1)

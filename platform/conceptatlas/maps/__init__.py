@@ -1,0 +1,1 @@
+"""Concept maps: reading them, making them for new texts, and drawing them."""

@@ -1,0 +1,93 @@
+"""The GT-D2G that picks every map: the starter weights, or a model trained on a sample of the corpus."""
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from conceptatlas.maps.devices import usable_device
+from conceptatlas.maps.stored_models import load_vectors, model_outputs
+from conceptatlas.maps.supervision import Pool, training_pool
+from conceptatlas.pipeline.task import Inputs, Settings
+from conceptatlas.stages.shard_inputs import load_lexicon, texts_of
+from conceptatlas.store.artifact import Outputs
+from conceptatlas_ml.maps.initial_graph import read_candidates
+from conceptatlas_ml.maps.model import MapModel, starter_weights
+from conceptatlas_ml.phrases.mentions import find_mentions
+
+# The sample's limits: documents by what supervises them, and words in all.
+_MOST_DOCUMENTS = {"topics": 8_000, "labels": 30_000}
+_MOST_WORDS = 10_000_000
+_ONE_VALIDATES_IN = 10
+
+Rows = NDArray[np.int64]
+
+
+def run(inputs: Inputs, settings: Settings) -> Outputs:
+    variant, size, seed = settings["variant"], settings["size"], settings["seed"]
+    pool = training_pool(inputs, variant, seed)
+    if pool.kind == "none":
+        usable_device(settings["device"], is_needed=False)
+        return {
+            **model_outputs(MapModel(starter_weights(), size=size), "starter", 0),
+            "warnings.json": pool.warnings,
+        }
+
+    from conceptatlas_ml.maps import learning
+
+    device = usable_device(settings["device"])
+    count = int(np.searchsorted(np.cumsum(pool.lengths[: _MOST_DOCUMENTS[pool.kind]]), _MOST_WORDS) + 1)
+    count = min(count, len(pool.rows), _MOST_DOCUMENTS[pool.kind])
+    lexicon = load_lexicon(inputs.one("lexicon"))
+    candidates = read_candidates(_sample(inputs, pool, count, "mentions", variant), count, lexicon.idf)
+    if pool.kind == "labels":
+        labels = tuple(sorted(set(pool.labels[:count])))
+        groups = np.array([labels.index(label) for label in pool.labels[:count]])
+        classes = np.eye(len(labels), dtype=np.float32)[groups]
+    else:
+        labels, groups = (), np.zeros(count, np.int64)
+        classes = _topic_shares(_sample(inputs, pool, count, "mixtures", variant), count)
+    validates = _validates(groups)
+    supervision = learning.Supervision(classes, np.flatnonzero(~validates), np.flatnonzero(validates), labels)
+    vectors = load_vectors(inputs.one("word_vectors"))
+    if variant == "default":
+        model = learning.learn_default_model(candidates, vectors, supervision, size, seed, device)
+    else:
+        model = learning.learn_paper_model(variant, candidates, vectors, supervision, size, seed, device)
+    return {**model_outputs(model, pool.kind, count), "warnings.json": pool.warnings}
+
+
+def _sample(inputs: Inputs, pool: Pool, count: int, stage: str, variant: str) -> pa.Table:
+    """A stage's table for the pool's first documents, with `row` as their place in the pool."""
+    tables = []
+    for shard, artifact in enumerate(inputs.each(stage)):
+        places = np.flatnonzero(pool.shards[:count] == shard)
+        if stage == "mentions" and variant != "default":
+            parses, texts = (
+                inputs.each("parses")[shard].table("parses"),
+                texts_of(inputs.each("documents")[shard]),
+            )
+            table = find_mentions(parses, texts, load_lexicon(inputs.one("lexicon")), all_kinds=True)
+        else:
+            table = artifact.table(stage)
+        rows = table["row"].to_numpy()
+        place_of = np.full(max(rows.max(initial=0), pool.rows.max(initial=0)) + 1, -1)
+        place_of[pool.rows[places]] = places
+        tables.append(
+            table.drop_columns("row").append_column("row", [place_of[rows]]).filter(place_of[rows] >= 0)
+        )
+    return pa.concat_tables(tables).sort_by("row")
+
+
+def _topic_shares(mixtures: pa.Table, count: int) -> NDArray[np.float32]:
+    topics = mixtures["topic"].to_numpy()
+    shares = np.zeros((count, topics.max(initial=0) + 1), np.float32)
+    shares[mixtures["row"].to_numpy(), topics] = mixtures["weight"].to_numpy()
+    return shares
+
+
+def _validates(groups: Rows) -> NDArray[np.bool_]:
+    """Every tenth document of each group, from its fifth on, so that no label is missing from training."""
+    validates = np.zeros(len(groups), np.bool_)
+    for group in np.unique(groups):
+        validates[np.flatnonzero(groups == group)[4::_ONE_VALIDATES_IN]] = True
+    return validates

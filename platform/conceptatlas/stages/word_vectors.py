@@ -1,0 +1,32 @@
+"""The word vectors that the map model reads: the user's, or else learned from the corpus."""
+
+import numpy as np
+
+from conceptatlas.maps.stored_models import vector_outputs
+from conceptatlas.maps.supervision import LEAST_FOR_TOPICS, training_pool
+from conceptatlas.maps.vector_files import read_word_vectors
+from conceptatlas.pipeline.task import Inputs, Settings
+from conceptatlas.stages.phrase_counts import is_english
+from conceptatlas.store.artifact import Outputs
+from conceptatlas_ml.vectors.word_vectors import NO_VECTORS
+from conceptatlas_ml.vectors.word_vectors_learning import learn_word_vectors
+
+
+def run(inputs: Inputs, settings: Settings) -> Outputs:
+    is_needed = training_pool(inputs, settings["variant"], settings["seed"]).kind != "none"
+    if "word_vectors_file" in inputs:
+        with inputs.one("word_vectors_file").reading("file") as path:
+            given = path
+        unused = (
+            f"The word vectors are not used: with no labels and under {LEAST_FOR_TOPICS:,} English abstracts, "
+            "maps come from the starter weights, which read none."
+        )
+        vectors = read_word_vectors(given, "The word vectors file")
+        return {**vector_outputs(vectors, "file"), "warnings.json": [] if is_needed else [unused]}
+    if not is_needed:
+        return vector_outputs(NO_VECTORS, "none")
+    shards = (
+        parses.table("parses", ["words"])["words"].take(np.flatnonzero(is_english(parses)))
+        for parses in inputs.each("parses")
+    )
+    return vector_outputs(learn_word_vectors(shards, settings["seed"]), "corpus")
