@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from conceptatlas.documents import Document
 from conceptatlas.readers import fields
-from conceptatlas.readers.latex import mend_accents
+from conceptatlas.readers.latex import mend_accents, mend_math
 from conceptatlas.readers.records import Finding, IdKind, Problem, Record
 
 _CITED_BY = re.compile(r"(?i)(?:cited by|times cited(?: in [a-z ]{1,50})?) {0,2}:? {0,2}(\d{1,9})")
@@ -50,8 +50,8 @@ class Description:
         venue, booktitle = tidy(self.venue), tidy(self.booktitle)
         document = Document(
             id=fields.one_line(self.key) or database_id,
-            title=tidy(self.title),
-            abstract=fields.bare_abstract(tidy(self.abstract)),
+            title=fields.without_markup(mend_accents(self.title), title=True),
+            abstract=fields.bare_abstract(tidy(mend_math(self.abstract))),
             text=self.text.strip(),
             year=fields.parse_year(self.year),
             authors=authors,
@@ -81,7 +81,7 @@ def unread_numbers(file: str, place: str, document: Document, year: str, count: 
 
 
 def tidy(value: str) -> str:
-    return fields.without_markup(mend_accents(value) if "\\" in value else value) if value else ""
+    return fields.without_markup(mend_accents(value)) if value else ""
 
 
 def split_keywords(value: str) -> list[str]:

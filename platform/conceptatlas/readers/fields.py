@@ -19,7 +19,7 @@ _PAIRED_TAG = re.compile(
 _BLOCK_TAG = re.compile(
     r"</?(?:p|br|div|jats:(?:p|sec|title|list|list-item))(?: [\w:-]+=[^<>]{0,200})? ?/?>", re.I
 )
-_NAMESPACED_TAG = re.compile(r"</?(?:jats|mml):[\w-]+(?: [^<>]{0,300})?/?>")
+_NAMESPACED_TAG = re.compile(r"</?(?:(?:jats|mml):[\w-]+|inline-formula|tex-math)(?: [^<>]{0,300})?/?>")
 _NO_ABSTRACT = re.compile(
     r"\W*(no abstract( is)?( available| provided| found)?|abstract (is )?(not available|unavailable)"
     r"|not available|n/?a|none|null|nan|无可用摘要|无摘要|無可用摘要)?\W*",
@@ -56,15 +56,20 @@ def one_line(value: str) -> str:
     return unicodedata.normalize("NFC", " ".join(value.split()))
 
 
-def without_markup(value: str) -> str:
+def without_markup(value: str, *, title: bool = False) -> str:
     """Undo HTML entities and formatting. A lone <unit>, a < b or AT&T is text, and stays."""
     if "&" in value:
         value = _ENTITY.sub(_entity, value)
     if "<" in value:
         for _ in range(3):
-            value = _PAIRED_TAG.sub(r"\2", value) if "</" in value else value
-        value = _NAMESPACED_TAG.sub("", _BLOCK_TAG.sub(" ", value))
+            value = _PAIRED_TAG.sub(_title_tag if title else r"\2", value) if "</" in value else value
+        value = _NAMESPACED_TAG.sub("", value if title else _BLOCK_TAG.sub(" ", value))
     return one_line(value)
+
+
+def _title_tag(match: re.Match[str]) -> str:
+    """Publishers set species and formulas with tags. Any other tag in a title is what the title is about."""
+    return match[0] if match[1].lower() in ("b", "u", "strong") else match[2]
 
 
 def _entity(match: re.Match[str]) -> str:

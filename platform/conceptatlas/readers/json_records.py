@@ -1,5 +1,6 @@
 """One JSON object as a record: our own form, a CSL item or an OpenAlex work."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -15,6 +16,7 @@ from conceptatlas.readers.json_values import (
     text_at,
     texts_at,
 )
+from conceptatlas.readers.latex import mend_math
 from conceptatlas.readers.records import Citation, Finding, IdKind, Problem, Record
 
 _OPENALEX = "https://openalex.org/"
@@ -135,7 +137,7 @@ def _describe_work(work: Object) -> Description:
     location = object_at(work, "primary_location")
     return Description(
         database_id=text_at(work, "id").removeprefix(_OPENALEX),
-        title=text_at(work, "title", "display_name"),
+        title=mend_math(text_at(work, "title", "display_name")),
         abstract=_from_inverted_index(object_at(work, "abstract_inverted_index"))
         or text_at(work, "abstract"),
         year=text_at(work, "publication_year", "publication_date"),
@@ -157,4 +159,6 @@ def _from_inverted_index(index: Object) -> str:
         if not isinstance(positions, list) or not all(isinstance(position, int) for position in positions):
             raise WrongTypeError('"abstract_inverted_index" must give a list of positions for each word.')
         placed += [(position, word[:200]) for position in positions]
-    return fields.storable(" ".join(word for _, word in sorted(placed)))
+    abstract = " ".join(word for _, word in sorted(placed))
+    # Abstracts from repositories have their line breaks spelled out.
+    return fields.storable(re.sub(r"\\n(?!(?:u|eq?|abla|ot|otin)\b)", " ", abstract))

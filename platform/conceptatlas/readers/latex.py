@@ -26,12 +26,13 @@ _SWITCHES = frozenset(
 _ESCAPES = {"\\": " ", ",": " ", ";": " ", ":": " ", "\n": " ", "-": "", "/": "", "!": "", "@": ""}
 _ESCAPES |= dict.fromkeys("()[]", "")
 _PUNCTUATION = {"---": "—", "--": "–", "``": "“", "''": "”", "{": "", "}": "", "~": " "}
+_MARKS = ("\\", "{", "}", "$", "~", "--", "``", "''")
 _LETTER = r"(?:\\[ij](?![A-Za-z]) ?|[^\W\d_])"
 _TOKEN = re.compile(
     r"(?=[\\${}~`'h-])(?:"
     rf"\\(?P<accent>[`'^~=.\"]|[urHvdckb](?![A-Za-z])) ?(?P<letter>\{{\{{{_LETTER}\}}\}}|\{{{_LETTER}?\}}|{_LETTER})"
     r"|\\url\{(?P<url>[^{}]*)\}|(?P<address>https?://[^\s{}\\]+)"
-    r"|(?P<unseen>\\(?:href|cite[pt]?|label|noopsort|textcolor|hspace|vspace|begin|end)\{[^{}]*\})"
+    r"|(?P<unseen>\\(?:href|cite[pt]?|label|noopsort|textcolor|color|hspace|vspace|begin|end)\{[^{}]*\})"
     r"|\\(?P<word>[A-Za-z]+)(?P<after>\{\}| ?)"
     r"|\\(?P<escaped>.)"
     r"|\$(?P<math>[^$\s](?:[^$]{0,200}[^$\s\\])?)\$(?!\d)"
@@ -43,16 +44,34 @@ _STRAY_ACCENT = re.compile(
     rf"\{{\\[`'^~=.\"]{_LETTER}\}}|\{{\\[uvHck] {_LETTER}\}}|\{{\\(?:ss|[oOlL]|ae|AE|aa|AA)\}}"
     rf"|(\{{)?\\[`'^~=.\"uvHck]\{{{_LETTER}\}}(?(1)\}})|(?<=[A-Za-z])\\[`'^\"][aeiou]"
 )
+_STRAY_MATH = re.compile(
+    r"(\$\$?)(?P<formula>[^$]{1,200})\1|\\math(?:bf|rm|it)(?!\{)|\\text(?=\d)|(?<![\w:])\\(?P<word>[a-z]{3,15})(?![A-Za-z\\])"
+)
 _FRACTION = re.compile(r"\\[dt]?frac\{([^{}]*)\}\{([^{}]*)\}")
 
 
 def latex_to_text(source: str) -> str:
-    return _TOKEN.sub(_replace, source)
+    return _TOKEN.sub(_replace, source) if any(mark in source for mark in _MARKS) else source
 
 
 def mend_accents(text: str) -> str:
     """Only the accents, for formats that are not TeX but have often passed through a BibTeX file."""
-    return _STRAY_ACCENT.sub(lambda match: latex_to_text(match[0]), text)
+    return _STRAY_ACCENT.sub(lambda match: latex_to_text(match[0]), text) if "\\" in text else text
+
+
+def mend_math(text: str) -> str:
+    """Formulas and symbols in text that is not TeX. Prices, paths and A\\B stay as they are."""
+    return _STRAY_MATH.sub(_stray_math, text) if "$" in text or "\\" in text else text
+
+
+def _stray_math(match: re.Match[str]) -> str:
+    if match["word"]:
+        return _symbol(match["word"]) or match[0]
+    if match["formula"] is None:
+        return ""
+    formula = match["formula"].strip()
+    is_math = re.search(r"\\[A-Za-z]", formula) or re.fullmatch(r"[A-Za-z]|\S*[_^]\S+", formula)
+    return math_to_text(formula) if is_math else match[0]
 
 
 def math_to_text(source: str) -> str:

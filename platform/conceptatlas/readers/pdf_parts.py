@@ -9,13 +9,14 @@ from conceptatlas.documents import Document
 from conceptatlas.readers import fields
 from conceptatlas.readers.bibliographic import split_keywords
 from conceptatlas.readers.pdf_lines import Line
-from conceptatlas.readers.pdf_text import Joiner, is_numbered_heading
+from conceptatlas.readers.pdf_text import Joiner, ends_paragraph, is_numbered_heading
 from conceptatlas.readers.prose import ABSTRACT_HEADING, REFERENCES_HEADING
 
 _AFTER_ABSTRACT = re.compile(r"(?i)(?:[1I]\.?\s+)?introduction$|(?:key ?words|index terms|ccs concepts)\b")
 _KEYWORDS = re.compile(r"(?i)(?:key ?words|index terms)\s*[:.—–-]\s*")
 _APPENDIX = re.compile(r"(?i:appendi(?:x|ces)|supplementary materials?)\b.{0,80}")
 _CAPTION = re.compile(r"(?:Figure|Fig\.|Table) [A-Z]?\d{1,2}[:.]\s")
+_LETTERS = re.compile(r"[^\W\d_]{2,}")
 _PAGE_NUMBER = re.compile(r"(?i)\W{0,2}(?:page )?\d{1,5}(?: (?:of|/) \d{1,4})?\W{0,2}")
 _DATED = re.compile(
     r"(?:©|[Cc]opyright|Proceedings|[Pp]ublished|[Vv]ol\b|pages \d|arXiv:).{0,150}?\b((?:19|20)\d\d)\b(?![.–-]\d)"
@@ -160,12 +161,24 @@ def _ends_abstract(last: Line, line: Line) -> bool:
 
 
 def _split_unlabelled(lines: list[Line], first_page: int) -> tuple[list[Line], list[Line], list[Line]]:
-    """With no heading, the abstract is the first paragraph, if an introduction follows it."""
+    """With no heading, the paragraphs before the introduction serve, or else the introduction's first."""
     start = next((index for index, line in enumerate(lines[:25]) if _is_sentence(line)), 0)
     for end in range(start + 1, min(len(lines), start + 40)):
         if lines[end].page == first_page and _AFTER_ABSTRACT.match(lines[end].text):
             return lines[:start], lines[start:end], lines[end:]
-    return lines[:start], [], lines if not _authors(lines[:start]) else lines[start:]
+    heading = next((index for index, line in enumerate(lines[:25]) if _AFTER_ABSTRACT.match(line.text)), None)
+    if heading is None or not lines[heading + 1 :]:
+        return lines[:start], [], lines[start:] if _authors(lines[:start]) else lines
+    first, *others = lines[heading + 1 : heading + 40]
+    after_lead = first.text[first.lead :]
+    paragraph = [replace(first, text=after_lead) if after_lead[:1].isupper() else first]
+    for line in others:
+        if ends_paragraph(paragraph[-1], line, first.right - first.left) or (
+            paragraph[-1].text.endswith(".") and line.lead
+        ):
+            break
+        paragraph.append(line)
+    return lines[:heading], paragraph, lines[heading:]
 
 
 def _is_sentence(line: Line) -> bool:
@@ -181,9 +194,9 @@ def _split_references(lines: list[Line]) -> tuple[list[Line], list[Line]]:
     in_list = False
     for index, line in enumerate(lines):
         if REFERENCES_HEADING.fullmatch(" ".join(line.text.split())) and not line.text[0].islower():
-            following = lines[index + 1 : index + 9]
+            following = lines[index + 1 : index + 21]
             if any(fields.parse_year(entry.text) for entry in following):
-                in_list, size = True, sorted(entry.size for entry in following)[len(following) // 2]
+                in_list, size = True, max(entry.size for entry in following[:2])
                 continue
         if (
             in_list
@@ -206,28 +219,27 @@ def _prose(lines: Sequence[Line], body_size: float) -> list[Line]:
         )
         follows_text = kept and 0 < line.baseline - kept[-1].baseline < 1.35 * line.size
         caption = line if continues or (_CAPTION.match(line.text) and not follows_text) else None
-        letters = sum(map(str.isalpha, line.text))
+        letters = sum(map(len, _LETTERS.findall(line.text)))
         is_table = line.text.count("\t") >= 2 and letters < 0.6 * len(line.text)
-        if (
-            not caption
-            and not is_table
-            and line.size >= _SMALL_PRINT * body_size
-            and letters > 0.3 * len(line.text)
-        ):
+        has_words = letters > 0.35 * len(line.text) or (follows_text and line.text.endswith("."))
+        if has_words and not caption and not is_table and line.size >= _SMALL_PRINT * body_size:
             kept.append(line)
     return kept
 
 
 def _authors(front: Sequence[Line]) -> tuple[str, ...]:
-    """The names in the first rows under the title, up to the first row that is something else."""
+    """The names in the first row under the title, and in later rows unless addresses are set in their font."""
     names: list[str] = []
+    other_fonts: set[bytes] = set()
     for line in sorted(front, key=lambda line: (round(line.baseline / 6), line.left)):
         parts = [part.strip() for part in re.split(r"[\t,;·&]|\band\b", _NAME_MARKS.sub(",", line.text))]
         parts = [part for part in parts if len(part) > 1]
-        if all(_is_person(part) for part in parts):
+        if not all(_is_person(part) for part in parts):
+            if not names:
+                break
+            other_fonts.add(line.font)
+        elif line.font not in other_fonts:
             names += parts
-        else:
-            break
     return fields.distinct(names)
 
 

@@ -2,16 +2,16 @@
 
 import re
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from conceptatlas.readers.pdf_lines import Line
 
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ue000-\uf8ff\ufffd-\uffff]")
-# TeX sets an accent as a glyph of its own, before the letter.
-_ACCENTS = dict(zip("´¨ˇˆ˜¸˘˚˝", "\u0301\u0308\u030c\u0302\u0303\u0327\u0306\u030a\u030b", strict=True))
-_LOOSE_ACCENT = re.compile(f"([{''.join(_ACCENTS)}])([A-Za-zı])")
+_FOOTNOTE_MARK = re.compile(r"(?:(?<=[a-z]{4}[.,])|(?<=[%)”][.,]))\d{1,2}(?=\s|$)")
+# First parts that nearly always keep their hyphen.
+_HYPHENATED = {"self", "well", "two", "three", "four", "cross", "half"}
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _LAST_WORD = re.compile(r"([^\W\d_]{1,40})-$")
 _NUMBERED_HEADING = re.compile(
@@ -22,7 +22,7 @@ _LABEL = re.compile(r"\[\d{1,3}\]|\d{1,3}\.\s")
 
 def mend_glyphs(text: str) -> str:
     text = _UNPRINTABLE.sub("", text.translate(_LIGATURES))
-    text = _LOOSE_ACCENT.sub(lambda match: match[2].replace("ı", "i") + _ACCENTS[match[1]], text)
+    text = _FOOTNOTE_MARK.sub("", text)
     return unicodedata.normalize("NFC", text)
 
 
@@ -65,7 +65,16 @@ class Joiner:
         closed, hyphenated = self._counts[left + right], self._counts[f"{left}-{right}"]
         if closed or hyphenated:
             return hyphenated > closed
-        if after[0].isupper() != last[1][-1].isupper():
+        in_chain = before[: last.start()].endswith("-") and left in (
+            "to",
+            "of",
+            "the",
+            "and",
+            "by",
+            "in",
+            "on",
+        )
+        if in_chain or left in _HYPHENATED or after[0].isupper() != last[1][-1].isupper():
             return True
         return min(len(left), len(right)) > 3 and bool(self._counts[left] and self._counts[right])
 
@@ -74,47 +83,40 @@ class Joiner:
         full_width = widths[len(widths) * 2 // 3] if widths else 0
         groups: list[list[Line]] = []
         for line in lines:
-            if not groups or _ends_paragraph(groups[-1][-1], line, full_width):
+            if not groups or ends_paragraph(groups[-1][-1], line, full_width):
                 groups.append([])
             groups[-1].append(line)
         return "\n".join(self.sentence(group) for group in groups)
 
     def references(self, lines: Sequence[Line]) -> list[str]:
-        """An entry starts at a number in front, or else at a line that hangs out or has space above it."""
+        """An entry starts at a number in front, or else at a line that hangs out or follows a full stop."""
         numbered = bool(lines and _LABEL.match(lines[0].text))
-        margins: dict[tuple[int, int], float] = {}
+        edges: dict[tuple[int, int], list[float]] = defaultdict(list)
         for line in lines:
-            margins[line.page, line.column] = min(line.left, margins.get((line.page, line.column), line.left))
-        hanging = [line.left < margins[line.page, line.column] + 3 for line in lines]
-        indents = sum(hanging) < 0.8 * len(lines)
+            edges[line.page, line.column].append(line.left)
+        margins = {place: min(lefts) for place, lefts in edges.items() if max(lefts) - min(lefts) > 3}
         groups: list[list[Line]] = []
-        for line, hangs in zip(lines, hanging, strict=True):
+        for line in lines:
             if not groups:
                 starts = True
             elif numbered:
                 starts = bool(_LABEL.match(line.text))
+            elif (line.page, line.column) in margins:
+                starts = line.left < margins[line.page, line.column] + 3
             else:
-                last = groups[-1][-1]
-                starts = (
-                    hangs
-                    if indents
-                    else last.text.endswith(".") and line.text[0].isupper() and len(last.text) > 20
-                )
+                starts = groups[-1][-1].text.endswith(".") and line.text[0].isupper()
             if starts:
                 groups.append([])
             groups[-1].append(line)
         return [self.sentence(group) for group in groups]
 
 
-def _ends_paragraph(line: Line, following: Line, full_width: float) -> bool:
+def ends_paragraph(line: Line, following: Line, full_width: float) -> bool:
     if following.text[0].islower():
         return False
     is_short = line.right - line.left < 0.85 * full_width
     is_set_apart = line.page == following.page and following.baseline - line.baseline > 1.7 * line.size
     ends_sentence = line.text[-1] in ".?!:"
-    return (
-        (is_short and (ends_sentence or is_set_apart))
-        or abs(line.size - following.size) > 0.5
-        or (is_set_apart and ends_sentence)
-        or (is_short and is_numbered_heading(line))
-    )
+    if abs(line.size - following.size) > 0.5 or (is_short and is_numbered_heading(line)):
+        return True
+    return is_short + is_set_apart + ends_sentence >= 2
