@@ -48,12 +48,14 @@ class EmbeddedRows:
             return json_scalar(value)
         if value.keys() == {"_NODES", "_RELS"}:
             return self._path(value)
-        if "_ID" in value and "_LABEL" in value:
+        if "_LABEL" in value and isinstance(value.get("_ID", ""), dict | None):
             return self._element(value)
         return {str(key): self._value(item) for key, item in value.items()}
 
     def _path(self, value: dict[str, Any]) -> Any:
         nodes, relationships = self._value(value["_NODES"] or []), self._value(value["_RELS"] or [])
+        if None in nodes:
+            return None
         # The `r` of `-[r*]->` comes with only its inner nodes. On Neo4j it is a list of relationships.
         if len(nodes) <= len(relationships):
             return relationships

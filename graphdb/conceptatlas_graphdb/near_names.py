@@ -51,7 +51,8 @@ def owner_of(query: QueryText, variable: str) -> str | None:
 
 def _advice(name: str, known: Iterable[str]) -> str:
     by_lower_case = {candidate.lower(): candidate for candidate in known}
-    meant = _SYNONYMS.get(name.lower().removesuffix("s"), _SYNONYMS.get(name.lower(), name))
-    if near := get_close_matches(meant.lower(), by_lower_case, n=1):
+    synonym = _SYNONYMS.get(name.lower()) or _SYNONYMS.get(name.lower().removesuffix("s"), "")
+    meant = synonym if synonym.lower() in by_lower_case and name.lower() not in by_lower_case else name
+    if near := get_close_matches(meant.lower(), by_lower_case, n=1, cutoff=0.7):
         return f"Did you mean {by_lower_case[near[0]]}?"
     return f"There are: {', '.join(by_lower_case.values())}." if by_lower_case else "It has none."

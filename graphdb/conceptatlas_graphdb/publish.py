@@ -94,8 +94,8 @@ def _check_indexed_values(tables: GraphTables) -> None:
                 long = values.filter(pc.greater(pc.binary_length(values), _LONGEST_INDEXED_BYTES))
                 if len(long):
                     raise TableError(
-                        f"The {label} {field.name} that starts {long[0].as_py()[:60]!r} is too long for Neo4j "
-                        f"to index (over {_LONGEST_INDEXED_BYTES:,} bytes). Shorten it in its source."
+                        f"The {label} {field.name} that starts {long[0].as_py()[:60]!r} is too long for "
+                        f"Neo4j to index (over {_LONGEST_INDEXED_BYTES:,} bytes). Shorten it in its source."
                     )
 
 

@@ -15,7 +15,8 @@ A file is Cypher that runs on both back ends, under a header of comments:
 
 End with a total ORDER BY. Pass no null parameter, which the embedded back end cannot compare, and never
 follow `WITH ... ORDER BY ... LIMIT` by an aggregate, which it gets wrong. docs/cypher.md lists the forms
-that differ between the back ends.
+that differ between the back ends. For a list of ids, `UNWIND $ids AS wanted MATCH (d:Document {id: wanted})`
+uses the embedded index and `WHERE d.id IN $ids` scans, but only OPTIONAL MATCH may follow the former.
 """
 
 import json

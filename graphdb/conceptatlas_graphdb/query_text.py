@@ -92,7 +92,7 @@ class QueryText:
         return range(opening + 1, end)
 
     def arguments(self, opening: int) -> list[list[Token]]:
-        return self._split(self.inside(opening), self.at(opening).depth + 1)
+        return self.split(self.inside(opening), self.at(opening).depth + 1)
 
     def returned(self) -> list[list[Token]]:
         """The items of the query's RETURN clause; of the first one in a UNION."""
@@ -100,7 +100,7 @@ class QueryText:
         start = next((i + 1 for i in outer if self.at(i).code == "RETURN"), len(self.tokens))
         start += self.at(start).code == "DISTINCT"
         end = next((i for i in outer if i > start and self.at(i).code in _AFTER_COLUMNS), len(self.tokens))
-        return self._split(range(start, end), 0)
+        return self.split(range(start, end), 0)
 
     def is_code(self, index: int) -> bool:
         return self.at(index).kind == "symbol" or self.is_keyword(index)
@@ -108,7 +108,8 @@ class QueryText:
     def source(self, tokens: list[Token]) -> str:
         return self.text[tokens[0].start : tokens[-1].start + len(tokens[-1].text)]
 
-    def _split(self, indexes: range, depth: int) -> list[list[Token]]:
+    def split(self, indexes: range, depth: int) -> list[list[Token]]:
+        """These tokens, cut at the commas of that depth."""
         parts: list[list[Token]] = [[]]
         for token in self.tokens[indexes.start : indexes.stop]:
             if token.code == "," and token.depth == depth:

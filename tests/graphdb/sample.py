@@ -87,9 +87,12 @@ ROWS = {
     ],
     "DEPENDS_ON.Topic": [
         ("source", "target", "weight", "method", "reason"),
-        ("t2", "t1", 0.8, "cross-entropy", "it explains it"), ("t1", "t0", 0.6, "cross-entropy", "it is older"),
+        ("t2", "t1", 0.8, "cross-entropy", "it explains it"),
+        ("t1", "t0", 0.6, "cross-entropy", "it is older"),
     ],
-    "CANDIDATE_DEPENDENCY.Concept": [("source", "target", "weight", "method"), ("bert", "attention", 0.3, "refd")],
+    "CANDIDATE_DEPENDENCY.Concept": [
+        ("source", "target", "weight", "method"), ("bert", "attention", 0.3, "refd"),
+    ],
     "CANDIDATE_DEPENDENCY.Topic": [
         ("source", "target", "weight", "method"),
         ("t2", "t1", 0.8, "cross-entropy"), ("t2", "t1", 0.5, "information-flow"),

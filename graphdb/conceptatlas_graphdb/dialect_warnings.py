@@ -1,0 +1,122 @@
+"""Warnings for the forms that run on both back ends, but mean something else on the embedded one."""
+
+from collections.abc import Iterator
+
+from conceptatlas_graphdb.query_text import QueryText
+from conceptatlas_graphdb.schema import EDGES, NODES
+
+_FUNCTIONS = {
+    "LOG": "log() is base 10 here and base e on Neo4j. log10() is the same on both; ln() is base e here.",
+    "SUBSTRING": "substring() counts from 1 here and from 0 on Neo4j. left() is the same on both.",
+    "LABELS": "labels() gives one string here and a list on Neo4j.",
+    "ID": "id() is an internal position that differs between back ends and builds. Use the property id.",
+}
+_AGGREGATES = frozenset({"COLLECT", "SUM", "AVG", "MIN", "MAX", "COUNT", "PERCENTILECONT", "PERCENTILEDISC"})
+_CLAUSES = frozenset({"MATCH", "OPTIONAL", "WITH", "UNWIND", "RETURN", "WHERE", "ORDER", "LIMIT", "UNION"})
+# After these a bracket opens a list; after any other name it picks from one.
+_BEFORE_LISTS = _CLAUSES | {"IN", "AND", "OR", "NOT", "WHEN", "THEN", "ELSE", "CASE", "BY", "DISTINCT"}
+_PATH_MODES = frozenset({"TRAIL", "ACYCLIC", "SHORTEST", "WSHORTEST"})
+
+Finding = tuple[int, str]
+
+
+def dialect_warnings(query: QueryText) -> list[str]:
+    """One warning for each kind of form, at its first place."""
+    first_places: dict[str, int] = {}
+    for find in (
+        _functions,
+        _subscripts,
+        _several_labels,
+        _walks,
+        _repeated_edges,
+        _aggregates_after_sorting,
+    ):
+        for index, message in find(query):
+            first_places.setdefault(message, query.at(index).start)
+    return [
+        query.warning(message, first_places[message])
+        for message in sorted(first_places, key=first_places.__getitem__)
+    ]
+
+
+def _functions(query: QueryText) -> Iterator[Finding]:
+    for index in query.calls(*_FUNCTIONS):
+        yield index, _FUNCTIONS[query.at(index).name.upper()]
+    for index in query.calls("REVERSE"):
+        yield index, "reverse() turns a list into text here. For a list write list_reverse()."
+
+
+def _subscripts(query: QueryText) -> Iterator[Finding]:
+    for index, token in enumerate(query.tokens):
+        before = query.at(index - 1)
+        follows_value = before.is_name or before.kind == "parameter" or before.code in (")", "]")
+        if token.code != "[" or not follows_value or before.code in _BEFORE_LISTS:
+            continue
+        # A map's key, an index from the end, and a slice from the start mean the same on both.
+        first = query.at(index + 1)
+        if first.kind != "string" and first.code not in ("-", ".."):
+            yield index, "Lists count from 1 here and from 0 on Neo4j, and a slice includes its end here."
+
+
+def _several_labels(query: QueryText) -> Iterator[Finding]:
+    for index, token in enumerate(query.tokens):
+        if token.name in NODES and query.at(index - 1).code == ":" == query.at(index + 1).code:
+            yield index, "(n:A:B) matches either label here, and both on Neo4j. (n:A|B) is the same on both."
+
+
+def _edge_brackets(query: QueryText) -> Iterator[tuple[int, set[str], bool]]:
+    """Each `-[...]-`: its place, the words in it, and whether it has a direction."""
+    for index, token in enumerate(query.tokens):
+        if token.code == "[" and query.at(index - 1).code == "-":
+            inside = query.inside(index)
+            words = {query.at(i).name.upper() for i in inside if query.at(i).depth == token.depth + 1}
+            yield index, words, query.at(index - 2).code == "<" or query.at(inside.stop + 2).code == ">"
+
+
+def _walks(query: QueryText) -> Iterator[Finding]:
+    for index, words, directed in _edge_brackets(query):
+        acyclic = directed and words & set(EDGES) == {"DEPENDS_ON"}
+        if "*" in words and not acyclic and not words & _PATH_MODES:
+            yield (
+                index,
+                "A path may use an edge twice here, but not on Neo4j. To forbid it write [* TRAIL 1..3].",
+            )
+
+
+def _repeated_edges(query: QueryText) -> Iterator[Finding]:
+    """As in (a)<-[:T]-(x)-[:T]->(b), where one edge can serve both hops unless a and b are told apart."""
+    if any(token.code == "<>" for token in query.tokens):
+        return
+    last_hop = None
+    for index, words, directed in _edge_brackets(query):
+        direction = query.at(index - 2).code == "<" if directed else None
+        types = words & set(EDGES)
+        if last_hop is not None:
+            last_index, last_types, last_direction = last_hop
+            between = {token.code for token in query.tokens[last_index:index]}
+            turns_back = direction is None or direction != last_direction
+            if types & last_types and turns_back and not between & _CLAUSES:
+                yield index, "Both hops may be the same edge here, but not on Neo4j. Add WHERE a.id <> b.id."
+        last_hop = index, types, direction
+
+
+def _aggregates_after_sorting(query: QueryText) -> Iterator[Finding]:
+    """Ladybug 0.22 drops an ORDER BY whose rows go straight into an aggregate with no grouping key."""
+    clauses = [i for i, token in enumerate(query.tokens) if token.code in _CLAUSES and query.is_keyword(i)]
+    sorted_rows = False
+    for index, end in zip(clauses, [*clauses[1:], len(query.tokens)], strict=False):
+        clause = query.at(index).code
+        if clause == "ORDER":
+            sorted_rows = True
+        elif clause == "UNION":
+            sorted_rows = False
+        elif sorted_rows and clause in ("WITH", "RETURN"):
+            items = query.split(range(index + 1, end), query.at(index).depth)
+            if items and all(any(token.code in _AGGREGATES for token in item) for item in items):
+                yield (
+                    index,
+                    (
+                        "The embedded graph may ignore the ORDER BY before this aggregate, and so take the wrong "
+                        "rows. A grouping key prevents that: RETURN 1 AS one, collect(x)."
+                    ),
+                )
