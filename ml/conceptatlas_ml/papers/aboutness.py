@@ -17,7 +17,7 @@ def aboutness(
     sentences: NDArray[Any],
     first_sentence: NDArray[Any],
 ) -> NDArray[np.float32]:
-    """In (0, 1] for each use. Above `IN_TITLE` only for a term in the title, and the more the more of it it fills.
+    """In (0, 1] for each use. It is above `IN_TITLE` just for a term in the title.
 
     `title_share` is the part of the title's characters that the term covers, and 0 if it is not there.
     """

@@ -4,10 +4,10 @@ import re
 from enum import IntEnum
 
 _LOOK_BACK = 160
-_VERB = r"(?:introduc|propos|coin|releas)(?:e|es|s|ing)?|presents?"
+_VERB = r"(?:[Ii]ntroduc|propos|releas)(?:es?|ing)|coins?|presents?"
 _CHRISTENS = re.compile(
-    r"\b(?:called|named|dubbed|termed|coined|we (?:call|name|term|dub)(?: it| this \w+| our \w+)?|we refer to as)"
-    r",? (?:the |an? )?[\"“‘']?$"
+    r"\b(?:(?<!so[- ])(?<!also )(?<!often )called|named|dubbed|termed|coined"
+    r"|we (?:call|name|term|dub)(?: it| this \w+| our \w+)?|we refer to as),? (?:the |an? )?[\"“‘']?$"
 )
 _OFFERS = re.compile(rf"\b(?:{_VERB}) (?:the (?:(?:notion|concept|task|idea|problem) of )?)?[\"“‘']?$")
 _OFFERS_IN_SENTENCE = re.compile(rf"\b(?:{_VERB}|develops?|describes?)\b[^.;]*$")
@@ -27,7 +27,7 @@ class Cue(IntEnum):
 
 
 def naming_cue(text: str, start: int, end: int, *, is_name: bool) -> Cue:
-    """The cue at `text[start:end]`, where the first line is the title. `is_name`: it is spelt with capitals."""
+    """The cue at `text[start:end]`. The first line is the title, and a name is spelt with capitals."""
     if start == 0 or (start == 4 and text.startswith("The ")):
         return Cue.TITLE if is_name and _TITLE_HEAD.match(text, end) else Cue.NONE
     before = text[max(0, start - _LOOK_BACK) : start]

@@ -24,13 +24,14 @@ _NOTICE_OPENINGS = (
     r"|in memoriam|errat(?:um|a)\b|corrigend(?:um|a)|(?:author |publisher )?correction(?::| to\b)"
     r"|retract(?:ed|ion)(?::| note| notice| article)|withdrawn:|proceedings of|(?:preface|foreword)\b"
     r"|(?:guest )?editor(?:ial|s?['’]s?)(?::| note| introduction)|letters? to the editor|minutes of"
-    r"|calls? for (?:papers|participation)|(?:author|subject|title|keyword) index\b|index (?:to|of) (?:vol|auth)"
+    r"|calls? for (?:papers|participation)|(?:author|subject|title|keyword) index\b"
+    r"|index (?:to|of) (?:vol|auth)"
     r"|(?:message|letter|note)s? from the (?:\w+ ){0,2}(?:chair|editor|president|organi[sz]er)|abstracts of"
-    r"|list of (?:authors|participants|reviewers)|(?:invited|keynote|plenary) (?:talk|lecture|speech|address)"
+    r"|list of (?:authors|participants|reviewers)|(?:invited|plenary) (?:talk|lecture|speech|address)"
     r"|keynote\b|panel(?: discussion| session)?:|session (?:\d+|[ivx]+)\b|reply to\b|response to comments?"
 )
 
-# The first rule that fits decides. Each has a role, the field that it reads, and patterns of which any may fit.
+# The first rule that fits decides. Each has a role, the field that it reads, and alternative patterns.
 _RULES: tuple[tuple[Role, str, tuple[str, ...]], ...] = (
     (
         Role.NOTICE,
@@ -38,7 +39,7 @@ _RULES: tuple[tuple[Role, str, tuple[str, ...]], ...] = (
         (
             rf"^\W*(?:(?:{_WHOLE_NOTICES})[\W\d]*$|{_NOTICE_OPENINGS})",
             r"special (?:issue|section)\b|\(book review\)|\bisbn\b.{0,4}\d|\bvolume \d+,? (?:number|issue)",
-            r"\bnewsletter(?:$|:)|\bannual meeting of\b",
+            r"\bnewsletter(?:$|:)|\bannual meeting of\b|^reviews?:.*\bby\b",
         ),
     ),
     (Role.TUTORIAL, "booktitle", (r"(?:^|: )tutorials?\b|\btutorial (?:abstracts|summaries)",)),
@@ -87,7 +88,9 @@ _RULES: tuple[tuple[Role, str, tuple[str, ...]], ...] = (
         Role.SURVEY,
         "abstract",
         (
-            r"\bthis (?:survey|literature review|systematic review|review (?:paper|article))\b",
+            r"\bthis (?:literature review|systematic review|(?:review|survey) (?:paper|article))\b",
+            # "This survey found" would be a questionnaire.
+            r"\bin this survey,? we\b|\bthis survey (?:reviews|covers|summari[sz]es|provides|presents)\b",
             r"\b(?:we|this (?:paper|article|work|chapter)) (?:surveys (?:the|recent|existing|current)"
             rf"|(?:presents?|provides?) (?:an?|the) {_FEW_WORDS}(?:survey|review) (?:of|on))\b",
         ),
@@ -119,8 +122,8 @@ _RULES: tuple[tuple[Role, str, tuple[str, ...]], ...] = (
         Role.STUDY,
         "title",
         (
-            r"\b(?:case|empirical|comparative|pilot|user|field|cohort) (?:study|analysis|comparison|evaluation)",
-            rf"(?:^|: )an? {_FEW_WORDS}(?:study|analysis|comparison|investigation|evaluation)(?:$| (?:of|on|in))",
+            r"\b(?:case|empirical|comparative|pilot|user|cohort) (?:study|analysis|comparison|evaluation)",
+            rf"(?:^|: )an? {_FEW_WORDS}(?:study|analysis|comparison|investigation|evaluation)(?:$| o[fn] )",
             r"^(?:analy[sz]ing|comparing|evaluating|investigating|assessing|examining|(?:the )?effects? of)\b",
             r"^(?:how|what|why|when|which|do|does|is|are|can)\b[^:]*\?",
         ),
@@ -130,7 +133,9 @@ _RULES: tuple[tuple[Role, str, tuple[str, ...]], ...] = (
 
 def roles_of(titles: pa.Array, abstracts: pa.Array, booktitles: pa.Array) -> NDArray[np.int8]:
     """A `Role` for each paper. One that announces no other kind is a method paper."""
-    fields = {"title": titles, "abstract": abstracts, "booktitle": booktitles}
+    # A volume of "short papers, demos and tutorials" does not say which of them a paper is.
+    mixed = pc.match_substring_regex(booktitles, r"poster|papers|companion", ignore_case=True)
+    fields = {"title": titles, "abstract": abstracts, "booktitle": pc.if_else(mixed, "", booktitles)}
     roles = np.full(len(titles), Role.METHOD, np.int8)
     for role, field, patterns in reversed(_RULES):
         found = pc.match_substring_regex(fields[field], "|".join(patterns), ignore_case=True).fill_null(False)

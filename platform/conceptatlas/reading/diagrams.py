@@ -78,7 +78,8 @@ def _text(x: int, y: int, text: str, size: int, *, bold: bool = False) -> str:
     # An average letter is a little over half as wide as the font is high.
     room = int((_BOX_WIDTH - 2 * _PADDING) / (size * (0.6 if bold else 0.54)))
     weight = ' font-weight="bold"' if bold else ""
-    return f'<text x="{x}" y="{y}" font-size="{size}" fill="#1f2328"{weight}>{xml_text(_clipped(text, room))}</text>'
+    content = xml_text(_clipped(text, room))
+    return f'<text x="{x}" y="{y}" font-size="{size}" fill="#1f2328"{weight}>{content}</text>'
 
 
 def _clipped(text: str, room: int) -> str:

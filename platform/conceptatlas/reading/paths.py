@@ -17,7 +17,7 @@ _STEPS_WITHOUT_CHAIN = 3
 
 
 def learning_path(snapshot: Snapshot, start: str, goal: str) -> ReadingList:
-    """The shortest chain of dependencies. Without one, the goal's prerequisites that the start does not give."""
+    """The shortest chain of dependencies. Without one, the prerequisites that the start leaves open."""
     library, dependencies = library_of(snapshot), Dependencies(snapshot)
     known, wanted = snapshot.names.concept(start), snapshot.names.concept(goal)
     first, last = concept_subject(library, known), concept_subject(library, wanted)

@@ -28,7 +28,7 @@ def choose_prerequisites(
     most: int,
     teach: Callable[[int, Subject], list[Pick]],
 ) -> dict[str, list[Pick]]:
-    """Concept ids, the most needed first, each with a paper. Each is needed by the subject or by one before it."""
+    """Concept ids, the most needed first, each with a paper. The subject or another of them needs each."""
     anchors = _anchor_ids(library, subject)
     # Each concept's worth, and its number of links from the subject.
     waiting: dict[str, tuple[float, int]] = {}
