@@ -6,12 +6,16 @@ The text is the Anthology from 2016 on, as one field, and the six fields of arxi
 """
 
 import argparse
+import json
 from collections import Counter, defaultdict
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import roc_auc_score
+from sklearn.model_selection import GroupKFold, cross_val_predict
 
 from conceptatlas.documents import running_text
 from conceptatlas_ml.phrases import background, termhood
@@ -19,6 +23,7 @@ from conceptatlas_ml.phrases.background import TERM_SCHEMA, WORD_SCHEMA, Backgro
 from conceptatlas_ml.phrases.candidates import continues_sentence, following, phrase_spans, previous
 from conceptatlas_ml.phrases.keys import KeyIndex, keys_of
 from conceptatlas_ml.phrases.lexicon import is_cohesive, is_fragment
+from conceptatlas_ml.phrases.naming import concept_id
 from conceptatlas_ml.phrases.parsing import parse_texts
 from conceptatlas_ml.phrases.stream import WordStream
 from conceptatlas_ml.phrases.survey import Survey, english_streams, survey_corpus
@@ -69,18 +74,10 @@ def count_words(stream: WordStream, counts: defaultdict[str, Counter[str]]) -> N
     add("leading_uses", opens_pair[stream.places[opens_pair] == Place.FIRST])
 
     firsts, ends = phrase_spans(stream.places)
-    is_pointer = stream.where([word.lower() in ("our", "proposed") for word in stream.vocabulary])
+    is_pointer = stream.where([word.lower() in ("our", "this", "these", "proposed") for word in stream.vocabulary])
     add("head_uses", ends - 1)
     add("pointed", (ends - 1)[(previous(is_pointer) | is_pointer)[firsts]])
-    # What stays when the last word is dropped: "BERT" of "BERT model", in a paper that also says "BERT".
-    alone = KeyIndex(stream.keys(firsts, ends) + stream.rows[firsts].astype(np.uint64))
-    has_stem = (ends - firsts > 2) | ((ends - firsts == 2) & stream.is_acronym[firsts])
-    firsts, ends = firsts[has_stem], ends[has_stem]
-    add("after_stem", ends - 1)
-    add(
-        "after_free_stem",
-        (ends - 1)[alone.find(stream.keys(firsts, ends - 1) + stream.rows[firsts].astype(np.uint64)) >= 0],
-    )
+    add("after_stem", (ends - 1)[(ends - firsts > 2) | ((ends - firsts == 2) & stream.is_acronym[firsts])])
 
 
 def word_statistics(fields: dict[str, pa.Table]) -> tuple[list[str], dict[str, Values]]:
@@ -114,17 +111,18 @@ def word_table(ids: list[str], count: dict[str, Values], evidence: Values) -> pa
     pointed = rate("pointed", "head_uses", 0.02)
     is_adjective = count["adjective_uses"] > 0.6 * count["modifier_uses"]
     is_leading = count["leading_uses"] > 0.6 * count["modifier_uses"]
+    filler_limit = np.where(count["evenness"] > 0.93, 0.068, 0.05)
+    holds_as_last = rate("held_as_last", "as_last", 0.13)
+    says_little = (pointed > 0.5 * holds_as_last) & (pointed > 0.06)
     columns = {
         "id": ids,
         "evenness": count["evenness"],
         "holds_as_first": holds_as_first,
-        "holds_as_last": rate("held_as_last", "as_last", 0.13),
+        "holds_as_last": holds_as_last,
         "pointed": pointed,
         "evidence": evidence,
-        "is_filler": is_adjective & is_leading & (holds_as_first < 0.05) & (count["evenness"] > 0.8),
-        "is_empty_head": (rate("after_free_stem", "after_stem", 0.1) > 0.25)
-        & (count["after_stem"] >= 150)
-        & (count["evenness"] > 0.7),
+        "is_filler": is_adjective & is_leading & (holds_as_first < filler_limit) & (count["evenness"] > 0.8),
+        "is_empty_head": says_little & (count["after_stem"] >= 100) & (count["evenness"] > 0.65),
         "is_proper": count["capitalised"] > 0.8 * count["cased"],
     }
     return _rounded(columns, WORD_SCHEMA)
@@ -159,18 +157,62 @@ def term_table(survey: Survey, evidence: Values) -> pa.Table:
     return _rounded(columns, TERM_SCHEMA).filter(survey.counts["documents"] >= TERM_DOCUMENTS)
 
 
+def examples(surveys: list[Survey], known: Background) -> tuple[list[str], termhood.Features, Values, Values]:
+    """Each labelled phrase as each corpus shows it, and the rarer ones also as if no corpus had them."""
+    lines = LABELS.read_text(encoding="utf-8").splitlines()[1:]
+    labels = {concept_id(line[:-2]): float(line[-1]) for line in lines}
+    ids: list[str] = []
+    parts: list[termhood.Features] = []
+    weights: list[float] = []
+    for survey in surveys:
+        rows = [row for row, term_id in enumerate(survey.ids) if term_id in labels]
+        ids += [survey.ids[row] for row in rows]
+        parts.append({name: values[rows] for name, values in survey.features.items()})
+        weights += [1.0 if survey is surveys[0] else 0.25] * len(rows)
+    documents = dict(zip(surveys[0].ids, surveys[0].counts["documents"], strict=True))
+    rare = [term_id for term_id in labels if documents.get(term_id, 0) < 15]
+    ids += rare
+    parts.append({name: np.zeros(len(rare)) for name in parts[0]})
+    weights += [0.7] * len(rare)
+    features = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+    features |= termhood.word_features(ids, known)
+    return ids, features, np.array([labels[term_id] for term_id in ids]), np.array(weights)
+
+
+def fit(surveys: list[Survey], known: Background) -> dict[str, float]:
+    ids, features, labels, weights = examples(surveys, known)
+    matrix = np.column_stack(list(features.values()))
+    model = LogisticRegression(C=0.5, fit_intercept=False, max_iter=1000)
+    held_out = cross_val_predict(
+        model, matrix, labels, groups=ids, cv=GroupKFold(5), method="predict_proba", params={"sample_weight": weights}
+    )[:, 1]
+    for name, weight in (("whole corpus", 1.0), ("small corpora", 0.25), ("no corpus", 0.7)):
+        rows = weights == weight
+        accuracy = np.mean((held_out[rows] >= 0.5) == labels[rows])
+        print(f"{name}: cross-validated AUC {roc_auc_score(labels[rows], held_out[rows]):.3f}, accuracy {accuracy:.3f}")
+    model.fit(matrix, labels, sample_weight=weights)
+    return {name: round(float(value), 3) for name, value in zip(features, model.coef_[0], strict=True)}
+
+
 def train(fields: dict[str, pa.Table]) -> None:
     ids, counts = word_statistics(fields)
     documents = sum(map(len, fields.values()))
-    words = word_table(ids, counts, np.zeros(len(ids)))
-    if not (WEIGHTS / "words.parquet").exists():
-        write_background(words, TERM_SCHEMA.empty_table(), documents)
-    survey = survey_corpus(
-        list(fields.values()), Background(KeyedTable(words), KeyedTable(TERM_SCHEMA.empty_table()), documents)
-    )
-    evidence = termhood.log_odds(survey.features, termhood.shipped_coefficients())
-    word_evidence = np.append(evidence, 0)[KeyIndex(keys_of(survey.ids)).find(keys_of(ids))]
-    write_background(word_table(ids, counts, word_evidence), term_table(survey, evidence), documents)
+
+    def words_only(evidence: Values) -> Background:
+        return Background(KeyedTable(word_table(ids, counts, evidence)), KeyedTable(TERM_SCHEMA.empty_table()), documents)
+
+    known = words_only(np.zeros(len(ids)))
+    # One model must serve corpora of every size.
+    corpora = [list(fields.values()), *([parses[:500]] for parses in fields.values())]
+    surveys = [survey_corpus(corpus, known) for corpus in corpora]
+    word_rows = KeyIndex(keys_of(surveys[0].ids)).find(keys_of(ids))
+    # A head word's own evidence is a feature of the phrases that it heads, so the fit is made twice.
+    for _ in range(2):
+        coefficients = fit(surveys, known)
+        evidence = termhood.log_odds(surveys[0].features, coefficients)
+        known = words_only(np.append(evidence, 0)[word_rows])
+    (WEIGHTS / "termhood.json").write_text(json.dumps(coefficients, indent=2) + "\n", encoding="utf-8")
+    write_background(known.words.table, term_table(surveys[0], evidence), documents)
 
 
 def main() -> None:

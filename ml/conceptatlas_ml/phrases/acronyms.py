@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from conceptatlas_ml.phrases.casing import without_title_case
 from conceptatlas_ml.phrases.keys import KeyIndex, keys_of
-from conceptatlas_ml.phrases.naming import choose_spelling, concept_id, letters_of
+from conceptatlas_ml.phrases.naming import concept_id, letters_of, natural_form
 from conceptatlas_ml.phrases.stream import WordStream
 from conceptatlas_ml.phrases.tags import Place, Tag
 
@@ -90,7 +90,7 @@ def learn_senses(streams: Iterable[WordStream]) -> pa.Table:
             is_default &= documents >= 0.01 * users[acronym] and (
                 len(acronym) > 2 or not rarely_defined or documents > 2
             )
-            long_form = choose_spelling(long_spellings[letters])
+            long_form = natural_form(long_spellings[letters])
             if documents < 5:
                 long_form = without_title_case(long_form)
             is_name = is_default and rarely_defined and len(acronym) > 2
@@ -128,32 +128,43 @@ class Acronyms:
     def expand(self, stream: WordStream) -> WordStream:
         """The stream with each acronym's word replaced by its long form, as one word."""
         own = {(row, _plain(acronym)): long_form for row, acronym, long_form in _defined(stream)}
-        matches = stream.match(self._long_forms[0])
-        spelled_out = set(zip(stream.rows[matches.firsts].tolist(), matches.terms.tolist(), strict=True))
-        words, tags, places = stream.words.copy(), stream.tags.copy(), stream.places.copy()
         beside_long_form = set(stream.definitions[:, 0].tolist())
+        uses = [use for use in zip(*_uses(stream), strict=True) if use[0] not in beside_long_form]
+        undefined = {(row, acronym) for _, row, acronym in uses if (row, acronym) not in own}
+        spelled_out = self._spelled_out(stream, [row for row, acronym in undefined if self._is_in_doubt(acronym)])
+
         added: dict[str, int] = {}
-        for position, row, acronym in zip(*_uses(stream), strict=True):
+        positions, replacements = [], []
+        for position, row, acronym in uses:
             senses = self._by_acronym.get(acronym, [])
-            if position in beside_long_form or not (senses or (row, acronym) in own):
-                continue
             if (row, acronym) in own:
-                long_form = own[row, acronym]
-                sense = (
-                    next((s for s, _ in senses if letters_of(s.long_form) == letters_of(long_form)), None)
-                    if senses and senses[0][0].is_name
-                    else None
-                )
-                if sense is not None and sense.is_name:
-                    continue
+                long_form = self._as_defined(own[row, acronym], senses)
+            elif senses:
+                present = [sense for sense, long_row in senses if (row, long_row) in spelled_out]
+                is_guessable = senses[0][0].is_default and not stream.in_capitals[position]
+                sense = present[0] if present else senses[0][0]
+                long_form = sense.long_form if (present or is_guessable) and not sense.is_name else None
             else:
-                sense = next((sense for sense, long_row in senses if (row, long_row) in spelled_out), None)
-                if sense is None and senses[0][0].is_default and not stream.in_capitals[position]:
-                    sense = senses[0][0]
-                if sense is None or sense.is_name:
-                    continue
-                long_form = sense.long_form
-            words[position] = added.setdefault(long_form, len(stream.vocabulary) + len(added))
-            tags[position] = Tag.NOUN
-            places[position] = max(places[position], Place.FIRST)
+                continue
+            if long_form is not None:
+                positions.append(position)
+                replacements.append(added.setdefault(long_form, len(stream.vocabulary) + len(added)))
+        words, tags, places = stream.words.copy(), stream.tags.copy(), stream.places.copy()
+        words[positions], tags[positions] = replacements, Tag.NOUN
+        places[positions] = np.maximum(places[positions], Place.FIRST)
         return replace(stream, vocabulary=[*stream.vocabulary, *added], words=words, tags=tags, places=places)
+
+    @staticmethod
+    def _as_defined(long_form: str, senses: list[tuple[Sense, int]]) -> str | None:
+        """The long form that a paper gave, or None where it is the usual one of a name such as BERT."""
+        is_name = senses and senses[0][0].is_name and letters_of(senses[0][0].long_form) == letters_of(long_form)
+        return None if is_name else long_form
+
+    def _is_in_doubt(self, acronym: str) -> bool:
+        senses = self._by_acronym.get(acronym, [])
+        return bool(senses) and (not senses[0][0].is_default or len(senses) > 1)
+
+    def _spelled_out(self, stream: WordStream, rows: list[int]) -> set[tuple[int, int]]:
+        """The pairs of one of these rows and a long form that its text holds."""
+        matches = stream.match(self._long_forms[0], within=np.isin(stream.rows, rows))
+        return set(zip(stream.rows[matches.firsts].tolist(), matches.terms.tolist(), strict=True))

@@ -64,7 +64,7 @@ _BRITISH_RULES = tuple(
         (r"^(h|p|an|leuk|isch)ae(?=[md])", r"\1e"),
     )
 )
-_MAY_BE_BRITISH = re.compile("|".join(f"(?:{rule.pattern})" for rule, _ in _BRITISH_RULES))
+_MAY_BE_BRITISH = re.compile(r"is[aei]|lys|our|ll[ei]|red?$|log$|nce$|mme$|dgem|artef|agei|ae")
 
 
 def singular(word: str) -> str:

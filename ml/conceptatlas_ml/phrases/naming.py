@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Mapping
 from functools import lru_cache
+from itertools import pairwise
 
 from conceptatlas_ml.phrases.inflection import american, singular
 
@@ -12,6 +13,7 @@ from conceptatlas_ml.phrases.inflection import american, singular
 _PREFIXES = frozenset({"anti", "bi", "co", "de", "hyper", "inter", "intra", "multi", "non", "pre", "re"})
 _PREFIXES |= {"semi", "sub", "tri", "un", "uni"}
 _OPEN_COMPOUNDS = frozenset({("data", "set"), ("data", "base"), ("tree", "bank"), ("web", "site")})
+_OPENERS = _PREFIXES | {first for first, _ in _OPEN_COMPOUNDS}
 _POSSESSIVE = re.compile(r"['’][sS]\b")
 _ACRONYM_PLURAL = re.compile(r"(?<=[A-Z]{2})s\b")
 _SIGNS = re.compile(r"(?<=[^\W\d])(\+\+|#|\*)(?!\w)")
@@ -37,21 +39,29 @@ def concept_id(name: str) -> str:
 @lru_cache(maxsize=1 << 18)
 def normal_words(token: str) -> tuple[str, ...]:
     """The words of one token, in lower case, singular, unaccented and in American spelling."""
-    token = _ACRONYM_PLURAL.sub("", _POSSESSIVE.sub("", token))
-    token = _SIGNS.sub(lambda sign: _SIGN_NAMES[sign[0]], token)
+    if not (token.isalpha() and token[1:].islower()):
+        token = _ACRONYM_PLURAL.sub("", _POSSESSIVE.sub("", token))
+        token = _SIGNS.sub(lambda sign: _SIGN_NAMES[sign[0]], token)
     if token.isascii():
         words = _ASCII_WORD.findall(token.lower())
     else:
         decomposed = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", token).casefold())
         plain = unicodedata.normalize("NFC", _LATIN_ACCENTS.sub("", decomposed.replace("\u00ad", "")))
         words = "".join(char if unicodedata.category(char)[0] in "LNM" else " " for char in plain).split()
-    return tuple(american(singular(word)) for word in words)
+    return tuple(map(_normal_word, words))
+
+
+@lru_cache(maxsize=1 << 17)
+def _normal_word(word: str) -> str:
+    return american(singular(word))
 
 
 def join_words(words: list[str]) -> str:
     """The id of a run of normal words."""
+    if _OPENERS.isdisjoint(words):
+        return "-".join(words)
     pieces = words[:1]
-    for previous, word in zip(words, words[1:], strict=False):  # noqa: RUF007
+    for previous, word in pairwise(words):
         closed = (previous in _PREFIXES and word[0].isalpha()) or (previous, word) in _OPEN_COMPOUNDS
         pieces.append(word if closed else "-" + word)
     return "".join(pieces)
@@ -59,6 +69,8 @@ def join_words(words: list[str]) -> str:
 
 def is_acronym(word: str) -> bool:
     """Whether a word is written as short forms are: NMT, LLMs, BiLSTM, PoS."""
+    if word[1:].islower():
+        return False
     stem = word.removesuffix("s")
     capitals = sum(map(str.isupper, stem))
     return (
@@ -70,23 +82,23 @@ def best_spelling(counts: Mapping[str, int]) -> str:
     """A concept's display name, from how often each spelling is used, in titles or anywhere else."""
     from conceptatlas_ml.phrases.casing import without_title_case
 
-    spelling = choose_spelling(counts)
-    return without_title_case(spelling) if sum(counts.values()) < _TRUSTED_CAPITALS else spelling
-
-
-def choose_spelling(counts: Mapping[str, int]) -> str:
-    """The most natural of the spellings, as it was written."""
-    if len(counts) == 1:
-        return " ".join(next(iter(counts)).split())
     tidy: Counter[str] = Counter()
     for spelling, count in counts.items():
-        tidy[" ".join(spelling.split())] += count
-    if len(tidy) <= 1:
-        return next(iter(tidy), "")
-    spellings = _short_or_long(tidy)
-    spellings = _commonest_wording(spellings)
-    spellings = _singular_if_used(spellings)
-    return _natural_case(spellings)
+        tidy[" ".join(spelling.split())] += max(count, 1)
+    if len(tidy) > 1:
+        tidy = _commonest_wording(_short_or_long(tidy))
+    spelling = natural_form(tidy) if tidy else ""
+    return without_title_case(spelling) if tidy.total() < _TRUSTED_CAPITALS else spelling
+
+
+def natural_form(counts: Mapping[str, int]) -> str:
+    """Of spellings that differ only in number, case and hyphens, the one to show."""
+    if len(counts) == 1:
+        return next(iter(counts))
+    singulars = {spelling: count for spelling, count in counts.items() if not _is_plural(spelling)}
+    if 12 * sum(singulars.values()) >= sum(counts.values()):
+        counts = singulars
+    return min(counts, key=lambda spelling: (-counts[spelling] / _case_discount(spelling), spelling))
 
 
 @lru_cache(maxsize=1 << 12)
@@ -118,28 +130,19 @@ def _commonest_wording(counts: Counter[str]) -> Counter[str]:
 
 
 def _is_plural(spelling: str) -> bool:
-    last = re.split(r"[\s-]", spelling)[-1]
+    if not spelling.endswith(("s", "S", "a")):
+        return False
+    last = spelling.replace("-", " ").rpartition(" ")[2]
     return bool(_ACRONYM_PLURAL.search(last)) or singular(last.lower()) != last.lower()
 
 
-def _singular_if_used(counts: Counter[str]) -> Counter[str]:
-    singulars = Counter({spelling: count for spelling, count in counts.items() if not _is_plural(spelling)})
-    return singulars if 12 * singulars.total() >= counts.total() else counts
-
-
-def _natural_case(counts: Counter[str]) -> str:
-    """Titles and sentence starts add capitals, so a spelling with fewer of them needs far fewer uses."""
-
-    def rank(spelling: str) -> tuple[float, str]:
-        words = re.split(r"[\s-]", spelling)
-        capitalised = len(_CAPITALISED.findall(spelling))
-        if spelling.isupper() and len(words) > 1 and " " in spelling:
-            discount = 100
-        elif capitalised == 0:
-            discount = 1
-        else:
-            discount = 8 if spelling[0].isupper() else 2
-            discount *= 2 if capitalised > 1 else 1
-        return -counts[spelling] / discount, spelling
-
-    return min(counts, key=rank)
+def _case_discount(spelling: str) -> int:
+    """Titles and sentence starts add capitals, so a spelling with more of them needs far more uses."""
+    if spelling.islower():
+        return 1
+    if spelling.isupper():
+        return 100 if " " in spelling else 1
+    capitalised = len(_CAPITALISED.findall(spelling))
+    if capitalised == 0:
+        return 1
+    return (4 if spelling[0].isupper() else 1) * (2 if capitalised > 1 else 1)

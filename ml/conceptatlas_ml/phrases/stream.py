@@ -119,7 +119,7 @@ class WordStream(TaggedWords):
         keys, lengths = self._vocabulary_keys
         return SpanKeys(keys[self.words], lengths[self.words])
 
-    def match(self, index: KeyIndex) -> Matches:
+    def match(self, index: KeyIndex, within: Mask | None = None) -> Matches:
         """Every span whose key is known. Several words match whatever their tags, one only as a noun."""
         nominal = ((self.tags == Tag.NOUN) & (self.places != Place.OUTSIDE)) | (self.tags == Tag.GERUND)
         is_word = self.where([bool(word_id) for word_id in self.vocabulary_ids]) | (
@@ -127,7 +127,7 @@ class WordStream(TaggedWords):
         )
         extends = np.append(is_word & continues_sentence(self.sentences), False)
         may_end = self.is_content & ~self.is_attached
-        firsts = np.flatnonzero(may_end)
+        firsts = np.flatnonzero(may_end if within is None else may_end & within)
         found = []
         for length in range(1, LONGEST_PHRASE + 1):
             tried = firsts[nominal[firsts] if length == 1 else may_end[firsts + length - 1]]

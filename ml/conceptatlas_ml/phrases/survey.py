@@ -12,7 +12,7 @@ from conceptatlas_ml.phrases.acronyms import Acronyms, learn_senses
 from conceptatlas_ml.phrases.background import Background, Values
 from conceptatlas_ml.phrases.casing import without_title_case
 from conceptatlas_ml.phrases.keys import KeyIndex, keys_of
-from conceptatlas_ml.phrases.naming import choose_spelling, concept_id
+from conceptatlas_ml.phrases.naming import natural_form, concept_id
 from conceptatlas_ml.phrases.stream import WordStream
 from conceptatlas_ml.phrases.termhood import Features, usage_features
 from conceptatlas_ml.phrases.tokens import Indices
@@ -109,11 +109,12 @@ def _name_terms(spellings: pa.Table) -> Iterator[tuple[str, str, list[str], int]
             every: Counter[str] = Counter()
             for row in common:
                 every[written[row]] += counts[row]
-            name = without_title_case(choose_spelling(every))
+            name = without_title_case(natural_form(every))
         else:
-            name = choose_spelling(cased)
+            name = natural_form(cased)
         term_id = concept_id(name)
-        others = {concept_id(spelling): spelling for spelling in sorted(cased) if cased[spelling] > 1}
+        wordings = [other for other in cased if other != name and cased[other] > 1]
+        others = {concept_id(spelling): spelling for spelling in sorted(wordings)}
         yield term_id, name, [spelling for other, spelling in others.items() if other != term_id], term
 
 
