@@ -1,7 +1,6 @@
 import json
 import shutil
 import subprocess
-import sys
 from dataclasses import dataclass
 
 import pytest
@@ -9,6 +8,7 @@ from hypothesis import HealthCheck, settings
 
 from conceptatlas import Atlas
 from conceptatlas.example import EXAMPLE_PAPERS
+from tests.corpora import COMMAND
 
 pytest_plugins = ["tests.services"]
 
@@ -16,8 +16,6 @@ settings.register_profile(
     "seeded", derandomize=True, max_examples=60, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
-
-COMMAND = [sys.executable, "-m", "conceptatlas_api"]
 
 
 @pytest.fixture(scope="session", autouse=True)

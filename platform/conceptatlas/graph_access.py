@@ -26,7 +26,7 @@ def graph_errors() -> Iterator[None]:
     """The graph's own error stays at hand as `__cause__`."""
     try:
         yield
-    except graphdb.QueryError as error:
+    except (graphdb.QueryError, graphdb.TableError) as error:
         raise InputError(str(error)) from error
     except graphdb.GraphFileError as error:
         raise StoreError(str(error)) from error

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import logging
 import os
 import socket
 import threading
@@ -16,6 +17,8 @@ from conceptatlas.errors import AtlasError, ServiceError
 from conceptatlas.pipeline.task import Message, answer
 from conceptatlas.store.folder import AtlasFolder
 from conceptatlas.workers import broker
+
+log = logging.getLogger("conceptatlas")
 
 REPLIES_KEPT_SECONDS = 3600
 
@@ -42,6 +45,7 @@ def run_worker(address: str, processes: int, atlas_path: Path | None = None) -> 
             text = f"A worker on {socket.gethostname()} cannot see {message['root']}. Workers must share that folder."
             send({"error": "StoreError", "message": text})
             return
+        log.info("Running %s", message["place"])
         try:
             answer(message | {"root": str(root)}, send)
         except Exception as fault:

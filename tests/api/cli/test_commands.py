@@ -1,0 +1,113 @@
+import csv
+import io
+import subprocess
+import sys
+
+import pytest
+
+from conceptatlas_api.cli.main import MODULES
+from tests.corpora import build, invented_papers, write_papers
+
+HEAVY = {"torch", "torch_geometric", "gensim", "tomotopy", "celery", "neo4j", "pandas"}
+
+
+def modules_loaded_by(*arguments):
+    script = "import atexit, sys; atexit.register(lambda: print(*sys.modules, file=sys.stderr))\n"
+    script += "from conceptatlas_api.cli.main import main; main()"
+    done = subprocess.run(
+        [sys.executable, "-c", script, *map(str, arguments)], capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
+    return set(done.stderr.split())
+
+
+def test_help_lists_every_command_and_loads_no_numerical_library(run):
+    assert not modules_loaded_by("--help") & (HEAVY | {"numpy", "pyarrow", "flask"})
+    assert all(f"  {name} " in run("--help").stdout for name in MODULES)
+
+
+@pytest.mark.parametrize(
+    "question", [["reading-list", "BERT"], ["search", "parsing"], ["cypher", "RETURN 1"], ["map", "N19-1423"]]
+)
+def test_a_question_loads_no_model_library(example_atlas, question):
+    assert not modules_loaded_by(*question, "--atlas", example_atlas.path) & HEAVY
+
+
+@pytest.mark.parametrize("name", sorted(MODULES.keys() - {"edit"}))
+def test_every_command_takes_an_atlas(run, name):
+    assert run(name, "--atlas", "somewhere", "--help").code == 0
+
+
+def test_demo_prints_a_reading_list_and_spares_an_atlas_of_ones_own(run, own_atlas, tmp_path):
+    outcome = run("demo", "--atlas", own_atlas.path)
+    assert "Reading list: neural machine translation" in outcome.stdout
+    assert "Jointly Learning to Align and Translate" in outcome.stdout
+    own_atlas.add(write_papers(tmp_path / "mine.jsonl", invented_papers(1)))
+    refused = run("demo", "--atlas", own_atlas.path)
+    assert refused.code == 1
+    assert "your own papers" in refused.stderr
+
+
+def test_build_prints_data_on_standard_output_and_progress_on_standard_error(run, tmp_path, monkeypatch):
+    source = write_papers(tmp_path / "papers.jsonl", invented_papers(2))
+    source.write_text(source.read_text() + "{broken\n")
+    monkeypatch.setenv("CONCEPTATLAS_ATLAS", str(tmp_path / "atlas"))
+    strict = run("build", source, "--strict")
+    assert (strict.code, (tmp_path / "atlas").exists()) == (1, False)
+    outcome = run("build", source, "--no-text-vectors", "--format", "json")
+    assert (outcome.json()["documents"], outcome.json()["skipped"]) == (6, 1)
+    assert "Fitting topics" in outcome.stderr
+    assert "papers.jsonl, line 7" in outcome.stderr
+    assert run("info", "--format", "json").json()["documents"] == 6
+    assert run("inspect", source, "--format", "json").json()[0]["id"] == "tide-00"
+
+
+def test_cypher_reads_parameters_as_json_or_text_and_prints_three_formats(run, example_atlas):
+    query = "MATCH (d:Document {id: $id}) WHERE d.year = $year RETURN d.id AS id, $word AS word"
+    arguments = ["cypher", query, "--param", "id=N19-1423", "--param", "year=2019", "--param", "word==1+1"]
+    arguments += ["--atlas", example_atlas.path]
+    assert run(*arguments, "--format", "json").json() == [{"id": "N19-1423", "word": "=1+1"}]
+    assert list(csv.reader(io.StringIO(run(*arguments, "--format", "csv").stdout)))[1] == [
+        "N19-1423",
+        "'=1+1",
+    ]
+    assert run(*arguments).stdout.split() == ["id", "word", "N19-1423", "=1+1"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["build", "no-such-folder"], "no-such-folder"),
+        (["cypher", "MATCH (d:Document RETURN d"], "line 1"),
+        (["cypher", "MATCH (d:Documnet) RETURN d"], "Document"),
+        (["cypher", "MATCH (d:Document) DELETE d"], "read"),
+        (["cypher", "RETURN $x", "--param", "x"], "NAME=VALUE"),
+        (["prerequisites", "machine translaton"], "Did you mean: machine translation"),
+        (["map", "N19-142"], "N19-1423"),
+        (["reading-list", "BERT", "--size", "0"], "size"),
+        (["publish"], "--graph"),
+        (["worker"], "--broker"),
+        (["serach"], "Did you mean 'search'"),
+        (["search", "\udcff"], "not UTF-8"),
+    ],
+)
+def test_a_mistake_gets_a_message_that_names_the_cause(run, example_atlas, arguments, cause):
+    outcome = run(*arguments, "--atlas", example_atlas.path)
+    assert outcome.code in (1, 2)
+    assert cause in outcome.stderr
+    assert outcome.stdout == ""
+
+
+def test_escape_codes_and_markup_in_a_title_stay_text(run, tmp_path):
+    title = "[red]Tidal turbine[/red] :smile: \x1b[2J\x9b"
+    atlas = build(tmp_path / "atlas", [*invented_papers(3), {"id": "odd", "title": title}])
+    for arguments in (
+        ["inspect", tmp_path / "atlas.jsonl"],
+        ["search", "tidal turbine"],
+        ["map", "odd"],
+        ["cypher", "MATCH (d:Document) RETURN d.title"],
+    ):
+        for output_format in ("text", "json"):
+            printed = run(*arguments, "--atlas", atlas.path, "--format", output_format).stdout
+            assert "[red]Tidal turbine[/red] :smile:" in printed
+            assert not {"\x1b", "\x9b"} & set(printed)

@@ -1,0 +1,82 @@
+"""Small corpora for tests, and ways to compare the atlases made from them. The papers are invented."""
+
+import json
+import random
+import sys
+
+from conceptatlas import Atlas
+from conceptatlas.example import EXAMPLE_PAPERS
+
+COMMAND = [sys.executable, "-m", "conceptatlas_api"]
+
+SUBJECTS = {
+    "tide": [
+        "tidal turbine",
+        "blade fatigue",
+        "seabed anchor",
+        "salt corrosion",
+        "current meter",
+        "power cable",
+    ],
+    "loaf": ["sourdough starter", "rye flour", "oven steam", "gluten network", "crust colour", "lactic acid"],
+    "kiln": ["ash glaze", "wood kiln", "clay body", "firing schedule", "copper oxide", "thermal shock"],
+}
+
+
+def invented_papers(per_subject=12, subjects=SUBJECTS):
+    draw = random.Random(0)
+    papers = []
+    for subject in subjects:
+        for number in range(per_subject):
+            first, second, third, fourth = draw.sample(SUBJECTS[subject], 4)
+            papers.append(
+                {
+                    "id": f"{subject}-{number:02}",
+                    "title": f"The effect of {first} on {second}",
+                    "abstract": f"We measure the {first} under a {third}. The {second} depends on the {fourth}.",
+                    "year": 2000 + number,
+                    "authors": [f"Author, {subject.title()}", f"Author, {number}"],
+                    "venue": f"Journal of {subject}",
+                }
+            )
+    return papers
+
+
+def example_papers():
+    return [json.loads(line) for line in EXAMPLE_PAPERS.read_bytes().splitlines()]
+
+
+def write_papers(path, papers):
+    path.write_text("".join(json.dumps(paper) + "\n" for paper in papers), encoding="utf-8")
+    return path
+
+
+def build(folder, papers, **settings):
+    source = write_papers(folder.with_suffix(".jsonl"), papers)
+    return Atlas.build(folder, source, **{"text_vectors": False} | settings)
+
+
+def graph_of(path):
+    """Every node and edge of the current generation, as rows."""
+    with Atlas.open(path) as atlas:
+        return {
+            key: table.to_pylist() for key, table in atlas._now().artifacts["graph_tables"].tables().items()
+        }
+
+
+def assert_answers_whole(path, graph=None):
+    """Questions are answered, and each map's links join concepts of that same map."""
+    with Atlas.open(path, graph=graph) as atlas:
+        maps = {}
+        for row in atlas.cypher(
+            "MATCH (d:Document)-[m:MENTIONS]->(c:Concept) RETURN d.id AS d, c.id AS c, m.rank AS r"
+        ):
+            maps.setdefault(row["d"], {})[row["c"]] = row["r"]
+        assert maps
+        assert all(sorted(ranks.values()) == list(range(1, len(ranks) + 1)) for ranks in maps.values())
+        links = atlas.cypher("MATCH (a)-[l:LINKED]->(b) RETURN l.document AS d, a.id AS a, b.id AS b")
+        assert all({link["a"], link["b"]} <= maps[link["d"]].keys() for link in links)
+        assert {link["d"] for link in links} == {
+            document for document, ranks in maps.items() if len(ranks) > 1
+        }
+        assert atlas.search(atlas.concept_map(min(maps)).concepts[0].name)

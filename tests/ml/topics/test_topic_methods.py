@@ -1,0 +1,81 @@
+import math
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+from scipy.sparse import csc_array, csr_array
+
+from conceptatlas_ml.topics import bags
+from conceptatlas_ml.topics.coherence import npmi_coherence
+from conceptatlas_ml.topics.inference import infer_mixtures
+from conceptatlas_ml.topics.lda import fit_topics, topics_for
+from conceptatlas_ml.topics.naming import Feature, name_topics
+
+TWO_SUBJECTS = [[0, 1, 2, 0], [1, 2, 0, 1], [3, 4, 5, 3], [4, 5, 3, 5]] * 8
+
+
+@pytest.mark.parametrize("library", ["tomotopy", "gensim"])
+def test_two_subjects_with_no_phrase_in_common_become_two_topics(library):
+    counts = fit_topics(TWO_SUBJECTS, phrases=6, topics=2, seed=0, library=library).counts.toarray()
+    assert sorted(np.flatnonzero(topic > 2).tolist() for topic in counts) == [[0, 1, 2], [3, 4, 5]]
+
+
+def test_there_are_never_more_topics_than_documents():
+    assert fit_topics([[0, 1], [2, 3]], phrases=4, topics=50, seed=0, library="tomotopy").counts.shape[0] <= 2
+    assert [topics_for(size) for size in (1, 200, 10_000, 10**7)] == [1, 14, 100, 300]
+
+
+def test_a_mixture_follows_the_tokens_and_context_settles_a_shared_phrase():
+    counts = csr_array(np.array([[10.0, 0, 10], [0, 10, 10]]))
+    documents = csr_array(np.array([[3.0, 1, 0], [0, 5, 1], [0, 0, 0]]))
+    mixtures = infer_mixtures(documents, counts, np.array([0.1, 0.1])).toarray()
+    assert mixtures[0] == pytest.approx([0.75, 0.25])
+    assert mixtures[1] == pytest.approx([0, 1], abs=0.01)
+    assert not mixtures[2].any()
+
+
+@given(arrays(float, (5, 6), elements=st.integers(0, 3)), arrays(float, (4, 6), elements=st.integers(0, 9)))
+def test_a_mixture_sums_to_one_at_most_and_does_not_depend_on_the_other_documents(documents, counts):
+    alpha = np.full(4, 0.1)
+    together = infer_mixtures(csr_array(documents), csr_array(counts), alpha).toarray()
+    alone = infer_mixtures(csr_array(documents[:1]), csr_array(counts), alpha).toarray()
+    assert (together.sum(axis=1) <= 1 + 1e-9).all()
+    assert ((together.sum(axis=1) > 0) == (documents @ counts.sum(axis=0) > 0)).all()
+    assert together[0] == pytest.approx(alone[0])
+
+
+def test_coherence_matches_a_count_on_paper():
+    uses = csc_array(np.array([[1, 1, 0], [1, 1, 0], [1, 0, 0], [0, 0, 1]]))
+    assert npmi_coherence(uses, [0, 1]) == pytest.approx(math.log(0.5 / (0.75 * 0.5)) / math.log(2))
+    assert npmi_coherence(uses, [0, 2]) == -1
+
+
+def test_a_sample_stops_at_its_tokens_and_skips_empty_documents(monkeypatch):
+    monkeypatch.setattr(bags, "SAMPLE_TOKENS", 50)
+    tokens = np.array([0, 10] * 50)
+    assert tokens[bags.sample_rows(tokens, seed=0)].tolist() == [10] * 5
+
+
+def feature(name, weight):
+    return Feature(name, weight, exclusivity=0.8, title_rate=0.3, standalone=0.8)
+
+
+def test_a_name_takes_a_second_phrase_only_if_it_is_nearly_as_good_and_adds_words():
+    leading = [
+        feature("word alignment", 0.3),
+        feature("word aligner", 0.28),
+        feature("parallel corpus", 0.02),
+    ]
+    level = [feature("hate speech", 0.2), feature("offensive language", 0.19)]
+    assert name_topics([leading, level]) == ["word alignment", "hate speech and offensive language"]
+
+
+@given(
+    st.lists(st.lists(st.sampled_from(["parsing", "word sense", "tagging", "word"]), max_size=3), max_size=6)
+)
+def test_no_two_topics_share_a_name_and_none_is_empty(topics):
+    names = name_topics([[feature(phrase, 0.1) for phrase in phrases] for phrases in topics])
+    assert len(set(names)) == len(topics)
+    assert all(names)

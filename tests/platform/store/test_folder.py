@@ -1,0 +1,80 @@
+import json
+
+import numpy as np
+import pyarrow as pa
+import pytest
+
+from conceptatlas import Atlas, BusyError, StoreError
+from conceptatlas.store.artifact import find_artifact, write_artifact
+from conceptatlas.store.folder import AtlasFolder
+from tests.corpora import graph_of
+
+
+def test_an_artifact_reads_back_in_each_format(tmp_path):
+    table, array = pa.table({"word": ["é"]}), np.arange(3)
+    outputs = {"a.parquet": table, "b.json": {"x": 1}, "c.npy": array, "d.safetensors": {"w": array}}
+    artifact = write_artifact(tmp_path, "derived/one", outputs)
+    assert artifact.tables() == {"a": table}
+    assert artifact.json("b") == {"x": 1}
+    assert artifact.array("c").tolist() == artifact.arrays("d")["w"].tolist() == [0, 1, 2]
+    assert find_artifact(tmp_path, "derived/one") == artifact
+
+
+def test_of_two_writers_of_one_artifact_the_first_stays(tmp_path):
+    first = write_artifact(tmp_path, "derived/one", {"a.json": 1})
+    assert write_artifact(tmp_path, "derived/one", {"a.json": 2}) == first
+    assert first.json("a") == 1
+    assert [path.name for path in tmp_path.iterdir()] == ["derived"]
+
+
+def test_a_newer_format_is_refused_with_advice(own_atlas):
+    manifest = own_atlas.path / "manifest.json"
+    stored = json.loads(manifest.read_text())
+    assert stored["format"] == 1
+    manifest.write_text(json.dumps(stored | {"format": 2}))
+    for attempt in (Atlas.open, Atlas.build):
+        with pytest.raises(StoreError, match=r"format version 2.*Upgrade"):
+            attempt(own_atlas.path)
+
+
+@pytest.mark.parametrize("file", ["corpus-*/concepts.parquet", "embedded_graph-*/graph.lbug"])
+def test_a_damaged_file_is_named_and_a_build_mends_it(own_atlas, example_atlas, file):
+    (damaged,) = own_atlas.path.glob(f"derived/{file}")
+    damaged.write_bytes(damaged.read_bytes()[:100])
+    with pytest.raises(StoreError, match=damaged.name):
+        own_atlas.prerequisites("BERT")
+    assert Atlas.build(own_atlas.path).prerequisites("BERT") == example_atlas.prerequisites("BERT")
+    assert graph_of(own_atlas.path) == graph_of(example_atlas.path)
+
+
+def test_damaged_documents_stop_a_build_and_nothing_is_deleted(own_atlas):
+    (damaged,) = own_atlas.path.glob("documents/*/documents.parquet")
+    damaged.write_bytes(damaged.read_bytes()[:-9] + b"123456789")
+    before = sorted(own_atlas.path.rglob("*"))
+    with pytest.raises(StoreError, match=r"documents\.parquet is damaged\. Restore"):
+        Atlas.build(own_atlas.path)
+    assert sorted(own_atlas.path.rglob("*")) == before
+
+
+def test_a_second_writer_is_turned_away_while_readers_are_not(own_atlas, run_process):
+    with AtlasFolder(own_atlas.path).writing():
+        with pytest.raises(BusyError):
+            own_atlas.remove("N19-1423")
+        other = run_process("build", "--atlas", own_atlas.path)
+        assert own_atlas.concept_map("N19-1423").concepts
+    assert other.code == 1
+    assert "another command is writing" in other.stderr
+
+
+def test_old_generations_are_deleted_and_the_users_own_files_are_not(own_atlas):
+    (own_atlas.path / "notes.txt").write_text("mine")
+    for identifier in ("N19-1423", "P02-1040", "J93-2003"):
+        own_atlas.remove(identifier)
+    assert sorted(path.stem for path in own_atlas.path.glob("generations/*")) == ["000003", "000004"]
+    assert len(list(own_atlas.path.glob("derived/corpus-*"))) == 2
+    assert (own_atlas.path / "notes.txt").read_text() == "mine"
+
+
+def test_an_atlas_holds_no_pickle(example_atlas):
+    suffixes = {path.suffix for path in example_atlas.path.rglob("*") if path.is_file()}
+    assert suffixes <= {".json", ".parquet", ".npy", ".safetensors", ".lbug", ".lock", ".txt"}
