@@ -1,14 +1,11 @@
 """The corpus as the prerequisite model sees it: its English papers, numbered as in the corpus."""
 
-from collections.abc import Mapping
 from dataclasses import fields
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from conceptatlas.corpus import Corpus
-from conceptatlas_ml.dependencies.cues import Mentions
+from conceptatlas_ml.dependencies.cues import Mentions, Phrasing
 from conceptatlas_ml.dependencies.edges import Mask
 from conceptatlas_ml.dependencies.usage import Usage, Uses
 
@@ -22,14 +19,14 @@ def english_mentions(corpus: Corpus) -> Mentions:
     return mentions.take(is_english(corpus)[mentions.document])
 
 
-def concept_usage(corpus: Corpus, phrasing: Mapping[str, NDArray[Any]]) -> Usage:
+def concept_usage(corpus: Corpus, phrasing: Phrasing) -> Usage:
     uses = Uses(*(corpus.array("uses", field.name) for field in fields(Uses)))
     return Usage(
         uses.take(is_english(corpus)[uses.document]).main(),
         corpus.array("documents", "year").astype(np.float64),
         corpus.array("documents", "sentences"),
-        corpus.matrix("mixtures", "weight"),
         corpus.column("concepts", "id").to_pylist(),
         corpus.array("concepts", "termhood"),
+        corpus.array("concepts", "listed"),
         phrasing,
     )

@@ -36,8 +36,8 @@ def dependency_scores(snapshot: Snapshot, pairs: Sequence[tuple[str, str]]) -> l
 
 def load_statistics(snapshot: Snapshot) -> "Statistics":
     from conceptatlas.concept_usage import concept_usage
+    from conceptatlas_ml.dependencies.cues import Phrasing
     from conceptatlas_ml.dependencies.features import Statistics
 
-    return Statistics(
-        concept_usage(snapshot.corpus, snapshot.artifacts["concept_relations"].arrays("phrasing"))
-    )
+    phrasing = Phrasing.from_arrays(snapshot.artifacts["concept_relations"].arrays("phrasing"))
+    return Statistics(concept_usage(snapshot.corpus, phrasing))

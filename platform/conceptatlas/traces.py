@@ -24,6 +24,8 @@ from conceptatlas_ml.phrases.naming import concept_id
 
 MOST_BYTES = 20_000_000
 _ARROW = re.compile(r"(?:--?|=)?>|→")
+# Colour codes and NULs, as a log copied from a terminal or a fixed-width export has them.
+_INVISIBLE = re.compile(r"\x1b\[[\d;]*m|\x00")
 _FORMAT = "Write one trace on each line, such as: BERT > Transformer > attention"
 
 
@@ -45,7 +47,7 @@ def read_traces(path: Path, name: str = "The traces file") -> list[Trace]:
     for number, line in enumerate(text.split("\n"), start=1):
         if not line.strip() or line.lstrip().startswith("#"):
             continue
-        steps = tuple(" ".join(step.split()) for step in _ARROW.split(line))
+        steps = tuple(" ".join(step.split()) for step in _ARROW.split(_INVISIBLE.sub("", line)))
         if not all(steps):
             raise InputError(f"{name}, line {number}: a step is empty. {_FORMAT}")
         traces.append(Trace(number, steps))

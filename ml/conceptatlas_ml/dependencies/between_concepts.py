@@ -1,24 +1,104 @@
 """From the model's scores to each concept's few prerequisites, and the other relations between concepts."""
 
+from functools import cached_property
+
 import numpy as np
 
-from conceptatlas_ml.dependencies.edges import Edges, Rows
-from conceptatlas_ml.dependencies.features import Statistics
+from conceptatlas_ml.dependencies.contexts import Contexts
+from conceptatlas_ml.dependencies.edges import Edges, Mask, Rows, Values, cells_at, ranks_within
+from conceptatlas_ml.dependencies.evidence import phi
+from conceptatlas_ml.dependencies.features import Features, Statistics
 from conceptatlas_ml.dependencies.model import Model, probability
-from conceptatlas_ml.dependencies.ordering import without_cycles
+from conceptatlas_ml.dependencies.ordering import levels, percentiles, without_cycles
 
+MOST_CONCEPTS = 25_000
 CANDIDATES_EACH = 20
+# The main concepts meet more terms, and more people ask about them.
+MAIN_CONCEPTS, CANDIDATES_OF_MAIN = 2000, 50
 PREREQUISITES_EACH = 6
 MOST_DEPENDENCIES = 100_000
+LEAST_PROBABILITY = 0.25
+RELATED_EACH, MOST_RELATED = 3, 40_000
+LEAST_SIMILARITY = 0.3
+LEAST_CORRELATION, LEAST_TOGETHER = 0.05, 3
 
 
-def proposals(statistics: Statistics, concepts: Rows, model: Model) -> Edges:
-    pairs = statistics.candidates(concepts, CANDIDATES_EACH)
-    return pairs.weighing(probability(model.direct, statistics.features(pairs)))
+class ConceptPairs:
+    """The pairs that are worth scoring: each concept with the terms that its papers favour."""
+
+    def __init__(self, statistics: Statistics) -> None:
+        self.statistics = statistics
+        self.concepts = statistics.usage.main_concepts(MOST_CONCEPTS)
+        self.contexts = Contexts(statistics.usage, self.concepts)
+
+    @cached_property
+    def pairs(self) -> Edges:
+        found, traits = self.contexts.associations, self.statistics.traits
+        papers = self.statistics.usage.papers
+        found = found.take(papers[found.target] ** 2 >= papers[found.source])
+        head_start = np.minimum(traits["onset"][found.source] - traits["onset"][found.target], 0.1)
+        subject = traits["termhood"] * np.exp(0.3 * traits["titled"])
+        promise = found.weight * subject[found.target] * np.exp(2 * head_start)
+        wanted = np.full(len(papers), CANDIDATES_EACH)
+        wanted[self.concepts[:MAIN_CONCEPTS]] = CANDIDATES_OF_MAIN
+        return found.take(ranks_within(found.source, promise) < wanted[found.source])
+
+    @cached_property
+    def features(self) -> Features:
+        return self.statistics.features(self.pairs, self.contexts)
+
+    def dependencies(self, model: Model) -> Edges:
+        likely = self.pairs.weighing(probability(model.direct, self.features))
+        likely = likely.take(likely.weight >= LEAST_PROBABILITY).strongest(2 * PREREQUISITES_EACH)
+        return likely.take(~self._repeats(likely))
+
+    def _repeats(self, edges: Edges) -> Mask:
+        """Edges whose target's name holds, or lies within, that of a stronger prerequisite of the concept."""
+        order = np.lexsort((-edges.weight, edges.source))
+        source, target = edges.source[order], edges.target[order]
+        repeats = np.zeros(len(edges), dtype=bool)
+        for step in range(1, 2 * PREREQUISITES_EACH):
+            later = np.flatnonzero(source[step:] == source[:-step]) + step
+            ours, theirs = self.statistics.wordforms.shared_stems(target[later], target[later - step])
+            repeats[order[later[(ours == 1) | (theirs == 1)]]] = True
+        return repeats
+
+    def similar(self) -> Edges:
+        """Concepts that keep the same company, and that papers list side by side or name alike."""
+        features = self.features
+        alike = features["joined_listed"] + features["reverse_joined_listed"] + features["name_same_head"]
+        alike += features["name_overlap"]
+        weight = features["context"] * (alike > 0) * (features["context"] >= LEAST_SIMILARITY)
+        return self.pairs.weighing(weight).strongest(RELATED_EACH, MOST_RELATED)
+
+    def correlated(self) -> Edges:
+        usage, pairs = self.statistics.usage, self.pairs
+        together = np.rint(np.expm1(self.features["together"]))
+        documents = len(np.unique(usage.uses.document))
+        weight = phi(together, usage.papers[pairs.source], usage.papers[pairs.target], documents)
+        # A name that holds another meets it by definition.
+        trivial = self.features["name_head"] + self.features["name_modifier"] + self.features["name_longer"]
+        holds = (together >= LEAST_TOGETHER) & (weight >= LEAST_CORRELATION) & (trivial == 0)
+        return pairs.weighing(weight * holds).strongest(RELATED_EACH, MOST_RELATED)
+
+    def narrower(self) -> Edges:
+        """A name is narrower than the longest concept that ends it, and an example than what it is one of."""
+        usage, pairs = self.statistics.usage, self.pairs
+        heads = pairs.weighing(
+            self.features["name_head"] * self.statistics.wordforms.lengths[pairs.target]
+        ).strongest(1)
+        such_as = self.statistics.joined_by("example")
+        examples = Edges.of(such_as).reversed()
+        surplus = examples.weight - cells_at(such_as, examples.source, examples.target)
+        holds = (surplus >= 2) & usage.listed[examples.source] & usage.listed[examples.target]
+        holds &= ~np.isin(examples.keys(), heads.keys())
+        examples = examples.weighing(holds * surplus / (np.abs(surplus) + 2)).strongest(2)
+        found = Edges.joined([heads.weighing(usage.termhood[heads.target].clip(0.1)), examples])
+        return found.take(without_cycles(found, usage.concepts))
 
 
 def settle(proposed: Edges, required: Edges, forbidden: Edges, nodes: int) -> tuple[Edges, Rows]:
-    """The learned edges that stay, and the numbers of the required ones that do. Together they have no cycle."""
+    """The learned edges that stay, and the numbers of the required ones that do. They have no cycle."""
     barred = np.concatenate([forbidden.keys(), required.keys()])
     learned = proposed.take(~np.isin(proposed.keys(), barred)).strongest(
         PREREQUISITES_EACH, MOST_DEPENDENCIES
@@ -26,3 +106,11 @@ def settle(proposed: Edges, required: Edges, forbidden: Edges, nodes: int) -> tu
     first = required.weighing(np.full(len(required), np.inf))
     kept = without_cycles(Edges.joined([first, learned]), nodes)
     return learned.take(kept[len(required) :]), np.flatnonzero(kept[: len(required)])
+
+
+def concept_levels(statistics: Statistics, dependencies: Edges) -> Values:
+    """A concept is advanced if it is rare, late, or stands on advanced ones."""
+    usage = statistics.usage
+    mass = usage.listed * np.sqrt(usage.papers) + 1e-9
+    base = (percentiles(-usage.papers, mass) + statistics.traits["onset"]) / 2
+    return levels(dependencies, base, mass)

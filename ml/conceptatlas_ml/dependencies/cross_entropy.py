@@ -34,7 +34,7 @@ def _dependencies(weights: csr_array, evidence: Evidence) -> Values:
     A pair that meets more often than chance lies below that, so the test is one of correlation.
     """
     forward = cross_entropy(weights, evidence.pairs)
-    backward = cross_entropy(weights, evidence.reversed_pairs)
+    backward = cross_entropy(weights, evidence.pairs.reversed())
     return np.where((forward > backward + _ROUNDING) & (evidence.correlation > 0), forward, 0.0)
 
 

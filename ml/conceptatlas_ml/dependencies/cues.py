@@ -1,6 +1,6 @@
 """How papers word their mentions of a concept. The cues are English grammar, and belong to no field."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -136,9 +136,25 @@ def habits(mentions: Mentions, wording: Wording, concepts: int) -> dict[str, Val
     return shares
 
 
-def phrasing(mentions: Mentions, texts: Sequence[str], concepts: int) -> dict[str, NDArray[Any]]:
-    """All that the model keeps of the texts, as named arrays."""
+@dataclass(frozen=True)
+class Phrasing:
+    """All that the model keeps of the texts: the `neighbours`, and each concept's `habits`."""
+
+    first: Rows
+    second: Rows
+    cue: Rows
+    habits: Mapping[str, Values]
+
+    def to_arrays(self) -> dict[str, NDArray[Any]]:
+        return {"first": self.first, "second": self.second, "cue": self.cue, **self.habits}
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, NDArray[Any]]) -> "Phrasing":
+        rest = dict(sorted(arrays.items()))
+        return cls(rest.pop("first"), rest.pop("second"), rest.pop("cue"), rest)
+
+
+def phrasing_of(mentions: Mentions, texts: Sequence[str], concepts: int) -> Phrasing:
     wording = wording_of(mentions, Texts(texts))
-    first, second, cue = neighbours(mentions, wording.cue)
     shares = {name: values.astype(np.float16) for name, values in habits(mentions, wording, concepts).items()}
-    return {"first": first, "second": second, "cue": cue, **shares}
+    return Phrasing(*neighbours(mentions, wording.cue), shares)

@@ -49,6 +49,9 @@ class Edges:
     def weighing(self, weight: Values) -> "Edges":
         return Edges(self.source, self.target, weight)
 
+    def reversed(self) -> "Edges":
+        return Edges(self.target, self.source, self.weight)
+
     def renumbered(self, numbers: Rows) -> "Edges":
         return Edges(numbers[self.source], numbers[self.target], self.weight)
 

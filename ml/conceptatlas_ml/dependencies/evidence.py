@@ -54,10 +54,6 @@ class Evidence:
             self.together, self.sizes[self.pairs.source], self.sizes[self.pairs.target], self.documents
         )
 
-    @cached_property
-    def reversed_pairs(self) -> Edges:
-        return Edges(self.pairs.target, self.pairs.source, self.pairs.weight)
-
     def at_pairs(self, matrix: csr_array) -> Values:
         return cells_at(matrix, self.pairs.source, self.pairs.target).astype(np.float64)
 

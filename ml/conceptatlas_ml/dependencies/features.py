@@ -1,82 +1,137 @@
-"""The statistics of a pair of concepts. Each means the same in any field, and none looks at what a name says."""
+"""The statistics of a pair of concepts. Each means the same in any field.
+
+In a pair, the source is the concept and the target is its supposed prerequisite.
+"""
 
 from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array
 
+from conceptatlas_ml.dependencies.contexts import Contexts
 from conceptatlas_ml.dependencies.cues import CLASSES
-from conceptatlas_ml.dependencies.edges import Edges, Rows, Values, cells_at, share
+from conceptatlas_ml.dependencies.edges import Edges, Values, cells_at, row_products, unit_rows
+from conceptatlas_ml.dependencies.meetings import Meetings
 from conceptatlas_ml.dependencies.usage import Usage
+from conceptatlas_ml.dependencies.wordforms import Wordforms
 
 Features = dict[str, Values]
 
 
-def _logit(rate: Values) -> Values:
-    return np.log((rate + 0.01) / (1.01 - rate))
-
-
 class Statistics:
-    """In a pair, the source is the concept and the target is its supposed prerequisite."""
-
     def __init__(self, usage: Usage) -> None:
         self.usage = usage
+        self.wordforms = Wordforms(usage.ids)
 
-    @cached_property
-    def traits(self) -> Features:
-        """What can be said of each concept alone."""
-        usage, uses = self.usage, self.usage.uses
-        sentences = usage.sentences[uses.document]
-        has_text = sentences > 1
-        in_body = has_text & ~uses.in_title
-        return {
-            "papers": np.log1p(usage.papers),
-            "titled": _logit(usage.mean(uses.in_title, has_text, 3)),
-            "whole": usage.mean(uses.whole > 0, np.ones(len(has_text))),
-            "repeated": usage.mean(uses.count > 1, has_text, 2),
-            "place": usage.mean(uses.first_sentence / np.maximum(sentences - 1, 1), in_body, 2),
-            "onset": usage.mean(usage.time, usage.earliness, 0.01),
-            "time": usage.mean(usage.time, np.ones(len(has_text)), 0.1),
-            "termhood": usage.termhood.astype(np.float64),
-            "single_word": np.array(["-" not in name for name in usage.ids], dtype=np.float64),
-        } | {
-            name: np.sqrt(values.astype(np.float64))
-            for name, values in usage.phrasing.items()
-            if name not in ("first", "second", "cue")
-        }
-
-    def joined_by(self, cue: str) -> csr_array:
-        phrasing = self.usage.phrasing
-        chosen = phrasing["cue"] == CLASSES[cue]
-        pairs = Edges(phrasing["first"][chosen], phrasing["second"][chosen], np.ones(chosen.sum()))
-        return pairs.matrix(self.usage.concepts)
-
-    def features(self, pairs: Edges) -> Features:
-        usage = self.usage
-        nodes, places = np.unique(np.concatenate([pairs.source, pairs.target]), return_inverse=True)
-        source, target = places[: len(pairs)], places[len(pairs) :]
-        present = usage.matrix(np.ones(len(usage.focus)), nodes)
-        about = csr_array(usage.matrix(usage.focus, nodes) @ present.T)
-        room = usage.total(usage.focus * usage.room)
-        chance = usage.papers * usage.usual_size / max(usage.papers.sum(), 1)
-        forward = cells_at(about, source, target)
-        backward = cells_at(about, target, source)
-        features = {
-            "mentions": np.log((forward + 0.01) / (room[pairs.source] + 1)),
-            "mentioned": np.log((backward + 0.01) / (room[pairs.target] + 1)),
-            "lift": np.log((forward + 0.3) / (room[pairs.source] * chance[pairs.target] + 0.3)),
-        }
+    def features(self, pairs: Edges, contexts: Contexts | None = None) -> Features:
+        """`contexts` saves work if it is at hand. It must hold the concepts of the pairs."""
+        contexts = contexts or Contexts(self.usage, np.union1d(pairs.source, pairs.target))
+        profiles = unit_rows(contexts.profiles)
+        features = self._in_papers(pairs) | self._in_names(pairs) | self._in_comparison(pairs)
+        features |= self._in_sentences(pairs, np.expm1(features["together"]))
+        features["context"] = row_products(profiles, profiles, pairs)
         for name, values in self.traits.items():
             features[f"prerequisite_{name}"] = values[pairs.target]
             features[f"concept_{name}"] = values[pairs.source]
         return features
 
-    def candidates(self, concepts: Rows, each: int) -> Edges:
-        usage = self.usage
-        present = usage.matrix(np.ones(len(usage.focus)), concepts)
-        pairs = Edges.of(csr_array(usage.matrix(usage.focus, concepts) @ present.T)).renumbered(concepts)
-        room = usage.total(usage.focus * usage.room)
-        chance = usage.papers * usage.usual_size / max(usage.papers.sum(), 1)
-        lift = share(pairs.weight, room[pairs.source] * chance[pairs.target])
-        common = usage.papers[pairs.target] >= np.maximum(2, usage.papers[pairs.source] / 5)
-        return pairs.weighing(pairs.weight * np.log(np.maximum(lift, 1)) * common).strongest(each)
+    @cached_property
+    def traits(self) -> Features:
+        """What can be said of each concept alone. Data sets and metrics, say, come late in an abstract."""
+        usage, uses = self.usage, self.usage.uses
+        has_text = usage.sentences[uses.document] > 1
+        every = np.ones(len(has_text))
+        titled = usage.mean(uses.in_title, has_text, 3)
+        traits = {
+            "papers": np.log1p(usage.papers),
+            "reach": np.sqrt(usage.chance),
+            "titled": np.log((titled + 0.01) / (1.01 - titled)),
+            "whole": usage.mean(uses.whole > 0, every),
+            "repeated": usage.mean(uses.count > 1, has_text, 2),
+            "place": usage.mean(usage.place, has_text & ~uses.in_title, 2),
+            "onset": usage.mean(usage.time, usage.earliness, 0.01),
+            "time": usage.mean(usage.time, every, 0.1),
+            "termhood": usage.termhood,
+            "one_word": self.wordforms.lengths == 1,
+        }
+        traits |= {name: np.sqrt(shares) for name, shares in usage.phrasing.habits.items()}
+        return {name: values.astype(np.float32) for name, values in traits.items()}
+
+    def joined_by(self, cue: str) -> csr_array:
+        """How often one concept is followed by this class of cue and then by the other."""
+        phrasing = self.usage.phrasing
+        chosen = phrasing.cue == CLASSES[cue]
+        pairs = Edges(phrasing.first[chosen], phrasing.second[chosen], np.ones(chosen.sum()))
+        return pairs.matrix(self.usage.concepts)
+
+    def _in_papers(self, pairs: Edges) -> Features:
+        usage, uses, met = self.usage, self.usage.uses, Meetings(self.usage, pairs)
+        together = met.total()
+        early_focus = usage.earliness * (usage.focus + 0.1)
+        early_room = usage.total(early_focus * usage.room)
+        features = {}
+        for prefix, own, other, own_uses in (
+            ("", pairs.source, pairs.target, met.source),
+            ("reverse_", pairs.target, pairs.source, met.target),
+        ):
+            room, chance = usage.focused_room[own], usage.chance[other]
+            focused = met.total(usage.focus[own_uses])
+            rate = (focused + 0.2 * chance) / (room + 0.5)
+            early = met.total(early_focus[own_uses])
+            features[f"{prefix}rate"] = np.sqrt(np.minimum(rate, 1))
+            features[f"{prefix}log_rate"] = np.log(rate + 0.003)
+            features[f"{prefix}lift"] = np.log((focused + 0.3) / (room * chance + 0.3))
+            # A later application is missing from a concept's first papers, and a foundation is not.
+            features[f"{prefix}early"] = np.log(
+                (early + 0.3 * rate + 0.05) / (rate * (early_room[own] + 0.3) + 0.05)
+            )
+
+        def mean(values: Values, usual: float) -> Values:
+            return (met.total(values) + usual) / (together + 1)
+
+        whole = met.total(usage.focus[met.source] * (uses.whole > 0)[met.target])
+        return features | {
+            "together": np.log1p(together),
+            "once": together <= 1,
+            "whole_rate": np.sqrt(np.minimum(whole / (usage.focused_room[pairs.source] + 0.5), 1)),
+            "both_in_title": mean(uses.in_title[met.source] & uses.in_title[met.target], 0.05),
+            "its_place": mean(usage.place[met.target], 0.4),
+            "named_first": mean(uses.first_sentence[met.target] < uses.first_sentence[met.source], 0.4),
+            "its_age": mean(usage.age_rank[met.target], 0.5),
+        }
+
+    def _in_sentences(self, pairs: Edges, together: Values) -> Features:
+        features = {}
+        for cue in ("listed", "means", "example", "for"):
+            joined = self.joined_by(cue)
+            features[f"joined_{cue}"] = np.sqrt(cells_at(joined, pairs.source, pairs.target) / (together + 2))
+            features[f"reverse_joined_{cue}"] = np.sqrt(
+                cells_at(joined, pairs.target, pairs.source) / (together + 2)
+            )
+        return features
+
+    def _in_names(self, pairs: Edges) -> Features:
+        forms = self.wordforms
+        inside = forms.place_within(pairs.source, pairs.target)
+        around = forms.place_within(pairs.target, pairs.source) >= 0
+        apart = (inside < 0) & ~around
+        ours, theirs = forms.shared_stems(pairs.source, pairs.target)
+        return {
+            "name_head": inside == 0,
+            "name_modifier": inside > 0,
+            "name_one_word": (inside >= 0) & (forms.lengths[pairs.target] == 1),
+            "name_longer": ours == 1,
+            "name_same_head": apart & forms.same_head(pairs),
+            "name_overlap": apart * ~forms.same_head(pairs) * theirs,
+        }
+
+    def _in_comparison(self, pairs: Edges) -> Features:
+        onset, papers = (
+            self.traits[name][pairs.source] - self.traits[name][pairs.target] for name in ("onset", "papers")
+        )
+        return {
+            "older": np.sqrt(np.maximum(onset, 0)),
+            "newer": np.sqrt(np.maximum(-onset, 0)),
+            "rarer": np.maximum(papers, 0),
+            "commoner": np.log1p(np.maximum(-papers, 0)),
+        }

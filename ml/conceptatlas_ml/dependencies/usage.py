@@ -1,14 +1,12 @@
 """Which papers use which concepts, how centrally and when: the counts behind every feature."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from conceptatlas_ml.dependencies.cues import Phrasing
 from conceptatlas_ml.dependencies.edges import Mask, Rows, Values, ranks_within, share
 
 # A full text counts by its main concepts. That makes it like an abstract, and keeps the pairs few.
@@ -43,15 +41,15 @@ class Uses:
 @dataclass(frozen=True)
 class Usage:
     uses: Uses
-    # For each paper: its year or NaN, its number of sentences, and its shares of the topics.
+    # For each paper: its year or NaN, and its number of sentences.
     years: Values
     sentences: Rows
-    mixtures: csr_array
-    # For each concept: the words of its name joined by hyphens, and how much it looks like a term.
+    # For each concept: the words of its name joined by hyphens, how much it looks like a term,
+    # and whether it is a node of the graph.
     ids: list[str]
     termhood: Values
-    # What `cues.phrasing` returns.
-    phrasing: Mapping[str, NDArray[Any]]
+    listed: Mask
+    phrasing: Phrasing
 
     @property
     def concepts(self) -> int:
@@ -75,6 +73,19 @@ class Usage:
         cells = (rows[kept], self.uses.document[kept])
         return csr_array((values[kept].astype(np.float32), cells), shape=(len(concepts), len(self.years)))
 
+    def main_concepts(self, count: int) -> Rows:
+        """The listed concepts that papers are most about, best first."""
+        listed = np.flatnonzero(self.listed & (self.papers > 0))
+        return listed[np.argsort(-self.total(self.focus)[listed], kind="stable")[:count]]
+
+    @cached_property
+    def numbered(self) -> tuple[csr_array, csr_array]:
+        """Each use's number plus 1, as papers by concepts and as concepts by papers."""
+        numbers = np.arange(1, len(self.uses.concept) + 1, dtype=np.int32)
+        cells = (self.uses.document, self.uses.concept)
+        by_paper = csr_array((numbers, cells), shape=(len(self.years), self.concepts))
+        return by_paper, csr_array(by_paper.T)
+
     @cached_property
     def papers(self) -> Values:
         """For each concept, the number of papers that use it."""
@@ -87,8 +98,20 @@ class Usage:
         return share(sizes, np.mean(sizes) if len(sizes) else 0)
 
     @cached_property
-    def usual_size(self) -> float:
-        return float(np.square(np.bincount(self.uses.document)).sum() / max(len(self.uses.document), 1))
+    def chance(self) -> Values:
+        """For each concept, how likely a paper with the usual room is to use it."""
+        sizes = np.bincount(self.uses.document).astype(np.float64)
+        return np.asarray(self.papers * np.square(sizes).sum() / max(sizes.sum(), 1) ** 2)
+
+    @cached_property
+    def focused_room(self) -> Values:
+        """For each concept, the room of the papers about it: the denominator of "they mention X"."""
+        return self.total(self.focus * self.room)
+
+    @cached_property
+    def place(self) -> Values:
+        """For each use, where it begins in its paper, from 0 (the title) to 1 (the last sentence)."""
+        return self.uses.first_sentence / np.maximum(self.sentences[self.uses.document] - 1, 1)
 
     @cached_property
     def focus(self) -> Values:

@@ -1,41 +1,129 @@
-"""Dependencies and the other relations between concepts, and the levels of concepts and papers."""
+"""Dependencies and the other relations between concepts, and the levels of concepts and papers.
+
+Besides the settings that the plan gives, `coefficients` replaces the shipped model, for benchmarks.
+"""
+
+from collections.abc import Sequence
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from conceptatlas.concept_usage import concept_usage, english_mentions
 from conceptatlas.corpus import Corpus
+from conceptatlas.dependency_reasons import reasons_for
 from conceptatlas.pipeline.task import Inputs, Settings
-from conceptatlas.relation_tables import candidate_table, edge_table, level_table
+from conceptatlas.relation_tables import (
+    DEFAULT,
+    candidate_table,
+    citations_among,
+    edge_table,
+    english_documents,
+    level_table,
+    usable_method,
+)
 from conceptatlas.store.artifact import Outputs
 from conceptatlas_ml.dependencies import between_concepts
-from conceptatlas_ml.dependencies.cues import phrasing
-from conceptatlas_ml.dependencies.edges import share
+from conceptatlas_ml.dependencies.between_concepts import ConceptPairs
+from conceptatlas_ml.dependencies.cues import phrasing_of
+from conceptatlas_ml.dependencies.edges import Edges, Rows, Values, share
+from conceptatlas_ml.dependencies.evidence import Evidence
 from conceptatlas_ml.dependencies.features import Statistics
+from conceptatlas_ml.dependencies.methods import METHODS
 from conceptatlas_ml.dependencies.model import Model, shipped_model
-from conceptatlas_ml.dependencies.ordering import levels, percentiles
+from conceptatlas_ml.dependencies.ordering import percentiles
+
+# Every method proposes candidates among this many of the main concepts.
+COMPARED_CONCEPTS = 500
+CANDIDATES_EACH = 3
+NO_REASON = "An edit to this atlas says so."
 
 
 def run(inputs: Inputs, settings: Settings) -> Outputs:
     corpus = Corpus(inputs.one("corpus"))
-    model = Model(**settings["coefficients"]) if "coefficients" in settings else shipped_model()
     count = corpus.summary["concepts"]
-    wording = phrasing(english_mentions(corpus), corpus.column("texts", "text").to_pylist(), count)
-    usage = concept_usage(corpus, wording)
-    listed = np.flatnonzero(corpus.array("concepts", "listed") & (usage.papers > 1))
-    proposed = between_concepts.proposals(Statistics(usage), listed, model)
-    none = proposed.take(np.zeros(0, dtype=int))
-    learned, _ = between_concepts.settle(proposed, none, none, count)
-    level = levels(learned, percentiles(-usage.papers, usage.papers), usage.papers)
-    maps = corpus.matrix("map_concepts", "weight")
-    presupposed = share(maps @ level, maps.sum(axis=1))
-    reasons = ["Papers about the concept often use it."] * len(learned)
+    mentions, texts = english_mentions(corpus), corpus.column("texts", "text").to_pylist()
+    phrasing = phrasing_of(mentions, texts, count)
+    pairs = ConceptPairs(Statistics(concept_usage(corpus, phrasing)))
+    model = Model(**settings["coefficients"]) if "coefficients" in settings else shipped_model()
+    by_model = pairs.dependencies(model)
+
+    citations = citations_among(corpus, english_documents(corpus))
+    method, warnings = usable_method(settings["method"], citations, "concepts")
+    proposed = by_model if method == DEFAULT else _by_method(method, pairs, corpus, settings["seed"])
+    required, stated = _edited(corpus, settings["required"])
+    learned, applied = between_concepts.settle(
+        proposed, required, _edited(corpus, settings["forbidden"])[0], count
+    )
+    if len(applied) < len(required):
+        warnings.append(
+            f"{len(required) - len(applied)} of the edits' dependencies would close a cycle, and are left out."
+        )
+    chosen = Edges.joined([learned, required.take(applied)])
+    methods = [method] * len(learned) + ["edit"] * len(applied)
+    reasons = reasons_for(learned, corpus, mentions, texts) + [stated[row] or NO_REASON for row in applied]
+
+    level = between_concepts.concept_levels(pairs.statistics, chosen)
     return {
-        "depends_on.parquet": edge_table(learned, method=["default"] * len(learned), reason=reasons),
-        "candidates.parquet": candidate_table({"default": none}),
-        "similar_to.parquet": edge_table(none),
-        "correlated_with.parquet": edge_table(none),
-        "narrower_than.parquet": edge_table(none),
+        "depends_on.parquet": edge_table(chosen, method=methods, reason=reasons),
+        "candidates.parquet": candidate_table(_candidates(by_model, pairs, corpus, settings["seed"])),
+        "similar_to.parquet": edge_table(pairs.similar()),
+        "correlated_with.parquet": edge_table(pairs.correlated()),
+        "narrower_than.parquet": edge_table(pairs.narrower()),
         "levels.parquet": level_table(level),
-        "document_levels.parquet": level_table(percentiles(presupposed, np.ones(len(presupposed)))),
-        "phrasing.safetensors": wording,
+        "document_levels.parquet": level_table(_document_levels(corpus, level)),
+        "phrasing.safetensors": phrasing.to_arrays(),
+        "warnings.json": warnings,
     }
+
+
+def _edited(corpus: Corpus, entries: Sequence[Sequence[str]]) -> tuple[Edges, list[str]]:
+    """The entries that join two listed concepts, and their reasons."""
+    listed = corpus.array("concepts", "listed")
+    reasons = {}
+    for concept, prerequisite, *reason in entries:
+        source, target = corpus.row_of("concepts", concept), corpus.row_of("concepts", prerequisite)
+        if (
+            source is not None
+            and target is not None
+            and source != target
+            and listed[source]
+            and listed[target]
+        ):
+            reasons[source, target] = "".join(reason)
+    sources, targets = np.array(list(reasons), dtype=np.int64).reshape(-1, 2).T
+    return Edges(sources, targets, np.ones(len(reasons))), list(reasons.values())
+
+
+def _evidence(pairs: ConceptPairs, concepts: Rows, corpus: Corpus, seed: int) -> Evidence:
+    """These concepts as the paper's methods see topics, numbered from 0."""
+    usage, documents = pairs.statistics.usage, english_documents(corpus)
+    place = np.full(usage.concepts, -1)
+    place[concepts] = np.arange(len(concepts))
+    among = pairs.pairs.renumbered(place)
+    among = among.take((among.source >= 0) & (among.target >= 0))
+    shares = csr_array(usage.matrix(usage.focus, concepts).T)[documents]
+    return Evidence(
+        pairs.contexts.profiles[concepts], shares, citations_among(corpus, documents), among, seed=seed
+    )
+
+
+def _by_method(name: str, pairs: ConceptPairs, corpus: Corpus, seed: int) -> Edges:
+    evidence, method = _evidence(pairs, pairs.concepts, corpus, seed), METHODS[name]
+    return method.directed(method.proposals(evidence), evidence.sizes).renumbered(pairs.concepts)
+
+
+def _candidates(by_model: Edges, pairs: ConceptPairs, corpus: Corpus, seed: int) -> dict[str, Edges]:
+    concepts = pairs.concepts[:COMPARED_CONCEPTS]
+    evidence = _evidence(pairs, concepts, corpus, seed)
+    proposed = {
+        DEFAULT: by_model.take(np.isin(by_model.source, concepts) & np.isin(by_model.target, concepts))
+    }
+    proposed |= {name: method.proposals(evidence).renumbered(concepts) for name, method in METHODS.items()}
+    return {name: edges.strongest(CANDIDATES_EACH) for name, edges in proposed.items()}
+
+
+def _document_levels(corpus: Corpus, level: Values) -> Values:
+    """The mean level of the concepts in a paper's map, as a rank among the papers. With no map, the middle."""
+    maps = corpus.matrix("map_concepts", "weight")
+    weights = maps.sum(axis=1)
+    return np.where(weights > 0, percentiles(share(maps @ level, weights), weights > 0), 0.5)
