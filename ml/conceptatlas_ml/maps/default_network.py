@@ -2,9 +2,9 @@
 
 import torch
 from torch import Tensor, nn
-from torch_geometric.nn import DenseGCNConv
 
 from conceptatlas_ml.maps.batches import Batch
+from conceptatlas_ml.maps.geometric import DenseGCNConv
 from conceptatlas_ml.maps.pointer import FORBIDDEN, Decoding, Pointer, before_the_end, choose, mean_node
 from conceptatlas_ml.maps.predictor import Predictor
 
@@ -12,7 +12,7 @@ HIDDEN = 32
 PREDICTOR_HIDDEN = 64
 _LINK_HIDDEN = 16
 # The share of the text's links that the link head has to do without while it learns.
-_HIDDEN_LINKS = 0.25
+_HIDDEN_LINKS = 0.1
 
 
 class DefaultNetwork(nn.Module):
@@ -27,7 +27,8 @@ class DefaultNetwork(nn.Module):
         # What it is worth to be linked to the nodes chosen so far, and to share their words.
         self.nearness = nn.Parameter(torch.zeros(2))
         self.link_ends = nn.Linear(2 * HIDDEN, _LINK_HIDDEN)
-        self.link_evidence = nn.Linear(2, _LINK_HIDDEN, bias=False)
+        self.link_evidence = nn.Linear(3, _LINK_HIDDEN, bias=False)
+        nn.init.normal_(self.link_evidence.weight)
         self.link_strength = nn.Linear(_LINK_HIDDEN, 1)
         self.predictor = Predictor(HIDDEN + 2 * dimensions, PREDICTOR_HIDDEN, classes)
 
@@ -35,7 +36,7 @@ class DefaultNetwork(nn.Module):
         nodes = self._encode(batch)
         scores, picks, states = self._point(batch, nodes, temperature)
         chosen, present = picks[..., 1:], before_the_end(picks)
-        links = self._link(batch, chosen.detach(), torch.cat([chosen @ nodes, states], -1))
+        links = self._link(batch, chosen.detach(), torch.cat([chosen @ nodes, states], -1).tanh())
         context = (batch.links @ batch.vectors) / (1 + batch.links.sum(-1, keepdim=True))
         seen = chosen @ torch.cat([nodes, batch.vectors, context], -1)
         return Decoding(self.predictor(seen, links, present), scores, picks, present, links)
@@ -83,6 +84,7 @@ class DefaultNetwork(nn.Module):
             shown = (torch.rand_like(in_text) > _HIDDEN_LINKS).triu(1)
             in_text = in_text * (shown | shown.transpose(1, 2))
         ends = self.link_ends(ends)
-        pairs = ends[:, :, None] + ends[:, None] + self.link_evidence(torch.stack([in_text, overlap], -1))
+        evidence = self.link_evidence(torch.stack([in_text, (in_text > 0).to(in_text.dtype), overlap], -1))
+        pairs = ends[:, :, None] + ends[:, None] + evidence
         links = torch.sigmoid(self.link_strength(torch.tanh(pairs)))[..., 0]
         return links * (1 - torch.eye(links.shape[1], device=links.device))

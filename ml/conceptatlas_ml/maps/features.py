@@ -6,7 +6,7 @@ from conceptatlas_ml.maps.candidates import Candidates
 from conceptatlas_ml.maps.occurrences import Numbers, places_in_groups
 
 PAPER_FEATURES = 2
-DEFAULT_FEATURES = 32
+DEFAULT_FEATURES = 34
 _USUAL_IDF = 8.0
 
 
@@ -41,6 +41,8 @@ def _counts(candidates: Candidates) -> list[Numbers]:
         idf,
         tf_idf / candidates.largest_in_document(tf_idf),
         candidates.termhood,
+        np.log(candidates.termhood + 0.01) / 2,
+        np.minimum(8 * candidates.count / candidates.largest_in_document(candidates.count), 1),
     ]
 
 

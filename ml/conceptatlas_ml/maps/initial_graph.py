@@ -12,7 +12,10 @@ from conceptatlas_ml.maps.occurrences import Indices, Mask, Numbers, Occurrences
 
 # Of a long text's candidates, the most salient.
 MOST_NODES = 96
-LEAST_TERMHOOD = 0.5
+# Below these, a word or a longer phrase is too general to be a node. Most phrases are new to any lexicon,
+# which cannot be sure of them, so they get the benefit of the doubt.
+_LEAST_TERMHOOD_OF_A_WORD = 0.45
+_LEAST_TERMHOOD_OF_A_PHRASE = 0.15
 # The paper's sliding window: the number of following nodes that a node is linked to.
 _WINDOW = 3
 # The gap, in characters, over which the closeness of two occurrences falls by a factor of e.
@@ -55,7 +58,7 @@ def read_candidates(mentions: pa.Table, documents: int, idf: Idf) -> Candidates:
 def default_graphs(candidates: Candidates) -> InitialGraphs:
     """Real concepts only, linked by how close they stand in a sentence."""
     nodes = _most_salient(candidates, _nameable(candidates))
-    occurrences, node = occurrences_of(candidates, nodes)
+    occurrences, node = _occurrences_of(candidates, nodes)
     earlier, later = map(np.concatenate, zip(*occurrences.pairs_in_a_sentence(), strict=True))
     closeness = 2 * np.exp((occurrences.end[earlier] - occurrences.start[later]) / _GAP_SCALE)
     links = _symmetric(node[earlier], node[later], closeness, len(nodes))
@@ -69,7 +72,7 @@ def default_graphs(candidates: Candidates) -> InitialGraphs:
 def paper_graphs(candidates: Candidates) -> InitialGraphs:
     """Every whole phrase, verb and adjective, linked within a sliding window."""
     nodes = _most_salient(candidates, candidates.whole_count > 0)
-    occurrences, node = occurrences_of(candidates, nodes)
+    occurrences, node = _occurrences_of(candidates, nodes)
     document, node = occurrences.document[~occurrences.nested], node[~occurrences.nested]
     earlier = np.repeat(np.arange(len(node)), _WINDOW)
     later = np.minimum(earlier + np.tile(np.arange(1, _WINDOW + 1), len(node)), len(node) - 1)
@@ -82,7 +85,7 @@ def paper_graphs(candidates: Candidates) -> InitialGraphs:
     )
 
 
-def occurrences_of(candidates: Candidates, some: Indices) -> tuple[Occurrences, Indices]:
+def _occurrences_of(candidates: Candidates, some: Indices) -> tuple[Occurrences, Indices]:
     """The occurrences of some candidates, and for each its candidate's place in `some`."""
     places = np.full(len(candidates), -1)
     places[some] = np.arange(len(some))
@@ -92,8 +95,10 @@ def occurrences_of(candidates: Candidates, some: Indices) -> tuple[Occurrences, 
 
 def _nameable(candidates: Candidates) -> Mask:
     """Real concepts; and in a document that has none, whatever comes nearest."""
-    best = candidates.largest_in_document(candidates.termhood)
-    return (candidates.termhood >= np.minimum(best, LEAST_TERMHOOD)) & (candidates.termhood > 0)
+    margin = candidates.termhood / np.where(
+        candidates.length > 1, _LEAST_TERMHOOD_OF_A_PHRASE, _LEAST_TERMHOOD_OF_A_WORD
+    )
+    return (margin >= np.minimum(candidates.largest_in_document(margin), 1)) & (margin > 0)
 
 
 def _most_salient(candidates: Candidates, allowed: Mask) -> Indices:
@@ -117,14 +122,27 @@ def _likeness(candidates: Candidates, nodes: Indices) -> tuple[csr_array, csr_ar
     shape = (len(candidates), len(words.owner))
     holds = csr_array((np.ones(len(words.owner)), (words.owner, words.in_document)), shape=shape)[nodes]
     shared = (holds @ holds.T).tocoo()
-    below = shared.row < shared.col
-    rows, columns, common = shared.row[below], shared.col[below], shared.data[below]
-    length, whole_count = candidates.length[nodes], candidates.whole_count[nodes]
-    shorter, longer = np.minimum(length[rows], length[columns]), np.maximum(length[rows], length[columns])
-    # A phrase and its part may both stay when the text keeps using each on its own.
-    has_cause = (np.minimum(whole_count[rows], whole_count[columns]) >= 3) & (shorter < longer)
-    clash = (common == shorter) & ~has_cause
+    length = candidates.length[nodes]
+    # Each pair once, with the shorter phrase first.
+    order = length * len(nodes) + np.arange(len(nodes))
+    once = order[shared.row] < order[shared.col]
+    short, long, common = shared.row[once], shared.col[once], shared.data[once]
+    clash = (common == length[short]) & ~_has_cause(candidates, nodes[short], nodes[long])
     return (
-        _symmetric(rows, columns, common / longer, len(nodes)),
-        _symmetric(rows[clash], columns[clash], np.ones(clash.sum()), len(nodes)),
+        _symmetric(short, long, common / length[long], len(nodes)),
+        _symmetric(short[clash], long[clash], np.ones(clash.sum()), len(nodes)),
     )
+
+
+def _has_cause(candidates: Candidates, parts: Indices, phrases: Indices) -> Mask:
+    """Whether a map may hold both a phrase and a part of it.
+
+    The text must use each on its own; and the part must have another head ("lattice", "lattice model"), or be
+    used more often than that ("translation", "neural translation").
+    """
+    uses, heads = candidates.whole_count, candidates.vocabulary.heads[candidates.concept]
+    enough = np.maximum(0.15 * candidates.largest_in_document(uses), 1)[parts]
+    stand_alone = np.minimum(uses[parts], uses[phrases]) >= enough
+    differ = (heads[parts] != heads[phrases]) | (uses[parts] >= 2 * enough)
+    has_cause: Mask = stand_alone & differ & (candidates.length[parts] < candidates.length[phrases])
+    return has_cause

@@ -11,7 +11,7 @@ from conceptatlas_ml.maps.occurrences import Indices, Numbers
 from conceptatlas_ml.vectors.word_vectors import WordVectors
 
 # What ending the map is worth. The pointer ends when it expects less of every node that is left.
-WORTH_OF_ENDING = 0.02
+WORTH_OF_ENDING = 0.015
 
 
 @dataclass(frozen=True)
@@ -37,10 +37,29 @@ def title_lesson(
 
 
 def _worth(graphs: InitialGraphs, titled: Candidates) -> Numbers:
-    body, width = graphs.candidates, len(titled.vocabulary.words)
-    in_title = titled.largest(titled.occurrences.sentence == 0)[titled.words.owner] > 0
-    title_words = (titled.document[titled.words.owner] * width + titled.words.word)[in_title]
-    is_said = np.isin(body.document[body.words.owner] * width + body.words.word, title_words)
-    said = body.total_of_words(body.words.idf * is_said) / 10
-    worth = body.termhood * (said + 0.3 * body.salience) * np.where(body.whole_count > 0, 1, 0.4)
+    body, vocabulary = graphs.candidates, titled.vocabulary
+    in_title = titled.largest(titled.occurrences.sentence == 0) > 0
+
+    def concept_keys(candidates: Candidates) -> Indices:
+        return candidates.document * len(vocabulary.concepts) + candidates.concept
+
+    def word_keys(candidates: Candidates) -> Indices:
+        return candidates.document[candidates.words.owner] * len(vocabulary.words) + candidates.words.word
+
+    is_named = np.isin(concept_keys(body), concept_keys(titled)[in_title])
+    word_is_named = np.isin(word_keys(body), word_keys(titled)[in_title[titled.words.owner]])
+    # A title says too little to fill a map, so the words that the text dwells on earn something too.
+    says = 0.5 * is_named + 0.1 * body.total_of_words(body.words.idf * word_is_named) + 0.3 * body.salience
+    worth: Numbers = says * _fitness(body)
     return worth[graphs.nodes]
+
+
+def _fitness(body: Candidates) -> Numbers:
+    """How well a candidate would do as a name that other papers' maps share."""
+    shape = np.where(body.length == 1, 0.5, np.minimum(3 / body.length, 1))
+    # A well-known term inside a longer phrase is as good as a whole phrase.
+    wholeness = np.where(body.whole_count > 0, 1, np.where(body.length > 1, body.termhood, 0.3))
+    # In a long text, a phrase must come back to matter.
+    weight = np.minimum(8 * body.count / body.largest_in_document(body.count), 1)
+    fitness: Numbers = body.termhood * shape * wholeness * weight
+    return fitness

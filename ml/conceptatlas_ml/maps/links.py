@@ -5,14 +5,22 @@ import re
 import numpy as np
 
 from conceptatlas_ml.maps.candidates import Candidates
-from conceptatlas_ml.maps.initial_graph import occurrences_of
 from conceptatlas_ml.maps.occurrences import Indices, Mask, Numbers
 
 _STRONG = 0.6
 _MOST_JOINING_WORDS = 6
-_BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
+# These three count characters.
+_SHORTEST_WORDS = 4
+_WORDLESS_GAP = 40
+_LONGEST_GAP = 120
+_PADDING = " \t\r\n,\"'“”‘’-–—"
+_LEADING_BRACKET = re.compile(r"^\s*(?:\([^()]*\)|\[[^\[\]]*\])")
 _CLAUSE_BREAK = re.compile(r"[.;:!?()\[\]{}]|,.*,")
-_TRAILING = frozenset({"a", "an", "the", "our", "its", "their", "this", "these"})
+# "Is a novel" is cut to "is", but "is a kind of" stays.
+_OPENS_NEXT_PHRASE = re.compile(
+    r"(?:^|\s)(?:an?|the|our|its|their|this|these)(?:\s(?!(?:of|for|to|in|on|with|and|that|by|from)$)\S+)?$",
+    re.IGNORECASE,
+)
 
 
 def keep_links(weights: Numbers, present: Mask, most_extra: int) -> Mask:
@@ -39,24 +47,34 @@ def keep_links(weights: Numbers, present: Mask, most_extra: int) -> Mask:
 
 
 def find_support(candidates: Candidates, ends: Indices) -> Indices:
-    """For pairs of candidates, the place where they stand closest in one sentence.
+    """For pairs of a map's candidates, the place where they stand closest in one sentence.
 
-    Each row is (the earlier candidate, the later, sentence, start of the gap, its end), with sentence -1 for none.
+    Each row is (the earlier candidate, the later, the sentence or -1, start and end of the text that joins them).
+    That text is empty where it holds another concept of the map.
     """
-    mapped = np.unique(ends)
-    occurrences, place = occurrences_of(candidates, mapped)
-    candidate = mapped[place]
-    earlier, later = map(np.concatenate, zip(*occurrences.pairs_in_a_sentence(), strict=True))
+    every = candidates.occurrences
+    # A nested term reaches as far as the phrase around it.
+    around = np.maximum.accumulate(np.where(every.nested, 0, np.arange(len(every))))
+    mapped = np.flatnonzero(np.isin(candidates.of_occurrence, ends))
+    earlier, later = map(np.concatenate, zip(*every[mapped].pairs_in_a_sentence(), strict=True))
+    phrases_so_far = np.cumsum(np.diff(around[mapped], prepend=-1) > 0)
+    are_neighbours = phrases_so_far[later] - phrases_so_far[earlier] == 1
+    earlier, later = mapped[earlier], mapped[later]
+    start, stop = every.end[around[earlier]], every.start[around[later]]
+    owners = candidates.of_occurrence
     found = np.column_stack(
         [
-            candidate[earlier],
-            candidate[later],
-            occurrences.sentence[earlier],
-            occurrences.end[earlier],
-            occurrences.start[later],
+            owners[earlier],
+            owners[later],
+            every.sentence[earlier],
+            start,
+            np.where(are_neighbours, stop, start),
         ]
     )
-    found = found[np.lexsort((found[:, 3], found[:, 4] - found[:, 3]))]
+    # Words between the two say more than a bare comma does.
+    gap = np.where(stop - start < _SHORTEST_WORDS, _WORDLESS_GAP, stop - start)
+    found = found[np.lexsort((start, gap, ~are_neighbours))]
+
     unsupported = np.column_stack([np.sort(ends), np.full(len(ends), -1), np.zeros((len(ends), 2), np.int64)])
     rows = np.concatenate([found, unsupported])
     keys = rows[:, :2].min(1) * len(candidates) + rows[:, :2].max(1)
@@ -67,12 +85,10 @@ def find_support(candidates: Candidates, ends: Indices) -> Indices:
 
 def joining_words(gap: str) -> str:
     """What stands between two concepts, if it is short enough to read as the name of their relation."""
-    if len(gap) > 120:
+    if not 0 < len(gap) <= _LONGEST_GAP:
         return ""
-    gap = _BRACKETED.sub(" ", gap).strip(" \t\r\n,\"'“”‘’-–—")
-    words = gap.split()
-    while words and words[-1].lower() in _TRAILING:
-        words.pop()
-    if len(words) > _MOST_JOINING_WORDS or _CLAUSE_BREAK.search(gap) or not any(map(str.isalpha, gap)):
+    gap = _LEADING_BRACKET.sub("", gap).strip(_PADDING)
+    words = _OPENS_NEXT_PHRASE.sub("", " ".join(gap.split())).rstrip(",").split()
+    if len(words) > _MOST_JOINING_WORDS or _CLAUSE_BREAK.search(gap):
         return ""
-    return " ".join(words).rstrip(",")
+    return " ".join(words) if any(len(word) > 1 and word.isalpha() for word in words) else ""

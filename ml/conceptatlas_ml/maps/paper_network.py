@@ -2,9 +2,9 @@
 
 import torch
 from torch import Tensor, nn
-from torch_geometric.nn import DenseGCNConv
 
 from conceptatlas_ml.maps.batches import Batch
+from conceptatlas_ml.maps.geometric import DenseGCNConv
 from conceptatlas_ml.maps.pointer import FORBIDDEN, Decoding, Pointer, before_the_end, choose, mean_node
 from conceptatlas_ml.maps.predictor import Predictor
 

@@ -31,9 +31,10 @@ class Picker:
         nodes = self._encode(batch)
         places, scores, states = self._point(batch, nodes, min(size, nodes.shape[1]))
         documents = np.arange(len(nodes))[:, None]
-        ends = self._linear("link_ends", np.concatenate([nodes[documents, places], states], -1))
+        ends = self._linear("link_ends", np.tanh(np.concatenate([nodes[documents, places], states], -1)))
         among = (documents[..., None], places[:, :, None], places[:, None])
-        evidence = self._linear("link_evidence", np.stack([batch.links[among], batch.overlap[among]], -1))
+        in_text = batch.links[among]
+        evidence = self._linear("link_evidence", np.stack([in_text, in_text > 0, batch.overlap[among]], -1))
         strength = self._linear("link_strength", np.tanh(ends[:, :, None] + ends[:, None] + evidence))
         return Picks(places, scores, _sigmoid(strength[..., 0]))
 

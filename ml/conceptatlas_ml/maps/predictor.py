@@ -1,7 +1,8 @@
 """The graph predictor: a GIN that reads a map and names the document's class (equation 7)."""
 
 from torch import Tensor, nn
-from torch_geometric.nn import DenseGINConv
+
+from conceptatlas_ml.maps.geometric import DenseGINConv
 
 
 class Predictor(nn.Module):

@@ -21,6 +21,10 @@ from conceptatlas_ml.maps.networks import (
 from conceptatlas_ml.maps.occurrences import Indices
 from conceptatlas_ml.maps.pointer import FORBIDDEN, Decoding, coverage_loss, length_loss
 
+# A node earns more if the text links it to the map so far, and less if it repeats that map's words.
+_GAIN_OF_A_LINK = 0.3
+_COST_OF_REPEATING = 0.7
+
 
 @dataclass(frozen=True)
 class Schedule:
@@ -106,17 +110,18 @@ def _loss(
         nodes, real = lesson.batcher.nodes(documents)
         loss = (
             loss
-            + _worth_loss(decoding, as_tensor(lesson.worth[nodes] * real, network))
+            + _worth_loss(decoding, batch, as_tensor(lesson.worth[nodes] * real, network))
             + _link_loss(decoding, batch)
         )
     return loss
 
 
-def _worth_loss(decoding: Decoding, worth: Tensor) -> Tensor:
+def _worth_loss(decoding: Decoding, batch: Batch[Tensor], worth: Tensor) -> Tensor:
     """Lowest when the pointer's attention is in proportion to what each free node may be expected to earn."""
-    earned = nn.functional.pad(worth, (1, 0), value=WORTH_OF_ENDING)[:, None] * (
-        decoding.scores > FORBIDDEN / 2
-    )
+    chosen_before = nn.functional.pad(decoding.picks[:, :-1, 1:].detach(), (0, 0, 1, 0))
+    linked, repeated = ((chosen_before @ matrix).cummax(1).values for matrix in (batch.links, batch.overlap))
+    by_step = worth[:, None] * (1 + _GAIN_OF_A_LINK * linked) * (1 - _COST_OF_REPEATING * repeated)
+    earned = nn.functional.pad(by_step, (1, 0), value=WORTH_OF_ENDING) * (decoding.scores > FORBIDDEN / 2)
     return -(earned * decoding.scores.log_softmax(-1)).sum(-1).mean()
 
 

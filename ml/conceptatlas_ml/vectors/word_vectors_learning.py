@@ -33,7 +33,7 @@ def learn_word_vectors(
     weighted = diags_array(1 / np.sqrt(weighted.power(2).sum(axis=1) + 1e-9)) @ weighted
     rank = min(dimensions, *weighted.shape)
     directions, strengths = stochastic_svd(
-        csc_matrix(weighted.T),
+        csc_matrix(weighted.T, dtype=np.float32),
         rank,
         len(common),
         extra_dims=32,
