@@ -43,7 +43,7 @@ TOKENS = [
         b"\nER\n",
     ),
     *(b"\nPT J\n", b"\nPMID- 1\n", b"\n---\n", b"\n# ", b"[[", b"['a', ", b"9" * 30, b"\xef\xbb\xbf"),
-    *(text.encode() for text in "© ß İ ² ٣ 水 \u2028 \u0301 😀".split(" ")),
+    *(character.encode() for character in "©ßİ²٣水\u2028\u0301😀"),
 ]
 NOTE = b"""---
 title: Counting newts

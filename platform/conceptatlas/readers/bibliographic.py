@@ -24,6 +24,8 @@ class Description:
     key: str = ""
     database_id: str = ""
     title: str = ""
+    # The writer escaped what looks like markup in the title, so it is meant as text.
+    title_is_literal: bool = False
     abstract: str = ""
     text: str = ""
     year: str = ""
@@ -50,7 +52,7 @@ class Description:
         venue, booktitle = tidy(self.venue), tidy(self.booktitle)
         document = Document(
             id=fields.one_line(self.key) or database_id,
-            title=fields.without_markup(mend_accents(self.title), title=True),
+            title=self._tidy_title(),
             abstract=fields.bare_abstract(tidy(mend_math(self.abstract))),
             text=self.text.strip(),
             year=fields.parse_year(self.year),
@@ -68,6 +70,11 @@ class Description:
         )
         yield from unread_numbers(file, place, document, self.year, self.citation_count)
         yield Record(document, IdKind.KEY if self.key.strip() else IdKind.DATABASE, file, place)
+
+    def _tidy_title(self) -> str:
+        if self.title_is_literal:
+            return fields.one_line(self.title)
+        return fields.without_markup(mend_accents(self.title), title=True)
 
 
 def unread_numbers(file: str, place: str, document: Document, year: str, count: str) -> Iterator[Problem]:

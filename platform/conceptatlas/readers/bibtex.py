@@ -51,6 +51,7 @@ def _describe(key: str, values: dict[str, str]) -> Description:
     return Description(
         key=key,
         title=f"{title}: {subtitle}" if title and subtitle else title,
+        title_is_literal="\\textless{}" in raw("title") or "\\textbackslash{}" in raw("title"),
         abstract=text("abstract"),
         year=text("year", "date"),
         authors=[_person(name) for name in _split_people(" ".join(raw("author", "editor").split()))],

@@ -19,7 +19,7 @@ _BARE_VALUE = re.compile(r"[^\s,#{}()\"=]+")
 _JOIN = re.compile(r"\s*+#\s*+")
 _DELIMITER = re.compile(r"\\[\\{}\"]|[{}\"]")
 _ANY_BRACE = re.compile(r"[{}\"]")
-_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 
 
 @dataclass(slots=True)

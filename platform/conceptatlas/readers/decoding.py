@@ -42,7 +42,7 @@ def decode(data: bytes) -> tuple[str, str]:
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     # Files joined with `cat` have a byte-order mark at each seam; DOS ends a file with Ctrl-Z.
-    return text.replace("\n\ufeff", "\n").lstrip("\ufeff").rstrip("\x1a\x00"), warning
+    return text.replace("\n\ufeff", "\n").lstrip("\ufeff").replace("\x00", "").rstrip("\x1a"), warning
 
 
 def lines_of(text: str) -> Iterator[str]:

@@ -46,7 +46,8 @@ _LANGUAGE_CODES |= {"american": "en", "british": "en"}
 
 
 def storable(value: str) -> str:
-    """Half of a surrogate pair, from a JSON escape or a file name, cannot be written as UTF-8."""
+    """Half of a surrogate pair, from a JSON escape or a file name, cannot be written as UTF-8, and NUL ends a C string."""
+    value = value.replace("\x00", "")
     return value if value.isascii() else _HALF_PAIR.sub("\ufffd", value)
 
 
@@ -116,6 +117,8 @@ def parse_year(value: str) -> int | None:
 
 
 def parse_count(value: str) -> int | None:
+    if re.fullmatch(r"\d\.\d{1,9}[Ee]\+?0?\d", value):
+        return round(float(value))
     match = _COUNT.fullmatch(value.strip())
     return int(re.sub(r"\D", "", match[1])) if match else None
 

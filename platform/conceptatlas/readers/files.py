@@ -21,7 +21,7 @@ from conceptatlas.readers.records import Problem, UnreadableError
 
 # Zip files raise RuntimeError for a password and NotImplementedError (one of those) for a method.
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, RuntimeError, ValueError)
-_CLUTTER = re.compile(r"\.|~\$|(__MACOSX|__pycache__|Thumbs\.db|desktop\.ini)$")
+_CLUTTER = re.compile(r"\.|~\$|(__MACOSX|__pycache__|Thumbs\.db|desktop\.ini|schema\.rn[cg])$")
 _ATLAS_MARK = "manifest.json"
 _ANTHOLOGY_SIDE_FILE = re.compile(r"(.*/|)yaml/(venues/|name_variants\.|people\.)")
 
@@ -196,6 +196,7 @@ def _walk(root: Path, disk: Tree) -> Iterator[Entry | Problem]:
             folders.extend(child for child in reversed(children) if child.is_dir())
             for child in children:
                 if child.is_file():
+                    limits.check_file_size(str(child), child.stat().st_size)
                     entries.append(Entry(str(child), (real / child.name).as_posix(), disk))
                 elif not child.is_dir():
                     yield Problem(str(child), "", "it is a broken link, or not an ordinary file.")
@@ -215,9 +216,7 @@ def _without_side_files(entries: list[Entry]) -> Iterator[Entry | Problem]:
     for data in sorted(data_folders):
         if not any(path.startswith(f"{data}xml/") for path in paths):
             continue
-        entries = [
-            entry for entry in entries if not entry.path.startswith((f"{data}yaml/", f"{data}xml/schema."))
-        ]
+        entries = [entry for entry in entries if not entry.path.startswith(f"{data}yaml/")]
         root = data.removesuffix("data/")
         others = {path for path in paths if path.startswith(root) and not path.startswith(data)}
         is_repository = any(

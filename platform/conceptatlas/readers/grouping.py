@@ -23,7 +23,7 @@ def merge_records(records: Sequence[Record], citations: Sequence[Citation]) -> I
         lambda document: document.doi.lower(), lambda a, b: identity.same_by_doi(a.document, b.document)
     )
     for bucket in (_title_year_author, lambda document: identity.text_key(document.title)):
-        groups.join_alike(bucket, lambda a, b: identity.same_by_title(a.document, b.document))
+        groups.join_alike(bucket, lambda a, b: identity.same_by_title(a.document, b.document), wary=True)
 
     members = groups.members()
     papers = [_combined(group) for group in members]
@@ -79,6 +79,7 @@ def _precedence(record: Record) -> tuple[object, ...]:
         document.id,
         repr(replace(document, text="")),
         document.text,
+        record.file,
     )
 
 
@@ -91,7 +92,10 @@ class _Groups:
         self._members: dict[int, list[int]] = {}
         self._claims: dict[int, dict[str, str]] = {}
 
-    def join_alike(self, bucket_of: Callable[[Document], Hashable], same: Sameness) -> None:
+    def join_alike(
+        self, bucket_of: Callable[[Document], Hashable], same: Sameness, *, wary: bool = False
+    ) -> None:
+        """If `wary`, a record that lacks a DOI or a year cannot tie together two that differ in theirs."""
         buckets: dict[Hashable, list[int]] = defaultdict(list)
         for index, record in enumerate(self._records):
             if key := bucket_of(record.document):
@@ -100,7 +104,7 @@ class _Groups:
         for key in sorted(shared, key=repr):
             leaders: list[int] = []
             for index in sorted(buckets[key], key=lambda index: _precedence(self._records[index])):
-                if not any(self._join(leader, index, same) for leader in leaders[-_COMPARISONS:]):
+                if not any(self._join(leader, index, same, wary) for leader in leaders[-_COMPARISONS:]):
                     leaders.append(index)
 
     def members(self) -> list[list[Record]]:
@@ -122,7 +126,20 @@ class _Groups:
             return {"": record.document.id}
         return {record.file: record.document.id} if record.kind == IdKind.EXPLICIT else {}
 
-    def _join(self, one: int, other: int, same: Sameness) -> bool:
+    def _contradict(self, root: int, joining: int) -> bool:
+        one, other = (
+            [self._records[index].document for index in self._members.get(group, [group])[:_COMPARISONS]]
+            for group in (root, joining)
+        )
+        if any(identity.dois_differ(first, second) for first in one for second in other):
+            return True
+        years, more = (
+            {paper.year for paper in group if paper.year and not identity.is_bare_file(paper)}
+            for group in (one, other)
+        )
+        return bool(years and more) and years.isdisjoint(more)
+
+    def _join(self, one: int, other: int, same: Sameness, wary: bool) -> bool:
         root, joining = self._root(one), self._root(other)
         if root == joining:
             return True
@@ -130,6 +147,8 @@ class _Groups:
         if any(claims.get(scope, claimed) != claimed for scope, claimed in more.items()):
             return False
         if not same(self._records[one], self._records[other]):
+            return False
+        if wary and self._contradict(root, joining):
             return False
         self._parents[joining] = root
         self._claims[root] = claims | more
@@ -162,7 +181,7 @@ def _with_distinct_ids(papers: list[Record], intake: Intake) -> list[Document]:
                 cause = f"another paper has the id {key} too, so this one is {documents[index].id}."
                 intake.problems.append(Problem(paper.file, paper.place, cause, skipped=False))
     for paper, document in zip(papers, documents, strict=True):
-        if not paper.kind.is_unique or document.id != paper.document.id:
+        if paper.kind > IdKind.EXPLICIT or document.id != paper.document.id:
             intake.keys[document.id] = paper.document.id
     return documents
 

@@ -18,13 +18,14 @@ _NUMERAL = re.compile(r"\d+|\b[IVX]+\b")
 _INITIALS = re.compile(r"(?:[^\W\d_]\.-?)+|[A-Z]{1,3}|(?:Jr|Sr)\.?")
 # arXiv, bioRxiv, SSRN, Research Square, Preprints.org, TechRxiv, OSF and PsyArXiv.
 _PREPRINT_DOI = re.compile(r"10\.(48550|1101|2139|21203|20944|36227|31219|31234)/")
-_SECTION_WORDS = frozenset(
+_SECTION_WORDS_LISTED = (
     "a an the to of from in for and on this s introduction editorial editor editors guest preface foreword "
     "letter letters reply response comment comments commentary book books review reviews erratum errata "
     "correction corrigendum conclusion conclusions discussion summary overview abstract abstracts index "
     "contents note notes news special issue section author authors message chair chairs welcome obituary "
-    "front back matter untitled announcements background methods results appendix chapter readme".split()
+    "front back matter untitled announcements background methods results appendix chapter readme"
 )
+_SECTION_WORDS = frozenset(_SECTION_WORDS_LISTED.split())
 # A title this long names one paper even where the year or the authors are missing.
 _TELLING_TITLE = 25
 
@@ -125,7 +126,7 @@ def years_differ(one: Document, other: Document) -> bool:
     return bool(one.year and other.year) and one.year != other.year
 
 
-def _dois_differ(one: Document, other: Document) -> bool:
+def dois_differ(one: Document, other: Document) -> bool:
     if not (one.doi and other.doi) or one.doi.lower() == other.doi.lower():
         return False
     return bool(_PREPRINT_DOI.match(one.doi)) == bool(_PREPRINT_DOI.match(other.doi))
@@ -143,7 +144,7 @@ def same_by_doi(one: Document, other: Document) -> bool:
 
 def _is_preprint_of(file: Document, record: Document) -> bool:
     """The PDF that someone keeps beside a reference is often the version from a year or two before."""
-    is_pair = bool(file.text) and not file.venue and not record.text
+    is_pair = is_bare_file(file) and not record.text
     return is_pair and 0 < (record.year or 0) - (file.year or 0) <= 2 and len(file.title) >= _TELLING_TITLE
 
 
@@ -151,7 +152,7 @@ def same_by_title(one: Document, other: Document) -> bool:
     title = text_key(one.title)
     if not title or title != text_key(other.title):
         return False
-    if authors_differ(one, other) or _dois_differ(one, other):
+    if authors_differ(one, other) or dois_differ(one, other):
         return False
     if years_differ(one, other) and not (_is_preprint_of(one, other) or _is_preprint_of(other, one)):
         return False
@@ -168,16 +169,21 @@ def same_under_one_key(one: Document, other: Document) -> bool:
         return True
     if bool(one.title) != bool(other.title):  # a table of texts for papers that are described elsewhere
         return not (_bodies_differ(one, other) or authors_differ(one, other))
-    if text_key(one.title) != text_key(other.title) or _dois_differ(one, other) or authors_differ(one, other):
+    if text_key(one.title) != text_key(other.title) or dois_differ(one, other) or authors_differ(one, other):
         return False
     if is_generic(one.title) and (years_differ(one, other) or text_key(one.venue) != text_key(other.venue)):
         return False
     return not _bodies_differ(one, other) or bool(one.authors and not is_generic(one.title))
 
 
+def is_bare_file(document: Document) -> bool:
+    """A PDF or a note, whose title and authors are a guess from its layout."""
+    return bool(document.text) and not document.venue
+
+
 def is_revision(old: Document, new: Document) -> bool:
     """Whether a record under a stored paper's key is that paper with a mended title, author or text."""
-    if _dois_differ(old, new) or _NUMERAL.findall(old.title) != _NUMERAL.findall(new.title):
+    if dois_differ(old, new) or _NUMERAL.findall(old.title) != _NUMERAL.findall(new.title):
         return False
     if is_generic(old.title) or is_generic(new.title):
         return _bodies_agree(old, new)

@@ -14,6 +14,8 @@ from conceptatlas.readers.records import Finding, Problem, UnreadableError
 # Not strict, so a raw tab or line break inside a string is text.
 _DECODER = json.JSONDecoder(strict=False)
 _LIST_NAMES = ("results", "items", "documents", "papers", "records", "data", "works")
+_LIST_IN_OBJECT = re.compile(rf'"(?:{"|".join(_LIST_NAMES)})"\s*:\s*\[')
+_MOST_BREAKS = 200
 _BETWEEN_VALUES = re.compile(r"[\s,]*")
 _COMMENT = ("#", "//")
 
@@ -25,7 +27,7 @@ def read_json(source: SourceFile) -> Iterator[Finding]:
 def _is_one_value_a_line(text: str) -> bool:
     """Laid-out JSON opens with a lone bracket or indents what follows; JSON Lines does neither."""
     lines = [line for line in text[:100_000].split("\n") if line.strip()][:20]
-    if not lines or lines[0].strip() == "{" or lines[0].lstrip().startswith("["):
+    if not lines or lines[0].rstrip().endswith(("{", "[")) or lines[0].lstrip().startswith("["):
         return False
     return (
         len(lines) == 1
@@ -37,13 +39,13 @@ def _is_one_value_a_line(text: str) -> bool:
 def _read_lines(source: SourceFile) -> Iterator[Finding]:
     for number, line in enumerate(lines_of(source.text), start=1):
         place = f"line {number}"
-        if not _opens_a_list(line):
+        if len(line) > limits.RECORD_CHARACTERS and not _opens_a_list(line):
             limits.check_record_size(source.name, place, len(line))
         line = line.strip()
         if line.startswith(_COMMENT):
             continue
         try:
-            for value, _ in _values(line):
+            for value in _values(line):
                 yield from _read_value(source.name, place, value)
         except (ValueError, RecursionError) as error:
             yield Problem(source.name, place, _broken(error))
@@ -51,40 +53,60 @@ def _read_lines(source: SourceFile) -> Iterator[Finding]:
 
 def _opens_a_list(line: str) -> bool:
     """A whole page of results on one line is many records, not one."""
-    return bool(re.search(rf'"({"|".join(_LIST_NAMES)})"\s*:\s*\[', line[:2000])) or line.startswith("[")
+    return bool(_LIST_IN_OBJECT.search(line, 0, 2000)) or line.startswith("[")
 
 
 def _read_values(source: SourceFile) -> Iterator[Finding]:
-    """Items of a top-level list are decoded one by one, so each has a line and those before a break survive."""
+    """The items of a list are decoded one by one, so that each has a line and a broken one costs only itself."""
     text = source.text
-    start = len(text) - len(text.lstrip())
-    in_list = text.startswith("[", start)
-    line, counted = 1, 0
-    try:
-        for value, position in _values(text, start + in_list, in_list):
-            line += text.count("\n", counted, position)
-            counted = position
-            yield from _read_value(source.name, f"line {line}", value)
-    except (ValueError, RecursionError) as error:
-        raise UnreadableError(
-            f"{_broken(error)} Nothing after it is read.", f"line {getattr(error, 'lineno', line)}"
-        ) from error
-
-
-def _values(text: str, position: int = 0, in_list: bool = False) -> Iterator[tuple[Any, int]]:
-    while True:
-        gap = _BETWEEN_VALUES.match(text, position)
-        position = gap.end() if gap else position
-        if position == len(text):
-            if in_list:
-                raise json.JSONDecodeError("the file ends before its list does", text, position)
-            return
+    position = len(text) - len(text.lstrip())
+    in_list = text.startswith("[", position)
+    position += in_list
+    line, counted, breaks = 1, 0, 0
+    while (position := _skip_gap(text, position)) < len(text):
         if in_list and text[position] == "]":
+            if text.startswith(("}", '"'), _skip_gap(text, position + 1)):
+                return  # the rest of the object around the list
             in_list, position = False, position + 1
             continue
-        value, end = _DECODER.raw_decode(text, position)
-        yield value, position
-        position = end
+        line, counted = line + text.count("\n", counted, position), position
+        if not in_list and text[position] == "[":
+            in_list, position = True, position + 1
+            continue
+        try:
+            value, position = _DECODER.raw_decode(text, position)
+        except (ValueError, RecursionError) as error:
+            breaks += 1
+            if not in_list and (wrapped := _LIST_IN_OBJECT.search(text, position, position + 2000)):
+                in_list, position = True, wrapped.end()
+                continue
+            place = f"line {getattr(error, 'lineno', line)}"
+            position = _next_item(text, position)
+            if position < 0 or breaks > _MOST_BREAKS:
+                raise UnreadableError(f"{_broken(error)} Nothing after it is read.", place) from error
+            yield Problem(source.name, place, _broken(error))
+            continue
+        yield from _read_value(source.name, f"line {line}", value)
+    if in_list:
+        raise UnreadableError("the file ends before its list does, so it is cut short.", f"line {line}")
+
+
+def _skip_gap(text: str, position: int) -> int:
+    gap = _BETWEEN_VALUES.match(text, position)
+    return gap.end() if gap else position
+
+
+def _next_item(text: str, start: int) -> int:
+    """The next line that opens an object at the same indentation, or -1."""
+    indentation = text[text.rfind("\n", 0, start) + 1 : start]
+    return -1 if indentation.strip() else text.find(f"\n{indentation}{{", start)
+
+
+def _values(line: str) -> Iterator[Any]:
+    position = 0
+    while (position := _skip_gap(line, position)) < len(line):
+        value, position = _DECODER.raw_decode(line, position)
+        yield value
 
 
 def _broken(error: Exception) -> str:

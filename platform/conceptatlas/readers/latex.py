@@ -19,10 +19,11 @@ _WORDS = {
     "lbrace": "{", "rbrace": "}", "LaTeX": "LaTeX", "TeX": "TeX", "BibTeX": "BibTeX", "par": " ",
     "newline": " ", "item": " ", "slash": "/", "hyphen": "-", "log": "log ", "ln": "ln ", "sqrt": "√",
 }  # fmt: skip
-_SWITCHES = frozenset(
+_SWITCHES_LISTED = (
     "em it bf sc rm sf tt sl cal itshape bfseries scshape upshape small large Large footnotesize "
-    "relax protect noindent left right big Big displaystyle xspace emph textit textbf textsc texttt".split()
+    "relax protect noindent left right big Big displaystyle xspace emph textit textbf textsc texttt"
 )
+_SWITCHES = frozenset(_SWITCHES_LISTED.split())
 _ESCAPES = {"\\": " ", ",": " ", ";": " ", ":": " ", "\n": " ", "-": "", "/": "", "!": "", "@": ""}
 _ESCAPES |= dict.fromkeys("()[]", "")
 _PUNCTUATION = {"---": "—", "--": "–", "``": "“", "''": "”", "{": "", "}": "", "~": " "}

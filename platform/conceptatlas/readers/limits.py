@@ -9,6 +9,7 @@ ARCHIVE_BYTES = 8192 * MEGABYTE
 ARCHIVE_FILES = 200_000
 ARCHIVE_DEPTH = 3
 RECORD_CHARACTERS = 10_000_000
+RECORD_LINES = 200_000
 PDF_PAGES = 5000
 # Text packs about 4 to 1 and spreadsheets 20 to 1. A small file may pack as well as it likes.
 PACKING_RATIO = 200
@@ -36,7 +37,9 @@ def check_unpacked_size(file: str, packed: int, unpacked: int, limit: int) -> No
         )
 
 
-def check_record_size(file: str, place: str, size: int) -> None:
+def check_record_size(file: str, place: str, size: int, lines: int = 0) -> None:
+    if lines > RECORD_LINES:
+        raise refusal(file, f"one record is longer than the limit of {RECORD_LINES:,} lines.", place)
     if size > RECORD_CHARACTERS:
         cause = (
             f"one record is longer than the limit of {RECORD_CHARACTERS:,} characters. Split or shorten it."

@@ -1,7 +1,7 @@
 """Bring newly read documents into those that an atlas already holds."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from conceptatlas.documents import Document
@@ -15,46 +15,46 @@ from conceptatlas.readers.records import Citation, Intake
 def take_in(stored: Sequence[Document], intake: Intake) -> list[Document]:
     """The atlas's documents after the intake, sorted by id. A stored paper never changes its id."""
     held = {document.id: document for document in stored}
-    arrivals = sorted(intake.documents, key=lambda document: document.id)
-    # The intake's documents are different papers, so each stored paper answers to one of them at most.
-    homes: dict[str, str] = {}
-    claimed: set[str] = set()
-
-    def settle(document: Document, home: str | None) -> bool:
-        if home is None or home in claimed:
-            return False
-        homes[document.id] = home
-        claimed.add(home)
-        return True
-
-    strangers = [new for new in arrivals if not settle(new, _home_by_id(new, intake.keys.get(new.id), held))]
-    lookalikes = _Lookalikes(stored, strangers)
-    strangers = [new for new in strangers if not settle(new, lookalikes.find(new, claimed))]
-    strangers = [new for new in strangers if not settle(new, _revised(new, intake.keys.get(new.id), held))]
-    arriving_ids = {new.id for new in strangers}
-    for new in strangers:
-        key = intake.keys.get(new.id, new.id)
-        is_free = new.id not in held
-        home = (
-            new.id
-            if is_free
-            else free_id(key, new, lambda id_: id_ in held or id_ in arriving_ids or id_ in claimed)
-        )
-        settle(new, home)
-
+    homes = _homes(held, intake)
     new_ids = {old: home for old, home in homes.items() if old != home}
-    for arrival in arrivals:
-        home = homes[arrival.id]
-        new = with_new_ids(arrival, new_ids)
-        if home not in held:
-            held[home] = new if new.id == home else replace(new, id=home)
-        elif home == new.id or home.startswith(f"{intake.keys.get(new.id, new.id)}-"):
-            held[home] = _updated(held[home], replace(new, id=home)) if held[home] != new else held[home]
-        else:
-            held[home] = _enriched(held[home], replace(new, id=home))
+    for arrival in intake.documents:
+        home, key = homes[arrival.id], intake.keys.get(arrival.id)
+        new = with_new_ids(replace(arrival, id=home), new_ids) if new_ids else arrival
+        old = held.setdefault(home, new)
+        if old == new:
+            continue
+        under_own_id = home == arrival.id or (key is not None and home.startswith(key))
+        is_update = under_own_id and not (key and _outranks(old, new))
+        held[home] = _updated(old, new) if is_update else _enriched(old, new)
     documents, _ = with_citations([held[id_] for id_ in sorted(held)], intake.citations)
     vanished = {old: home for old, home in new_ids.items() if old not in held}
     return [with_new_ids(document, vanished) for document in documents] if vanished else documents
+
+
+def _homes(held: dict[str, Document], intake: Intake) -> dict[str, str]:
+    """The id that each new document has in the atlas. They are different papers, so no two share one."""
+    homes: dict[str, str] = {}
+    claimed: set[str] = set()
+
+    def settle(waiting: list[Document], find: Callable[[Document], str | None]) -> list[Document]:
+        for new in waiting:
+            home = find(new)
+            if home is not None and home not in claimed:
+                homes[new.id] = home
+                claimed.add(home)
+        return [new for new in waiting if new.id not in homes]
+
+    def is_taken(candidate: str) -> bool:
+        return candidate in held or candidate in claimed
+
+    waiting = sorted(intake.documents, key=lambda document: document.id)
+    waiting = settle(waiting, lambda new: _home_by_id(new, intake.keys.get(new.id), held))
+    lookalikes = _Lookalikes(list(held.values()), waiting)
+    waiting = settle(waiting, lambda new: lookalikes.find(new, claimed))
+    waiting = settle(waiting, lambda new: _revised(new, intake.keys.get(new.id), held))
+    waiting = settle(waiting, lambda new: None if new.id in held else new.id)
+    settle(waiting, lambda new: free_id(intake.keys.get(new.id, new.id), new, is_taken))
+    return homes
 
 
 def unplaced_citations(documents: Sequence[Document], intake: Intake) -> list[Citation]:
@@ -123,12 +123,18 @@ class _Lookalikes:
         return None
 
 
+def _outranks(one: Document, other: Document) -> bool:
+    """Whatever their richness, the Anthology's record beats another's, and any record beats a PDF's guesses."""
+    if identity.ANTHOLOGY_ID.fullmatch(one.id) and one.author_ids and "aclanthology.org" in one.url:
+        return True
+    return identity.is_bare_file(other) and bool(one.venue and one.authors)
+
+
 def _enriched(old: Document, new: Document) -> Document:
     """The same paper from another source: the richer metadata wins, and a tie changes nothing."""
-    from_anthology = identity.ANTHOLOGY_ID.fullmatch(old.id) and old.author_ids
-    if from_anthology or richness(new) <= richness(old):
-        return filled(old, new)
-    return _overlaid(old, new)
+    if not _outranks(old, new) and (_outranks(new, old) or richness(new) > richness(old)):
+        return _overlaid(old, new)
+    return filled(old, new)
 
 
 def _overlaid(old: Document, new: Document) -> Document:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import pairwise
 
 from conceptatlas.readers.pdf_lines import Line
 
@@ -42,7 +43,7 @@ class Joiner:
             for word in words[continues : len(words) - is_cut]:
                 parts = word.split("-")
                 self._counts.update(parts)
-                self._counts.update(f"{one}-{other}" for one, other in zip(parts, parts[1:], strict=False))
+                self._counts.update(f"{one}-{other}" for one, other in pairwise(parts))
             continues = is_cut
 
     def sentence(self, lines: Sequence[Line]) -> str:

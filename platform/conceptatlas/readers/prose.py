@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 from conceptatlas.documents import Document
@@ -87,7 +88,7 @@ def _stands_alone(lines: list[str]) -> bool:
 def _unwrapped(lines: list[str]) -> str:
     """A line break inside a sentence is a space; the others may part a list or a heading."""
     joined = [lines[0]]
-    for previous, line in zip(lines, lines[1:], strict=False):
+    for previous, line in pairwise(lines):
         runs_on = line[0].islower() or (len(previous) > 55 and previous[-1] not in ".!?:")
         joined += [" " if runs_on else "\n", line]
     return "".join(joined)
@@ -98,7 +99,7 @@ def _markdown_blocks(text: str) -> list[Block]:
 
     tokens = MarkdownIt("commonmark").enable(["table", "strikethrough"]).parse(_WIKI_LINK.sub(r"\1", text))
     blocks = []
-    for previous, token in zip(tokens, tokens[1:], strict=False):
+    for previous, token in pairwise(tokens):
         if token.type != "inline":
             continue
         pieces = [

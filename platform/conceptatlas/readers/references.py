@@ -117,7 +117,7 @@ class _Index:
         table = defaultdict(list)
         for row, title in enumerate(self._column("title")):
             key = identity.text_key(title or "")
-            if len(key) >= _PREFIX or not identity.is_generic(title or ""):
+            if len(key) >= _TELLING_TITLE or not identity.is_generic(title or ""):
                 table[key].append(row)
         return table
 

@@ -46,8 +46,12 @@ def read_sources(
                 problems.append(finding)
         skipped = [problem for problem in problems[problems_before:] if problem.skipped]
         gave_nothing = len(records) + len(citations) == found_before
-        if isinstance(entry, Entry) and entry.named_by_user and gave_nothing and skipped:
-            raise InputError(_listed(skipped))
+        if isinstance(entry, Entry) and gave_nothing:
+            if entry.named_by_user and skipped:
+                raise InputError(_listed(skipped))
+            # The Anthology has files that only list an event's volumes.
+            if not skipped and ".xml" not in Path(entry.path).suffixes:
+                problems.append(Problem(entry.name, "", "it holds no records.", skipped=False))
         if on_file:
             on_file(done, len(entries))
     if not records and not citations:

@@ -45,7 +45,7 @@ class Dialect:
     first_tag: str
     last_tag: str
     describe: Callable[[_Block], Description]
-    # Where wrapped lines are indented, any other line is not part of the record.
+    # Whether wrapped lines are indented.
     indents: bool
 
 
@@ -66,19 +66,22 @@ def read_tagged(source: SourceFile, dialect: Dialect) -> Iterator[Finding]:
 def _blocks(source: SourceFile, dialect: Dialect) -> Iterator[tuple[_Block, bool]]:
     block: _Block | None = None
     value: list[str] = []
-    # Lines after a blank one belong to the value only if the record then goes on.
+    # Lines after a blank one, or without their indent, belong to the value only if the record then goes on.
     after_gap: list[str] | None = None
     for number, line in enumerate(lines_of(source.text), start=1):
         if block:
             block.size += len(line)
-            if block.size > limits.RECORD_CHARACTERS:
-                limits.check_record_size(source.name, f"line {block.line}", block.size)
+            if block.size > limits.RECORD_CHARACTERS or number - block.line > limits.RECORD_LINES:
+                limits.check_record_size(source.name, f"line {block.line}", block.size, number - block.line)
         match = dialect.tag.match(line)
         if not match:
             if line.isspace():
                 after_gap = after_gap or []
-            elif line[0] in " \t" or not dialect.indents:
-                (value if after_gap is None else after_gap).append(line.strip())
+            elif after_gap is None and (line[0].isspace() or not dialect.indents):
+                value.append(line.strip())
+            else:
+                after_gap = after_gap or []
+                after_gap.append(line.strip())
             continue
         tag = match[1].upper()
         if tag != dialect.first_tag and after_gap:
@@ -161,7 +164,7 @@ _RIS_TAGS = "TY|ER|TI|T[12]|AU|A[12]|AB|N[12]|PY|Y1|DA|J[FOA2]|BT|KW|DO|UR|ID|LA
 DIALECTS = (
     Dialect(
         re.compile(r"^PMID- ?\d+ *$", re.MULTILINE),
-        re.compile(r"([A-Z][A-Z0-9]{1,3}) {0,2}-(?: |$|(?<=PMID-))"),
+        re.compile(r"([A-Z][A-Z0-9]{1,3})\s{0,2}[-–](?:\s|$|(?<=PMID-))"),
         "PMID",
         "",
         _describe_medline,
@@ -169,11 +172,12 @@ DIALECTS = (
     ),
     Dialect(
         re.compile(
-            r"^[ \t]{0,8}(?:TY[ \t\xa0]{0,3}- {0,2}[A-Za-z]+|ER  -)[ \t]*$", re.MULTILINE | re.IGNORECASE
+            r"^[ \t]{0,8}(?:TY[ \t\xa0]{0,3}[-–—][ \xa0]{0,2}[A-Za-z]+|ER  -)[ \t]*$",
+            re.MULTILINE | re.IGNORECASE,
         ),
         # With other spacing only the usual tags count, or a wrapped line like "US - China" would be one.
         re.compile(
-            rf"[ \t]{{0,8}}([A-Za-z][A-Za-z0-9](?=  -)|(?:{_RIS_TAGS})(?=\s+-|- )|ER(?=\s*$))[ \t\xa0]*(?:-|$)"
+            rf"[ \t]{{0,8}}([A-Za-z][A-Za-z0-9](?=  [-–—])|(?:{_RIS_TAGS})(?=\s+[-–—]|- )|ER(?=\s*$))[ \t\xa0]*(?:[-–—]|$)"
         ),
         "TY",
         "ER",
@@ -182,7 +186,7 @@ DIALECTS = (
     ),
     Dialect(
         re.compile(r"^(?:FN .*\nVR 1\.0|PT [A-Z] *\n+[A-Z]{2} )", re.MULTILINE),
-        re.compile(r"([A-Z][A-Z0-9])(?: |$)"),
+        re.compile(r"([A-Z][A-Z0-9])(?:\s|$)"),
         "PT",
         "ER",
         _describe_web_of_science,

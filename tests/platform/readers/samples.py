@@ -1,0 +1,197 @@
+"""The same two invented papers in every format, and a small PDF writer."""
+
+import json
+
+TITLES = ["Counting newts by torchlight in café ponds", "Ice thickness and winter oxygen"]
+ABSTRACTS = ["Night counts found twice as many newts.", "Oxygen fell quickly under snow."]
+AUTHORS = [("Jörg Müller", "Ann Lee"), ("Bo Chen",)]
+
+BIBTEX = """@article{muller2019,
+  author = {Müller, Jörg and Ann Lee},
+  title = {Counting {newts} by torchlight
+           in café ponds},
+  abstract = "Night counts found twice as many newts.",
+  journal = {Pond Studies}, year = 2019, doi = {10.5555/Pond.1}, keywords = {newts, torchlight},
+}
+@Article{chen2020,
+  Author = {Chen, Bo}, Title = {Ice thickness and winter oxygen}, Date = {2020-11-25},
+  Journaltitle = {Pond Studies}, Abstract = {Oxygen fell quickly under snow.}
+}
+"""
+RIS = """TY  - JOUR
+TI  - Counting newts by torchlight
+in café ponds
+AU  - Müller, Jörg
+AU  - Lee, Ann
+AB  - Night counts found twice as many newts.
+T2  - Pond Studies
+PY  - 2019
+DO  - 10.5555/Pond.1
+KW  - newts
+torchlight
+ER  -
+
+TY  - JOUR
+T1  - Ice thickness and winter oxygen
+A1  - Chen, Bo
+N2  - Oxygen fell quickly under snow.
+JO  - Pond Studies
+Y1  - 2020/11/25/
+ER  -
+"""
+MEDLINE = """PMID- 101
+OWN - NLM
+DP  - 2019 May
+TI  - Counting newts by torchlight
+      in café ponds
+LID - e12 [pii]
+LID - 10.5555/Pond.1 [doi]
+AB  - Night counts found twice as many newts.
+FAU - Müller, Jörg
+AU  - Müller J
+FAU - Lee, Ann
+AU  - Lee A
+JT  - Pond Studies
+OT  - newts
+OT  - torchlight
+
+PMID- 102
+OWN - NLM
+DP  - 2020
+TI  - Ice thickness and winter oxygen
+AB  - Oxygen fell quickly under snow.
+FAU - Chen, Bo
+JT  - Pond Studies
+"""
+WEB_OF_SCIENCE = """FN Clarivate Analytics Web of Science
+VR 1.0
+PT J
+AU Muller, J
+   Lee, A
+AF Müller, Jörg
+   Lee, Ann
+TI Counting newts by torchlight
+   in café ponds
+SO Pond Studies
+DE newts; torchlight
+AB Night counts found twice as many newts.
+TC 7
+PY 2019
+DI 10.5555/Pond.1
+UT WOS:001
+ER
+
+PT J
+AF Chen, Bo
+TI Ice thickness and winter oxygen
+SO Pond Studies
+AB Oxygen fell quickly under snow.
+CR Muller J, 2019, POND STUD, V3, P1
+   Other A, 1999, ELSEWHERE, V1, P2
+PY 2020
+UT WOS:002
+ER
+
+EF
+"""
+ROWS = [
+    ["Authors", "Title", "Year", "Source title", "DOI", "Abstract", "Author Keywords"],
+    [
+        "Müller, Jörg; Lee, Ann",
+        TITLES[0],
+        "2019",
+        "Pond Studies",
+        "10.5555/Pond.1",
+        ABSTRACTS[0],
+        "newts; torchlight",
+    ],
+    ["Chen, Bo", TITLES[1], "2020", "Pond Studies", "", ABSTRACTS[1], ""],
+]
+CSV = "".join(",".join(f'"{cell}"' for cell in row) + "\n" for row in ROWS)
+WEB_OF_SCIENCE_TABLE = "PT\tAF\tTI\tPY\tSO\tDI\tAB\tDE\n" + "".join(
+    "\t".join(["J", *row, "\n"]) for row in ROWS[1:]
+)
+_OWN = [
+    {"id": "a", "year": 2019, "doi": "https://doi.org/10.5555/Pond.1", "keywords": ["newts", "torchlight"]},
+    {"_id": "b", "year": "2020"},
+]
+JSON_LINES = "".join(
+    json.dumps(
+        own | {"title": title, "abstract": abstract, "authors": authors, "venue": "Pond Studies"},
+        ensure_ascii=False,
+    )
+    + "\n"
+    for own, title, abstract, authors in zip(_OWN, TITLES, ABSTRACTS, AUTHORS, strict=True)
+)
+CSL = json.dumps(
+    [
+        {
+            "id": f"item{index}",
+            "type": "article-journal",
+            "title": TITLES[index],
+            "abstract": ABSTRACTS[index],
+            "author": [dict(zip(("given", "family"), name.split(), strict=True)) for name in AUTHORS[index]],
+            "issued": {"date-parts": [[2019 + index, 5]]},
+            "container-title": "Pond Studies",
+        }
+        | ({} if index else {"DOI": "10.5555/Pond.1", "keyword": "newts,torchlight"})
+        for index in range(2)
+    ],
+    indent=2,
+    ensure_ascii=False,
+)
+OPENALEX = json.dumps(
+    {
+        "meta": {"count": 2},
+        "results": [
+            {
+                "id": f"https://openalex.org/W{index}",
+                "doi": None if index else "https://doi.org/10.5555/Pond.1",
+                "display_name": TITLES[index],
+                "publication_year": 2019 + index,
+                "authorships": [{"author": {"id": None, "display_name": name}} for name in AUTHORS[index]],
+                "primary_location": {"source": {"display_name": "Pond Studies"}},
+                "abstract_inverted_index": dict(
+                    sorted((word, [at]) for at, word in enumerate(ABSTRACTS[index].split()))
+                ),
+                "keywords": [] if index else [{"display_name": "newts"}, {"display_name": "torchlight"}],
+                "referenced_works": ["https://openalex.org/W0"] * index,
+            }
+            for index in range(2)
+        ],
+    },
+    indent=1,
+    ensure_ascii=False,
+)
+FILES = {
+    "library.bib": BIBTEX,
+    "library.ris": RIS,
+    "pubmed.nbib": MEDLINE,
+    "savedrecs.txt": WEB_OF_SCIENCE,
+    "savedrecs.tsv": WEB_OF_SCIENCE_TABLE,
+    "scopus.csv": CSV,
+    "papers.jsonl": JSON_LINES,
+    "zotero.json": CSL,
+    "openalex.json": OPENALEX,
+}
+
+
+def jsonl(*documents):
+    return "".join(json.dumps(document) + "\n" for document in documents)
+
+
+def pdf(*pages, trailer=b""):
+    """Each page is a list of (x, y from the top, size, text), drawn in that order."""
+    encoding = b"<</BaseEncoding/WinAnsiEncoding/Differences[1/fi]>>"
+    font = b"/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Times-Roman/Encoding%s>>>>>>" % encoding
+    kids = b" ".join(b"%d 0 R" % (3 + 2 * index) for index in range(len(pages)))
+    objects = [b"<</Type/Catalog/Pages 2 0 R>>", b"<</Type/Pages/Kids[%s]/Count %d>>" % (kids, len(pages))]
+    for page in pages:
+        drawing = "\n".join(f"BT /F {size} Tf {x} {842 - y} Td ({text}) Tj ET" for x, y, size, text in page)
+        stream = drawing.replace("ﬁ", "\x01").encode("cp1252")
+        objects.append(
+            b"<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]%s/Contents %d 0 R>>" % (font, len(objects) + 2)
+        )
+        objects.append(b"<</Length %d>>stream\n%s\nendstream" % (len(stream), stream))
+    body = b"".join(b"%d 0 obj%s\nendobj\n" % (number, item) for number, item in enumerate(objects, start=1))
+    return b"%PDF-1.4\n" + body + b"trailer<</Root 1 0 R" + trailer + b">>\n%%EOF"
