@@ -64,6 +64,13 @@ class Postings:
         return distinct, np.bincount(places, weights).astype(np.float32)
 
 
+def spans(starts: Rows, keys: Rows) -> tuple[Rows, Rows]:
+    """The places from each key's start up to the next start, and for each place its key's number in `keys`."""
+    sizes = starts[keys + 1] - starts[keys]
+    owners = np.repeat(np.arange(len(keys)), sizes)
+    return np.arange(len(owners)) + (starts[keys] + sizes - np.cumsum(sizes))[owners], owners
+
+
 def best(scores: Scores, count: int) -> Rows:
     """The places of the highest positive scores, best first. Of equals, the earlier place wins."""
     places = np.flatnonzero(scores > 0)

@@ -14,6 +14,14 @@ from conceptatlas.store.files import file_digest, flush_to_disk, json_text, scra
 RECORD = ".conceptatlas-export.json"
 
 
+def check_outside(atlas: Path, path: str | Path) -> Path:
+    """The path with its links followed, unless that lies in the atlas's folder."""
+    target = Path(os.path.realpath(os.path.expanduser(path)))  # noqa: PTH111 - Path's raises on an unknown user
+    if target.is_relative_to(atlas.resolve()):
+        raise InputError(f"{path} is inside the atlas's own folder. Choose a place outside it.")
+    return target
+
+
 @contextlib.contextmanager
 def new_file(path: Path, overwrite: bool) -> Iterator[Path]:
     """A scratch file, which takes the path's place when the block ends well."""

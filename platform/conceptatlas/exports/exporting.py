@@ -1,13 +1,12 @@
 """`export`: from a format's name to its writer."""
 
-import os
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from conceptatlas.errors import InputError
-from conceptatlas.exports.destination import new_file, new_folder
+from conceptatlas.exports.destination import check_outside, new_file, new_folder
 from conceptatlas.exports.graph_xml import write_gexf, write_graphml
 from conceptatlas.exports.map_records import write_maps
 from conceptatlas.exports.neo4j_import import write_neo4j_import
@@ -61,9 +60,7 @@ def export(
     name = format.lower() if format else _format_of(Path(path))
     if name not in FORMATS:
         raise InputError(f"There is no export format {format!r}. Choose from {', '.join(FORMATS)}.")
-    chosen, target = FORMATS[name], Path(os.path.realpath(Path(path).expanduser()))
-    if target.is_relative_to(snapshot.corpus.artifact.root.resolve()):
-        raise InputError(f"{path} is inside the atlas's own folder. Export to a place outside it.")
+    chosen, target = FORMATS[name], check_outside(snapshot.folder.path, path)
     if chosen.of_maps and (nodes or edges):
         raise InputError(f"{name} holds whole concept maps, so nodes and edges cannot be chosen for it.")
     with (new_file if chosen.suffix else new_folder)(target, overwrite) as scratch:

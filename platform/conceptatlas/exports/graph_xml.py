@@ -1,4 +1,4 @@
-"""GraphML and GEXF. They are streamed: a library that builds the tree first needs gigabytes for a large atlas."""
+"""GraphML and GEXF, streamed: a library that builds the tree first needs gigabytes for a large atlas."""
 
 from collections.abc import Iterator
 from pathlib import Path

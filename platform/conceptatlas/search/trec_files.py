@@ -9,6 +9,7 @@ from pathlib import Path
 
 from conceptatlas.errors import InputError
 from conceptatlas.formats.controls import visible
+from conceptatlas.readers.decoding import decode
 from conceptatlas.readers.files import Entry, find_files, open_entry
 from conceptatlas.readers.records import Problem, UnreadableError
 
@@ -18,6 +19,7 @@ _ID_KEYS = ("_id", "id", "qid", "query_id", "query-id")
 _TEXT_KEYS = ("text", "query", "title", "question")
 _HEADING = re.compile(r"_?(q|query|topic|doc|document|corpus)?[-_ ]?(id|no)|query|topic", re.IGNORECASE)
 _SEPARATOR_HINT = re.compile(r'"?sep=.', re.IGNORECASE)
+_ITERATION = re.compile("Q?0")
 _SPACE = re.compile(r"\s")
 
 
@@ -49,7 +51,11 @@ def _json_queries(path: str | Path, lines: list[tuple[int, str]]) -> Iterator[tu
 
 def _tabled_queries(path: str | Path, lines: list[tuple[int, str]]) -> Iterator[tuple[int, str, str]]:
     for number, line in lines:
-        identifier, text = [*re.split(r"\s*[\t,;]\s*| +", line, maxsplit=1), ""][:2]
+        identifier, separator, text = [*re.split(r"( *[\t,;]\s*| +)", line, maxsplit=1), "", ""][:3]
+        if not separator.strip(" ") and identifier.isalpha() and not _HEADING.fullmatch(identifier):
+            raise _fault(
+                path, number, f"{identifier!r} does not look like an id. Write an id, a tab and the query."
+            )
         if number != lines[0][0] or not _HEADING.fullmatch(_unquoted(identifier)):
             yield number, _unquoted(identifier), _unquoted(text.rstrip("\t,; "))
 
@@ -70,6 +76,15 @@ def read_judgments(path: str | Path) -> dict[str, dict[str, float]]:
         if number == lines[0][0] and _HEADING.fullmatch(cells[0]):
             _check_headings(path, number, cells)
             continue
+        if (
+            len(cells) == 4
+            and cells[-1] == "0"
+            and cells[-2] in "01234"
+            and not _ITERATION.fullmatch(cells[1])
+        ):
+            raise _fault(
+                path, number, "the second of four columns must be 0, and the third the document's id."
+            )
         query, document, grade = cells[0], cells[-2], _number(path, number, cells[-1], "grade")
         if judgments.setdefault(query, {}).setdefault(document, grade) != grade:
             raise _fault(path, number, f"{document!r} already has another grade for the query {query!r}.")
@@ -89,11 +104,28 @@ def read_run(path: str | Path) -> dict[str, list[tuple[str, float]]]:
     """Each query's documents and scores, best first, from `query Q0 document rank score name`."""
     run: dict[str, list[tuple[str, float]]] = {}
     for number, line in _lines(path):
-        cells = _cells(path, number, line)
+        cells = line.split()
         if len(cells) != 6:
             raise _fault(path, number, "a line of a TREC run is `query Q0 document rank score name`.")
-        run.setdefault(cells[0], []).append((cells[2], _number(path, number, cells[4], "score")))
+        query, document = (cell.replace("%20", " ") for cell in (cells[0], cells[2]))
+        run.setdefault(query, []).append((document, _number(path, number, cells[4], "score")))
     return {query: sorted(hits, key=lambda hit: -hit[1]) for query, hits in run.items()}
+
+
+def read_run_with_queries(run: str | Path, queries: str | Path) -> dict[str, tuple[str, Ranking]]:
+    hits, texts = read_run(run), read_queries(queries)
+    if absent := sorted(hits.keys() - texts.keys()):
+        raise InputError(f"{run} has hits for the query {absent[0]!r}, which {queries} lacks.")
+    return {query: (texts[query], own) for query, own in hits.items()}
+
+
+def ids_in(piped: bytes) -> list[str]:
+    """One id to a line."""
+    try:
+        text, _ = decode(piped)
+    except UnreadableError as error:
+        raise InputError(f"Standard input: {error.cause}") from error
+    return [line.strip() for line in text.split("\n") if line.strip()]
 
 
 def run_text(rankings: Mapping[str, Ranking], name: str) -> str:

@@ -1,0 +1,75 @@
+import math
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from conceptatlas_ml.retrieval.bm25 import WordIndex, count_terms, merge_counts
+from conceptatlas_ml.retrieval.postings import best
+from conceptatlas_ml.retrieval.terms import query_words
+
+
+def index_of(titles, bodies=None):
+    return WordIndex.build(count_terms(titles, bodies or [""] * len(titles)))
+
+
+def scores(index, query):
+    return index.scores(*index.terms_of(query_words(query)))
+
+
+def test_a_score_worked_out_by_hand():
+    index = index_of(["cat", "dog"], ["cat cat bird", "bird"])
+    frequency = 2 * 1 + 2 / (0.25 + 0.75 * 3 / 2)
+    assert scores(index, "cats") == pytest.approx([math.log(2) * frequency / (frequency + 1.5), 0])
+
+
+@pytest.mark.parametrize(
+    ("title", "query"),
+    [
+        ("Schrödinger's équation", "SCHRODINGER"),
+        ("Lukasiewicz logic", "Łukasiewicz"),
+        ("水稻灌溉与产量的关系", "灌溉"),
+        ("水稻灌溉与产量的关系", "稻"),
+        ("地震による橋の揺れ", "地震"),
+        ("基于BERT的模型", "bert"),
+        ("기계번역의 평가", "번역"),
+        ("हिन्दी अनुवाद", "हिन्दी"),
+        ("Машинный перевод", "ПЕРЕВОД"),
+        ("Eﬃcient ＬＳＴＭ", "efficient"),
+        ("Pre-trained encoders", "pretraining"),
+        ("Text summarisation", "summarization"),
+        ("Templates in C++", "c++"),
+        ("To be or not to be", "to be"),
+    ],
+)
+def test_a_title_is_found_as_people_type_it(title, query):
+    assert np.flatnonzero(scores(index_of(["Pointers in C", title, "电池 हिम"]), query)).tolist() == [1]
+
+
+def test_documents_with_no_words_are_indexed_and_never_found():
+    assert scores(index_of(["?", ""]), "anything").tolist() == [0, 0]
+
+
+texts = st.lists(st.sampled_from(["cat", "dogs", "the", "水稻", "bird", "fish"]), max_size=5).map(" ".join)
+
+
+@given(st.lists(st.tuples(texts, texts, st.integers(0, 2), st.booleans()), min_size=1, max_size=12))
+def test_shards_and_removed_documents_leave_no_trace_in_the_index(documents):
+    shards, origins, alive = [([], []), ([], []), ([], [])], [], []
+    for number, (title, body, shard, removed) in enumerate(documents):
+        if number == 0 or not removed:
+            origins.insert(0, (shard, len(shards[shard][0])))
+            alive.insert(0, (title, body))
+        shards[shard][0].append(title)
+        shards[shard][1].append(body)
+    merged = WordIndex.build(merge_counts([count_terms(*shard) for shard in shards], *np.array(origins).T))
+    direct = index_of(*zip(*alive, strict=True))
+    for name, array in direct.arrays().items():
+        assert np.array_equal(merged.arrays()[name], array), name
+
+
+@given(st.lists(st.integers(-1, 4)), st.integers(0, 8))
+def test_the_best_come_first_and_ties_go_to_the_earlier(values, count):
+    expected = sorted((place for place, value in enumerate(values) if value > 0), key=lambda p: -values[p])
+    assert best(np.array(values, float), count).tolist() == expected[:count]
