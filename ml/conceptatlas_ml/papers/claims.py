@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from conceptatlas_ml.papers.introductions import LATER_USES_PER_EARLIER, Claims
+from conceptatlas_ml.papers.introductions import Claims, may_be_new
 from conceptatlas_ml.papers.naming_cues import Cue, naming_cue
 from conceptatlas_ml.papers.timeline import Timeline
 
@@ -65,9 +65,10 @@ def find_claims(
     earlier = timeline.count(concept, last=year - 1)
     later = np.bincount(uses.concept, minlength=len(is_name))[concept] - earlier - 1
 
-    may_be_new = np.zeros(len(uses.document), bool)
-    may_be_new[rows] = (later > 0) & (earlier * LATER_USES_PER_EARLIER <= later)
-    cue = _cues(uses, mentions, may_be_new, texts, is_name)[rows]
+    wanted = np.zeros(len(uses.document), bool)
+    # A paper that coins a common noun puts it in its title.
+    wanted[rows] = (later > 0) & may_be_new(earlier, later, in_title) & (in_title | is_name[concept])
+    cue = _cues(uses, mentions, wanted, texts, is_name)[rows]
 
     titles = np.zeros(len(rows), np.int32)
     titled = Timeline.of(uses.concept[uses.in_title], years[uses.document[uses.in_title]])

@@ -1,8 +1,9 @@
 """How much a paper matters, from evidence that means the same in any field.
 
-Each function sees only the papers that are `visible`, so that nothing later than a given year informs it.
+Only the papers that are `visible` count as evidence, so that nothing later than a given year informs it.
 """
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -13,8 +14,24 @@ from conceptatlas_ml.papers.timeline import UNDATED
 
 Values = NDArray[Any]
 
-# A venue's standing is drawn towards the average as if it had this many more papers, all average.
-_VENUE_PRIOR = 20
+# Roughly the log odds that each signal adds to a paper's being much cited. docs/methods/reading-lists.md
+# defines the signals.
+WEIGHTS = {
+    "citations": 1.0,
+    "named": 1.5,
+    "introduced": 0.3,
+    "influence": 0.3,
+    "trend": 1.2,
+    "authors": 0.3,
+    "record": 1.2,
+    "company": 3.0,
+    "venue": 2.0,
+    "minor": -1.0,
+    "wordy": -0.5,
+}
+# A mean is drawn towards the average as if it had this many more papers, all average.
+_GROUP_PRIOR = 20
+_AUTHOR_PRIOR = 3
 
 
 def influence(claims: Claims, uptake: Uptake, documents: int) -> Values:
@@ -27,27 +44,54 @@ def influence(claims: Claims, uptake: Uptake, documents: int) -> Values:
     return np.log1p(np.bincount(claims.document, share * uptake.soon, documents))
 
 
-def author_standing(document: Values, author: Values, worth: Values) -> Values:
-    """How much else a paper's authors have written: the mean of the log for its best one and for all.
+@dataclass(frozen=True)
+class Community:
+    """Who wrote what, and where. `document` and `author` list the authorships; the rest go by paper."""
 
-    `document` and `author` list the authorships, and `worth` is what each paper counts for.
-    """
-    total = np.bincount(author, worth[document])
-    others = np.log1p(np.maximum(total[author] - worth[document], 0))
-    best = np.zeros(len(worth))
-    np.maximum.at(best, document, others)
-    team = np.maximum(np.bincount(document, minlength=len(worth)), 1)
-    return np.asarray((best + np.bincount(document, others, len(worth)) / team) / 2)
+    document: Values
+    author: Values
+    years: Values
+    # Numbers from 1, or 0 for none.
+    venues: Values
+    volumes: Values
+    visible: Values
+
+    def standing(self, impact: Values) -> dict[str, Values]:
+        """What the `impact` of other papers says of each paper, through its authors and its venue."""
+        fame = np.log1p(np.maximum(self._of_other_papers(impact), 0))
+        best = np.zeros(len(impact))
+        np.maximum.at(best, self.document, fame)
+        authors = self.above_its_year((best + self._team_mean(fame)) / 2)
+        venue = self._group_mean(authors, self.volumes, self._group_mean(authors, self.venues, 0.0))
+        others = self._of_other_papers(np.ones(len(impact))) + _AUTHOR_PRIOR
+        record = self._of_other_papers(self.above_its_year(impact)) / others
+        return {
+            "authors": authors,
+            "venue": venue,
+            "record": self.above_its_year(self._team_mean(record)),
+            "company": self._team_mean(self._of_other_papers(venue) / others),
+        }
+
+    def above_its_year(self, values: Values) -> Values:
+        """The values less the mean of their year, since fields grow and old papers have had longer."""
+        overall = values[self.visible].mean() if self.visible.any() else 0.0
+        dated = np.where(self.years == UNDATED, 0, self.years)
+        return np.asarray(values - self._group_mean(values, dated, overall))
+
+    def _of_other_papers(self, values: Values) -> Values:
+        """For each authorship, the sum over that author's other papers."""
+        own = (values * self.visible)[self.document]
+        return np.asarray(np.bincount(self.author, own)[self.author] - own)
+
+    def _team_mean(self, values: Values) -> Values:
+        teams = np.maximum(np.bincount(self.document, minlength=len(self.years)), 1)
+        return np.asarray(np.bincount(self.document, values, len(self.years)) / teams)
+
+    def _group_mean(self, values: Values, groups: Values, fallback: Values | float) -> Values:
+        sizes = np.bincount(groups, self.visible)[groups]
+        totals = np.bincount(groups, values * self.visible)[groups]
+        return np.where(groups > 0, (totals + _GROUP_PRIOR * fallback) / (sizes + _GROUP_PRIOR), fallback)
 
 
-def group_means(values: Values, groups: Values, visible: Values, fallback: Values) -> Values:
-    """For each paper, the mean over its group, such as its venue. Group 0 is none, and gets `fallback`."""
-    sizes = np.bincount(groups, visible)[groups]
-    totals = np.bincount(groups, values * visible)[groups]
-    return np.where(groups > 0, (totals + _VENUE_PRIOR * fallback) / (sizes + _VENUE_PRIOR), fallback)
-
-
-def above_its_year(values: Values, years: Values, visible: Values) -> Values:
-    """The values less the mean of their year, since fields grow and old papers have had longer."""
-    overall = np.full(len(values), values[visible].mean() if visible.any() else 0.0)
-    return np.asarray(values - group_means(values, np.where(years == UNDATED, 0, years), visible, overall))
+def importance(signals: dict[str, Values]) -> Values:
+    return np.asarray(sum(weight * signals[name] for name, weight in WEIGHTS.items()))

@@ -15,10 +15,14 @@ from conceptatlas_ml.papers.timeline import UNDATED, Timeline
 
 # An idea that nobody takes up within this many years was found again later, or is a namesake.
 UPTAKE_YEARS = 5
-# Preprints are used before they are published, so a few uses may precede the paper: one for this many after.
-LATER_USES_PER_EARLIER = 25
+# So is one that was then used in fewer than this share of the years.
+_STEADY = 0.6
+_MOST_RIVALS = 12
+_MOST_PREPRINT_USES = 2
+_MOST_EARLIER = 20
+_LATER_USES_PER_EARLIER = 12
 _CITING_USERS = 3
-_CITING_SHARE = 0.1
+_CITING_SHARE = 0.5
 
 
 @dataclass(frozen=True)
@@ -56,21 +60,34 @@ def uptake_of(claims: Claims, uses: Timeline, citing_uses: Timeline, last: int) 
     soon = np.maximum(uses.count(claims.concept, year, np.minimum(year + UPTAKE_YEARS, last)) - 1, 0)
     citing = citing_uses.count(np.arange(len(year)), last=last)
 
-    new = claims.earlier * LATER_USES_PER_EARLIER <= later
-    taken_up = (soon >= 1) & (soon * 50 >= later)
-    credited = (citing >= _CITING_USERS) & (citing >= _CITING_SHARE * later)
+    steady = (later < 10) | (uses.steadiness(claims.concept, year, last) >= _STEADY)
+    taken_up = (soon >= 1) & steady | (citing > 0)
     first = (claims.earlier == 0) & claims.in_title & (claims.titles == 1) & (year < UNDATED)
-    named = (claims.cue > Cue.NONE) & new & (taken_up | (citing > 0))
+    credited = (citing >= _CITING_USERS) & (citing >= _CITING_SHARE * later)
+    new = may_be_new(claims.earlier, soon, claims.cue == Cue.TITLE)
+    new &= uses.count(claims.concept, np.maximum(year - 3, 0), year - 1) <= _MOST_PREPRINT_USES
+    # Among many papers that take up an outside idea in one year, some will word it like a naming.
+    alone = claims.in_title | (uses.count(claims.concept, year, year) <= _MOST_RIVALS)
+    named = (claims.cue > Cue.NONE) & new & alone & taken_up
 
-    evidence = np.where(named, np.where(claims.cue == Cue.TITLE, 0.7, 0.55), 0.0)
-    evidence = np.where(credited & first, np.maximum(evidence, 0.4), evidence)
+    evidence = np.select([named & (claims.cue == Cue.TITLE), named, credited & first], [0.7, 0.55, 0.4])
     evidence = np.where(evidence > 0, evidence + 0.15 * credited + 0.15 * later / (later + 10), 0.0)
-    return Uptake(later, soon, citing, _best_of_each_concept(claims, evidence), first & taken_up)
+    return Uptake(later, soon, citing, _best_of_each_concept(claims, evidence, soon), first & taken_up)
 
 
-def _best_of_each_concept(claims: Claims, evidence: NDArray[Any]) -> NDArray[Any]:
-    """Of the papers with evidence, the earliest; within a year, the one with the most."""
+def may_be_new(earlier: NDArray[Any], later: NDArray[Any], heads_title: NDArray[Any]) -> NDArray[Any]:
+    """Preprints and namesakes are used first, so a name that heads a title may have a few earlier uses."""
+    few = heads_title & (earlier <= _MOST_EARLIER) & (earlier * _LATER_USES_PER_EARLIER <= later)
+    return np.asarray((earlier == 0) | few)
+
+
+def _best_of_each_concept(claims: Claims, evidence: NDArray[Any], soon: NDArray[Any]) -> NDArray[Any]:
+    """The earliest paper with evidence, unless the term took off only with a later one."""
     rows = np.flatnonzero(evidence)
+    concepts, places = np.unique(claims.concept[rows], return_inverse=True)
+    most = np.zeros(len(concepts), np.int64)
+    np.maximum.at(most, places, soon[rows])
+    rows = rows[soon[rows] * 5 >= most[places]]
     rows = rows[np.lexsort((-evidence[rows], claims.year[rows], claims.concept[rows]))]
     best = rows[np.unique(claims.concept[rows], return_index=True)[1]]
     kept = np.zeros(len(evidence))

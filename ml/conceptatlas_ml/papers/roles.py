@@ -141,3 +141,17 @@ def roles_of(titles: pa.Array, abstracts: pa.Array, booktitles: pa.Array) -> NDA
         found = pc.match_substring_regex(fields[field], "|".join(patterns), ignore_case=True).fill_null(False)
         roles[found.to_numpy(zero_copy_only=False)] = role
     return roles
+
+
+def with_unmarked_reports(roles: NDArray[np.int8], venues: NDArray[np.int32]) -> NDArray[np.int8]:
+    """Where most of a venue's papers say that they are competition entries, its method papers are too."""
+    sizes, reports = np.bincount(venues), np.bincount(venues, roles == Role.REPORT)
+    competitions = (sizes >= 10) & (reports >= 0.6 * sizes) & (np.arange(len(sizes)) > 0)
+    return np.where(competitions[venues] & (roles == Role.METHOD), np.int8(Role.REPORT), roles)
+
+
+def is_minor(booktitles: pa.Array) -> NDArray[np.bool_]:
+    """Whether the volume calls itself a lesser track."""
+    pattern = r"workshop|short papers|\bposters?\b|\bstudent\b|^findings of|companion|extended abstracts"
+    found = pc.match_substring_regex(booktitles, pattern, ignore_case=True).fill_null(False)
+    return np.asarray(found.to_numpy(zero_copy_only=False))

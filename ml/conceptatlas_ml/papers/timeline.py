@@ -34,7 +34,24 @@ class Timeline:
         self, subjects: ArrayLike, first: ArrayLike = 0, last: ArrayLike = UNDATED
     ) -> NDArray[np.int64]:
         """The events of each subject from the year `first` to the year `last`, both included."""
+        start, stop = self._span(subjects, first, last)
+        return np.asarray(self.totals[stop] - self.totals[start])
+
+    def subjects_and_years(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        return self.keys // _SPAN, self.keys % _SPAN
+
+    def place_of(self, subjects: NDArray[Any], years: NDArray[Any]) -> NDArray[np.int64]:
+        return np.searchsorted(self.keys, subjects.astype(np.int64) * _SPAN + years)
+
+    def steadiness(self, subjects: ArrayLike, first: ArrayLike, last: int) -> NDArray[np.float64]:
+        """The share of the years from `first` to each subject's latest event in which it has one."""
+        start, stop = self._span(subjects, first, min(last, UNDATED - 1))
+        latest = self.keys[stop - 1] % _SPAN if len(self.keys) else stop
+        return np.where(stop > start, (stop - start) / np.maximum(latest - np.asarray(first) + 1, 1), 1.0)
+
+    def _span(
+        self, subjects: ArrayLike, first: ArrayLike, last: ArrayLike
+    ) -> tuple[NDArray[Any], NDArray[Any]]:
         base = np.asarray(subjects, np.int64) * _SPAN
         start = np.searchsorted(self.keys, base + np.asarray(first), "left")
-        stop = np.searchsorted(self.keys, base + np.minimum(last, UNDATED), "right")
-        return np.asarray(np.maximum(self.totals[stop] - self.totals[start], 0))
+        return start, np.maximum(start, np.searchsorted(self.keys, base + np.minimum(last, UNDATED), "right"))

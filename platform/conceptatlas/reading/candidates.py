@@ -15,18 +15,11 @@ _POOL = 3000
 
 # A score is the sum of these signals times their weights. `relevance` is a log, so the rest are priors.
 Weights = dict[str, float]
-LANDMARK: Weights = {
-    "relevance": 4,
-    "venue": 1,
-    "authors": 0.5,
-    "influence": 0.2,
-    "citations": 0.5,
-    "lead": 0.3,
-}
-CURRENT: Weights = LANDMARK | {"lead": 0.1, "recency": 1.5}
-LESSON: Weights = LANDMARK | {"relevance": 8}
+LANDMARK: Weights = {"relevance": 6, "focus": 2, "importance": 1, "lead": 0.3, "recency": 1, "foreign": -3}
+CURRENT: Weights = LANDMARK | {"recency": 4}
+LESSON: Weights = LANDMARK | {"relevance": 10, "focus": 3}
 
-_ROLE_PRIORS = {Role.SURVEY: 0.5, Role.TUTORIAL: -0.5, Role.SYSTEM: -0.7, Role.REPORT: -3.0}
+_ROLE_PRIORS = {Role.SURVEY: 1.0, Role.RESOURCE: 0.3, Role.SYSTEM: -1.0, Role.REPORT: -4.0}
 
 
 @dataclass(frozen=True)
@@ -61,12 +54,26 @@ class Candidates:
 
     @cached_property
     def signals(self) -> dict[str, Values]:
+        languages = self.library.languages[self.rows]
         age = np.where(self.years == UNDATED, 5, self.evidence.now - self.years)
-        return {name: values[self.rows] for name, values in self.evidence.signals.items()} | {
+        return {
+            "importance": self.evidence.importance[self.rows],
+            "focus": self._focus(),
+            "foreign": languages != np.bincount(languages, self.relevance**2, 1).argmax(),
             "relevance": np.log(self.relevance),
             "lead": self.leads[0],
             "recency": np.exp(-age / 5),
         }
+
+    def _focus(self) -> Values:
+        """The cosine of each paper's mixture of topics with the subject's, so 0 for a use in another field."""
+        topics, weights = self.library.topics.gather(self.rows, np.ones(len(self.rows)))
+        paper = np.repeat(np.arange(len(self.rows)), self.library.topics.sizes(self.rows))
+        subject = np.bincount(topics, weights * self.relevance[paper] ** 4)
+        norms = np.sqrt(np.bincount(paper, weights**2, len(self.rows)) * (subject**2).sum())
+        return np.asarray(
+            np.bincount(paper, weights * subject[topics], len(self.rows)) / np.maximum(norms, 1e-9)
+        )
 
     def scores(self, weights: Weights) -> Values:
         priors = np.array([_ROLE_PRIORS.get(role, 0.0) for role in Role])[self.roles]

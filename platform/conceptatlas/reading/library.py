@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 
 from conceptatlas.errors import ServiceError
 from conceptatlas.snapshot import Snapshot
-from conceptatlas_ml.papers.importance import above_its_year, author_standing, group_means, influence
+from conceptatlas_ml.papers.importance import Community, importance, influence
 from conceptatlas_ml.papers.introductions import Claims, Uptake, uptake_of
 from conceptatlas_ml.papers.role_names import Role
 from conceptatlas_ml.papers.timeline import UNDATED, Timeline, last_year
+from conceptatlas_ml.papers.trend import TREND_YEARS
 from conceptatlas_ml.retrieval.postings import Postings
 
 Values = NDArray[Any]
@@ -30,8 +31,9 @@ class Evidence:
     # Citations from the atlas's own papers, and those that a paper's source reported.
     cited_here: Values
     cited_anywhere: Values
-    # The signals of importance, each 0 for an ordinary paper.
-    signals: dict[str, Values]
+    # Papers whose text gives its authors and year.
+    named: Values
+    importance: Values
 
 
 class Library:
@@ -43,6 +45,8 @@ class Library:
         # How far each paper is about each concept.
         self.by_document = Postings.load(array, "by_document")
         self.by_concept = Postings.load(array, "by_concept")
+        self.topics = Postings.load(array, "topics")
+        self.languages = array("languages")
         self.claims = Claims(*(array(f"claims_{field.name}") for field in fields(Claims)))
         self.evidence = lru_cache(maxsize=4)(self._evidence)
 
@@ -87,32 +91,47 @@ class Library:
         return np.asarray(in_time & (self.roles != Role.NOTICE))
 
     def _evidence(self, until: int | None) -> Evidence:
-        last = last_year(until)
+        last, array, size = last_year(until), self._array, len(self)
         visible = self.years <= last
-        timelines = [
-            Timeline(self._array(f"{n}_keys"), self._array(f"{n}_totals")) for n in ("uses", "citing")
-        ]
-        uptake = uptake_of(self.claims, *timelines, last)
+        dated = self.years[visible & (self.years != UNDATED)]
+        now = int(dated.max()) if len(dated) else UNDATED
+        uses, citing_uses = (
+            Timeline(array(f"{name}_keys"), array(f"{name}_totals")) for name in ("uses", "citing")
+        )
+        uptake = uptake_of(self.claims, uses, citing_uses, last)
+
         citing, cited = self.corpus.array("citations", "source"), self.corpus.array("citations", "target")
-        cited_here = np.bincount(cited[visible[citing]], minlength=len(self))
-        cited_anywhere = np.zeros(len(self), np.int64)
+        cited_here = np.bincount(cited[visible[citing]], minlength=size)
+        named = np.bincount(array("named")[visible[array("named_by")]], minlength=size)
+        cited_anywhere = np.zeros(size, np.int64)
         # A source's count is of the day of the export, so it would let later years in.
         if until is None:
             cited_anywhere = np.nan_to_num(self.corpus.array("documents", "citation_count")).astype(np.int64)
-        dated = self.years[visible & (self.years != UNDATED)]
-        signals = self._standing(visible, influence(self.claims, uptake, len(self)))
-        citations = np.log1p(np.maximum(cited_here, cited_anywhere))
-        signals["citations"] = (citations + above_its_year(citations, self.years, visible)) / 2
-        now = int(dated.max()) if len(dated) else UNDATED
-        return Evidence(until, now, visible, uptake, cited_here, cited_anywhere, signals)
 
-    def _standing(self, visible: Values, influences: Values) -> dict[str, Values]:
-        counted = visible & (self.roles != Role.NOTICE)
-        document, author = (self.corpus.array("authorships", name) for name in ("document", "author"))
-        authors = above_its_year(author_standing(document, author, counted * 1.0), self.years, counted)
-        venue = group_means(authors, self._array("venues"), counted, np.zeros(len(self)))
-        venue = group_means(authors, self._array("volumes"), counted, venue)
-        return {"influence": influences, "authors": authors, "venue": venue}
+        community = Community(
+            self.corpus.array("authorships", "document"),
+            self.corpus.array("authorships", "author"),
+            self.years,
+            array("venues"),
+            array("volumes"),
+            visible & (self.roles != Role.NOTICE),
+        )
+        citations = np.log1p(np.maximum(cited_here, cited_anywhere))
+        introduced = np.bincount(self.claims.document, (uptake.introduced > 0) * uptake.later, size)
+        signals = {
+            # Half raw, since a landmark has earned its lead over recent work.
+            "citations": (citations + community.above_its_year(citations)) / 2,
+            # Where the citations are known, those in the text say nothing new.
+            "named": np.log1p(named) * (citations == 0),
+            "introduced": np.log1p(introduced),
+            "influence": influence(self.claims, uptake, size),
+            "trend": array("trends")[np.clip(now - self.years, 0, TREND_YEARS), np.arange(size)],
+            "minor": array("minor"),
+            "wordy": np.log(np.clip(array("title_lengths"), 40, 200) / 40),
+        }
+        signals["trend"] = community.above_its_year(signals["trend"])
+        signals |= community.standing(signals["influence"] + 3 * np.log1p(named))
+        return Evidence(until, now, visible, uptake, cited_here, cited_anywhere, named, importance(signals))
 
 
 def library_of(snapshot: Snapshot) -> Library:

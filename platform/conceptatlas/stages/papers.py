@@ -15,8 +15,11 @@ from conceptatlas_ml.papers.aboutness import aboutness
 from conceptatlas_ml.papers.claims import Mentions, Uses, citing_uses, find_claims
 from conceptatlas_ml.papers.introductions import uptake_of
 from conceptatlas_ml.papers.role_names import Role
-from conceptatlas_ml.papers.roles import roles_of
+from conceptatlas_ml.papers.roles import is_minor, roles_of, with_unmarked_reports
+from conceptatlas_ml.papers.text_citations import YEAR_OF_CITATION, key_of, text_citations
 from conceptatlas_ml.papers.timeline import UNDATED, Timeline, whole_years
+from conceptatlas_ml.papers.trend import trends
+from conceptatlas_ml.retrieval.postings import Postings
 
 _INTRODUCE_NOTHING = (Role.NOTICE, Role.SURVEY, Role.TUTORIAL, Role.REPORT)
 
@@ -29,6 +32,8 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
         corpus.column("texts", "abstract"),
         corpus.column("documents", "booktitle"),
     )
+    venues = _codes(corpus.column("documents", "venue"))
+    roles = with_unmarked_reports(roles, venues)
     rows = _listed_uses(corpus)
     uses = Uses(*(corpus.array("uses", name)[rows] for name in ("document", "concept", "in_title")))
     timeline = Timeline.of(uses.concept, years[uses.document])
@@ -47,18 +52,26 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
         claims, uses, corpus.array("citations", "source"), corpus.array("citations", "target"), years
     )
     weights = uptake_of(claims, timeline, citing, UNDATED).introduced
+    by_document, by_concept = _postings(corpus, uses, _aboutness(corpus, uses, rows))
     introduces = {"document": claims.document, "concept": claims.concept, "weight": weights}
     return {
         "documents.parquet": pa.table({"role": pa.array([role.label for role in Role]).take(roles)}),
         "introduces.parquet": pa.table({name: column[weights > 0] for name, column in introduces.items()}),
         "years.npy": years,
         "roles.npy": roles,
-        "venues.npy": _codes(corpus.column("documents", "venue")),
+        "venues.npy": venues,
+        "languages.npy": _codes(corpus.column("documents", "language")),
+        "minor.npy": is_minor(corpus.column("documents", "booktitle")),
+        "title_lengths.npy": _title_lengths(corpus),
+        "trends.npy": trends(uses, timeline, years),
+        **_arrays("topics", Postings.of_rows(corpus.matrix("mixtures", "weight"))),
         "volumes.npy": _codes(corpus.column("documents", "booktitle")),
         **_arrays("claims", claims),
         **_arrays("uses", timeline),
         **_arrays("citing", citing),
-        **_postings(corpus, uses, _aboutness(corpus, uses, rows)),
+        **_arrays("by_document", by_document),
+        **_arrays("by_concept", by_concept),
+        **_text_citations(corpus, years, by_document),
     }
 
 
@@ -88,9 +101,9 @@ def _aboutness(corpus: Corpus, uses: Uses, rows: NDArray[Any]) -> NDArray[np.flo
     covered = corpus.array("mentions", "end")[titled] - corpus.array("mentions", "start")[titled]
     # Inside a longer phrase, the title is about something narrower.
     covered = np.where(corpus.array("mentions", "nested")[titled], covered / 3, covered)
-    title_lengths = pc.utf8_length(corpus.column("documents", "title")).fill_null(0).to_numpy()
     return aboutness(
-        title_share=by_use("mentions", titled, covered) / np.maximum(title_lengths[uses.document], 1),
+        title_share=by_use("mentions", titled, covered)
+        / np.maximum(_title_lengths(corpus)[uses.document], 1),
         map_weight=by_use("map_concepts", slice(None), corpus.array("map_concepts", "weight")),
         count=corpus.array("uses", "count")[rows],
         sentences=corpus.array("documents", "sentences")[uses.document],
@@ -98,18 +111,27 @@ def _aboutness(corpus: Corpus, uses: Uses, rows: NDArray[Any]) -> NDArray[np.flo
     )
 
 
-def _postings(corpus: Corpus, uses: Uses, about: NDArray[np.float32]) -> dict[str, NDArray[Any]]:
+def _title_lengths(corpus: Corpus) -> NDArray[Any]:
+    return np.asarray(pc.utf8_length(corpus.column("documents", "title")).fill_null(0).to_numpy())
+
+
+def _postings(corpus: Corpus, uses: Uses, about: NDArray[np.float32]) -> tuple[Postings, Postings]:
     """The same matrix twice: each paper's concepts, and each concept's papers."""
     from scipy.sparse import csr_array
 
     shape = (len(corpus.column("documents", "id")), len(corpus.column("concepts", "id")))
     matrix = csr_array((about, (uses.document, uses.concept)), shape=shape)
-    outputs = {}
-    for name, each in (("by_document", matrix), ("by_concept", matrix.tocsc())):
-        outputs[f"{name}_starts.npy"] = each.indptr.astype(np.int64)
-        outputs[f"{name}_members.npy"] = each.indices.astype(np.int32)
-        outputs[f"{name}_weights.npy"] = each.data.astype(np.float16)
-    return outputs
+    return Postings.of_rows(matrix), Postings.of_rows(matrix.T)
+
+
+def _text_citations(corpus: Corpus, years: NDArray[Any], about: Postings) -> dict[str, NDArray[Any]]:
+    texts = corpus.column("texts", "text")
+    rows = pc.indices_nonzero(pc.match_substring_regex(texts, YEAR_OF_CITATION))
+    keys = list(map(key_of, corpus.column("documents", "authors").fill_null([]).to_pylist(), years.tolist()))
+    citing, cited = text_citations(
+        zip(rows.to_pylist(), texts.take(rows).to_pylist(), strict=True), keys, about
+    )
+    return {"named_by.npy": citing, "named.npy": cited}
 
 
 def _codes(names: pa.Array) -> NDArray[np.int32]:

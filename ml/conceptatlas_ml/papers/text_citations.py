@@ -1,0 +1,79 @@
+"""Citations that stand in running text, such as "(Luong et al., 2015)", resolved to the corpus's papers.
+
+Even abstracts hold some, and they go to a field's landmarks. They are good enough to rank by, but not to be
+edges of the graph: the cited paper may be a namesake's, from outside the corpus.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from conceptatlas_ml.retrieval.postings import Postings
+
+# Also valid for RE2, with which a caller can quickly pass over the texts that hold none.
+YEAR_OF_CITATION = r"[ (\[]((?:19|20)\d\d)[a-f]?[);\],]"
+_YEAR = re.compile(YEAR_OF_CITATION)
+_NAME = r"[^\W\d_][\w'’-]+"
+# Matched against the reversed words before the year, which spares a search for where the names begin.
+_REVERSED_NAMES = re.compile(
+    rf"[ ,(]*(?:(\.? ?la \.?te) ({_NAME})|(?:s['’])?({_NAME})(?: (?:dna|&) ({_NAME}))?)"
+)
+_MANY = "et al"
+
+# The first author's surname, the second's or `_MANY` or nothing, and the year.
+Key = tuple[str, str, int]
+
+
+def cited_keys(text: str) -> set[Key]:
+    keys = set()
+    for year in _YEAR.finditer(text):
+        found = _REVERSED_NAMES.match(text[max(0, year.start() - 70) : year.start()][::-1])
+        if found is None:
+            continue
+        many, leader, last, first = ((group or "")[::-1] for group in found.groups())
+        names = (leader, _MANY) if many else (first, last) if first[:1].isupper() else (last, "")
+        if names[0][0].isupper():
+            keys.add((names[0].lower(), names[1].lower(), int(year[1])))
+    return keys
+
+
+def key_of(authors: Sequence[str], year: int) -> Key:
+    first, second = (name.rpartition(" ")[2].lower() for name in [*authors, "", ""][:2])
+    return first, _MANY if len(authors) > 2 else second, year
+
+
+def text_citations(
+    texts: Iterable[tuple[int, str]], keys: Sequence[Key], about: Postings
+) -> tuple[NDArray[Any], NDArray[Any]]:
+    """The citing and the cited. `texts` are papers with their text; `keys` and `about` go by paper."""
+    papers: defaultdict[Key, list[int]] = defaultdict(list)
+    for paper, key in enumerate(keys):
+        papers[key].append(paper)
+
+    def resolved() -> Iterator[tuple[int, int]]:
+        for citing, text in texts:
+            terms = frozenset(about.of(citing)[0].tolist())
+            for key in sorted(cited_keys(text)):
+                cited = _likeliest(papers.get(key, []), terms, about, is_pair=key[1] not in ("", _MANY))
+                if cited is not None and keys[citing][0] != key[0] and keys[citing][2] >= key[2]:
+                    yield citing, cited
+
+    citing, cited = np.array(list(resolved()), np.int32).reshape(-1, 2).T
+    return citing, cited
+
+
+def _likeliest(papers: list[int], terms: frozenset[int], about: Postings, *, is_pair: bool) -> int | None:
+    """The paper whose terms the citing text uses most. The more papers share a key, the more it must use."""
+    shared = []
+    for paper in papers:
+        concepts, weights = about.of(paper)
+        pairs = zip(concepts.tolist(), weights.tolist(), strict=True)
+        shared.append((sum(weight for concept, weight in pairs if concept in terms), paper))
+    (most, best), (next_most, _) = sorted([*shared, (-1, -1), (-1, -1)], reverse=True)[:2]
+    # Two surnames and a year seldom fit another paper.
+    least = 0.0 if is_pair else 0.3 + 0.4 * np.log2(max(len(papers), 1))
+    return best if most >= least and most > 1.3 * next_most else None
