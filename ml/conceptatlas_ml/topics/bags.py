@@ -4,11 +4,20 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-# A paper repeats its own subject. Uncapped, LDA would spend topics on single much-repeated phrases.
 MOST_REPEATS = 2
 MOST_PHRASES = 120
 # The fit's time follows its tokens, and topics stop improving well before the whole Anthology.
-SAMPLE_TOKENS = 700_000
+SAMPLE_TOKENS = 600_000
+
+
+def outermost(
+    document: NDArray[np.int64], start: NDArray[np.int64], end: NDArray[np.int64]
+) -> NDArray[np.int64]:
+    """The mentions that lie inside no other. "Word" inside "word alignment" would tie unrelated subjects together."""
+    offset = document.astype(np.int64) << 32
+    order = np.lexsort((-end, offset + start))
+    ends = (offset + end)[order]
+    return order[ends > np.maximum.accumulate(np.append(-1, ends))[:-1]]
 
 
 def capped(counts: csr_array) -> csr_array:
@@ -31,10 +40,3 @@ def sample_rows(tokens: NDArray[np.int64], seed: int) -> NDArray[np.int64]:
     keys = np.random.default_rng(seed).random(len(rows)) * tokens[rows]
     drawn = rows[np.argsort(keys, kind="stable")]
     return np.sort(drawn[np.cumsum(tokens[drawn]) - tokens[drawn] < SAMPLE_TOKENS])
-
-
-def as_bags(counts: csr_array) -> list[list[int]]:
-    return [
-        np.repeat(counts.indices[start:end], counts.data[start:end].astype(np.int64)).tolist()
-        for start, end in zip(counts.indptr[:-1], counts.indptr[1:], strict=True)
-    ]

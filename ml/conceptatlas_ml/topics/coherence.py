@@ -3,21 +3,25 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csc_array
 
 
-def npmi_coherence(uses: csc_array, phrases: Sequence[int]) -> float:
-    """The mean normalised pointwise mutual information of pairs of phrases (Bouma 2009), from -1 to 1.
+def pairwise_npmi(uses: csc_array, phrases: Sequence[int]) -> NDArray[np.float64]:
+    """Normalised pointwise mutual information: -1 for phrases that never meet, 1 for those that always do.
 
-    `uses` is documents by phrases, and two phrases co-occur when one document has both.
+    `uses` is documents by phrases, and two phrases meet when one document has both.
     """
-    if len(phrases) < 2:
-        return 0.0
     present = (uses[:, list(phrases)] > 0).astype(np.float64)
-    joint = (present.T @ present).toarray() / uses.shape[0]
-    first, second = np.triu_indices(len(phrases), 1)
-    together, apart = joint[first, second], joint[first, first] * joint[second, second]
+    together = (present.T @ present).toarray() / uses.shape[0]
+    apart = np.outer(together.diagonal(), together.diagonal())
     scores = np.where(together == 0, -1.0, 1.0)
     between = (together > 0) & (together < 1)
     scores[between] = np.log(together[between] / apart[between]) / -np.log(together[between])
-    return float(scores.mean())
+    return scores
+
+
+def coherence(npmi: NDArray[np.float64], top: int = 10) -> float:
+    """The mean over the pairs of the top phrases."""
+    pairs = npmi[np.triu_indices(min(top, len(npmi)), 1)]
+    return float(pairs.mean()) if len(pairs) else 0.0

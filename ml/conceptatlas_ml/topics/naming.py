@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-# A second phrase joins the name when it stands for the topic nearly as well as the first.
-SECOND_PHRASE = 0.55
+# A second phrase joins the name when it goes with the first, and stands for the topic nearly as well.
+SECOND_PHRASE = 0.7
 LONGER_PHRASE = 0.3
 
 
@@ -15,12 +15,16 @@ class Feature:
     weight: float  # its share of the topic
     exclusivity: float  # the topic's share of it
     title_rate: float  # how often the papers that use it have it in their title
+    standalone: float  # how often it is a whole phrase, and not a piece of one
+    companions: frozenset[str] = frozenset()  # the topic's phrases that papers clearly use with it
 
     @property
     def fitness(self) -> float:
         """People name a subject as they title a paper: by a phrase that is common there and rare elsewhere."""
         length = 1.0 if len(_words(self.name)) > 1 else 0.6
-        return float(self.weight * self.exclusivity**0.5 * (self.title_rate + 0.03) ** 0.5 * length)
+        return float(
+            self.weight * (self.exclusivity * (self.title_rate + 0.03) * self.standalone) ** 0.5 * length
+        )
 
 
 def name_topics(topics: Sequence[Sequence[Feature]]) -> list[str]:
@@ -30,6 +34,7 @@ def name_topics(topics: Sequence[Sequence[Feature]]) -> list[str]:
         ranked = _distinct(sorted(features, key=lambda feature: -feature.fitness))
         phrases = [feature.name for feature in ranked]
         close = len(ranked) > 1 and ranked[1].fitness >= SECOND_PHRASE * ranked[0].fitness
+        close = close and ranked[1].name in ranked[0].companions
         options = [_listed(phrases[:count]) for count in range(1 + close, min(len(phrases), 4) + 1)]
         fallback = f"{_listed(phrases[:1]) or 'topic'} ({number + 1})"
         names.append(next((option for option in options if option not in names), fallback))

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy.sparse import coo_array, csr_array
 
 from conceptatlas.pipeline.task import Inputs, Settings
-from conceptatlas.stages.phrase_counts import is_english, phrase_counts
+from conceptatlas.stages.phrase_counts import MENTION_COLUMNS, is_english, phrase_counts
 from conceptatlas.store.artifact import Artifact, Outputs
 from conceptatlas_ml.topics.bags import capped
 from conceptatlas_ml.topics.inference import infer_mixtures, words_of_phrases
@@ -28,7 +28,7 @@ class _Model:
 def run(inputs: Inputs, settings: Settings) -> Outputs:
     model = _load(inputs.one("topic_model"))
     english = is_english(inputs.one("parses"))
-    mentions = inputs.one("mentions").table("mentions", ["row", "concept", "sentence"])
+    mentions = inputs.one("mentions").table("mentions", MENTION_COLUMNS)
     by_phrase = infer_mixtures(
         capped(phrase_counts(mentions, model.phrases, len(english))), model.counts, model.alpha
     )

@@ -7,9 +7,9 @@ from scipy.sparse import csr_array, vstack
 
 from conceptatlas.errors import InputError
 from conceptatlas.pipeline.task import Inputs, Settings
-from conceptatlas.stages.phrase_counts import is_english, phrase_counts
+from conceptatlas.stages.phrase_counts import MENTION_COLUMNS, is_english, phrase_counts
 from conceptatlas.store.artifact import Artifact, Outputs
-from conceptatlas_ml.topics.bags import as_bags, capped, sample_rows
+from conceptatlas_ml.topics.bags import capped
 from conceptatlas_ml.topics.lda import fit_topics, topics_for
 
 LEAST_TERMHOOD = 0.5
@@ -32,8 +32,7 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
             [capped(phrase_counts(_english(*shard), phrases, len(is_english(shard[0])))) for shard in shards]
         )
     )
-    sample = counts[sample_rows(counts.sum(axis=1).astype(np.int64), settings["seed"])]
-    fitted = fit_topics(as_bags(sample), len(phrases), topics, settings["seed"], settings["library"])
+    fitted = fit_topics(counts, topics, settings["seed"], settings["library"])
     cells = fitted.counts.tocoo()
     outputs = {
         "phrases.parquet": pa.table({"id": phrases}),
@@ -48,7 +47,7 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
 
 
 def _english(parses: Artifact, mentions: Artifact) -> pa.Table:
-    table = mentions.table("mentions", ["row", "concept", "sentence", "termhood"])
+    table = mentions.table("mentions", MENTION_COLUMNS)
     return table.filter(is_english(parses)[table["row"].to_numpy()])
 
 

@@ -11,12 +11,12 @@ from scipy.sparse import coo_array, csr_array
 from conceptatlas.corpus import Corpus
 from conceptatlas.pipeline.task import Inputs, Settings
 from conceptatlas.store.artifact import Artifact, Outputs
-from conceptatlas_ml.topics.coherence import npmi_coherence
+from conceptatlas_ml.topics.coherence import coherence, pairwise_npmi
 from conceptatlas_ml.topics.naming import Feature, name_topics
 
 FEATURES = 100
 PHRASES_SHOWN = 20
-PHRASES_SCORED = 10
+COMPANION_NPMI = 0.25
 # After a rebuild, a user's name goes to the topic that holds the most of its phrases, if it holds this share.
 LEAST_OVERLAP = 0.4
 
@@ -36,24 +36,10 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
     corpus = Corpus(inputs.one("corpus"))
     counts = _counts_by_concept(inputs.one("topic_model"), corpus)
     tops = [_top_features(counts, topic) for topic in range(counts.shape[0])]
-    spellings = corpus.column("concepts", "name")
     uses = corpus.matrix("uses", "count").tocsc()
-    titled = corpus.array("uses", "concept")[corpus.array("uses", "in_title")]
-    title_rate = np.bincount(titled, minlength=counts.shape[1]) / (corpus.array("concepts", "uses") + 1)
-    topic_sizes, concept_sizes = counts.sum(axis=1), counts.sum(axis=0)
-
-    features = [
-        [
-            Feature(
-                spellings[row].as_py(),
-                count / topic_sizes[topic],
-                count / concept_sizes[row],
-                title_rate[row],
-            )
-            for row, count in zip(rows[:PHRASES_SHOWN], own[:PHRASES_SHOWN], strict=True)
-        ]
-        for topic, (rows, own) in enumerate(tops)
-    ]
+    npmi = [pairwise_npmi(uses, rows[:PHRASES_SHOWN].tolist()) for rows, _ in tops]
+    topic_sizes = counts.sum(axis=1)
+    features = _features(corpus, counts, npmi)
     names = name_topics(features)
     ids = [corpus.column("concepts", "id").take(rows[:PHRASES_SHOWN]).to_pylist() for rows, _ in tops]
     warnings = _apply_chosen_names(names, ids, settings["names"])
@@ -61,7 +47,7 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
         "id": [f"t{topic + 1}" for topic in range(len(tops))],
         "name": names,
         "phrases": [[feature.name for feature in own] for own in features],
-        "coherence": [round(npmi_coherence(uses, rows[:PHRASES_SCORED].tolist()), 3) for rows, _ in tops],
+        "coherence": [round(coherence(own), 3) for own in npmi],
         "documents": np.bincount(corpus.array("mixtures", "topic"), minlength=len(tops)),
     }
     feature_columns = {
@@ -93,6 +79,36 @@ def _counts_by_concept(model: Artifact, corpus: Corpus) -> csr_array:
     return coo_array(
         (cells["count"].to_numpy()[kept], (cells["topic"].to_numpy()[kept], concept[kept])), shape
     ).tocsr()
+
+
+def _features(corpus: Corpus, counts: csr_array, npmi: Sequence[NDArray[np.float64]]) -> list[list[Feature]]:
+    def summed(column: str) -> NDArray[np.float64]:
+        values = corpus.array("uses", column)
+        return np.bincount(corpus.array("uses", "concept"), values, counts.shape[1]).astype(np.float64)
+
+    title_rate = summed("in_title") / (corpus.array("concepts", "uses") + 1)
+    standalone = (summed("whole") + 1) / (summed("count") + 2)
+    topic_sizes, concept_sizes = counts.sum(axis=1), counts.sum(axis=0)
+    features = []
+    for topic, scores in enumerate(npmi):
+        rows, tokens = (values[:PHRASES_SHOWN] for values in _top_features(counts, topic))
+        names = corpus.column("concepts", "name").take(rows).to_pylist()
+        features.append(
+            [
+                Feature(
+                    name,
+                    weight=count / topic_sizes[topic],
+                    exclusivity=count / concept_sizes[row],
+                    title_rate=title_rate[row],
+                    standalone=standalone[row],
+                    companions=frozenset(
+                        names[other] for other in np.flatnonzero(with_others >= COMPANION_NPMI)
+                    ),
+                )
+                for name, row, count, with_others in zip(names, rows, tokens, scores, strict=True)
+            ]
+        )
+    return features
 
 
 def _top_features(counts: csr_array, topic: int) -> tuple[NDArray[np.int32], NDArray[np.float64]]:

@@ -8,23 +8,24 @@ from hypothesis.extra.numpy import arrays
 from scipy.sparse import csc_array, csr_array
 
 from conceptatlas_ml.topics import bags
-from conceptatlas_ml.topics.coherence import npmi_coherence
+from conceptatlas_ml.topics.coherence import coherence, pairwise_npmi
 from conceptatlas_ml.topics.inference import infer_mixtures
 from conceptatlas_ml.topics.lda import fit_topics, topics_for
 from conceptatlas_ml.topics.naming import Feature, name_topics
+from conceptatlas_ml.topics.seeds import seed_topics
 
-TWO_SUBJECTS = [[0, 1, 2, 0], [1, 2, 0, 1], [3, 4, 5, 3], [4, 5, 3, 5]] * 8
+TWO_SUBJECTS = csr_array(np.array([[2.0, 1, 1, 0, 0, 0], [0, 0, 0, 1, 1, 2]] * 16))
 
 
 @pytest.mark.parametrize("library", ["tomotopy", "gensim"])
 def test_two_subjects_with_no_phrase_in_common_become_two_topics(library):
-    counts = fit_topics(TWO_SUBJECTS, phrases=6, topics=2, seed=0, library=library).counts.toarray()
+    counts = fit_topics(TWO_SUBJECTS, topics=2, seed=0, library=library).counts.toarray()
     assert sorted(np.flatnonzero(topic > 2).tolist() for topic in counts) == [[0, 1, 2], [3, 4, 5]]
 
 
 def test_there_are_never_more_topics_than_documents():
-    assert fit_topics([[0, 1], [2, 3]], phrases=4, topics=50, seed=0, library="tomotopy").counts.shape[0] <= 2
-    assert [topics_for(size) for size in (1, 200, 10_000, 10**7)] == [1, 14, 100, 300]
+    assert fit_topics(TWO_SUBJECTS[:2], topics=50, seed=0, library="tomotopy").counts.shape[0] <= 2
+    assert [topics_for(size) for size in (1, 200, 10_000, 10**7)] == [1, 14, 100, 250]
 
 
 def test_a_mixture_follows_the_tokens_and_context_settles_a_shared_phrase():
@@ -48,8 +49,8 @@ def test_a_mixture_sums_to_one_at_most_and_does_not_depend_on_the_other_document
 
 def test_coherence_matches_a_count_on_paper():
     uses = csc_array(np.array([[1, 1, 0], [1, 1, 0], [1, 0, 0], [0, 0, 1]]))
-    assert npmi_coherence(uses, [0, 1]) == pytest.approx(math.log(0.5 / (0.75 * 0.5)) / math.log(2))
-    assert npmi_coherence(uses, [0, 2]) == -1
+    assert coherence(pairwise_npmi(uses, [0, 1])) == pytest.approx(math.log(0.5 / (0.75 * 0.5)) / math.log(2))
+    assert coherence(pairwise_npmi(uses, [0, 2])) == -1
 
 
 def test_a_sample_stops_at_its_tokens_and_skips_empty_documents(monkeypatch):
@@ -58,18 +59,34 @@ def test_a_sample_stops_at_its_tokens_and_skips_empty_documents(monkeypatch):
     assert tokens[bags.sample_rows(tokens, seed=0)].tolist() == [10] * 5
 
 
-def feature(name, weight):
-    return Feature(name, weight, exclusivity=0.8, title_rate=0.3, standalone=0.8)
+def test_phrases_that_keep_company_start_in_one_topic():
+    starts = seed_topics(csr_array(np.kron(np.eye(4), np.ones((5, 3)))), topics=4)
+    assert sorted([phrase for phrase in starts if starts[phrase] == topic] for topic in range(4)) == [
+        list(range(first, first + 3)) for first in (0, 3, 6, 9)
+    ]
 
 
-def test_a_name_takes_a_second_phrase_only_if_it_is_nearly_as_good_and_adds_words():
+def test_a_phrase_inside_another_is_not_counted_again():
+    document, start, end = np.array([[0, 5, 9], [0, 0, 9], [0, 0, 4], [0, 12, 15], [1, 5, 9]]).T
+    assert bags.outermost(document, start, end).tolist() == [1, 3, 4]
+
+
+def feature(name, weight, *companions):
+    return Feature(
+        name, weight, exclusivity=0.8, title_rate=0.3, standalone=0.8, companions=frozenset(companions)
+    )
+
+
+def test_a_name_takes_a_second_phrase_only_if_it_is_nearly_as_good_and_goes_with_the_first():
     leading = [
         feature("word alignment", 0.3),
         feature("word aligner", 0.28),
         feature("parallel corpus", 0.02),
     ]
-    level = [feature("hate speech", 0.2), feature("offensive language", 0.19)]
-    assert name_topics([leading, level]) == ["word alignment", "hate speech and offensive language"]
+    level = [feature("hate speech", 0.2, "offensive language"), feature("offensive language", 0.19)]
+    strangers = [feature("sign language", 0.2), feature("diffusion model", 0.19)]
+    names = ["word alignment", "hate speech and offensive language", "sign language"]
+    assert name_topics([leading, level, strangers]) == names
 
 
 @given(

@@ -60,7 +60,8 @@ def in_task(workers, act):
         while time.monotonic() < deadline:
             for name, path in logs.items():
                 if "Running derived/topic_model" in path.read_text()[read[name] :]:
-                    return act(name)
+                    act(name)
+                    return
             time.sleep(0.005)
 
     return at_stage("topic_model", threading.Thread(target=watch).start)
