@@ -1,0 +1,110 @@
+"""`serve`: the pages and the HTTP API."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import click
+
+from conceptatlas.errors import InputError
+from conceptatlas_api.cli import options
+
+DEFAULT_PORT = 8000
+# Each worker holds its own indexes, so more than this by default would cost more memory than it is worth.
+_MOST_WORKERS_UNASKED = 4
+_SHORT_TOKEN = 16
+
+
+@click.command()
+@options.atlas_option
+@options.graph_option
+@options.broker_option
+@click.option(
+    "--host",
+    default="127.0.0.1",
+    metavar="ADDRESS",
+    show_default=True,
+    help="Where to listen. Any address but loopback needs a token in CONCEPTATLAS_TOKEN.",
+)
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=DEFAULT_PORT,
+    metavar="N",
+    show_default=True,
+    help="0 picks a free one.",
+)
+@click.option(
+    "--allow-host",
+    "allowed_hosts",
+    multiple=True,
+    metavar="NAME",
+    help="A name by which clients reach this server, such as atlas.example.org. May be repeated.",
+)
+@click.option("--read-only", is_flag=True, help="Refuse uploads, removals, edits and judgments.")
+@click.option(
+    "--workers",
+    type=click.IntRange(1, 64),
+    metavar="N",
+    help="Server processes. Default: one a core, up to 4.",
+)
+@click.option(
+    "--rate-limit",
+    type=click.IntRange(0),
+    metavar="N",
+    help="Requests a second for each client; 0 for no limit. Default: 1000 on loopback, else 100.",
+)
+@click.option(
+    "--upload-limit",
+    "upload_megabytes",
+    type=click.IntRange(1),
+    default=200,
+    metavar="MB",
+    show_default=True,
+    help="The largest upload.",
+)
+@click.option(
+    "--cypher-timeout",
+    "cypher_seconds",
+    type=click.IntRange(1, 3600),
+    default=10,
+    metavar="SECONDS",
+    show_default=True,
+    help="The longest that a posted query may run.",
+)
+def serve_command(
+    atlas_path: Path, port: int, workers: int | None, allowed_hosts: tuple[str, ...], **choices: Any
+) -> None:
+    """Serve the pages and the HTTP API.
+
+    \b
+    conceptatlas serve
+    CONCEPTATLAS_TOKEN=... conceptatlas serve --host 0.0.0.0 --read-only
+    """
+    if os.name == "nt":
+        raise InputError("The server needs Linux or macOS. On Windows, run it in WSL or in Docker.")
+    from conceptatlas.pipeline.local_runner import available_cores
+    from conceptatlas.store.folder import AtlasFolder
+    from conceptatlas_api.http.server import serve
+    from conceptatlas_api.http.settings import ServerSettings
+
+    folder = AtlasFolder(atlas_path)
+    token = os.environ.pop("CONCEPTATLAS_TOKEN", "").strip() or None  # No child process needs it.
+    settings = ServerSettings(folder.path, token=token, allowed_hosts=_host_names(allowed_hosts), **choices)
+    folder.current()
+    if token and len(token) < _SHORT_TOKEN:
+        click.echo(f"Warning: a token of fewer than {_SHORT_TOKEN} characters can be guessed.", err=True)
+
+    def announce(address: str) -> None:
+        click.echo(f"Serving {folder.path} at {address} (Ctrl-C stops it)", err=True)
+
+    serve(settings, port, workers or min(available_cores(), _MOST_WORKERS_UNASKED), announce)
+
+
+def _host_names(given: tuple[str, ...]) -> tuple[str, ...]:
+    from conceptatlas_api.http.settings import host_name
+
+    for name in given:
+        if not host_name(name):
+            raise InputError(f"--allow-host takes a bare name such as atlas.example.org, and not {name!r}.")
+    return tuple(map(host_name, given))

@@ -1,0 +1,15 @@
+"""What the routes of one worker process share."""
+
+import threading
+
+from conceptatlas.jobs.queue import JobQueue
+from conceptatlas.snapshot import Snapshots
+from conceptatlas_api.http.settings import CYPHER_THREADS, ServerSettings
+
+
+class Context:
+    def __init__(self, settings: ServerSettings) -> None:
+        self.settings = settings
+        self.snapshots = Snapshots(settings.atlas, settings.graph)
+        self.jobs = JobQueue(self.snapshots.folder.path, settings.graph, settings.broker)
+        self.cypher_turns = threading.BoundedSemaphore(CYPHER_THREADS)

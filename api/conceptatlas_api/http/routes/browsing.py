@@ -1,0 +1,146 @@
+"""Papers, concepts, topics, authors and venues."""
+
+from typing import Literal
+
+from flask import Response
+
+from conceptatlas.browsing import concepts, papers, people, topics
+from conceptatlas.browsing.paging import Page
+from conceptatlas.browsing.papers import PaperLine
+from conceptatlas.browsing.records import Counted, Dependency
+from conceptatlas.maps.reading import concept_map
+from conceptatlas.maps.results import ConceptMap
+from conceptatlas.results import Topic
+from conceptatlas.snapshot import Snapshot
+from conceptatlas_api.http.inputs import Paging, Query
+from conceptatlas_api.http.operations import Routes, download
+
+routes = Routes("Browsing")
+
+_PICTURES = {
+    "svg": (ConceptMap.to_svg, "image/svg+xml", ".svg"),
+    "dot": (ConceptMap.to_dot, "text/vnd.graphviz", ".dot"),
+    "mermaid": (ConceptMap.to_mermaid, "text/vnd.mermaid", ".mmd"),
+}
+
+
+class MapQuery(Query):
+    format: Literal["json", "svg", "dot", "mermaid"] = "json"
+
+
+@routes("GET", "/documents")
+def list_documents(snapshot: Snapshot, query: Paging) -> Page[PaperLine]:
+    """Every paper, in the order of the ids."""
+    return papers.paper_lines(snapshot, "document_list", query.window)
+
+
+@routes("GET", "/documents/<id:id>")
+def get_document(snapshot: Snapshot, id: str) -> papers.Paper:
+    """A paper, with its authors, venue and topics."""
+    return papers.paper(snapshot, id)
+
+
+@routes("GET", "/documents/<id:id>/map", formats=[media_type for _, media_type, _ in _PICTURES.values()])
+def document_map(snapshot: Snapshot, id: str, query: MapQuery) -> ConceptMap | Response:
+    """A paper's concept map."""
+    found = concept_map(snapshot, id)
+    if query.format == "json":
+        return found
+    draw, media_type, suffix = _PICTURES[query.format]
+    return download(draw(found), media_type, f"map {id}{suffix}")
+
+
+@routes("GET", "/documents/<id:id>/text")
+def document_text(snapshot: Snapshot, id: str) -> papers.MarkedText:
+    """A paper's text, with its sentences and the places of its map's concepts."""
+    return papers.marked_text(snapshot, id)
+
+
+@routes("GET", "/documents/<id:id>/references")
+def document_references(snapshot: Snapshot, id: str, query: Paging) -> Page[PaperLine]:
+    """The papers of the atlas that this one cites."""
+    return papers.references(snapshot, id, query.window)
+
+
+@routes("GET", "/documents/<id:id>/citations")
+def document_citations(snapshot: Snapshot, id: str, query: Paging) -> Page[PaperLine]:
+    """The papers of the atlas that cite this one."""
+    return papers.citations(snapshot, id, query.window)
+
+
+@routes("GET", "/concepts")
+def list_concepts(snapshot: Snapshot, query: Paging) -> Page[Counted]:
+    """Every concept, those in the most maps first."""
+    return concepts.concept_list(snapshot, query.window)
+
+
+@routes("GET", "/concepts/<id:id>")
+def get_concept(snapshot: Snapshot, id: str) -> concepts.Concept:
+    """A concept, by its id or by any of its names."""
+    return concepts.concept(snapshot, id)
+
+
+@routes("GET", "/concepts/<id:id>/prerequisites")
+def concept_prerequisites(snapshot: Snapshot, id: str, query: Paging) -> Page[Dependency]:
+    """What to learn before a concept, strongest first, with the evidence."""
+    return concepts.prerequisites(snapshot, id, query.window)
+
+
+@routes("GET", "/concepts/<id:id>/dependants")
+def concept_dependants(snapshot: Snapshot, id: str, query: Paging) -> Page[Dependency]:
+    """What builds on a concept, by the edge's weight times the dependant's papers."""
+    return concepts.dependants(snapshot, id, query.window)
+
+
+@routes("GET", "/concepts/<id:id>/documents")
+def concept_documents(snapshot: Snapshot, id: str, query: Paging) -> Page[PaperLine]:
+    """The papers whose maps hold a concept, those that are most about it first."""
+    return concepts.concept_papers(snapshot, id, query.window)
+
+
+@routes("GET", "/topics")
+def list_topics(snapshot: Snapshot, query: Paging) -> Page[Topic]:
+    """Every topic, largest first."""
+    return topics.topic_list(snapshot, query.window)
+
+
+@routes("GET", "/topic-map")
+def topic_map(snapshot: Snapshot) -> topics.FieldMap:
+    """Every topic with a place in the plane, near the topics that it is tied to."""
+    return snapshot.load(topics.field_map)
+
+
+@routes("GET", "/topics/<id:id>")
+def get_topic(snapshot: Snapshot, id: str) -> topics.TopicProfile:
+    """A topic, with its concepts, prerequisites and dependants."""
+    return topics.topic_profile(snapshot, id)
+
+
+@routes("GET", "/topics/<id:id>/documents")
+def topic_documents(snapshot: Snapshot, id: str, query: Paging) -> Page[PaperLine]:
+    """The papers that give the largest share to a topic."""
+    return topics.topic_papers(snapshot, id, query.window)
+
+
+@routes("GET", "/authors/<id:id>")
+def get_author(snapshot: Snapshot, id: str) -> people.Author:
+    """An author, with the topics, concepts, co-authors and venues of the papers."""
+    return people.author(snapshot, id)
+
+
+@routes("GET", "/authors/<id:id>/documents")
+def author_documents(snapshot: Snapshot, id: str, query: Paging) -> Page[PaperLine]:
+    """An author's papers, newest first."""
+    return people.papers_of(snapshot, "author", id, query.window)
+
+
+@routes("GET", "/venues/<id:id>")
+def get_venue(snapshot: Snapshot, id: str) -> people.Venue:
+    """A venue, with the topics, concepts and authors of its papers."""
+    return people.venue(snapshot, id)
+
+
+@routes("GET", "/venues/<id:id>/documents")
+def venue_documents(snapshot: Snapshot, id: str, query: Paging) -> Page[PaperLine]:
+    """A venue's papers, newest first."""
+    return people.papers_of(snapshot, "venue", id, query.window)

@@ -1,0 +1,95 @@
+"""Runs the application on gunicorn: a few processes, each with threads and its own view of the atlas."""
+
+import errno
+import logging
+import os
+import socket
+import sys
+import tempfile
+import threading
+from collections.abc import Callable
+from typing import Any
+
+from gunicorn import util
+from gunicorn.app.base import BaseApplication
+
+from conceptatlas.errors import InputError
+from conceptatlas_api.http.rates import RateLimiter
+from conceptatlas_api.http.settings import THREADS, ServerSettings
+
+LONGEST_REQUEST_LINE = 8190  # The most that gunicorn allows.
+
+
+def serve(settings: ServerSettings, port: int, workers: int, announce: Callable[[str], None]) -> None:
+    """Runs until the process is interrupted. `announce` gets the address once connections are accepted."""
+    listener = _listen(settings.host, port)
+    host, port = listener.getsockname()[:2]
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    address = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+    # Requests already run side by side, and a pool of threads for each would only contend.
+    for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
+        os.environ.setdefault(name, "1")
+    metrics = tempfile.TemporaryDirectory(prefix="conceptatlas-metrics-", ignore_cleanup_errors=True)
+    os.environ["PROMETHEUS_MULTIPROC_DIR"] = metrics.name
+    options = {
+        "bind": f"fd://{listener.detach()}",
+        "workers": workers,
+        "worker_class": "gthread",
+        "threads": THREADS,
+        "keepalive": 30,
+        "timeout": 120,
+        "graceful_timeout": 15,
+        "limit_request_line": LONGEST_REQUEST_LINE,
+        "loglevel": "warning",
+        "forwarded_allow_ips": "",
+        "control_socket_disable": True,
+        "when_ready": lambda arbiter: announce(address),
+        # A worker that ends would otherwise delete the folder under the others.
+        "post_fork": lambda arbiter, worker: metrics._finalizer.detach(),  # type: ignore[attr-defined]
+    }
+    _Gunicorn(settings, options).run()
+
+
+class _Gunicorn(BaseApplication):  # type: ignore[misc]
+    def __init__(self, settings: ServerSettings, options: dict[str, Any]) -> None:
+        self._settings, self._options = settings, options
+        self._limiter = RateLimiter(settings.rate)
+        super().__init__()
+
+    def load_config(self) -> None:
+        for name, value in self._options.items():
+            self.cfg.set(name, value)
+
+    def load(self) -> Any:
+        """Runs in each worker after the fork, which neither the graph nor Arrow's threads would survive."""
+        from conceptatlas.browsing.warming import keep_warm
+        from conceptatlas_api.http.app import create_app
+        from conceptatlas_api.http.context import Context
+        from conceptatlas_api.http.observing import request_log
+
+        request_log.handlers, request_log.propagate = [logging.StreamHandler(sys.stderr)], False
+        request_log.setLevel(logging.INFO)
+        util.write_error = _write_error
+        context = Context(self._settings)
+        threading.Thread(target=keep_warm, args=(context.snapshots,), daemon=True).start()
+        return create_app(context, self._limiter)
+
+
+def _write_error(client: socket.socket, status: int, reason: str, message: str) -> None:
+    """What gunicorn refuses by itself, such as too long an address, in the shape of every other error."""
+    from conceptatlas_api.http.errors import Fault, error_body
+
+    body = error_body(Fault("invalid_request" if status < 500 else "internal_error", message[:200] or reason))
+    head = f"HTTP/1.1 {status} {reason}\r\nConnection: close\r\nContent-Type: application/json\r\n"
+    util.write_nonblock(client, f"{head}Content-Length: {len(body)}\r\n\r\n{body}".encode())
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host.strip("[]"), port), family=family)
+    except (OSError, TypeError) as error:
+        if getattr(error, "errno", None) == errno.EADDRINUSE:
+            raise InputError(f"Port {port} of {host} is in use. Choose another with --port.") from None
+        cause = str(getattr(error, "strerror", error)).partition(" (while")[0]
+        raise InputError(f"Cannot listen on port {port} of {host}: {cause}.") from None

@@ -1,0 +1,6 @@
+// How many papers each year has.
+// example: {}
+MATCH (d:Document)
+WHERE d.year IS NOT NULL
+RETURN d.year AS year, count(*) AS documents
+ORDER BY year

@@ -1,0 +1,67 @@
+"""The small records that many answers share, and the way from a graph's rows to them."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, fields
+from functools import cache
+from typing import Any, TypeVar
+
+Record = TypeVar("Record")
+
+
+@dataclass(frozen=True)
+class Named:
+    id: str
+    name: str
+
+
+@dataclass(frozen=True)
+class Weighted:
+    id: str
+    name: str
+    weight: float
+
+
+@dataclass(frozen=True)
+class Counted:
+    """`documents` counts the papers behind it."""
+
+    id: str
+    name: str
+    documents: int
+
+
+@dataclass(frozen=True)
+class YearCount:
+    year: int
+    documents: int
+
+
+@dataclass(frozen=True)
+class Dependency:
+    """The other end of a DEPENDS_ON edge. `reason` is the edge's evidence."""
+
+    id: str
+    name: str
+    weight: float
+    method: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Relatives:
+    """The strongest few of each relation other than dependency."""
+
+    broader: list[Weighted]
+    narrower: list[Weighted]
+    similar: list[Weighted]
+    correlated: list[Weighted]
+
+
+def records(kind: type[Record], rows: Iterable[Mapping[str, Any]]) -> list[Record]:
+    """A row may have more columns than the record has fields."""
+    return [kind(*(row[name] for name in _field_names(kind))) for row in rows]
+
+
+@cache
+def _field_names(kind: Any) -> list[str]:
+    return [field.name for field in fields(kind)]

@@ -1,0 +1,54 @@
+"""Keeps a server's snapshot ready: loads each new generation before it is asked for, and frees the last."""
+
+import contextlib
+import ctypes
+import gc
+import logging
+import time
+
+import pyarrow as pa
+
+from conceptatlas.browsing import suggestions, summary, topics
+from conceptatlas.errors import AtlasError
+from conceptatlas.snapshot import Snapshot, Snapshots
+
+log = logging.getLogger("conceptatlas")
+
+LOOK_EVERY_SECONDS = 1.0
+
+
+def keep_warm(snapshots: Snapshots) -> None:
+    """It never returns, so give it a daemon thread."""
+    warmed, complaint = 0, ""
+    while True:
+        try:
+            if (number := snapshots.current().generation.number) != warmed:
+                _free_memory()
+                _warm(snapshots.current())
+                _free_memory()
+                warmed, complaint = number, ""
+        except AtlasError as error:
+            if str(error) != complaint:
+                log.warning(complaint := str(error))
+        time.sleep(LOOK_EVERY_SECONDS)
+
+
+def _warm(snapshot: Snapshot) -> None:
+    from conceptatlas.reading.planning import reading_list
+    from conceptatlas.search.searching import search
+
+    snapshot.load(summary.contents)
+    for topic in list(snapshot.load(topics.topics_by_id).values())[:1]:
+        with contextlib.suppress(LookupError, ValueError):
+            search(snapshot, topic.name)
+            reading_list(snapshot, topic.name)
+    snapshot.load(suggestions.name_indexes)
+    snapshot.load(topics.field_map)
+
+
+def _free_memory() -> None:
+    # A snapshot and its indexes refer to each other, and the allocators keep what is freed.
+    gc.collect()
+    pa.default_memory_pool().release_unused()
+    with contextlib.suppress(AttributeError, OSError):  # Only glibc has it.
+        ctypes.CDLL(None).malloc_trim(0)

@@ -1,0 +1,1 @@
+"""Changes to an atlas that run outside the process that asked for them, one after another."""

@@ -1,0 +1,136 @@
+"""A job's own process: it waits its turn, changes the atlas, and writes down how far it has come."""
+
+import logging
+import os
+import shutil
+import sys
+import time
+import traceback
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from conceptatlas.errors import AtlasError, BusyError, InputError
+from conceptatlas.jobs import record
+from conceptatlas.jobs.record import Job, StageProgress
+from conceptatlas.results import Changes
+
+if TYPE_CHECKING:
+    from conceptatlas.edits.file import Edit, Edits
+    from conceptatlas.writer import Writer
+
+MOST_WARNINGS = 100
+MOST_IDS = 20
+_PAUSE_SECONDS = 0.25
+_BUSY_PAUSE_SECONDS = 2.0
+
+
+class _Report(logging.Handler):
+    """The job's state on disk. As a log handler, it gathers the warnings."""
+
+    def __init__(self, folder: Path, job: Job) -> None:
+        super().__init__(logging.WARNING)
+        self._folder, self.job = folder, job
+        self._stages: dict[str, StageProgress] = {}
+        self._written = 0.0
+        self.expected_stages = 1
+
+    def update(self, **changed: Any) -> None:
+        self.job = replace(self.job, **changed)
+        record.write_job(self._folder, self.job)
+        self._written = time.monotonic()
+
+    def progress(self, stage: str, done: int, total: int) -> None:
+        is_new = stage not in self._stages
+        self._stages[stage] = StageProgress(stage, done, total)
+        stages = list(self._stages.values())
+        share = sum(each.done / max(each.total, 1) for each in stages) / self.expected_stages
+        self.job = replace(self.job, stages=stages, progress=round(min(share, 0.99), 3))
+        if is_new or time.monotonic() - self._written > _PAUSE_SECONDS:
+            self.update(state="running")
+
+    def emit(self, record: logging.LogRecord) -> None:
+        warnings = self.job.warnings
+        if len(warnings) < MOST_WARNINGS and record.getMessage() not in warnings:
+            self.job = replace(self.job, warnings=[*warnings, record.getMessage()])
+
+
+def run(folder: Path) -> None:
+    job = record.read_job(folder)
+    if job is None:
+        return
+    os.nice(10)  # Questions come first.
+    earlier = [each for each in record.job_folders(folder.parent) if int(each.name) < job.id]
+    while any(map(record.is_alive, earlier)):
+        time.sleep(_PAUSE_SECONDS)
+    report = _Report(folder, job)
+    logging.getLogger("conceptatlas").addHandler(report)
+    # From here, messages call an uploaded file by the name that its sender knows.
+    os.chdir(folder / record.UPLOADS)
+    outcome: dict[str, Any]
+    try:
+        outcome = {"state": "done", "progress": 1.0, **_when_free(folder.parents[1], report)}
+    except AtlasError as error:
+        outcome = {"state": "failed", "error": str(error)}
+    except Exception:
+        traceback.print_exc()
+        outcome = {
+            "state": "failed",
+            "error": f"An internal error. See jobs/{job.id}/{record.LOG} in the atlas.",
+        }
+    os.chdir(folder)
+    shutil.rmtree(record.UPLOADS, ignore_errors=True)
+    report.update(**outcome, ended=record.now())
+
+
+def _when_free(atlas: Path, report: _Report) -> dict[str, Any]:
+    from conceptatlas.pipeline.plan import APPLY, DERIVE
+    from conceptatlas.store.folder import AtlasFolder
+    from conceptatlas.writer import Writer
+
+    graph, broker = (os.environ.get(f"CONCEPTATLAS_{name}") or None for name in ("GRAPH", "BROKER"))
+    writer = Writer(AtlasFolder(atlas), graph, broker, workers=None, progress=report.progress)
+    steps = (("reading",), *APPLY, *DERIVE) if report.job.action == "add" else DERIVE
+    report.expected_stages = sum(map(len, steps)) + bool(graph)
+    while True:
+        try:
+            with writer.folder.writing():  # Only a look, so that the files are not read over and over.
+                report.update(state="running")
+            return _perform(writer, report.job)
+        except BusyError:  # A command is writing the atlas.
+            report.update(state="queued")
+            time.sleep(_BUSY_PAUSE_SECONDS)
+
+
+def _perform(writer: "Writer", job: Job) -> dict[str, Changes | list[str]]:
+    from conceptatlas.edits.file import Edit
+
+    match job.action:
+        case "add":
+            before = _ids(writer)
+            # A folder is read for what can be read in it, so one bad file does not stop the others.
+            changes = writer.add(job.arguments if len(job.arguments) == 1 else ".")
+            return {"changes": changes, "added": sorted(_ids(writer) - before)[:MOST_IDS]}
+        case "remove":
+            return {"changes": writer.remove(job.arguments)}
+        case "edit":
+            writer.add_edit(job.arguments[0], job.arguments[1:])
+        case "undo":
+            writer.edit(lambda edits: _without(edits, Edit(job.arguments[0], tuple(job.arguments[1:]))))
+    return {}
+
+
+def _ids(writer: "Writer") -> set[str]:
+    return set(writer.folder.current().artifacts["corpus"].table("documents", ["id"])["id"].to_pylist())
+
+
+def _without(edits: "Edits", edit: "Edit") -> "Edits":
+    """By its words, since the jobs before this one may have changed the numbers."""
+    numbers = [number for number, each in enumerate(edits.edits, start=1) if each == edit]
+    if not numbers:
+        raise InputError(f"The edit `{edit}` has been undone already.")
+    return edits.without(numbers[-1])
+
+
+if __name__ == "__main__":
+    run(Path(sys.argv[1]))
