@@ -1,0 +1,21 @@
+// The addresses of the pages.
+import { address, at } from "./api.js";
+import { h } from "./dom.js";
+
+const SECTIONS = { document: "papers", concept: "concepts", topic: "topics", author: "authors", venue: "venues" };
+
+export const pageOf = (kind, id) => at`/${SECTIONS[kind.toLowerCase()]}/${id}`;
+export const hasPage = (kind) => Object.hasOwn(SECTIONS, String(kind).toLowerCase());
+export const linkTo = (kind, { id, name }) => h("a", { href: pageOf(kind, id) }, name);
+export const readingListOf = (q) => address("/reading-list", { q });
+export const searchOf = (q, filters) => address("/search", { q, ...filters });
+
+/** Where to read a paper. Its url comes from a user's file, so only the web's own schemes are followed. */
+export function sourceOf({ url, doi }) {
+  if (/^https?:\/\//i.test(url ?? "")) return url;
+  return doi ? `https://doi.org/${doi.split("/").map(encodeURIComponent).join("/")}` : null;
+}
+
+export function outsideLink(href, text, classes = "") {
+  return href && h(`a${classes}`, { href, target: "_blank", rel: "noopener noreferrer" }, text);
+}

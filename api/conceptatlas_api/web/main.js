@@ -1,0 +1,67 @@
+// Draws the page that the address names. Links are ordinary links, so history and focus are the browser's own.
+import { get } from "./core/api.js";
+import { h } from "./core/dom.js";
+import { counted } from "./core/format.js";
+import { remember } from "./core/memory.js";
+import { searchBox } from "./parts/search-box.js";
+import { heading, problem } from "./parts/sections.js";
+
+const PAGES = {
+  "": "home",
+  search: "search",
+  "reading-list": "reading-list",
+  path: "path",
+  papers: "paper",
+  concepts: "concept",
+  topics: "topic",
+  authors: "author",
+  venues: "venue",
+  cypher: "cypher",
+  add: "add",
+  edits: "edits",
+  judge: "judge",
+};
+const main = document.querySelector("main");
+
+async function drawPage() {
+  const [, section, ...rest] = location.pathname.split("/");
+  const name = location.pathname === "/judge/report" ? "report" : PAGES[section];
+  if (!Object.hasOwn(PAGES, section)) {
+    return [heading({ title: "There is no such page" }), h("p", h("a", { href: "/" }, "Go to the map"))];
+  }
+  const [page, atlas] = await Promise.all([import(`./pages/${name}.js`), get("/info")]);
+  const { Document, Concept, Topic } = atlas.nodes;
+  const holdings = [counted(Document, "paper"), counted(Concept, "concept"), counted(Topic, "topic")];
+  document.querySelector("#holdings").textContent = holdings.join(" · ");
+  document.querySelector(`nav a[href="/${section}"]`)?.setAttribute("aria-current", "page");
+  document.body.dataset.page = name;
+  const id = decodeURIComponent(rest.join("/"));
+  return page.draw({ id, atlas, parameters: new URLSearchParams(location.search) });
+}
+
+async function drawFailure(error) {
+  if (error.status === 401) return (await import("./pages/sign-in.js")).draw();
+  const title = error.status === 404 ? "Not in this atlas" : "This page cannot be shown";
+  const isConcept = location.pathname.startsWith("/concepts/");
+  return [heading({ title }), problem(error, isConcept ? (name) => `/concepts/${encodeURIComponent(name)}` : null)];
+}
+
+function switchTheme() {
+  const root = document.documentElement;
+  const now = root.dataset.theme ?? (matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light");
+  root.dataset.theme = now === "dark" ? "light" : "dark";
+  remember("theme", root.dataset.theme);
+}
+
+function focusSearch(event) {
+  if (event.key !== "/" || event.target.matches("input, textarea, select")) return;
+  event.preventDefault();
+  (main.querySelector("[role=search] input") ?? document.querySelector("[role=search] input")).focus();
+}
+
+document.querySelector("#theme").addEventListener("click", switchTheme);
+document.querySelector("#quick-search").append(searchBox({ placeholder: "Search the atlas" }));
+document.addEventListener("keydown", focusSearch);
+main.replaceChildren(h("div.page", await drawPage().catch(drawFailure)));
+main.removeAttribute("aria-busy");
+main.querySelector("[autofocus]")?.focus();

@@ -1,0 +1,64 @@
+import { address, at, get } from "../core/api.js";
+import { h } from "../core/dom.js";
+import { counted, levelName } from "../core/format.js";
+import { readingListOf, searchOf } from "../core/links.js";
+import { yearChart } from "../figures/years.js";
+import { correctionMenu, forbidButton } from "../parts/concept-corrections.js";
+import { beforeAndAfter, dependencyItem } from "../parts/dependencies.js";
+import { fetchedPapers, reasonedItem } from "../parts/papers.js";
+import { buttonLink, columns, growingList, heading, later, nothing, section } from "../parts/sections.js";
+import { chips, relatives } from "../parts/terms.js";
+
+const EDGES_IN_VIEW = 5;
+const KEY_PAPERS = 6;
+
+export async function draw({ id, atlas }) {
+  const path = at`/concepts/${id}`;
+  const edges = (side, offset) => get(`${path}/${side}`, { offset, limit: EDGES_IN_VIEW });
+  const concept = await get(path);
+  const [before, after] = await Promise.all([edges("prerequisites"), edges("dependants")]);
+
+  function edgeList(side, first, control) {
+    const item = (edge) => dependencyItem("concept", edge, !atlas.read_only && control(edge));
+    return first.items.length ? growingList("ol.dependencies", first, (offset) => edges(side, offset), item) : null;
+  }
+
+  const facts = [
+    `A main concept of ${counted(concept.documents, "paper")}`,
+    concept.uses > concept.documents && `used in ${counted(concept.uses, "paper")}`,
+    concept.first_year !== null && `since ${concept.first_year}`,
+    levelName(concept.level),
+  ];
+  const actions = [
+    buttonLink("Reading list", readingListOf(concept.name), ".primary"),
+    buttonLink("Path to here", address("/path", { goal: concept.name })),
+    buttonLink("Search", searchOf(concept.name)),
+    !atlas.read_only && correctionMenu(concept),
+  ];
+  const lead = concept.aliases.length > 0 && `Also ${concept.aliases.slice(0, 6).join(", ")}`;
+  return [
+    heading({ kind: "Concept", title: concept.name, lead, facts, actions }),
+    beforeAndAfter(
+      concept.name,
+      edgeList("prerequisites", before, (edge) => forbidButton(concept, edge)),
+      edgeList("dependants", after, (edge) => forbidButton(edge, concept)),
+    ),
+    columns(
+      [
+        section("Key papers", keyPapers(concept)),
+        section("All papers", fetchedPapers(`${path}/documents`, { limit: 8 }), "those most about it first"),
+      ],
+      [
+        section("Use by year", yearChart(concept.years, atlas.years)),
+        section("Topics", chips("topic", concept.topics.slice(0, 8))),
+        section("Related concepts", relatives("concept", concept.relatives)),
+      ],
+    ),
+  ];
+}
+
+function keyPapers(concept) {
+  return later(get("/reading-list", { q: concept.name, size: KEY_PAPERS, depth: 0 }), ({ entries }) =>
+    entries.length ? h("ol.papers", entries.map(reasonedItem)) : nothing("No paper is mainly about it."),
+  );
+}

@@ -1,0 +1,134 @@
+import { address, get, newestOnly, post, send } from "../core/api.js";
+import { fill, h, set } from "../core/dom.js";
+import { counted, number } from "../core/format.js";
+import { graphIn, resultGraph } from "../figures/result-graph.js";
+import { resultTable } from "../parts/result-table.js";
+import { button, columns, copyAddressButton, field, heading, nothing, problem, section, switcher } from "../parts/sections.js";
+
+// A longer address would be refused when it is opened.
+const LONGEST_ADDRESS = 7000;
+
+export async function draw({ parameters, atlas }) {
+  const schema = await get("/schema");
+  const code = { spellcheck: "false", autocapitalize: "off", autocomplete: "off" };
+  const editor = h("textarea.code", { rows: 7, "aria-label": "Query", ...code });
+  const values = h("input.code", { type: "text", placeholder: '{"name": "BERT"}', ...code });
+  const output = h("div.stack.output");
+  const ask = newestOnly((body) => post("/cypher", body));
+
+  function load(query, given) {
+    editor.value = query;
+    editor.rows = Math.min(16, Math.max(5, query.split("\n").length + 1));
+    values.value = given === "{}" ? "" : given;
+  }
+
+  async function run() {
+    const shareable = address("/cypher", { query: editor.value, parameters: values.value });
+    history.replaceState(null, "", shareable.length < LONGEST_ADDRESS ? shareable : "/cypher");
+    output.setAttribute("aria-busy", "true");
+    const started = performance.now();
+    try {
+      const body = { query: editor.value, parameters: parsed(values.value) };
+      const result = await ask(body);
+      fill(output, resultView(result, body, performance.now() - started));
+    } catch (error) {
+      fill(output, set(problem(error), { class: "problem code" }));
+      if (error.line) moveCaret(editor, error.line, error.column ?? 1);
+    }
+    output.removeAttribute("aria-busy");
+  }
+
+  function tryExample(example) {
+    load(example.query, JSON.stringify(example.parameters));
+    form.scrollIntoView({ block: "nearest" });
+    run();
+  }
+
+  const form = h(
+    "form.console",
+    editor,
+    h("div.actions", field("Parameters, as JSON", values), h("button.primary", { title: "Ctrl + Enter" }, "Run"), copyAddressButton()),
+  );
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    run();
+  });
+  form.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
+    event.preventDefault();
+    run();
+  });
+  const [first] = schema.examples;
+  // A query from a link waits for Run, so that no link can make the server work.
+  if (parameters.has("query")) load(parameters.get("query"), parameters.get("parameters") ?? "");
+  else load(first.query, JSON.stringify(first.parameters));
+  fill(output, nothing("Press Run, or Ctrl + Enter. Return nodes, relationships or paths to see them drawn."));
+
+  const examples = schema.examples.map((example) => h("li", button(example.title, () => tryExample(example), ".plain")));
+  const engine = atlas.graph === "neo4j" ? "Neo4j" : "the embedded graph";
+  return [
+    heading({ title: "Cypher console", lead: `Ask ${engine} anything. Queries only read.` }),
+    columns([form, output], [section("Examples", h("ul.examples", examples)), schemaView(schema, atlas)]),
+  ];
+}
+
+function parsed(text) {
+  try {
+    return JSON.parse(text.trim() || "{}");
+  } catch (error) {
+    throw new Error(`The parameters are not JSON: ${error.message}`);
+  }
+}
+
+function moveCaret(editor, line, column) {
+  const before = editor.value.split("\n").slice(0, line - 1);
+  const place = before.reduce((sum, each) => sum + each.length + 1, column - 1);
+  editor.focus();
+  editor.setSelectionRange(place, place);
+}
+
+function resultView(result, body, milliseconds) {
+  const graph = graphIn(result.rows);
+  const views = { Table: () => resultTable(result), Graph: () => resultGraph(graph) };
+  const first = graph.edges.length ? "Graph" : "Table";
+  const [place, failure] = [h("div", views[first]()), h("div")];
+  const count = `${result.truncated ? "The first " : ""}${counted(result.rows.length, "row")}`;
+  return [
+    h(
+      "div.actions.result-bar",
+      h("p.facts", { role: "status" }, `${count} in ${number(Math.round(milliseconds))} ms`),
+      graph.nodes.size > 0 && switcher("View", ["Table", "Graph"], (view) => fill(place, views[view]()), first),
+      button("Download CSV", () => downloadCsv(body).catch((error) => fill(failure, problem(error)))),
+    ),
+    result.warnings.map((warning) => h("p.note", warning)),
+    failure,
+    place,
+  ];
+}
+
+async function downloadCsv(body) {
+  const response = await send("/cypher", body, { format: "csv" });
+  const href = URL.createObjectURL(await response.blob());
+  h("a", { href, download: "result.csv" }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+function schemaView({ nodes, edges }, atlas) {
+  function entry(name, count, type, patterns = []) {
+    const property = ({ name, meaning }) => [h("dt", h("code", name)), h("dd", meaning)];
+    return h(
+      "details.schema",
+      h("summary", h("code", name), h("span", number(count ?? 0))),
+      patterns.map((pattern) => h("p", h("code", pattern))),
+      h("p", withCode(type.meaning)),
+      h("dl", type.properties.map(({ name, meaning }) => property({ name, meaning: withCode(meaning) }))),
+    );
+  }
+  const patterns = (edge) => edge.ends.map(([source, target]) => `(:${source})→(:${target})`);
+  return [
+    section("Nodes", nodes.map((node) => entry(node.label, atlas.nodes[node.label], node))),
+    section("Relationships", edges.map((edge) => entry(edge.name, atlas.edges[edge.name], edge, patterns(edge)))),
+  ];
+}
+
+const withCode = (text) => text.split("`").map((part, at) => (at % 2 ? h("code", part) : part));

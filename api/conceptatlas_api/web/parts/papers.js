@@ -1,0 +1,42 @@
+// Papers in lists.
+import { get } from "../core/api.js";
+import { h, joined } from "../core/dom.js";
+import { authorLine, counted, titleOf } from "../core/format.js";
+import { pageOf } from "../core/links.js";
+import { growingList, later, nothing } from "./sections.js";
+
+// Most papers propose a method, so that goes without saying.
+const NOTABLE_ROLES = ["survey", "tutorial", "resource", "position"];
+
+export function paperSummary(paper, ...below) {
+  const published = [paper.venue, paper.year].filter((part) => part || part === 0).join(" ");
+  const cited = paper.citation_count > 0 && counted(paper.citation_count, "citation");
+  return h(
+    "div.paper",
+    h("a.title", { href: pageOf("document", paper.id) }, titleOf(paper)),
+    NOTABLE_ROLES.includes(paper.role) && [" ", h("span.tag", paper.role)],
+    h("p.byline", joined([authorLine(paper.authors), published, cited], " · ")),
+    below,
+  );
+}
+
+export const paperItem = (paper) => h("li", paperSummary(paper));
+export const reasonedItem = (entry) => h("li", paperSummary(entry, h("p.reason", entry.reason)));
+
+export function hitItem(hit) {
+  const chip = (name) => h("a.chip", { href: pageOf("concept", name) }, name);
+  const link = ({ source, phrase, target }) => h("span", source, " ", h("i", phrase), " ", target);
+  const links = hit.links.filter((each) => each.phrase).slice(0, 2);
+  const why = [hit.concepts.slice(0, 5).map(chip), links.map(link)];
+  return h("li", paperSummary(hit, hit.concepts.length > 0 && h("p.chips.small", why)));
+}
+
+export function paperList(first, path, parameters, drawItem = paperItem) {
+  if (!first.items.length) return null;
+  return growingList("ol.papers", first, (offset) => get(path, { ...parameters, offset }), drawItem);
+}
+
+export function fetchedPapers(path, parameters, drawItem) {
+  const draw = (first) => paperList(first, path, parameters, drawItem) ?? nothing("The atlas holds none.");
+  return later(get(path, parameters), draw);
+}

@@ -1,0 +1,25 @@
+// Concepts, topics, authors and venues in lists.
+import { h } from "../core/dom.js";
+import { number } from "../core/format.js";
+import { linkTo, pageOf } from "../core/links.js";
+
+const RELATIONS = { broader: "Broader", narrower: "Narrower", similar: "Similar", correlated: "Often with" };
+
+export function chips(kind, items) {
+  const chip = ({ id, name }) => h("a.chip", { href: pageOf(kind, id) }, name);
+  return items.length ? h("p.chips", items.map(chip)) : null;
+}
+
+/** A ranking with a bar behind each name. */
+export function ranking(kind, items, { measure = "documents", format = number } = {}) {
+  const most = Math.max(...items.map((item) => item[measure]));
+  const row = (item) =>
+    h("li", { "--share": item[measure] / most }, linkTo(kind, item), format && h("span", format(item[measure])));
+  return items.length ? h("ol.ranking", items.map(row)) : null;
+}
+
+export function relatives(kind, related) {
+  const groups = Object.entries(RELATIONS).filter(([relation]) => related[relation].length);
+  const group = ([relation, label]) => [h("dt", label), h("dd", chips(kind, related[relation]))];
+  return groups.length ? h("dl.relatives", groups.map(group)) : null;
+}
