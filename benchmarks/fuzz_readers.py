@@ -110,7 +110,7 @@ def _pdf_seeds(data: Path) -> Seeds:
     seeds = []
     for path in sorted((data / "pdf").glob("*.pdf")):
         pdf = pypdfium2.PdfDocument(path)
-        pages = [lines_in_order(read_words(pdf[index], 0)[0], 595) for index in (0, len(pdf) - 1)]
+        pages = [lines_in_order(read_words(pdf[index], 0)[0], 595)[0] for index in (0, len(pdf) - 1)]
         drawn = [
             "\n".join(
                 f"BT /F {line.size} Tf {line.left:.0f} {842 - line.baseline:.0f} Td "

@@ -87,11 +87,11 @@ def write_csv(data: Path, path: Path, records: int) -> None:
 
 
 def measure_speed(data: Path, folder: Path, records: int) -> None:
-    import bibtexparser
     import pandas
+    from bibtexparser.entrypoint import parse_file
 
     cases: list[tuple[Path, Callable[[Path, Path, int], None], str, Callable[[str], object]]] = [
-        (folder / "library.bib", write_bibtex, "bibtexparser (TeX left as it is)", bibtexparser.parse_file),
+        (folder / "library.bib", write_bibtex, "bibtexparser (TeX left as it is)", parse_file),
         (folder / "scopus.csv", write_csv, "pandas (cells only)", pandas.read_csv),
     ]
     for path, write, peer_name, peer in cases:

@@ -20,6 +20,9 @@ _WINDOWS_1252 = {
     0xDC00 + byte: bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(128, 256)
 }
 _OTHER_SCRIPTS = ["gb18030", "big5", "cp932", "cp949", "euc_jp", "cp1251", "cp1253", "cp1255", "cp1256"]
+# Older Excel for the Mac puts é, ü and their kin where Windows has capitals and rare signs.
+_MAC_LETTER = re.compile(rb"[a-z][\x87-\x8a\x8d-\x90\x9f]|[A-Z][\x8a\x8e\x9f][a-z]")
+_WINDOWS_LETTER = re.compile(rb"[\xdf-\xff]")
 _SAMPLE = 200_000
 
 
@@ -73,7 +76,7 @@ def _is_binary(head: bytes) -> bool:
 def _decode_legacy(data: bytes) -> tuple[str, str]:
     sample = data[:_SAMPLE].decode("utf-8", "surrogateescape")
     mostly_utf8 = len(_VALID_NON_ASCII.findall(sample)) >= len(_STRAY_BYTE.findall(sample))
-    if not mostly_utf8 and (encoding := _guess_other_script(data)):
+    if not mostly_utf8 and (encoding := _guess_encoding(data)):
         warning = f"it is not UTF-8, and was read as {encoding}. If its letters look wrong, save it as UTF-8."
         return data.decode(encoding, "replace"), warning
     # A library that was edited in two programs holds both encodings.
@@ -84,12 +87,12 @@ def _decode_legacy(data: bytes) -> tuple[str, str]:
     return text, "it is not UTF-8, and was read as Windows-1252. If its accents look wrong, save it as UTF-8."
 
 
-def _guess_other_script(data: bytes) -> str:
-    """Western text has lone accented letters; other scripts have runs of them."""
+def _guess_encoding(data: bytes) -> str:
+    """Empty for Windows-1252. Western text has lone accented letters; other scripts have runs of them."""
     sample = data[:_SAMPLE].rpartition(b"\n")[0] or data[:_SAMPLE]
     runs = [len(run) for run in re.findall(rb"[\x80-\xff]+", sample)]
     if sum(length for length in runs if length > 2) <= sum(runs) * 0.3:
-        return ""
+        return "mac_roman" if len(_MAC_LETTER.findall(sample)) > len(_WINDOWS_LETTER.findall(sample)) else ""
     from charset_normalizer import from_bytes
 
     best = from_bytes(sample, cp_isolation=_OTHER_SCRIPTS).best()

@@ -12,6 +12,8 @@ _HALF_PAIR = re.compile("[\ud800-\udfff]")
 _YEAR = re.compile(r"(?<!\d)(1[5-9]\d\d|20\d\d)(?:(?:[01]\d[0-3]\d)?(?!\d))")
 _COUNT = re.compile(r"(\d{1,3}(?:[,. '\u00a0\u202f]\d{3}){1,3}|\d{1,12})(?:[.,]0{1,2})?")
 _ENTITY = re.compile(r"&(?:amp;)?(#\d{1,7};|#[xX][0-9a-fA-F]{1,6};|[A-Za-z][A-Za-z0-9]{1,30};)")
+# UTF-8 that a spreadsheet opened as Windows-1252 and saved again: Ã¼ for ü, â€™ for ’.
+_TWICE_ENCODED = re.compile("[ÂÃ][¡-¿]|Ã[Ÿœ–„‰]|â€[™˜œ“”¦]")
 _INLINE_TAGS = "i|b|u|em|strong|sub|sup|inf|sc|scp|span|italic|bold|tt|small"
 _PAIRED_TAG = re.compile(
     rf"<((?:jats:)?(?:{_INLINE_TAGS}))(?: [^<>]{{0,200}})?>(.{{0,500}}?)</\1>", re.I | re.S
@@ -46,7 +48,7 @@ _LANGUAGE_CODES |= {"american": "en", "british": "en"}
 
 
 def storable(value: str) -> str:
-    """Half of a surrogate pair, from a JSON escape or a file name, cannot be written as UTF-8, and NUL ends a C string."""
+    """Without NUL, and without half surrogate pairs (from JSON escapes or file names), which UTF-8 lacks."""
     value = value.replace("\x00", "")
     return value if value.isascii() else _HALF_PAIR.sub("\ufffd", value)
 
@@ -59,6 +61,8 @@ def one_line(value: str) -> str:
 
 def without_markup(value: str, *, title: bool = False) -> str:
     """Undo HTML entities and formatting. A lone <unit>, a < b or AT&T is text, and stays."""
+    if not value.isascii():
+        value = _TWICE_ENCODED.sub(_decoded_again, value)
     if "&" in value:
         value = _ENTITY.sub(_entity, value)
     if "<" in value:
@@ -66,6 +70,10 @@ def without_markup(value: str, *, title: bool = False) -> str:
             value = _PAIRED_TAG.sub(_title_tag if title else r"\2", value) if "</" in value else value
         value = _NAMESPACED_TAG.sub("", value if title else _BLOCK_TAG.sub(" ", value))
     return one_line(value)
+
+
+def _decoded_again(match: re.Match[str]) -> str:
+    return match[0].encode("cp1252").decode("utf-8", "ignore") or match[0]
 
 
 def _title_tag(match: re.Match[str]) -> str:
@@ -111,8 +119,8 @@ def parse_year(value: str) -> int | None:
     match = _YEAR.search(value)
     if match:
         return int(match[1])
-    # A spreadsheet that took the year for an amount.
-    grouped = re.fullmatch(r"([12])[,. '\u00a0\u202f](\d{3})(?:[.,]0+)?", value.strip())
+    # Alone, any four digits will do, also where a spreadsheet took them for an amount.
+    grouped = re.fullmatch(r"([12])[,. '\u00a0\u202f]?(\d{3})(?:[.,]0+)?", value.strip())
     return int(grouped[1] + grouped[2]) if grouped else None
 
 

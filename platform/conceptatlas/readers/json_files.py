@@ -16,8 +16,7 @@ _DECODER = json.JSONDecoder(strict=False)
 _LIST_NAMES = ("results", "items", "documents", "papers", "records", "data", "works")
 _LIST_IN_OBJECT = re.compile(rf'"(?:{"|".join(_LIST_NAMES)})"\s*:\s*\[')
 _MOST_BREAKS = 200
-_BETWEEN_VALUES = re.compile(r"[\s,]*")
-_COMMENT = ("#", "//")
+_BETWEEN_VALUES = re.compile(r"(?:[\s,]++|(?:#|//|```)[^\n]*+)*+")
 
 
 def read_json(source: SourceFile) -> Iterator[Finding]:
@@ -26,12 +25,12 @@ def read_json(source: SourceFile) -> Iterator[Finding]:
 
 def _is_one_value_a_line(text: str) -> bool:
     """Laid-out JSON opens with a lone bracket or indents what follows; JSON Lines does neither."""
-    lines = [line for line in text[:100_000].split("\n") if line.strip()][:20]
+    lines = [line for line in text[:100_000].split("\n") if _skip_gap(line, 0) < len(line)][:20]
     if not lines or lines[0].rstrip().endswith(("{", "[")) or lines[0].lstrip().startswith("["):
         return False
     return (
         len(lines) == 1
-        or 2 * sum(line.lstrip().startswith(("{", *_COMMENT)) for line in lines) > len(lines)
+        or 2 * sum(line.lstrip().startswith("{") for line in lines) > len(lines)
         or lines[0].rstrip().endswith("}")
     )
 
@@ -41,11 +40,8 @@ def _read_lines(source: SourceFile) -> Iterator[Finding]:
         place = f"line {number}"
         if len(line) > limits.RECORD_CHARACTERS and not _opens_a_list(line):
             limits.check_record_size(source.name, place, len(line))
-        line = line.strip()
-        if line.startswith(_COMMENT):
-            continue
         try:
-            for value in _values(line):
+            for value in _values(line.rstrip()):
                 yield from _read_value(source.name, place, value)
         except (ValueError, RecursionError) as error:
             yield Problem(source.name, place, _broken(error))
@@ -59,9 +55,7 @@ def _opens_a_list(line: str) -> bool:
 def _read_values(source: SourceFile) -> Iterator[Finding]:
     """The items of a list are decoded one by one, so that each has a line and a broken one costs only itself."""
     text = source.text
-    position = len(text) - len(text.lstrip())
-    in_list = text.startswith("[", position)
-    position += in_list
+    position, in_list = 0, False
     line, counted, breaks = 1, 0, 0
     while (position := _skip_gap(text, position)) < len(text):
         if in_list and text[position] == "]":

@@ -47,10 +47,9 @@ def read_object(file: str, place: str, value: Any) -> list[Finding]:
 
 
 def _is_csl(item: Object) -> bool:
-    return (
-        bool(item.keys() & _CSL_ONLY or "type" in item or objects_at(item, "author"))
-        and not item.keys() & _OWN_ONLY
-    )
+    if object_at(item, "issued"):
+        return True
+    return bool(item.keys() & _CSL_ONLY or objects_at(item, "author")) and not item.keys() & _OWN_ONLY
 
 
 def _read_own(file: str, place: str, item: Object) -> Iterator[Finding]:
@@ -61,7 +60,7 @@ def _read_own(file: str, place: str, item: Object) -> Iterator[Finding]:
         text_at(item, "citation_count", "citationcount"),
     )
     document = Document(
-        id=text_at(item, "id", "_id"),
+        id=text_at(item, "id", "_id", "paperid"),
         title=text_at(item, "title"),
         abstract=fields.bare_abstract(text_at(item, "abstract")),
         text=text_at(item, "text"),
@@ -78,11 +77,13 @@ def _read_own(file: str, place: str, item: Object) -> Iterator[Finding]:
         label=text_at(item, "label"),
         keywords=fields.distinct(texts_at(item, "keywords", "name", "display_name")),
         citation_count=fields.parse_count(count),
-        references=fields.distinct(texts_at(item, "references", "id", "doi", "title")),
+        references=fields.distinct(texts_at(item, "references", "id", "paperId", "doi", "title")),
     )
     if document.title or document.abstract or document.text:
         yield from unread_numbers(file, place, document, year, count)
         yield Record(document, IdKind.EXPLICIT, file, place)
+    elif document.id and document.references:
+        yield from (Citation(document.id, cited) for cited in document.references)
     else:
         found = ", ".join(name for name in list(item)[:8] if item[name])[:200] or "nothing"
         yield Problem(file, place, f'it has no "title", "abstract" or "text" (found: {found}).')

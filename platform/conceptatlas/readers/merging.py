@@ -23,7 +23,7 @@ def take_in(stored: Sequence[Document], intake: Intake) -> list[Document]:
         old = held.setdefault(home, new)
         if old == new:
             continue
-        under_own_id = home == arrival.id or (key is not None and home.startswith(key))
+        under_own_id = home in (arrival.id, key) or (key is not None and home in suffixed_ids(key, arrival))
         is_update = under_own_id and not (key and _outranks(old, new))
         held[home] = _updated(old, new) if is_update else _enriched(old, new)
     documents, _ = with_citations([held[id_] for id_ in sorted(held)], intake.citations)

@@ -40,6 +40,7 @@ def read_pdf(source: SourceFile) -> Iterator[Finding]:
 def _read_pages(source: SourceFile) -> tuple[list[list[Line]], str, int]:
     """Each page's lines, the turned text of the first page, and how many pages are only a picture."""
     pages, margin_text, scanned, size = [], "", 0, 0
+    gutters: list[float] = []
     try:
         with pypdfium2.PdfDocument(source.data) as pdf:
             if len(pdf) > limits.PDF_PAGES:
@@ -52,7 +53,7 @@ def _read_pages(source: SourceFile) -> tuple[list[list[Line]], str, int]:
                 margin_text = margin_text if number else turned
                 size += sum(len(word.text) for word in words)
                 limits.check_record_size(source.name, f"page {number + 1}", size)
-                lines = lines_in_order(words, page.get_width())
+                lines, gutters = lines_in_order(words, page.get_width(), gutters)
                 pages.append(
                     [replace(line, text=text) for line in lines if (text := mend_glyphs(line.text).strip())]
                 )

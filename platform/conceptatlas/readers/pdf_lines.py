@@ -6,7 +6,7 @@ import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice, takewhile
 from typing import Any
 
@@ -56,8 +56,9 @@ def read_words(page: Any, number: int) -> tuple[list[Line], str]:
         if abs(matrix.b) > abs(matrix.a):
             turned.append(word)
             continue
-        raw.FPDFText_GetCharOrigin(handle, start, x, y)
-        raw.FPDFText_GetLooseCharBox(handle, end - 1, box)
+        drawn = [index for index in range(start, end) if letters[index]]
+        raw.FPDFText_GetCharOrigin(handle, drawn[0], x, y)
+        raw.FPDFText_GetLooseCharBox(handle, drawn[-1], box)
         size = abs(raw.FPDFText_GetFontSize(handle, start) * matrix.d)
         if size > 0 and math.isfinite(size + x.value + y.value + box.right):
             raw.FPDFText_GetFontInfo(handle, start, font, len(font), None)
@@ -96,10 +97,19 @@ def _word_spans(text: str) -> Iterator[tuple[int, int]]:
             start = index + 1
 
 
-def lines_in_order(words: Sequence[Line], page_width: float) -> list[Line]:
-    """Down each column in turn. A line across the columns, such as a title, starts them afresh below it."""
+def lines_in_order(
+    words: Sequence[Line], page_width: float, earlier_gutters: Sequence[float] = ()
+) -> tuple[list[Line], list[float]]:
+    """Down each column in turn. A line across the columns, such as a title, starts them afresh below it.
+
+    Also gives the gutters, which serve the next page if its last column is too short to show its own.
+    """
     runs = _runs(words)
-    gutters = _gutters(runs, page_width)
+    spans = [(run.left, run.right) for run in runs if len(run.text) > 5]
+    still_clear = [
+        gutter for gutter in earlier_gutters if not any(left < gutter <= right for left, right in spans)
+    ]
+    gutters = _gutters(runs, page_width) or still_clear
     columns: dict[int, list[Line]] = {}
     for run in runs:
         first, last = bisect_right(gutters, run.left), bisect_right(gutters, run.right)
@@ -110,9 +120,8 @@ def lines_in_order(words: Sequence[Line], page_width: float) -> list[Line]:
             lines.append(_joined(row))
             lines[-1].column = column
     dividers = sorted(line.baseline for line in lines if line.column == -1)
-    return sorted(
-        lines, key=lambda line: (bisect_right(dividers, line.baseline + 1), line.column, line.baseline)
-    )
+    lines.sort(key=lambda line: (bisect_right(dividers, line.baseline + 1), line.column, line.baseline))
+    return lines, gutters
 
 
 def _runs(words: Sequence[Line]) -> list[Line]:
@@ -124,7 +133,10 @@ def _runs(words: Sequence[Line]) -> list[Line]:
         is_next = (
             abs(word.baseline - last.baseline) < 0.6 * size and -size < word.left - last.right < 0.9 * size
         )
-        if runs and is_next:
+        if runs and is_next and abs(word.left - last.right) < 0.05 * size and word.size == last.size:
+            # PDFium sees a space before a loose accent.
+            runs[-1][-1] = replace(last, text=last.text + word.text, right=word.right)
+        elif runs and is_next:
             runs[-1].append(word)
         else:
             runs.append([word])
@@ -137,10 +149,11 @@ def _gutters(runs: Sequence[Line], page_width: float) -> list[float]:
     edges = Counter(round(run.left / 2) * 2 for run in long_runs)
     gutters: list[float] = []
     for edge in sorted(edge for edge, count in edges.most_common(12) if count >= 2):
-        gutter = edge - 4
+        # In a reference list, the commonest edge is the indented one.
+        gutter = min(run.left for run in long_runs if edge - 16 <= run.left <= edge + 2) - 4
         if not max(gutters, default=0) + 0.2 * page_width < gutter < 0.8 * page_width:
             continue
-        starting = [run.baseline for run in long_runs if edge - 2 <= run.left <= edge + 15]
+        starting = [run.baseline for run in long_runs if gutter <= run.left <= edge + 15]
         beside = [run for run in long_runs if min(starting) - 5 <= run.baseline <= max(starting) + 5]
         before = sum(run.right < gutter for run in beside)
         across = sum(run.left < gutter <= run.right for run in beside)

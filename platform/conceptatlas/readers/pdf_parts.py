@@ -170,6 +170,8 @@ def _split_unlabelled(lines: list[Line], first_page: int) -> tuple[list[Line], l
     if heading is None or not lines[heading + 1 :]:
         return lines[:start], [], lines[start:] if _authors(lines[:start]) else lines
     first, *others = lines[heading + 1 : heading + 40]
+    if is_numbered_heading(first):
+        return lines[:heading], [], lines[heading:]
     after_lead = first.text[first.lead :]
     paragraph = [replace(first, text=after_lead) if after_lead[:1].isupper() else first]
     for line in others:

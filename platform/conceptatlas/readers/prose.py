@@ -39,7 +39,7 @@ def read_prose(source: SourceFile, *, markdown: bool) -> Iterator[Finding]:
     blocks = _markdown_blocks(text) if markdown else _plain_blocks(text)
     found = _document(blocks, has_title=bool(stated.get("title")))
     name = fields.storable(source.plain_name.stem)
-    item = {"title": found.title or name, "abstract": found.abstract, "text": found.text}
+    item: dict[str, Any] = {"title": found.title or name, "abstract": found.abstract, "text": found.text}
     item |= {"references": list(found.references), "keywords": stated.get("tags")} | stated
     for finding in read_object(source.name, "", item):
         if isinstance(finding, Record) and not finding.document.id:

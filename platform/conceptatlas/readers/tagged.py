@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from conceptatlas.readers import limits
-from conceptatlas.readers.bibliographic import Description, split_keywords, split_references
+from conceptatlas.readers.bibliographic import Description, split_keywords, split_references, tidy
 from conceptatlas.readers.decoding import lines_of
 from conceptatlas.readers.files import SourceFile
 from conceptatlas.readers.names import given_first, with_commas
@@ -99,10 +99,14 @@ def _blocks(source: SourceFile, dialect: Dialect) -> Iterator[tuple[_Block, bool
         yield block, False
 
 
+def _items(lines: list[str]) -> list[str]:
+    """Some programs put a whole list on one line. An HTML entity ends in a semicolon too."""
+    return [item for line in lines for item in (tidy(line) if "&" in line else line).split(";")]
+
+
 def _describe_ris(block: _Block) -> Description:
     notes = block.values("N1")
     listed = next((note.removeprefix("References:") for note in notes if note.startswith("References:")), "")
-    keywords = block.lines("KW")
     accession = block.value("AN")
     urls = block.value("UR", "L2").split()
     return Description(
@@ -111,13 +115,13 @@ def _describe_ris(block: _Block) -> Description:
         title=block.value("TI", "T1", "CT") or (block.value("BT") if block.value("TY") == "BOOK" else ""),
         abstract=" ".join(dict.fromkeys(block.values("AB", "N2"))),
         year=block.value("PY", "Y1", "DA"),
-        authors=[given_first(name) for name in with_commas(block.lines("AU", "A1", "A2", "ED"))],
+        authors=[given_first(name) for name in with_commas(_items(block.lines("AU", "A1", "A2", "ED")))],
         venue=block.value("JF", "T2", "JO", "JA", "J2"),
         booktitle=block.value("BT", "C3") if block.value("TY") != "BOOK" else "",
         url=next((url.rstrip(";") for url in urls if url.startswith("http")), ""),
         doi=block.value("DO", "DI", "M3", "L3"),
         language=block.value("LA"),
-        keywords=[keyword for line in keywords for keyword in line.split(";" if "&" not in line else "\n")],
+        keywords=_items(block.lines("KW")),
         notes=" ".join(notes),
         references=block.lines("CR") + split_references(listed),
     )
@@ -177,7 +181,8 @@ DIALECTS = (
         ),
         # With other spacing only the usual tags count, or a wrapped line like "US - China" would be one.
         re.compile(
-            rf"[ \t]{{0,8}}([A-Za-z][A-Za-z0-9](?=  [-–—])|(?:{_RIS_TAGS})(?=\s+[-–—]|- )|ER(?=\s*$))[ \t\xa0]*(?:[-–—]|$)"
+            rf"[ \t]{{0,8}}([A-Za-z][A-Za-z0-9](?=  [-–—])|(?:{_RIS_TAGS})(?=\s+[-–—]|- )|ER(?=\s*$))"
+            r"[ \t\xa0]*(?:[-–—]|$)"
         ),
         "TY",
         "ER",

@@ -27,6 +27,7 @@ WAYS_TO_SAVE = {
     "UTF-16": lambda text: text.encode("utf-16"),
     "UTF-16 with no mark": lambda text: text.encode("utf-16-be"),
     "Windows-1252": lambda text: text.encode("cp1252"),
+    "Mac Roman": lambda text: text.encode("mac_roman"),
     "two encodings": lambda text: text.encode().replace("é".encode(), b"\xe9"),
     "CRLF": lambda text: text.replace("\n", "\r\n"),
     "CR": lambda text: text.replace("\n", "\r"),

@@ -46,22 +46,41 @@ def test_a_broken_item_of_a_list_costs_only_itself(read, text):
     assert "Counting" in text.split("\n")[int(intake.problems[0].place.split()[1]) - 1]
 
 
+@pytest.mark.parametrize("wrapper", ["// Exported in May\n%s", "```json\n%s\n```"])
+def test_a_comment_or_a_fence_around_json_is_passed_over(read, wrapper):
+    assert [paper.title for paper in read("papers.json", wrapper % CSL, strict=True).documents] == TITLES
+
+
 def test_a_list_that_is_cut_short_keeps_its_whole_items(read):
     intake = read("papers.json", CSL[:-40])
     assert (intake.read, intake.skipped) == (1, 1)
 
 
 def test_loose_types_are_understood(read_one):
-    line = '{"ID": 7, "Title": "Half \\ud83d", "year": 2020.0, "venue": NaN, "label": 0, "authors": [{"name": "Ann Lee"}]}'
+    line = '{"ID": 7, "Title": "Half \\ud83d", "year": 2020.0, "venue": NaN, "label": 0, '
+    line += '"authors": [{"name": "Ann Lee"}]}'
     paper = read_one("papers.jsonl", line)
     assert (paper.id, paper.title, paper.year, paper.venue) == ("7", "Half \ufffd", 2020, "")
     assert (paper.label, paper.authors) == ("0", ("Ann Lee",))
 
 
+def test_other_fields_do_not_make_a_document_csl(read_one):
+    paper = read_one("papers.jsonl", jsonl({"_id": "a", "type": "article", "title": "<i>Reeds</i>"}))
+    assert (paper.id, paper.title) == ("a", "<i>Reeds</i>")
+
+
+def test_references_alone_go_to_the_paper_with_that_id(read_one):
+    paper = read_one(
+        "papers.jsonl", jsonl({"id": "a", "references": ["b"]}, {"id": "a", "title": "Reeds"}), strict=True
+    )
+    assert paper.references == ("b",)
+
+
 def test_markdown_gives_its_words_without_its_marks(read_one):
     paper = read_one(
         "newts.md",
-        "---\nauthors: [Ann Lee]\nyear: 2020\ntags: [ponds]\n---\n# Counting *newts*\n\n## Abstract\n\nWe count\nthem.\n\n"
+        "---\nauthors: [Ann Lee]\nyear: 2020\ntags: [ponds]\n---\n"
+        "# Counting *newts*\n\n## Abstract\n\nWe count\nthem.\n\n"
         "## Method\n\nUse a [torch](https://example.org) in [[Ponds|the pond]].\n\n```\ncode()\n```\n\n"
         "## References\n\n- Roy, L. (1999). Reeds.\n",
     )

@@ -84,6 +84,15 @@ def test_a_two_column_paper_is_taken_apart(read_one, row_by_row):
     )
 
 
+def test_a_last_column_of_one_line_is_still_a_column(read_one):
+    first = [(72, 90, 20, "Counting newts"), *column(72, 130, LEFT), *column(310, 130, RIGHT)]
+    last = [
+        *column(72, 90, ["Frogs were counted in the same way, though", "they are far easier"]),
+        (310, 90, 10, "to hear."),
+    ]
+    assert read_one("newts.pdf", pdf(first, last)).text.endswith("though they are far easier to hear.")
+
+
 def test_an_abstract_may_run_on_from_its_label(read_one):
     lines = [
         "Abstract—Reeds bend in the wind and rarely",

@@ -41,6 +41,7 @@ LAYOUTS = {
     "spaces around separators": CSV.replace('","', '" , "'),
     "years as decimals": CSV.replace('"2019"', "2019.0").replace('"2020"', '"2,020"'),
     "entities and TeX": CSV.replace("é", "&eacute;").replace("ü", '{\\""u}').replace("ö", "&#246;"),
+    "UTF-8 that was opened as Windows-1252": CSV.encode().decode("cp1252"),
     "a workbook": workbook(Notes=[["Searched in May"]], Papers=[["My papers"], [], *ROWS]),
 }
 

@@ -52,6 +52,13 @@ def test_a_record_without_words_is_counted_as_skipped(read):
     assert (intake.read, intake.skipped, intake.problems[0].place) == (2, 1, "line 1")
 
 
+def test_a_list_on_one_line_is_split(read_one):
+    paper = read_one(
+        "export.ris", "TY  - JOUR\nTI  - Reeds\nAU  - Lee, Ann; R&ouml;y, Li\nKW  - fen; marsh\nER  - "
+    )
+    assert (paper.authors, paper.keywords) == (("Ann Lee", "Li Röy"), ("fen", "marsh"))
+
+
 def test_scopus_notes_give_the_count_and_the_references(read_one):
     paper = read_one(
         "scopus.ris",
