@@ -104,7 +104,7 @@ class Neo4jServer:
     port: int = 7687
     heap_mb: int = 2048
     cache_mb: int = 1024
-    # Compile less: the server starts sooner, and runs slower once it is warm.
+    # Compile and plan less: the server starts sooner, and runs slower once it is warm.
     quick_start: bool = False
 
     def __post_init__(self) -> None:
@@ -185,6 +185,8 @@ class Neo4jServer:
         self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
         (self.home / "conf").mkdir(exist_ok=True)
         settings = _SETTINGS.format(port=self.port, cache_mb=self.cache_mb, transaction_mb=self.heap_mb // 4)
+        if self.quick_start:
+            settings += "dbms.cypher.min_replan_interval=1h\n"
         (self.home / "conf" / "neo4j.conf").write_text(settings)
 
     def _set_password(self, password: str | None) -> None:

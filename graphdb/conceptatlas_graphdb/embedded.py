@@ -2,6 +2,7 @@
 
 import os
 import threading
+import weakref
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -45,6 +46,7 @@ class EmbeddedGraph:
         self._database = open_database(self.path, _BUFFER_BYTES)
         self._process_id = os.getpid()
         self._sandbox = Sandbox(self.path)
+        weakref.finalize(self, self._sandbox.close)
         self._lock = threading.Lock()
         self._idle: list[ladybug.Connection] = []
         self._users = 0

@@ -16,14 +16,19 @@ _MEMORY_FAILURES = ("Buffer manager exception", "bad_alloc")
 _FILE_FAILURES = ("IO exception", "Storage exception")
 
 
+def address_space(file_bytes: int) -> int:
+    """A power of two that holds the file. The default, 8 TB, lets a process open only a few graphs."""
+    return 1 << max(2 * file_bytes, 2**29).bit_length()
+
+
 def open_database(path: Path, buffer_bytes: int) -> ladybug.Database:
     """The buffer holds both cached pages and queries' working data, and fills only as it is needed."""
     try:
-        # The default reserves 8 TB of addresses, so that a process could open only a few graphs.
-        address_space = 2 ** (4 * max(path.stat().st_size, buffer_bytes)).bit_length()
-        return ladybug.Database(
-            path, read_only=True, buffer_pool_size=buffer_bytes, max_db_size=address_space
-        )
+        # Ladybug would take an empty file for a graph with no tables.
+        if not (size := path.stat().st_size):
+            raise GraphFileError(f"The graph {path} is damaged: the file is empty.")
+        capacity = address_space(size)
+        return ladybug.Database(path, read_only=True, buffer_pool_size=buffer_bytes, max_db_size=capacity)
     except OSError as error:
         raise GraphFileError(f"Cannot open the graph {path}: {error.strerror}.") from None
     except (RuntimeError, UnicodeDecodeError, IndexError, MemoryError) as error:

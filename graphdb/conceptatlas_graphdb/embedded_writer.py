@@ -8,13 +8,13 @@ from pathlib import Path
 import ladybug
 import pyarrow.parquet as pq
 
+from conceptatlas_graphdb.embedded_file import address_space
 from conceptatlas_graphdb.errors import GraphFileError
 from conceptatlas_graphdb.schema import EDGE_TABLES, EDGE_TYPES, NODE_TYPES, Property
 from conceptatlas_graphdb.tables import GraphTables, conform
 
 _TYPES = {"string": "STRING", "integer": "INT64", "float": "DOUBLE", "boolean": "BOOL", "strings": "STRING[]"}
 _BUFFER_BYTES = 2 * 2**30
-_ADDRESS_SPACE = 2**36
 
 
 def write_file(path: Path, tables: GraphTables) -> None:
@@ -32,10 +32,11 @@ def write_file(path: Path, tables: GraphTables) -> None:
 
 
 def _load(path: Path, tables: GraphTables) -> None:
+    capacity = address_space(8 * sum(table.nbytes for table in tables.values()))
     with (
         # COPY reads its path as a glob, so the files go where the user did not choose the name.
         tempfile.TemporaryDirectory(prefix="conceptatlas-") as folder,
-        ladybug.Database(path, buffer_pool_size=_BUFFER_BYTES, max_db_size=_ADDRESS_SPACE) as database,
+        ladybug.Database(path, buffer_pool_size=_BUFFER_BYTES, max_db_size=capacity) as database,
         # One thread keeps the rows in their order, so unordered queries answer alike after every build.
         ladybug.Connection(database, num_threads=1) as connection,
     ):

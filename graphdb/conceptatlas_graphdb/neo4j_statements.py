@@ -18,6 +18,13 @@ class Statement:
 
     text: str
     rows: pa.Table
+    # Set for edges, whose text takes `source` and `target` as Neo4j's internal ids of the nodes.
+    ends: EdgeTable | None = None
+
+
+def internal_ids(label: str) -> str:
+    """Finding a node once, and not for each of its edges, saves a third of a publish's time."""
+    return f"{_each('id')} {_find(label)} RETURN collect(i), collect(id(n))"
 
 
 def schema_statements() -> Iterator[str]:
@@ -35,9 +42,9 @@ def _each(column: str) -> str:
     return f"UNWIND range(0, size(${column}) - 1) AS i"
 
 
-def _find(variable: str, label: str, column: str) -> str:
+def _find(label: str) -> str:
     # Without the hint, a plan made while the database was empty scans the label for every row.
-    return f"MATCH ({variable}:{label} {{id: ${column}[i]}}) USING INDEX {variable}:{label}(id)"
+    return f"MATCH (n:{label} {{id: $id[i]}}) USING INDEX n:{label}(id)"
 
 
 def _assignments(variable: str, names: Sequence[str]) -> str:
@@ -53,14 +60,14 @@ def add_nodes(label: str, rows: pa.Table) -> Statement:
 
 def change_nodes(label: str, rows: pa.Table) -> Statement:
     values = _assignments("n", rows.column_names[1:])
-    return Statement(f"{_each('id')} {_find('n', label, 'id')} SET {values} RETURN count(*)", rows)
+    return Statement(f"{_each('id')} {_find(label)} SET {values} RETURN count(*)", rows)
 
 
 def remove_nodes(label: str, rows: pa.Table) -> Statement:
     """A node that carries anything of the user's stays for them, with only its id, as `Removed<Label>`."""
     ours = ", ".join(f"n.`{field.name}`" for field in NODES[label].properties if field.name != "id")
     text = f"""
-        {_each("id")} {_find("n", label, "id")}
+        {_each("id")} {_find(label)}
         REMOVE {ours}, n.{OWNED}, n:{label}
         WITH n, size(keys(n)) > 1 OR size(labels(n)) > 0 OR EXISTS {{ (n)--() }} AS annotated
         FOREACH (_ IN CASE WHEN annotated THEN [1] ELSE [] END | SET n:Removed{label})
@@ -79,27 +86,27 @@ def restore_nodes(label: str, rows: pa.Table) -> Statement:
     return Statement(text, rows.select(["id"]))
 
 
-def _ends(edges: EdgeTable) -> str:
-    return f"{_each('source')} {_find('a', edges.source, 'source')} {_find('b', edges.target, 'target')}"
+_ENDS = f"{_each('source')} MATCH (a) WHERE id(a) = $source[i] WITH a, i MATCH (b) WHERE id(b) = $target[i]"
 
 
 def _owned_edge(edges: EdgeTable) -> str:
     parallel = "".join(f" AND r.`{name}` = $`{name}`[i]" for name in edges.identity[2:])
     # WITH makes the planner find both ends first, and then search from the one with fewer edges.
-    return f"{_ends(edges)} WITH a, b, i MATCH (a)-[r:{edges.type.name}]->(b) WHERE r.{OWNED}{parallel}"
+    return f"{_ENDS} WITH a, b, i MATCH (a)-[r:{edges.type.name}]->(b) WHERE r.{OWNED}{parallel}"
 
 
 def add_edges(edges: EdgeTable, rows: pa.Table) -> Statement:
     values = "".join(f", `{name}`: $`{name}`[i]" for name in rows.column_names[2:])
-    text = f"{_ends(edges)} CREATE (a)-[:{edges.type.name} {{{OWNED}: true{values}}}]->(b) RETURN count(*)"
-    return Statement(text, rows)
+    text = f"{_ENDS} CREATE (a)-[:{edges.type.name} {{{OWNED}: true{values}}}]->(b) RETURN count(*)"
+    return Statement(text, rows, edges)
 
 
 def change_edges(edges: EdgeTable, rows: pa.Table) -> Statement:
     values = _assignments("r", rows.column_names[len(edges.identity) :])
-    return Statement(f"{_owned_edge(edges)} SET {values} RETURN count(DISTINCT i)", rows)
+    return Statement(f"{_owned_edge(edges)} SET {values} RETURN count(DISTINCT i)", rows, edges)
 
 
 def remove_edges(edges: EdgeTable, rows: pa.Table) -> Statement:
     # An edge that has gone already is no fault.
-    return Statement(f"{_owned_edge(edges)} DELETE r WITH count(*) AS deleted RETURN size($source)", rows)
+    text = f"{_owned_edge(edges)} DELETE r WITH count(*) AS deleted RETURN size($source)"
+    return Statement(text, rows, edges)

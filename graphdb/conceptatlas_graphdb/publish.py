@@ -17,13 +17,13 @@ from conceptatlas_graphdb.difference import difference
 from conceptatlas_graphdb.errors import GraphConflictError, GraphUnavailableError, TableError
 from conceptatlas_graphdb.marker import MARKER_LABEL, MATCH_MARKER, READ_MARKER, Marker
 from conceptatlas_graphdb.neo4j_graph import Neo4jGraph
-from conceptatlas_graphdb.neo4j_statements import Statement, schema_statements
+from conceptatlas_graphdb.neo4j_statements import Statement, internal_ids, schema_statements
 from conceptatlas_graphdb.neo4j_tables import read_tables
 from conceptatlas_graphdb.publish_plan import transactions
 from conceptatlas_graphdb.schema import EDGE_TABLES, EDGES, NODES
 from conceptatlas_graphdb.tables import GraphTables, conform
 
-BATCH_ROWS = 10_000
+BATCH_ROWS = 20_000
 # How long a publish waits for a server that has gone away. A restart takes less.
 PATIENCE_SECONDS = 90.0
 _LONGEST_INDEXED_BYTES = 8000
@@ -99,6 +99,20 @@ def _check_indexed_values(tables: GraphTables) -> None:
                     )
 
 
+class _NodeIds:
+    def __init__(self, transaction: neo4j.Transaction) -> None:
+        self._transaction = transaction
+        self._found: dict[str, dict[str, int]] = {label: {} for label in NODES}
+
+    def of(self, label: str, ids: list[str]) -> list[int]:
+        """Neo4j's internal ids of these nodes, with -1, which matches nothing, for one that is missing."""
+        found = self._found[label]
+        if wanted := sorted(set(ids) - found.keys()):
+            places, internal = self._transaction.run(internal_ids(label), id=wanted).single(strict=True)
+            found.update(zip((wanted[place] for place in places), internal, strict=True))
+        return [found.get(node_id, -1) for node_id in ids]
+
+
 class _Publisher:
     def __init__(self, graph: Neo4jGraph, atlas_id: str, generation: str) -> None:
         self._connection = graph.connection
@@ -164,15 +178,21 @@ class _Publisher:
                 )
             if step == self._step:
                 return
+            # Internal ids hold only within a transaction.
+            node_ids = _NodeIds(transaction)
             for statement in statements:
-                self._apply(transaction, statement)
+                self._apply(transaction, statement, node_ids)
             done = ", m.generation = m.publishing REMOVE m.publishing" if finish else ""
             transaction.run(f"{MATCH_MARKER} SET m.step = $step{done}", step=self._step).consume()
 
         self._write(work)
 
-    def _apply(self, transaction: neo4j.Transaction, statement: Statement) -> None:
-        written = transaction.run(statement.text, statement.rows.to_pydict()).single(strict=True)[0]
+    def _apply(self, transaction: neo4j.Transaction, statement: Statement, node_ids: _NodeIds) -> None:
+        columns = statement.rows.to_pydict()
+        if statement.ends:
+            columns["source"] = node_ids.of(statement.ends.source, columns["source"])
+            columns["target"] = node_ids.of(statement.ends.target, columns["target"])
+        written = transaction.run(statement.text, columns).single(strict=True)[0]
         if written != len(statement.rows):
             raise GraphConflictError(
                 f"Some of the atlas's nodes or edges were deleted from Neo4j at {self._connection.address}. "

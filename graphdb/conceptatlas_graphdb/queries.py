@@ -54,7 +54,11 @@ def catalogue_names() -> list[str]:
 def catalogue_query(name: str) -> CatalogueQuery:
     if name not in catalogue_names():
         raise KeyError(f"The catalogue has no query named {name}.")
-    lines = (CATALOGUE / f"{name}.cypher").read_text(encoding="utf-8").splitlines()
+    return read_query(CATALOGUE / f"{name}.cypher")
+
+
+def read_query(path: Path) -> CatalogueQuery:
+    lines = path.read_text(encoding="utf-8").splitlines()
     description, examples, sorted_lists = [], [], []
     while lines[0].startswith("//"):
         comment = lines.pop(0).removeprefix("//").strip()
@@ -65,4 +69,6 @@ def catalogue_query(name: str) -> CatalogueQuery:
             sorted_lists.append((column, key))
         else:
             description.append(comment)
-    return CatalogueQuery(name, " ".join(description), "\n".join(lines), tuple(examples), tuple(sorted_lists))
+    return CatalogueQuery(
+        path.stem, " ".join(description), "\n".join(lines), tuple(examples), tuple(sorted_lists)
+    )

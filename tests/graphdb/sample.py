@@ -2,6 +2,7 @@
 
 import pyarrow as pa
 
+from conceptatlas_graphdb.schema import EDGE_TABLES
 from conceptatlas_graphdb.tables import TABLE_SCHEMAS
 
 ODD_TITLE = "A lone ` on a 12\" label: A\\B, $total, {tax}, O'Neil <b>&\nüber 中文 🙂"
@@ -134,3 +135,16 @@ def to_tables(rows):
 
 def sample_tables():
     return to_tables(sample_rows())
+
+
+def without(rows, **ids_by_label):
+    """The rows without these nodes and their edges."""
+    gone = {(label, node_id) for label, ids in ids_by_label.items() for node_id in ids}
+
+    def nodes_of(key, row):
+        if key not in EDGE_TABLES:
+            return {(key, row["id"])}
+        ends = EDGE_TABLES[key]
+        return {(ends.source, row["source"]), (ends.target, row["target"]), ("Document", row.get("document"))}
+
+    return {key: [row for row in table if not gone & nodes_of(key, row)] for key, table in rows.items()}

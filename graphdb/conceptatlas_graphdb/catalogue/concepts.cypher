@@ -1,6 +1,8 @@
 // The concepts with these ids.
 // example: {"ids": ["bert", "attention", "unknown"]}
-MATCH (c:Concept) WHERE c.id IN $ids
+UNWIND $ids AS wanted
+WITH DISTINCT wanted
+MATCH (c:Concept {id: wanted})
 RETURN c.id AS id, c.name AS name, c.aliases AS aliases, c.documents AS documents, c.uses AS uses,
        c.first_year AS first_year, c.level AS level
 ORDER BY id

@@ -1,7 +1,9 @@
 // The papers with these ids, each with its venue and its authors in order.
 // example: {"ids": ["bert", "attention", "bare", "odd", "unknown"]}
 // sort: authors by position
-MATCH (d:Document) WHERE d.id IN $ids
+UNWIND $ids AS wanted
+WITH DISTINCT wanted
+MATCH (d:Document {id: wanted})
 OPTIONAL MATCH (d)-[:PUBLISHED_IN]->(v:Venue)
 OPTIONAL MATCH (d)-[w:WRITTEN_BY]->(a:Author)
 WITH d, v, collect(CASE WHEN a.id IS NOT NULL THEN {position: w.position, id: a.id, name: a.name} END) AS authors
