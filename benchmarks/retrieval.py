@@ -24,9 +24,10 @@ from conceptatlas.search.engine import Engine
 from conceptatlas.search.evaluation import judged_queries, rank_with_each_system
 from conceptatlas.search.searching import rerank
 from conceptatlas.snapshot import Snapshot, Snapshots
+from conceptatlas_ml.retrieval.expansion import feedback_hits
 from conceptatlas_ml.retrieval.measures import ndcg
 from conceptatlas_ml.retrieval.postings import best
-from conceptatlas_ml.retrieval.ranking import FEEDBACK_HITS, FEEDBACK_SOFTNESS, Weighted
+from conceptatlas_ml.retrieval.query import Weighted
 
 COLLECTIONS = ("scifact", "cisi", "cranfield")
 WHOLE, PEER, MAPS_OFF, WORD_FEEDBACK = (
@@ -61,10 +62,7 @@ def with_word_feedback(snapshot: Snapshot, text: str) -> list[str]:
     """Search without maps, expanded through all the words of its best hits: what one would do with no maps."""
     engine = snapshot.load(Engine)
     words, scores = engine.index.words, engine.index.without(maps=True).rank(engine.parse(text)).scores
-    hits = best(scores, FEEDBACK_HITS)
-    terms, weights = words.by_document.sparse_total(
-        hits, np.exp((scores[hits] - scores.max()) / FEEDBACK_SOFTNESS)
-    )
+    terms, weights = words.by_document.sparse_total(*feedback_hits(scores))
     added = Weighted(terms, weights * words.idf(terms)).strongest(FEEDBACK_TERMS)
     feedback = words.scores(added.rows, added.weights)
     scores += FEEDBACK_WEIGHT * feedback / (feedback.max() or 1)
