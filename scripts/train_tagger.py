@@ -17,18 +17,19 @@ from typing import Any
 
 import numpy as np
 import torch
-from safetensors.numpy import save_file
+from safetensors.numpy import save
 
 from conceptatlas_ml.phrases import tagger
-from conceptatlas_ml.phrases.tagger import BUCKETS, REACHES, WIDTH, feature_rows
+from conceptatlas_ml.phrases.tagger import REACHES, WIDTH, feature_rows, word_features
 from conceptatlas_ml.phrases.tags import FUNCTION_WORDS, Place, Tag, from_penn
-from conceptatlas_ml.phrases.tokens import tokenize
+from conceptatlas_ml.phrases.tokens import Indices, tokenize
 
 WEIGHTS = Path(tagger.__file__).parent / "weights" / "tagger.safetensors"
-ABSTRACTS = {"anthology": 3500, "arxiv": 4500}
+ABSTRACTS = {"anthology": 7000, "arxiv": 7000}
 TITLES = 14_000
-BATCH_WORDS = 1500
-WORD_DROPOUT = 0.08
+BATCH_WORDS = 2500
+# A feature needs this many uses to get a vector.
+FEATURE_USES = 4
 
 
 @dataclass
@@ -124,18 +125,21 @@ def _capitalise(word: str, draw: float) -> str:
 
 
 class Network(torch.nn.Module):
-    def __init__(self) -> None:
+    def __init__(self, features: Indices, uses: Indices) -> None:
         super().__init__()
-        self.embedding = torch.nn.Embedding(BUCKETS, WIDTH, sparse=True)
+        self.features = features
+        # Hiding words, rare ones most, teaches the network to tag other fields' words by ending and context.
+        self.hiding = torch.tensor(np.append(0.02 + 0.4 * 20 / (uses + 20), 1.0), dtype=torch.float32)
+        self.embedding = torch.nn.Embedding(len(features) + 1, WIDTH, sparse=True)
         torch.nn.init.normal_(self.embedding.weight, std=0.02)
         self.title = torch.nn.Parameter(torch.zeros(WIDTH))
         self.layers = torch.nn.ModuleList(torch.nn.Linear(3 * WIDTH, WIDTH) for _ in REACHES)
         self.output = torch.nn.Linear(WIDTH, len(Tag) + len(Place))
 
     def forward(self, rows: torch.Tensor, sentences: torch.Tensor, in_title: torch.Tensor) -> torch.Tensor:
-        kept = torch.ones(rows.shape)
-        # Hiding some words teaches the network to tag the words of other fields by their endings.
-        kept[:, :2] = (torch.rand(len(rows), 1) > WORD_DROPOUT).float()
+        kept = (rows != len(self.features)).float()
+        kept[:, :2] *= torch.rand(len(rows), 1) > self.hiding[rows[:, :2]]
+        kept[:, -1] *= torch.rand(len(rows)) > self.hiding[rows[:, -1]]
         unique_rows, inverse = rows.unique(return_inverse=True)
         table = self.embedding(unique_rows)
         states = torch.nn.functional.embedding_bag(inverse, table, per_sample_weights=kept, mode="sum")
@@ -150,8 +154,10 @@ class Network(torch.nn.Module):
 
     def save(self, path: Path) -> None:
         own = {name: value.numpy() for name, value in self.state_dict().items()}
+        own["embedding.weight"][-1] = 0
         scale = np.abs(own["embedding.weight"]).max() / 127
         stored = {
+            "features": self.features.astype(np.uint32),
             "embedding": np.round(own["embedding.weight"] / scale).astype(np.int8),
             "embedding_scale": np.array([scale], np.float32),
             "title": own["title"],
@@ -161,7 +167,7 @@ class Network(torch.nn.Module):
         for layer in range(len(REACHES)):
             stored[f"layer{layer}"] = own[f"layers.{layer}.weight"].T.reshape(3, WIDTH, WIDTH)
             stored[f"bias{layer}"] = own[f"layers.{layer}.bias"]
-        save_file({name: np.ascontiguousarray(array) for name, array in stored.items()}, path)
+        path.write_bytes(save({name: np.ascontiguousarray(array) for name, array in stored.items()}))
 
 
 def batches(sentences: list[Sentence]) -> Iterator[list[Sentence]]:
@@ -177,8 +183,11 @@ def batches(sentences: list[Sentence]) -> Iterator[list[Sentence]]:
 
 def batch_loss(network: Network, batch: list[Sentence], shuffler: random.Random) -> torch.Tensor:
     lengths = [len(sentence.words) for sentence in batch]
+    words = [word for sentence in batch for word in recase(sentence, shuffler)]
+    numbers = {word: number for number, word in enumerate(dict.fromkeys(words))}
+    rows = feature_rows(list(numbers), network.features)[[numbers[word] for word in words]]
     scores = network(
-        torch.from_numpy(feature_rows([word for sentence in batch for word in recase(sentence, shuffler)])),
+        torch.from_numpy(rows),
         torch.from_numpy(np.repeat(np.arange(len(batch)), lengths)),
         torch.from_numpy(np.repeat([sentence.is_title for sentence in batch], lengths)),
     )
@@ -188,12 +197,23 @@ def batch_loss(network: Network, batch: list[Sentence], shuffler: random.Random)
     return cross_entropy(scores[:, : len(Tag)], tags) + cross_entropy(scores[:, len(Tag) :], places)
 
 
+def common_features(sentences: list[Sentence]) -> tuple[Indices, Indices]:
+    """The sorted features that get a vector, and their uses."""
+    uses: Counter[int] = Counter()
+    for word, count in Counter(word for sentence in sentences for word in sentence.words).items():
+        # Recasing changes only a word's shape.
+        for feature in {f for form in (word, word.upper(), word.title()) for f in word_features(form)}:
+            uses[feature] += count
+    features = sorted(feature for feature, count in uses.items() if count >= FEATURE_USES)
+    return np.array(features), np.array([uses[feature] for feature in features])
+
+
 def train(taught: Path, epochs: int, target: Path) -> None:
     with taught.open(encoding="utf-8") as lines:
         sentences = [sentence for line in lines for sentence in taught_sentences(json.loads(line))]
     torch.manual_seed(0)
     shuffler = random.Random(0)
-    network = Network()
+    network = Network(*common_features(sentences))
     dense = [parameter for name, parameter in network.named_parameters() if name != "embedding.weight"]
     optimisers = [torch.optim.SparseAdam([network.embedding.weight]), torch.optim.AdamW(dense)]
     for epoch in range(epochs):
@@ -220,7 +240,7 @@ def main() -> None:
     texts.add_argument("target", type=Path)
     training = commands.add_parser("train", help="train on the teacher's output")
     training.add_argument("taught", type=Path)
-    training.add_argument("--epochs", type=int, default=5)
+    training.add_argument("--epochs", type=int, default=4)
     training.add_argument("--target", type=Path, default=WEIGHTS)
     arguments = parser.parse_args()
     if arguments.command == "texts":

@@ -13,6 +13,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
+from numpy.typing import NDArray
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import GroupKFold, cross_val_predict
@@ -21,8 +22,7 @@ from conceptatlas.documents import running_text
 from conceptatlas_ml.phrases import background, termhood
 from conceptatlas_ml.phrases.background import TERM_SCHEMA, WORD_SCHEMA, Background, KeyedTable, Values
 from conceptatlas_ml.phrases.candidates import continues_sentence, following, phrase_spans, previous
-from conceptatlas_ml.phrases.keys import KeyIndex, keys_of
-from conceptatlas_ml.phrases.lexicon import is_cohesive, is_fragment
+from conceptatlas_ml.phrases.folding import fold_empty_heads
 from conceptatlas_ml.phrases.naming import concept_id
 from conceptatlas_ml.phrases.parsing import parse_texts
 from conceptatlas_ml.phrases.stream import WordStream
@@ -35,6 +35,7 @@ LABELS = Path(__file__).with_name("termhood_labels.tsv")
 ANTHOLOGY_STEP = 3
 WORD_DOCUMENTS = 4
 TERM_DOCUMENTS = 6
+VIEW_WEIGHTS = {"whole corpus": 1.0, "small corpora": 0.25, "no corpus": 0.7}
 
 
 def read_fields(data: Path) -> dict[str, list[str]]:
@@ -74,7 +75,9 @@ def count_words(stream: WordStream, counts: defaultdict[str, Counter[str]]) -> N
     add("leading_uses", opens_pair[stream.places[opens_pair] == Place.FIRST])
 
     firsts, ends = phrase_spans(stream.places)
-    is_pointer = stream.where([word.lower() in ("our", "this", "these", "proposed") for word in stream.vocabulary])
+    is_pointer = stream.where(
+        [word.lower() in ("our", "this", "these", "proposed") for word in stream.vocabulary]
+    )
     add("head_uses", ends - 1)
     add("pointed", (ends - 1)[(previous(is_pointer) | is_pointer)[firsts]])
     add("after_stem", (ends - 1)[(ends - firsts > 2) | ((ends - firsts == 2) & stream.is_acronym[firsts])])
@@ -94,16 +97,15 @@ def word_statistics(fields: dict[str, pa.Table]) -> tuple[list[str], dict[str, V
     }
     sizes = np.array([len(parses) for parses in fields.values()])
     documents = np.array([[counter[word] for counter in by_field] for word in ids], np.float64)
-    # A rare word cannot be seen in every field, so each field is lent a third of a paper at the common rate.
-    rates = (
-        documents + 0.3 * sizes / sizes.min() * (documents / sizes).min(axis=1, keepdims=True).clip(0)
-    ) / sizes + 0.3 / sizes.min()
+    # A rare word cannot be seen in every field, so each field is lent a fraction of a paper.
+    rates = documents / sizes + 0.2 / sizes.min()
+    columns["commonness"] = np.log(rates).mean(axis=1)
     shares = rates / rates.sum(axis=1, keepdims=True)
     columns["evenness"] = -(shares * np.log(shares)).sum(axis=1) / np.log(len(sizes))
     return ids, columns
 
 
-def word_table(ids: list[str], count: dict[str, Values], evidence: Values) -> pa.Table:
+def word_table(ids: list[str], count: dict[str, Values]) -> pa.Table:
     def rate(hits: str, trials: str, usual: float) -> Values:
         return (count[hits] + 10 * usual) / (count[trials] + 10)
 
@@ -111,21 +113,23 @@ def word_table(ids: list[str], count: dict[str, Values], evidence: Values) -> pa
     pointed = rate("pointed", "head_uses", 0.02)
     is_adjective = count["adjective_uses"] > 0.6 * count["modifier_uses"]
     is_leading = count["leading_uses"] > 0.6 * count["modifier_uses"]
-    filler_limit = np.where(count["evenness"] > 0.93, 0.068, 0.05)
+    filler_limit = np.where(count["evenness"] > 0.93, 0.078, 0.05)
     holds_as_last = rate("held_as_last", "as_last", 0.13)
     says_little = (pointed > 0.5 * holds_as_last) & (pointed > 0.06)
     columns = {
         "id": ids,
         "evenness": count["evenness"],
+        "commonness": count["commonness"],
         "holds_as_first": holds_as_first,
         "holds_as_last": holds_as_last,
-        "pointed": pointed,
-        "evidence": evidence,
         "is_filler": is_adjective & is_leading & (holds_as_first < filler_limit) & (count["evenness"] > 0.8),
         "is_empty_head": says_little & (count["after_stem"] >= 100) & (count["evenness"] > 0.65),
         "is_proper": count["capitalised"] > 0.8 * count["cased"],
     }
-    return _rounded(columns, WORD_SCHEMA)
+    # "Proposed" and a line break's "pro-posed" share a key, and the commoner must answer for it.
+    by_use = np.argsort(count["documents"], kind="stable")
+    commonest = {ids[row].replace("-", ""): row for row in by_use}
+    return _rounded(columns, WORD_SCHEMA).take(sorted(commonest.values()))
 
 
 def _rounded(columns: dict[str, object], schema: pa.Schema) -> pa.Table:
@@ -147,49 +151,63 @@ def write_background(words: pa.Table, terms: pa.Table, documents: int) -> None:
     background.shipped_background.cache_clear()
 
 
-def term_table(survey: Survey, evidence: Values) -> pa.Table:
+def term_table(survey: Survey, evidence: Values, known: Background) -> pa.Table:
+    scores = termhood.termhood(survey.ids, evidence, known)
+    is_shipped = (survey.counts["documents"] >= TERM_DOCUMENTS) & ~survey.is_fragment
     columns = {
         "id": survey.ids,
         "documents": survey.counts["documents"],
         "evidence": evidence,
-        "is_cohesive": is_cohesive(survey) & ~is_fragment(survey),
+        "is_cohesive": survey.is_cohesive,
+        "drops_head": fold_empty_heads(survey, scores, known) >= 0,
     }
-    return _rounded(columns, TERM_SCHEMA).filter(survey.counts["documents"] >= TERM_DOCUMENTS)
+    return _rounded(columns, TERM_SCHEMA).filter(is_shipped)
 
 
-def examples(surveys: list[Survey], known: Background) -> tuple[list[str], termhood.Features, Values, Values]:
+def examples(
+    surveys: list[Survey], known: Background
+) -> tuple[list[str], termhood.Features, Values, NDArray[np.str_]]:
     """Each labelled phrase as each corpus shows it, and the rarer ones also as if no corpus had them."""
     lines = LABELS.read_text(encoding="utf-8").splitlines()[1:]
     labels = {concept_id(line[:-2]): float(line[-1]) for line in lines}
     ids: list[str] = []
     parts: list[termhood.Features] = []
-    weights: list[float] = []
+    views: list[str] = []
     for survey in surveys:
         rows = [row for row, term_id in enumerate(survey.ids) if term_id in labels]
         ids += [survey.ids[row] for row in rows]
         parts.append({name: values[rows] for name, values in survey.features.items()})
-        weights += [1.0 if survey is surveys[0] else 0.25] * len(rows)
+        views += ["whole corpus" if survey is surveys[0] else "small corpora"] * len(rows)
     documents = dict(zip(surveys[0].ids, surveys[0].counts["documents"], strict=True))
     rare = [term_id for term_id in labels if documents.get(term_id, 0) < 15]
     ids += rare
     parts.append({name: np.zeros(len(rare)) for name in parts[0]})
-    weights += [0.7] * len(rare)
+    views += ["no corpus"] * len(rare)
     features = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
     features |= termhood.word_features(ids, known)
-    return ids, features, np.array([labels[term_id] for term_id in ids]), np.array(weights)
+    return ids, features, np.array([labels[term_id] for term_id in ids]), np.array(views)
 
 
 def fit(surveys: list[Survey], known: Background) -> dict[str, float]:
-    ids, features, labels, weights = examples(surveys, known)
+    ids, features, labels, views = examples(surveys, known)
+    weights = np.array([VIEW_WEIGHTS[view] for view in views])
     matrix = np.column_stack(list(features.values()))
     model = LogisticRegression(C=0.5, fit_intercept=False, max_iter=1000)
     held_out = cross_val_predict(
-        model, matrix, labels, groups=ids, cv=GroupKFold(5), method="predict_proba", params={"sample_weight": weights}
+        model,
+        matrix,
+        labels,
+        groups=ids,
+        cv=GroupKFold(5),
+        method="predict_proba",
+        params={"sample_weight": weights},
     )[:, 1]
-    for name, weight in (("whole corpus", 1.0), ("small corpora", 0.25), ("no corpus", 0.7)):
-        rows = weights == weight
+    for name in VIEW_WEIGHTS:
+        rows = views == name
         accuracy = np.mean((held_out[rows] >= 0.5) == labels[rows])
-        print(f"{name}: cross-validated AUC {roc_auc_score(labels[rows], held_out[rows]):.3f}, accuracy {accuracy:.3f}")
+        print(
+            f"{name}: cross-validated AUC {roc_auc_score(labels[rows], held_out[rows]):.3f}, accuracy {accuracy:.3f}"
+        )
     model.fit(matrix, labels, sample_weight=weights)
     return {name: round(float(value), 3) for name, value in zip(features, model.coef_[0], strict=True)}
 
@@ -197,22 +215,15 @@ def fit(surveys: list[Survey], known: Background) -> dict[str, float]:
 def train(fields: dict[str, pa.Table]) -> None:
     ids, counts = word_statistics(fields)
     documents = sum(map(len, fields.values()))
-
-    def words_only(evidence: Values) -> Background:
-        return Background(KeyedTable(word_table(ids, counts, evidence)), KeyedTable(TERM_SCHEMA.empty_table()), documents)
-
-    known = words_only(np.zeros(len(ids)))
+    known = Background(KeyedTable(word_table(ids, counts)), KeyedTable(TERM_SCHEMA.empty_table()), documents)
     # One model must serve corpora of every size.
     corpora = [list(fields.values()), *([parses[:500]] for parses in fields.values())]
     surveys = [survey_corpus(corpus, known) for corpus in corpora]
-    word_rows = KeyIndex(keys_of(surveys[0].ids)).find(keys_of(ids))
-    # A head word's own evidence is a feature of the phrases that it heads, so the fit is made twice.
-    for _ in range(2):
-        coefficients = fit(surveys, known)
-        evidence = termhood.log_odds(surveys[0].features, coefficients)
-        known = words_only(np.append(evidence, 0)[word_rows])
+    coefficients = fit(surveys, known)
+    evidence = termhood.log_odds(surveys[0].features, coefficients)
     (WEIGHTS / "termhood.json").write_text(json.dumps(coefficients, indent=2) + "\n", encoding="utf-8")
-    write_background(known.words.table, term_table(surveys[0], evidence), documents)
+    termhood.shipped_coefficients.cache_clear()
+    write_background(known.words.table, term_table(surveys[0], evidence, known), documents)
 
 
 def main() -> None:

@@ -1,9 +1,10 @@
 """What acronyms mean across a corpus, and in each paper."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 import pyarrow as pa
@@ -13,6 +14,7 @@ from conceptatlas_ml.phrases.keys import KeyIndex, keys_of
 from conceptatlas_ml.phrases.naming import concept_id, letters_of, natural_form
 from conceptatlas_ml.phrases.stream import WordStream
 from conceptatlas_ml.phrases.tags import Place, Tag
+from conceptatlas_ml.phrases.tokens import Mask
 
 SENSE_SCHEMA = pa.schema(
     {
@@ -29,6 +31,8 @@ SENSE_SCHEMA = pa.schema(
 _DOMINANT_SHARE = 0.7
 _NAME_SHARE = 0.2
 _NAME_DOCUMENTS = 6
+# Writers capitalise a long form to show the acronym's letters, so a few such spellings prove no proper name.
+_TRUSTED_CAPITALS = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,38 +70,47 @@ def _uses(stream: WordStream) -> tuple[list[int], list[int], list[str]]:
 
 def learn_senses(streams: Iterable[WordStream]) -> pa.Table:
     definers: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    long_spellings: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    spellings: defaultdict[str, Counter[str]] = defaultdict(Counter)
     short_spellings: defaultdict[str, Counter[str]] = defaultdict(Counter)
     users: Counter[str] = Counter()
     for stream in streams:
         for _, acronym, long_form in set(_defined(stream)):
             definers[_plain(acronym)][letters_of(long_form)] += 1
-            long_spellings[letters_of(long_form)][long_form] += 1
+            spellings[letters_of(long_form)][long_form] += 1
             short_spellings[_plain(acronym)][acronym.removesuffix("s")] += 1
         positions, rows, acronyms = _uses(stream)
         # A title has no room for a definition.
         counted = ~(stream.in_title | stream.in_capitals)[positions]
-        users.update(
-            name for _, name in {(r, a) for r, a, c in zip(rows, acronyms, counted, strict=True) if c}
-        )
-    senses = []
-    for acronym, meanings in sorted(definers.items()):
-        rarely_defined = users[acronym] >= _NAME_DOCUMENTS and meanings.total() < _NAME_SHARE * users[acronym]
-        spelling = max(sorted(short_spellings[acronym]), key=short_spellings[acronym].__getitem__)
-        for letters, documents in sorted(meanings.items(), key=lambda item: (-item[1], item[0])):
-            is_default = documents >= _DOMINANT_SHARE * meanings.total()
-            # One paper's coinage must not rename a word that many others use.
-            is_default &= documents >= 0.01 * users[acronym] and (
-                len(acronym) > 2 or not rarely_defined or documents > 2
-            )
-            long_form = natural_form(long_spellings[letters])
-            if documents < 5:
-                long_form = without_title_case(long_form)
-            is_name = is_default and rarely_defined and len(acronym) > 2
-            senses.append((spelling, long_form, documents, is_default, is_name))
-    return pa.table(
-        {name: [row[i] for row in senses] for i, name in enumerate(SENSE_SCHEMA.names)}, SENSE_SCHEMA
-    )
+        users.update(acronym for _, acronym in set(compress(zip(rows, acronyms, strict=True), counted)))
+    senses = [
+        asdict(sense)
+        for acronym, meanings in sorted(definers.items())
+        for sense in _senses(_by_count(short_spellings[acronym])[0], meanings, users[acronym], spellings)
+    ]
+    return pa.Table.from_pylist(senses, SENSE_SCHEMA)
+
+
+def _by_count(counts: Counter[str]) -> list[str]:
+    return sorted(counts, key=lambda key: (-counts[key], key))
+
+
+def _senses(
+    acronym: str, meanings: Counter[str], users: int, spellings: Mapping[str, Counter[str]]
+) -> Iterator[Sense]:
+    rarely_defined = users >= _NAME_DOCUMENTS and meanings.total() < _NAME_SHARE * users
+    is_short = len(_plain(acronym)) <= 2
+    # One paper's coinage must not rename a word that many others use.
+    least = max(_DOMINANT_SHARE * meanings.total(), 0.01 * users, 3 if is_short and rarely_defined else 1)
+    for letters in _by_count(meanings):
+        is_default = meanings[letters] >= least
+        is_name = is_default and rarely_defined and not is_short
+        if is_name:
+            long_form = _by_count(spellings[letters])[0]
+        elif spellings[letters].total() < _TRUSTED_CAPITALS:
+            long_form = without_title_case(natural_form(spellings[letters]))
+        else:
+            long_form = natural_form(spellings[letters])
+        yield Sense(acronym, long_form, meanings[letters], is_default, is_name)
 
 
 class Acronyms:
@@ -125,13 +138,20 @@ class Acronyms:
         index = KeyIndex(keys)
         return index, index.find(keys).tolist()
 
+    def with_names(self, is_name: Mask) -> "Acronyms":
+        return Acronyms(
+            self.table.drop_columns("is_name").append_column("is_name", pa.array(is_name)).cast(SENSE_SCHEMA)
+        )
+
     def expand(self, stream: WordStream) -> WordStream:
         """The stream with each acronym's word replaced by its long form, as one word."""
         own = {(row, _plain(acronym)): long_form for row, acronym, long_form in _defined(stream)}
         beside_long_form = set(stream.definitions[:, 0].tolist())
         uses = [use for use in zip(*_uses(stream), strict=True) if use[0] not in beside_long_form]
         undefined = {(row, acronym) for _, row, acronym in uses if (row, acronym) not in own}
-        spelled_out = self._spelled_out(stream, [row for row, acronym in undefined if self._is_in_doubt(acronym)])
+        spelled_out = self._spelled_out(
+            stream, [row for row, acronym in undefined if self._is_in_doubt(acronym)]
+        )
 
         added: dict[str, int] = {}
         positions, replacements = [], []
@@ -157,7 +177,9 @@ class Acronyms:
     @staticmethod
     def _as_defined(long_form: str, senses: list[tuple[Sense, int]]) -> str | None:
         """The long form that a paper gave, or None where it is the usual one of a name such as BERT."""
-        is_name = senses and senses[0][0].is_name and letters_of(senses[0][0].long_form) == letters_of(long_form)
+        is_name = (
+            senses and senses[0][0].is_name and letters_of(senses[0][0].long_form) == letters_of(long_form)
+        )
         return None if is_name else long_form
 
     def _is_in_doubt(self, acronym: str) -> bool:

@@ -18,23 +18,28 @@ WORD_SCHEMA = pa.schema(
         "id": pa.string(),
         # The entropy of the word's rates over the fields: 0 in one field, 1 when equally common in all.
         "evenness": pa.float32(),
+        # The logarithm of the share of papers that use it, averaged over the fields.
+        "commonness": pa.float32(),
         # How often a paper repeats a pair of words that this word opens, and one that it closes.
         "holds_as_first": pa.float32(),
         "holds_as_last": pa.float32(),
-        # How often a phrase with this head follows "our", "this" or "the proposed".
-        "pointed": pa.float32(),
-        # The termhood that its uses alone earn it, in log-odds.
-        "evidence": pa.float32(),
         "is_filler": pa.bool_(),
         "is_empty_head": pa.bool_(),
         "is_proper": pa.bool_(),
     }
 )
 TERM_SCHEMA = pa.schema(
-    {"id": pa.string(), "documents": pa.int32(), "evidence": pa.float32(), "is_cohesive": pa.bool_()}
+    {
+        "id": pa.string(),
+        "documents": pa.int32(),
+        # The termhood that its uses add to that of its words, in log-odds.
+        "evidence": pa.float32(),
+        "is_cohesive": pa.bool_(),
+        "drops_head": pa.bool_(),
+    }
 )
 # A word that the training text lacks most likely belongs to another field's vocabulary.
-_UNKNOWN_WORD = {"evenness": 0.55, "holds_as_first": 0.3, "holds_as_last": 0.3, "pointed": 0.03}
+_UNKNOWN_WORD = {"evenness": 0.75, "commonness": -8.2, "holds_as_first": 0.17, "holds_as_last": 0.17}
 
 
 @dataclass(frozen=True)

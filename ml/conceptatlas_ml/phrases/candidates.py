@@ -134,7 +134,7 @@ def _rescue_titles(text: TaggedWords, places: Codes, content: Mask) -> None:
 
 _SUFFIXED = re.compile(
     r"(\w.+)([-‐‑–](?:based|driven|aware|like|specific|style|free|oriented|guided|enhanced|augmented|inspired"
-    r"|powered|related|dependent|centric|generated|assisted|enabled|induced|mediated))",
+    r"|level|powered|related|dependent|centric|generated|assisted|enabled|induced|mediated))",
     re.IGNORECASE,
 )
 

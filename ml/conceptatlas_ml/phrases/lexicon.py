@@ -1,7 +1,7 @@
 """A corpus's terms: their names, acronyms, frequencies and termhood."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,10 +11,11 @@ import pyarrow as pa
 from conceptatlas_ml.phrases import termhood as scoring
 from conceptatlas_ml.phrases.acronyms import Acronyms
 from conceptatlas_ml.phrases.background import KeyedTable, Values, shipped_background
+from conceptatlas_ml.phrases.folding import fold_empty_heads
 from conceptatlas_ml.phrases.keys import KeyIndex, keys_of
 from conceptatlas_ml.phrases.naming import concept_id
 from conceptatlas_ml.phrases.survey import Survey, survey_corpus
-from conceptatlas_ml.phrases.tokens import Indices, Mask
+from conceptatlas_ml.phrases.tokens import Mask
 
 TERM_SCHEMA = pa.schema(
     {
@@ -32,7 +33,10 @@ TERM_SCHEMA = pa.schema(
 # Phrases that stand for another term: "BERT model", and the long form of BERT.
 REDIRECT_SCHEMA = pa.schema({"id": pa.string(), "target": pa.string(), "drops_head": pa.bool_()})
 IS_TERM = 0.5
-_NESTED_TERMHOOD = 0.2
+# The least termhood at which a word, or a longer phrase, counts as used inside another phrase.
+_NESTED_WORD = 0.3
+_NESTED_PHRASE = 0.2
+_FRAGMENT_DISCOUNT = 0.4
 
 
 @dataclass(frozen=True)
@@ -99,7 +103,8 @@ class Lexicon:
         background, terms, redirects = shipped_background(), self._terms, self._redirects
         shipped = background.terms
         shipped_termhood = scoring.termhood(shipped.ids, shipped.table["evidence"].to_numpy(), background)
-        shipped_is_term = shipped_termhood >= IS_TERM
+        shipped_drops_head = shipped.table["drops_head"].to_numpy()
+        shipped_is_term = (shipped_termhood >= IS_TERM) & ~shipped_drops_head
         target_ids = redirects.table["target"].to_pylist()
         targets = terms.index.find(keys_of(target_ids))
         drops_head = redirects.table["drops_head"].to_numpy()
@@ -118,7 +123,9 @@ class Lexicon:
             termhood=stacked("termhood", shipped_termhood),
             is_cohesive=is_cohesive,
             is_nestable=is_nestable,
-            drops_head=np.pad(drops_head, (0, len(terms.ids) + len(shipped.ids) + 1)),
+            drops_head=np.concatenate(
+                [drops_head, np.zeros(len(terms.ids), np.bool_), shipped_drops_head, [False]]
+            ),
         )
 
 
@@ -130,22 +137,25 @@ def learn_lexicon(parses: Iterable[pa.Table]) -> Lexicon:
     evidence = scoring.log_odds(survey.features, scoring.shipped_coefficients())
     evidence = scoring.with_background(evidence, counts["documents"], survey.ids, background)
     termhood = scoring.termhood(survey.ids, evidence, background)
+    termhood[survey.is_fragment] *= _FRAGMENT_DISCOUNT
 
-    folded_into = _fold_empty_heads(survey, termhood)
+    folded_into = fold_empty_heads(survey, termhood, background)
     redirects = [
         (survey.ids[row], survey.ids[folded_into[row]], True) for row in np.flatnonzero(folded_into >= 0)
     ]
     aliases: defaultdict[int, list[str]] = defaultdict(list)
-    for row, long_form, acronym in _acronym_rows(survey, folded_into):
+    for row, long_form, acronym in _acronym_rows(survey):
         is_long_form = concept_id(acronym) == survey.ids[row]
         aliases[row].append(long_form if is_long_form else acronym)
         if is_long_form:
             redirects.append((concept_id(long_form), survey.ids[row], False))
-    for row in np.flatnonzero((folded_into >= 0) & (counts["documents"] >= 3)):
+    is_common_wording = counts["documents"] >= np.maximum(0.04 * counts["documents"][folded_into], 3)
+    for row in np.flatnonzero((folded_into >= 0) & is_common_wording):
         aliases[folded_into[row]].append(survey.names[row])
 
     shipped_rows = background.terms.index.find(keys_of(survey.ids))
     known_cohesive = background.terms.values("is_cohesive", shipped_rows) > 0
+    is_word = np.array(["-" not in term_id for term_id in survey.ids], np.bool_)
     columns = {
         "id": survey.ids,
         "name": survey.names,
@@ -154,8 +164,8 @@ def learn_lexicon(parses: Iterable[pa.Table]) -> Lexicon:
         ],
         "documents": counts["documents"],
         "termhood": termhood.astype(np.float32),
-        "is_cohesive": (is_cohesive(survey) | known_cohesive) & (termhood >= IS_TERM),
-        "is_nestable": (termhood >= _NESTED_TERMHOOD) & ~is_fragment(survey),
+        "is_cohesive": (survey.is_cohesive | known_cohesive) & (termhood >= IS_TERM),
+        "is_nestable": (termhood >= np.where(is_word, _NESTED_WORD, _NESTED_PHRASE)) & ~survey.is_fragment,
     }
     return Lexicon(
         terms=pa.table(columns, TERM_SCHEMA).filter(folded_into < 0),
@@ -167,51 +177,13 @@ def learn_lexicon(parses: Iterable[pa.Table]) -> Lexicon:
     )
 
 
-def is_cohesive(survey: Survey) -> Mask:
-    counts = survey.counts
-    often_whole = (counts["alone"] >= 2) & (counts["unbroken"] >= 0.25 * counts["uses"])
-    often_repeated = (counts["repeated"] >= 3) & (counts["repeated"] >= 0.3 * counts["full_documents"])
-    return often_whole | often_repeated | (survey.defined > 0)
-
-
-def is_fragment(survey: Survey) -> Mask:
-    """Phrases that are hardly used but as a part of longer ones: "neural machine", "random field"."""
-    counts = survey.counts
-    alone = counts["alone"] / counts["uses"]
-    is_broken = counts["unbroken"] < 0.25 * counts["uses"]
-    is_part = ((survey.bound > 0.75) & (alone < 0.2)) | ((alone < 0.03) & ~is_broken)
-    fragments: Mask = (is_part | (is_broken & ~is_cohesive(survey))) & (
-        survey.defined < 0.1 * counts["documents"]
-    )
-    return fragments
-
-
-def _fold_empty_heads(survey: Survey, termhood: Values) -> Indices:
-    """For each phrase like "BERT model", the row of its stem; -1 for the rest, such as "language model"."""
-    parts = [term_id.rpartition("-") for term_id in survey.ids]
-    stems = KeyIndex(keys_of(survey.ids)).find(keys_of([stem.removesuffix("-based") for stem, _, _ in parts]))
-    has_empty_head = (
-        shipped_background().of_words("is_empty_head", keys_of([head for _, _, head in parts])) > 0
-    )
-    alone, documents = survey.counts["alone"], survey.counts["documents"]
-    is_common_word = np.array([name.isalpha() and name.islower() for name in survey.names], np.bool_)
-    stem_leads = alone[stems] >= np.where(is_common_word[stems], 3, 0.8) * alone
-    stem_is_term = termhood[stems] >= np.where(is_common_word[stems], np.maximum(termhood, 0.7), IS_TERM)
-    has_own_acronym = survey.defined >= np.maximum(0.05 * documents, 1)
-    folds = has_empty_head & (stems >= 0) & stem_leads & stem_is_term & ~has_own_acronym
-    # A stem must itself stay a term.
-    return np.where(folds & ~folds[stems], stems, -1)
-
-
-def _acronym_rows(survey: Survey, folded_into: Indices) -> list[tuple[int, str, str]]:
-    """The term, the long form and the acronym of each sense that is more than one paper's whim, commonest first."""
+def _acronym_rows(survey: Survey) -> Iterator[tuple[int, str, str]]:
+    """The term, the long form and the acronym of each sense that is no rare whim, commonest first."""
     senses = sorted(survey.acronyms.senses, key=lambda sense: -sense.documents)
     meant = [concept_id(sense.acronym if sense.is_name else sense.long_form) for sense in senses]
-    rows = KeyIndex(keys_of(survey.ids)).find(keys_of(meant)).tolist()
-    return [
-        (row if folded_into[row] < 0 else int(folded_into[row]), sense.long_form, sense.acronym)
-        for row, sense in zip(rows, senses, strict=True)
-        if row >= 0
-        and (sense.is_name or sense.documents >= 0.05 * survey.defined[row])
-        and (sense.documents > 1 or sense.is_default or survey.counts["documents"][row] < 20)
-    ]
+    for row, sense in zip(KeyIndex(keys_of(survey.ids)).find(keys_of(meant)).tolist(), senses, strict=True):
+        if row < 0:
+            continue
+        usual = max(0.05 * survey.defined[row], min(0.01 * survey.counts["documents"][row], 5))
+        if sense.is_name or sense.documents >= usual:
+            yield row, sense.long_form, sense.acronym

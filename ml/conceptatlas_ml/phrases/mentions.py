@@ -6,7 +6,14 @@ import numpy as np
 import pyarrow as pa
 
 from conceptatlas_ml.phrases.background import shipped_background
-from conceptatlas_ml.phrases.candidates import following, join_spans, phrase_spans, span_positions
+from conceptatlas_ml.phrases.candidates import (
+    continues_sentence,
+    following,
+    join_spans,
+    phrase_spans,
+    previous,
+    span_positions,
+)
 from conceptatlas_ml.phrases.lexicon import IS_TERM, KnownPhrases, Lexicon
 from conceptatlas_ml.phrases.naming import concept_id
 from conceptatlas_ml.phrases.stream import Matches, WordStream
@@ -29,6 +36,7 @@ MENTION_SCHEMA = pa.schema(
 )
 _BATCH_ROWS = 8192
 _STRONG_TERM = 0.7
+_NOUN_LIKE = 0.3
 _OTHER_KINDS = {"verb": (Tag.VERB, Tag.GERUND, Tag.PARTICIPLE), "adjective": (Tag.ADJECTIVE,)}
 
 
@@ -88,7 +96,20 @@ def _repair(stream: WordStream, matches: Matches, known: KnownPhrases) -> None:
     is_verb = has_object & np.isin(stream.tags[matches.ends - 1], (Tag.VERB, Tag.GERUND))
     is_strong = known.termhood[matches.terms] >= _STRONG_TERM
     repaired = matches.only(known.is_cohesive[matches.terms] & ~is_verb & (is_strong | ~is_single))
-    join_spans(stream.places, repaired.firsts, repaired.ends)
+    # A gerund that is a term and takes no object heads the phrase before it: "chain-of-thought prompting".
+    at = matches.firsts
+    is_head = is_single & (stream.tags[at] == Tag.GERUND) & (known.termhood[matches.terms] >= _NOUN_LIKE)
+    is_head &= ~has_object & ~following(stream.places != Place.OUTSIDE)[at]
+    is_head &= (
+        previous((stream.places != Place.OUTSIDE) & ~stream.is_plural) & continues_sentence(stream.sentences)
+    )[at]
+    # In "question answering task", what the tagger took for the gerund's object is the phrase's head.
+    last = repaired.ends - 1
+    takes_head = (stream.tags[last] == Tag.GERUND) & (last > repaired.firsts)
+    opens_with_noun = (stream.places == Place.FIRST) & (stream.tags == Tag.NOUN)
+    takes_head &= following(opens_with_noun & continues_sentence(stream.sentences))[last]
+    join_spans(stream.places, repaired.firsts, repaired.ends + takes_head)
+    join_spans(stream.places, at[is_head] - 1, at[is_head] + 1)
 
 
 def _without_empty_heads(stream: WordStream, firsts: Indices, ends: Indices, known: KnownPhrases) -> Indices:

@@ -96,7 +96,11 @@ def natural_form(counts: Mapping[str, int]) -> str:
     if len(counts) == 1:
         return next(iter(counts))
     singulars = {spelling: count for spelling, count in counts.items() if not _is_plural(spelling)}
-    if 12 * sum(singulars.values()) >= sum(counts.values()):
+    # Plurals outnumber singulars in any text, but the plural of "Universal Dependencies" or "bag of words" is fixed.
+    total = sum(counts.values())
+    capitalised = sum(count for spelling, count in counts.items() if spelling.istitle())
+    may_be_fixed = capitalised > 0.7 * total or any(" of " in s.replace("-", " ") for s in counts)
+    if sum(singulars.values()) >= (0.4 if may_be_fixed else 0.02) * total:
         counts = singulars
     return min(counts, key=lambda spelling: (-counts[spelling] / _case_discount(spelling), spelling))
 

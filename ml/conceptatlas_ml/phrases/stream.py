@@ -94,6 +94,11 @@ class WordStream(TaggedWords):
         return self.where([acronym for _, _, acronym in self._descriptions])
 
     @cached_property
+    def is_plural(self) -> Mask:
+        pairs = zip(self.vocabulary, self.vocabulary_ids, strict=True)
+        return self.where([word[-1] in "sS" and not word_id.endswith("s") for word, word_id in pairs])
+
+    @cached_property
     def is_attached(self) -> Mask:
         """Suffixes and possessives, with which no term starts."""
         return self.where([word[0] in "-‐‑–'’" for word in self.vocabulary])

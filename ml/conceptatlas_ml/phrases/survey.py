@@ -12,10 +12,11 @@ from conceptatlas_ml.phrases.acronyms import Acronyms, learn_senses
 from conceptatlas_ml.phrases.background import Background, Values
 from conceptatlas_ml.phrases.casing import without_title_case
 from conceptatlas_ml.phrases.keys import KeyIndex, keys_of
-from conceptatlas_ml.phrases.naming import natural_form, concept_id
+from conceptatlas_ml.phrases.naming import concept_id, natural_form
 from conceptatlas_ml.phrases.stream import WordStream
+from conceptatlas_ml.phrases.tags import FUNCTION_WORDS
 from conceptatlas_ml.phrases.termhood import Features, usage_features
-from conceptatlas_ml.phrases.tokens import Indices
+from conceptatlas_ml.phrases.tokens import Indices, Mask
 from conceptatlas_ml.phrases.usage import count_usage, find_candidates
 
 _BATCH_WORDS = 1_000_000
@@ -33,8 +34,10 @@ class Survey:
     variants: list[list[str]]
     counts: dict[str, Indices]
     defined: Indices
-    # The largest share of its uses that one longer term takes.
-    bound: Values
+    # Whether its words belong together wherever they meet.
+    is_cohesive: Mask
+    # Whether it is hardly used but as a part of longer phrases: "neural machine", "random field".
+    is_fragment: Mask
     features: Features
     acronyms: Acronyms
     documents: int
@@ -68,6 +71,9 @@ def survey_corpus(parses: Iterable[pa.Table], background: Background) -> Survey:
     candidates = find_candidates(map(acronyms.expand, english_streams(parses)), background, always)
 
     index = KeyIndex(candidates.keys)
+    # An acronym is no name while its long form is the commoner: "Q&A".
+    is_name &= candidates.uses[index.find(longs)] <= 0.6 * candidates.uses[index.find(shorts)]
+    acronyms = acronyms.with_names(is_name)
     merged_into = np.arange(len(candidates.keys))
     merged_into[index.find(longs[is_name])] = index.find(shorts[is_name])
     usage = count_usage(map(acronyms.expand, english_streams(parses)), candidates, background, merged_into)
@@ -79,16 +85,21 @@ def survey_corpus(parses: Iterable[pa.Table], background: Background) -> Survey:
     ids = [term_id for term_id, _, _, _ in named]
     rows = np.array([row for _, _, _, row in named], np.int64)
     counts = {name: values[rows] for name, values in usage.counts.items()}
-    bound = _bound_shares(ids, counts["uses"])
+    defined = defined[rows]
+    is_cohesive = _is_cohesive(counts, defined)
+    inside, cut_off = _within_longer_terms(ids, counts, is_cohesive)
+    bound = np.minimum(inside / counts["uses"], 1.0)
+    is_fragment = _is_fragment(counts, bound, cut_off, is_cohesive) & (defined < 0.1 * counts["documents"])
     is_single = np.array(["-" not in term_id for term_id in ids], np.float64)
     return Survey(
         ids=ids,
         names=[name for _, name, _, _ in named],
         variants=[variants for _, _, variants, _ in named],
         counts=counts,
-        defined=defined[rows],
-        bound=bound,
-        features=usage_features(usage, rows, is_single, defined[rows], bound),
+        defined=defined,
+        is_cohesive=is_cohesive & ~is_fragment,
+        is_fragment=is_fragment,
+        features=usage_features(usage, rows, is_single, defined, bound),
         acronyms=acronyms,
         documents=usage.documents,
     )
@@ -118,10 +129,38 @@ def _name_terms(spellings: pa.Table) -> Iterator[tuple[str, str, list[str], int]
         yield term_id, name, [spelling for other, spelling in others.items() if other != term_id], term
 
 
-def _bound_shares(ids: list[str], uses: Indices) -> Values:
+def _within_longer_terms(
+    ids: list[str], counts: dict[str, Indices], is_cohesive: Mask
+) -> tuple[Indices, Indices]:
+    """Each term's uses in one longer term, and those in a cohesive one that the tagger cut in two."""
     index = KeyIndex(keys_of(ids))
-    in_one_longer = np.zeros(len(ids))
-    for shorter in ([name.partition("-")[2] for name in ids], [name.rpartition("-")[0] for name in ids]):
-        rows = index.find(keys_of(shorter))
-        np.maximum.at(in_one_longer, rows[rows >= 0], uses[rows >= 0])
-    return np.minimum(in_one_longer / uses, 1.0)
+    cut_uses = is_cohesive * (counts["uses"] - counts["unbroken"])
+    inside, cut_off = np.zeros(len(ids), np.int64), np.zeros(len(ids), np.int64)
+    words = [term_id.split("-") for term_id in ids]
+    longer = np.flatnonzero([len(parts) > 1 for parts in words])
+    # "Localization and mapping" is longer than either of its nouns by two words.
+    linked = np.array([row for row in longer if not FUNCTION_WORDS.isdisjoint(words[row][1:-1])], np.int64)
+    for rows, kept in (
+        (longer, slice(1, None)),
+        (longer, slice(-1)),
+        (linked, slice(2, None)),
+        (linked, slice(-2)),
+    ):
+        shorter = index.find(keys_of(["".join(words[row][kept]) for row in rows.tolist()]))
+        np.maximum.at(inside, shorter[shorter >= 0], counts["spelled_out"][rows[shorter >= 0]])
+        np.maximum.at(cut_off, shorter[shorter >= 0], cut_uses[rows[shorter >= 0]])
+    return inside, cut_off
+
+
+def _is_cohesive(counts: dict[str, Indices], defined: Indices) -> Mask:
+    often_whole = (counts["alone"] >= 2) & (counts["unbroken"] >= 0.25 * counts["uses"])
+    often_repeated = (counts["repeated"] >= 3) & (counts["repeated"] >= 0.3 * counts["full_documents"])
+    return often_whole | often_repeated | (defined >= np.maximum(0.02 * counts["documents"], 1))
+
+
+def _is_fragment(counts: dict[str, Indices], bound: Values, cut_off: Indices, is_cohesive: Mask) -> Mask:
+    alone = counts["alone"] / counts["uses"]
+    is_broken = counts["unbroken"] < 0.25 * counts["uses"]
+    is_part = ((bound > 0.7) & (alone - cut_off / counts["uses"] < 0.15)) | ((alone < 0.02) & ~is_broken)
+    is_fragment: Mask = is_part | (is_broken & ~is_cohesive)
+    return is_fragment

@@ -14,7 +14,6 @@ from safetensors.numpy import load
 from conceptatlas_ml.phrases.tags import Tag
 from conceptatlas_ml.phrases.tokens import Indices, Mask
 
-BUCKETS = 40_000
 WIDTH = 64
 # How far to the left and right each layer looks.
 REACHES = (1, 1, 2, 3)
@@ -33,36 +32,41 @@ _REPEATS = re.compile(r"(?<=(.))(?<=\1\1)\1+")
 
 @lru_cache(maxsize=1 << 17)
 def word_features(word: str) -> tuple[int, ...]:
-    """The embedding rows that add up to a word's vector. The first two name the word itself."""
+    """Checksums of what the tagger sees of a word. The first two name the word itself."""
     lower = word.lower()
     shape = _REPEATS.sub("", word[:30].translate(_SHAPES))[:8]
     last_part = lower.rpartition("-")[2]
     features = (lower, last_part, shape, lower[:3], lower[-1:], lower[-2:], lower[-3:], lower[-5:])
-    return tuple(
-        crc32(f"{kind}{value}".encode(errors="replace")) % BUCKETS for kind, value in enumerate(features)
-    )
+    return tuple(crc32(f"{kind}{value}".encode(errors="replace")) for kind, value in enumerate(features))
 
 
-def feature_rows(words: Sequence[str]) -> Indices:
-    return np.array([word_features(word) for word in words], np.int64).reshape(-1, FEATURES)
+def feature_rows(words: Sequence[str], known: Indices) -> Indices:
+    """The embedding rows that add up to each word's vector. Features that are not `known` get the last row."""
+    features = np.array([word_features(word) for word in words], np.int64).reshape(-1, FEATURES)
+    rows = np.searchsorted(known, features)
+    return np.where(np.append(known, -1)[rows] == features, rows, len(known))
 
 
 @dataclass(frozen=True)
 class Tagger:
+    # Sorted checksums, one for each row of the embedding but its last, which is zero.
+    features: Indices
     weights: dict[str, Floats]
 
     @classmethod
     def from_bytes(cls, stored: bytes) -> "Tagger":
-        weights = {name: array.astype(np.float32) for name, array in load(stored).items()}
+        arrays = load(stored)
+        features = arrays.pop("features").astype(np.int64)
+        weights = {name: array.astype(np.float32) for name, array in arrays.items()}
         weights["embedding"] *= weights["embedding_scale"]
-        return cls(weights)
+        return cls(features, weights)
 
     def tag(
         self, vocabulary: Sequence[str], words: Indices, sentences: Indices, in_title: Mask
     ) -> tuple[Codes, Codes]:
         """The Tag and the Place of each word. `words` index the vocabulary; `sentences` number their sentences."""
         vectors = np.zeros((len(vocabulary), WIDTH), np.float32)
-        for rows in feature_rows(vocabulary).T:
+        for rows in feature_rows(vocabulary, self.features).T:
             vectors += self.weights["embedding"][rows]
         tags, places = np.zeros(len(words), np.uint8), np.zeros(len(words), np.uint8)
         margin = sum(REACHES)

@@ -21,8 +21,8 @@ Features = dict[str, Values]
 
 # Every rate starts as if this many papers or uses had shown the corpus's usual rate.
 _PRIOR_STRENGTH = 6
-# The corpus outweighs the training text once this many of its papers use the phrase.
-_OWN_DOCUMENTS = 8
+# The training text's evidence on a phrase weighs as much as its papers with the phrase, up to this many.
+_LENT_DOCUMENTS = 60
 
 
 @cache
@@ -49,7 +49,8 @@ def word_features(ids: Sequence[str], background: Background) -> Features:
         owners = np.repeat(np.arange(len(ids)), lengths)
         return np.bincount(owners, np.asarray(by_word, np.float64)[words], len(ids)) / lengths
 
-    evenness, evidence = background.of_words("evenness", keys), background.of_words("evidence", keys)
+    evenness, commonness = background.of_words("evenness", keys), background.of_words("commonness", keys) + 5
+    letters = np.array([min(len(word), 12) for word in numbers], np.float64)
     unevenness = np.log(1.02 - evenness) + 1.5
     is_short = np.array([len(word) <= 2 and word.isascii() for word in numbers], np.bool_)
     return {
@@ -57,11 +58,16 @@ def word_features(ids: Sequence[str], background: Background) -> Features:
         "several": several,
         "single_unevenness": single * unevenness[last],
         "single_holds": single * (np.log(background.of_words("holds_as_last", keys)[last]) + 1.5),
+        "single_commonness": single * commonness[last],
+        "single_length": single * np.log(np.maximum(letters[last], 4) / 7),
+        "single_activity": single
+        * np.array([word.endswith("ing") for word in numbers], np.bool_)[last]
+        * (letters[last] > 5),
         "single_short": single * is_short[last],
         "unevenness": several * share(unevenness),
         "first_holds": several * (np.log(background.of_words("holds_as_first", keys)[first]) + 1.5),
         "last_holds": several * (np.log(background.of_words("holds_as_last", keys)[last]) + 1.5),
-        "last_evidence": several * evidence[last],
+        "commonness": several * share(commonness),
         "first_is_filler": several * background.of_words("is_filler", keys)[first],
         "last_is_empty": several * background.of_words("is_empty_head", keys)[last],
         "function_words": share([word in FUNCTION_WORDS for word in numbers]),
@@ -93,6 +99,8 @@ def usage_features(
     trust = (documents - 1) / (documents + _PRIOR_STRENGTH)
     # Few papers can be alike by sharing one word, many only by sharing a subject.
     focus = np.maximum(usage.focus[rows], 0) * np.minimum(documents, 300) ** 0.25
+    is_lower_case = 1 - count["capitalised"] / np.maximum(count["body_uses"], 1)
+    spread = np.log1p(documents / (0.005 * usage.documents + 50))
     repeated = lift("repeated", "full_documents", 0.25)
     titles = lift("titles", "documents", 0.06)
     alone = lift("alone", "uses", 0.4)
@@ -103,15 +111,17 @@ def usage_features(
         "alone": alone,
         "single_alone": is_single * alone,
         "single_titles": is_single * titles,
-        "modifies": lift("modifies", "uses", 0.2),
-        "pointed": lift("pointed", "body_uses", 0.04),
         "bare": lift("bare", "body_uses", 0.08),
         "capitalised": np.maximum(_lift(count["capitalised"], count["body_uses"], 0.1), 0),
+        "rarely_alone": trust * np.maximum(1 - 4 * count["alone"] / count["uses"], 0),
+        # A word that a large part of a large corpus uses names the field's material, not one of its ideas.
+        "single_spread": is_single * is_lower_case * spread,
+        "name_spread": is_single * (1 - is_lower_case) * spread,
         "broken": trust * (1 - count["unbroken"] / count["uses"]),
         "bound": trust * bound**2,
         "defined": np.log1p(30 * defined / (documents + 10)),
         "focus": trust * np.log((focus + 0.02) / 0.08),
-        "established": (1 - is_single) * np.log(np.minimum(documents, 100)),
+        "single_focus": is_single * trust * np.log((focus + 0.02) / 0.08),
     }
 
 
@@ -124,7 +134,7 @@ def with_background(
 ) -> Values:
     """Blend a corpus's evidence with that of the training text, where it has the phrase."""
     rows = background.terms.index.find(keys_of(ids))
-    own = np.where(rows >= 0, documents / (documents + _OWN_DOCUMENTS), 1.0)
+    own = documents / (documents + np.minimum(background.terms.values("documents", rows), _LENT_DOCUMENTS))
     return own * evidence + (1 - own) * background.terms.values("evidence", rows)
 
 

@@ -11,11 +11,14 @@ Indices = NDArray[np.int64]
 Mask = NDArray[np.bool_]
 
 HAN = "\u3400-\u9fff"
-HAN_FUNCTION_WORDS = "基于 面向 我们 本文 通过 以及 可以 进行 提出 一种 一个 的 与 和 在 是 了 及 等 或 对 也 被 将 把 从 而 这 该"
+HAN_FUNCTION_WORDS = "基于 面向 我们 本文 通过 以及 可以 进行 提出 一种 一个 " + " ".join(
+    "的与和在是了及等或对也被将把从而这该"
+)
 _HAN_FUNCTION = "|".join(HAN_FUNCTION_WORDS.split())
 _HAN_CONTENT = f"(?:(?!{_HAN_FUNCTION})[{HAN}])"
 # Letters, digits and combining marks, except in the scripts that are written without spaces.
 _LETTER = rf"(?:[^\W_\u3040-\u30ff{HAN}]+|[\u00ad\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0981-\u0e4e])"
+# Most Chinese words have two characters, so runs of them are cut into pairs.
 _TOKEN = re.compile(
     rf"""(
       [A-Za-z]++(?=\ |,\ )                                     # most words, quickly
@@ -28,7 +31,7 @@ _TOKEN = re.compile(
     | (?<=\w)['’](?:[sStT]|re|ve|ll)\b
     | \$(?![\d\s])[^$\n]{{1,80}}\$
     | \\(?:cite|ref|label|url)[a-z]*\{{[^{{}}]{{0,200}}\}} | \\[A-Za-z]+
-    | {_HAN_FUNCTION} | {_HAN_CONTENT}{{2}}(?:{_HAN_CONTENT}(?!{_HAN_CONTENT}))?   # most Chinese words have two characters
+    | {_HAN_FUNCTION} | {_HAN_CONTENT}{{2}}(?:{_HAN_CONTENT}(?!{_HAN_CONTENT}))?
     | [\u30a1-\u30fa\u30fc]+ | [\u3041-\u309f]+
     | \S
     )""",

@@ -21,8 +21,7 @@ from conceptatlas_ml.phrases.stream import Matches, WordStream
 from conceptatlas_ml.phrases.tags import Place, Tag, word_set
 from conceptatlas_ml.phrases.tokens import Indices, Mask
 
-_POINTERS = word_set("our this these proposed")
-_LINKS = word_set("of to")
+_LINKS = word_set("of to 's ’s")
 # In a corpus with more candidates than this, one that is never repeated is not worth counting.
 _SMALL_CORPUS = 200_000
 _DIMENSIONS = 128
@@ -32,19 +31,18 @@ _VECTOR_LENGTH = 200
 COUNTS = (
     "uses",
     "documents",
-    # Uses as a whole phrase, leading filler aside; inside one phrase; before another noun.
+    # Uses as a whole phrase, leading filler aside; inside one phrase; not as an acronym.
     "alone",
     "unbroken",
-    "modifies",
+    "spelled_out",
     # Papers with the term as a whole phrase in the title.
     "titles",
     # Among papers that have more than a title: those that use it, use it twice, and have it in the title.
     "full_documents",
     "repeated",
     "titled",
-    # Uses below the title: all; after "our" or "this"; whole, singular and with no article; with capitals.
+    # Uses below the title: all; whole, singular and with no article; with capitals.
     "body_uses",
-    "pointed",
     "bare",
     "capitalised",
 )
@@ -53,6 +51,8 @@ COUNTS = (
 @dataclass(frozen=True)
 class Candidates:
     keys: Keys
+    # How often each was found as a phrase.
+    uses: Indices
     # The nouns, and the number of papers that use each.
     nouns: Keys
     noun_documents: Indices
@@ -87,7 +87,7 @@ def without_filler(
 
 
 def _candidate_spans(stream: WordStream, background: Background) -> tuple[Indices, Indices]:
-    """Phrases with and without their filler, and phrases continued by a gerund or by "of" or "to" and a word."""
+    """Phrases with and without their filler, and phrases continued by a gerund or by "of", "to" or "'s" and a word."""
     firsts, ends = phrase_spans(stream.places)
     trimmed = without_filler(stream, firsts, ends, background, np.zeros(len(stream.words), np.bool_))
     same_sentence = continues_sentence(stream.sentences)
@@ -126,7 +126,9 @@ def find_candidates(streams: Iterable[WordStream], background: Background, alway
     tracked, _ = np.unique(
         np.concatenate([repeated, noun_keys[noun_documents >= 2], always]), return_counts=True
     )
-    return Candidates(tracked, noun_keys, noun_documents, documents)
+    return Candidates(
+        tracked, np.append(uses, 0)[KeyIndex(keys).find(tracked)], noun_keys, noun_documents, documents
+    )
 
 
 def _paper_vectors(stream: WordStream, candidates: Candidates) -> NDArray[np.int32]:
@@ -157,15 +159,9 @@ def _marks(stream: WordStream, matches: Matches, background: Background) -> dict
     unbroken = (stream.places[first] != Place.OUTSIDE) & (matches.ends <= phrase_end)
     is_head = unbroken & (matches.ends == phrase_end)
     alone = is_head & (first <= core)
+    is_expanded = stream.where([" " in word for word in stream.vocabulary])
     in_body = ~stream.in_title[first]
-    is_pointer = stream.where([word.lower() in _POINTERS for word in stream.vocabulary])
     has_article = previous(np.isin(stream.tags, (Tag.DETERMINER, Tag.NUMBER, Tag.POSSESSIVE)))
-    is_plural = stream.where(
-        [
-            w[-1] in "sS" and i[-1:] != "s"
-            for w, i in zip(stream.vocabulary, stream.vocabulary_ids, strict=True)
-        ]
-    )
     is_cased = ~stream.in_title & ~stream.in_capitals
     has_capital = stream.where([word != word.lower() for word in stream.vocabulary])
     opens_sentence = ~continues_sentence(stream.sentences) & stream.where(
@@ -175,10 +171,9 @@ def _marks(stream: WordStream, matches: Matches, background: Background) -> dict
         "uses": np.ones(len(first), np.bool_),
         "alone": alone,
         "unbroken": unbroken,
-        "modifies": unbroken & ~is_head,
         "body_uses": in_body,
-        "pointed": in_body & is_head & (previous(is_pointer) | is_pointer)[phrase_first],
-        "bare": in_body & alone & (first == phrase_first) & ~has_article[first] & ~is_plural[last],
+        "spelled_out": ~is_expanded[first] & ~is_expanded[last],
+        "bare": in_body & alone & (first == phrase_first) & ~has_article[first] & ~stream.is_plural[last],
         "capitalised": (is_cased & has_capital & ~opens_sentence)[first],
         "is_cased": (is_cased & ~opens_sentence)[first],
     }
