@@ -1,4 +1,4 @@
-"""The corpus as the prerequisite model sees it: its English papers, numbered as in the corpus."""
+"""The corpus as the prerequisite model sees it: some of its papers, numbered as in the corpus."""
 
 from dataclasses import fields
 
@@ -14,17 +14,18 @@ def is_english(corpus: Corpus) -> Mask:
     return np.asarray(corpus.array("documents", "language") == "en")
 
 
-def english_mentions(corpus: Corpus) -> Mentions:
+def mentions_in(corpus: Corpus, papers: Mask) -> Mentions:
     mentions = Mentions(*(corpus.array("mentions", field.name) for field in fields(Mentions)))
-    return mentions.take(is_english(corpus)[mentions.document])
+    return mentions.take(papers[mentions.document])
 
 
-def concept_usage(corpus: Corpus, phrasing: Phrasing) -> Usage:
+def concept_usage(corpus: Corpus, papers: Mask, phrasing: Phrasing) -> Usage:
     uses = Uses(*(corpus.array("uses", field.name) for field in fields(Uses)))
     return Usage(
-        uses.take(is_english(corpus)[uses.document]).main(),
+        uses.take(papers[uses.document]).main(),
         corpus.array("documents", "year").astype(np.float64),
         corpus.array("documents", "sentences"),
+        corpus.matrix("mixtures", "weight"),
         corpus.column("concepts", "id").to_pylist(),
         corpus.array("concepts", "termhood"),
         corpus.array("concepts", "listed"),

@@ -21,23 +21,23 @@ def prerequisites(snapshot: Snapshot, name: str) -> list[Prerequisite]:
 def dependency_scores(snapshot: Snapshot, pairs: Sequence[tuple[str, str]]) -> list[float | None]:
     """For each (prerequisite, concept), from 0 to 1; None where a name is unknown."""
     from conceptatlas_ml.dependencies.edges import Edges
-    from conceptatlas_ml.dependencies.model import probability, shipped_model
+    from conceptatlas_ml.dependencies.model import shipped_model
 
     rows = {name: snapshot.names.find_concept(name) for name in {name for pair in pairs for name in pair}}
     known = [number for number, pair in enumerate(pairs) if all(rows[name] is not None for name in pair)]
     scores: list[float | None] = [None] * len(pairs)
     if known:
         target, source = np.array([[rows[name] for name in pairs[number]] for number in known]).T
-        features = snapshot.load(load_statistics).features(Edges(source, target, np.ones(len(known))))
-        for number, score in zip(known, probability(shipped_model().needed, features).tolist(), strict=True):
+        features = snapshot.load(load_statistics).remote_features(Edges(source, target, np.ones(len(known))))
+        for number, score in zip(known, shipped_model().needed.probability(features).tolist(), strict=True):
             scores[number] = score
     return scores
 
 
 def load_statistics(snapshot: Snapshot) -> "Statistics":
-    from conceptatlas.concept_usage import concept_usage
+    from conceptatlas.concept_usage import concept_usage, is_english
     from conceptatlas_ml.dependencies.cues import Phrasing
     from conceptatlas_ml.dependencies.features import Statistics
 
     phrasing = Phrasing.from_arrays(snapshot.artifacts["concept_relations"].arrays("phrasing"))
-    return Statistics(concept_usage(snapshot.corpus, phrasing))
+    return Statistics(concept_usage(snapshot.corpus, is_english(snapshot.corpus), phrasing))

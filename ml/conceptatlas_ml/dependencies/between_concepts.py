@@ -3,18 +3,31 @@
 from functools import cached_property
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from conceptatlas_ml.dependencies.contexts import Contexts
-from conceptatlas_ml.dependencies.edges import Edges, Mask, Rows, Values, cells_at, ranks_within
+from conceptatlas_ml.dependencies.edges import (
+    Edges,
+    Mask,
+    Rows,
+    Values,
+    cells_at,
+    distributions,
+    largest_in_rows,
+    ranks_within,
+    unit_rows,
+)
 from conceptatlas_ml.dependencies.evidence import phi
-from conceptatlas_ml.dependencies.features import Features, Statistics
-from conceptatlas_ml.dependencies.model import Model, probability
+from conceptatlas_ml.dependencies.features import Statistics
+from conceptatlas_ml.dependencies.model import Model
 from conceptatlas_ml.dependencies.ordering import levels, percentiles, without_cycles
+from conceptatlas_ml.dependencies.traits import Features
 
 MOST_CONCEPTS = 25_000
 CANDIDATES_EACH = 20
 # The main concepts meet more terms, and more people ask about them.
 MAIN_CONCEPTS, CANDIDATES_OF_MAIN = 2000, 50
+CLOSEST_TERMS = 6
 PREREQUISITES_EACH = 6
 MOST_DEPENDENCIES = 100_000
 LEAST_PROBABILITY = 0.25
@@ -45,10 +58,21 @@ class ConceptPairs:
 
     @cached_property
     def features(self) -> Features:
-        return self.statistics.features(self.pairs, self.contexts)
+        return self.features_of(self.pairs)
+
+    def features_of(self, pairs: Edges) -> Features:
+        """Besides the pair's own statistics: whether the concept's closest terms, and any others, point there."""
+        profiles, papers = unit_rows(self.contexts.profiles), self.statistics.usage.papers
+        second_hand = csr_array(distributions(largest_in_rows(profiles, CLOSEST_TERMS)) @ profiles)
+        pointed_at = np.bincount(profiles.indices, minlength=len(papers))
+        return self.statistics.features(pairs, self.contexts) | {
+            "in_profile": cells_at(profiles, pairs.source, pairs.target),
+            "second_hand": np.sqrt(cells_at(second_hand, pairs.source, pairs.target)),
+            "pointed_at": np.log((pointed_at + 1) / (papers + 1))[pairs.target],
+        }
 
     def dependencies(self, model: Model) -> Edges:
-        likely = self.pairs.weighing(probability(model.direct, self.features))
+        likely = self.pairs.weighing(model.direct.probability(self.features))
         likely = likely.take(likely.weight >= LEAST_PROBABILITY).strongest(2 * PREREQUISITES_EACH)
         return likely.take(~self._repeats(likely))
 

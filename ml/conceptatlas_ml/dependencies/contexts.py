@@ -3,13 +3,14 @@
 from functools import cached_property
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import coo_array, csr_array
 
 from conceptatlas_ml.dependencies.edges import Edges, Rows, Values
 from conceptatlas_ml.dependencies.usage import Usage
 
 MOST_CONTEXT_TERMS = 10_000
 PROFILE_SIZE = 20
+_COMPANY_TERMS = 3000
 # A term that gets less than this share of a concept's papers is noise.
 _LEAST_RATE = 0.01
 
@@ -24,8 +25,7 @@ class Contexts:
         usage = self._usage
         terms = usage.main_concepts(MOST_CONTEXT_TERMS)
         terms = terms[usage.papers[terms] > 1]
-        present = csr_array(usage.matrix(np.ones(len(usage.focus)), terms).T)
-        met = (usage.matrix(usage.focus, self.concepts) @ present).tocoo()
+        met = self._meetings(usage.focus, terms)
         room = usage.focused_room[self.concepts].astype(np.float32)[met.row]
         lift = met.data / (room * usage.chance[terms].astype(np.float32)[met.col])
         kept = np.flatnonzero((lift > 1) & (met.data > _LEAST_RATE * room))
@@ -38,3 +38,19 @@ class Contexts:
         """Concepts by their most telling terms: what a topic's top phrases are to a topic."""
         best = self.associations.strongest(PROFILE_SIZE)
         return best.weighing(np.sqrt(best.weight)).matrix(self._usage.concepts)
+
+    @cached_property
+    def company(self) -> csr_array:
+        """Concepts by the common terms, with positive pointwise mutual information."""
+        usage = self._usage
+        terms = usage.main_concepts(_COMPANY_TERMS)
+        focus = usage.focus + 0.1
+        met = self._meetings(focus, terms)
+        source, target = self.concepts[met.row], terms[met.col]
+        expected = usage.total(focus * usage.room)[source] * usage.chance[target]
+        found = Edges(source, target, np.log((met.data + 0.2) / (expected + 0.2)))
+        return found.take(found.weight > 0).matrix(usage.concepts)
+
+    def _meetings(self, weights: Values, terms: Rows) -> coo_array:
+        present = csr_array(self._usage.matrix(np.ones(len(weights)), terms).T)
+        return (self._usage.matrix(weights, self.concepts) @ present).tocoo()

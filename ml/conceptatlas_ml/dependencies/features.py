@@ -10,12 +10,13 @@ from scipy.sparse import csr_array
 
 from conceptatlas_ml.dependencies.contexts import Contexts
 from conceptatlas_ml.dependencies.cues import CLASSES
-from conceptatlas_ml.dependencies.edges import Edges, Values, cells_at, row_products, unit_rows
+from conceptatlas_ml.dependencies.edges import Edges, Values, cells_at, distributions, row_products, unit_rows
 from conceptatlas_ml.dependencies.meetings import Meetings
+from conceptatlas_ml.dependencies.traits import Features, traits_of
 from conceptatlas_ml.dependencies.usage import Usage
 from conceptatlas_ml.dependencies.wordforms import Wordforms
 
-Features = dict[str, Values]
+_OF_THE_CONCEPT = ("papers", "reach", "titled", "repeated", "time", "one_word", "acronym", "based", "method")
 
 
 class Statistics:
@@ -23,39 +24,36 @@ class Statistics:
         self.usage = usage
         self.wordforms = Wordforms(usage.ids)
 
-    def features(self, pairs: Edges, contexts: Contexts | None = None) -> Features:
-        """`contexts` saves work if it is at hand. It must hold the concepts of the pairs."""
-        contexts = contexts or Contexts(self.usage, np.union1d(pairs.source, pairs.target))
-        profiles = unit_rows(contexts.profiles)
-        features = self._in_papers(pairs) | self._in_names(pairs) | self._in_comparison(pairs)
-        features |= self._in_sentences(pairs, np.expm1(features["together"]))
-        features["context"] = row_products(profiles, profiles, pairs)
-        for name, values in self.traits.items():
-            features[f"prerequisite_{name}"] = values[pairs.target]
-            features[f"concept_{name}"] = values[pairs.source]
-        return features
-
     @cached_property
     def traits(self) -> Features:
-        """What can be said of each concept alone. Data sets and metrics, say, come late in an abstract."""
-        usage, uses = self.usage, self.usage.uses
-        has_text = usage.sentences[uses.document] > 1
-        every = np.ones(len(has_text))
-        titled = usage.mean(uses.in_title, has_text, 3)
-        traits = {
-            "papers": np.log1p(usage.papers),
-            "reach": np.sqrt(usage.chance),
-            "titled": np.log((titled + 0.01) / (1.01 - titled)),
-            "whole": usage.mean(uses.whole > 0, every),
-            "repeated": usage.mean(uses.count > 1, has_text, 2),
-            "place": usage.mean(usage.place, has_text & ~uses.in_title, 2),
-            "onset": usage.mean(usage.time, usage.earliness, 0.01),
-            "time": usage.mean(usage.time, every, 0.1),
-            "termhood": usage.termhood,
-            "one_word": self.wordforms.lengths == 1,
+        return traits_of(self.usage, self.wordforms)
+
+    def features(self, pairs: Edges, contexts: Contexts) -> Features:
+        """`contexts` must hold the concepts of the pairs."""
+        features = self._in_papers(pairs) | self._in_names(pairs) | self._in_comparison(pairs)
+        features |= self._in_sentences(pairs, np.expm1(features["together"]))
+        features |= {f"prerequisite_{name}": values[pairs.target] for name, values in self.traits.items()}
+        features |= {f"concept_{name}": self.traits[name][pairs.source] for name in _OF_THE_CONCEPT}
+        profiles = unit_rows(contexts.profiles)
+        inside = features["name_head"] + features["name_modifier"]
+        return features | {
+            "context": row_products(profiles, profiles, pairs),
+            "rate_of_commoner": features["rate"] * features["commoner"],
+            "name_fragment": inside * (1 - features["prerequisite_whole"]),
         }
-        traits |= {name: np.sqrt(shares) for name, shares in usage.phrasing.habits.items()}
-        return {name: values.astype(np.float32) for name, values in traits.items()}
+
+    def remote_features(self, pairs: Edges) -> Features:
+        """For any pairs. Two concepts may never meet, so these also compare all the company that they keep."""
+        contexts = Contexts(self.usage, np.union1d(pairs.source, pairs.target))
+        features = self.features(pairs, contexts)
+        features |= {f"concept_{name}": values[pairs.source] for name, values in self.traits.items()}
+        company = unit_rows(contexts.company)
+        among_methods = distributions(company) @ self.traits["method"]
+        return features | {
+            "company": np.sqrt(row_products(company, company, pairs)),
+            "concept_among_methods": among_methods[pairs.source],
+            "prerequisite_among_methods": among_methods[pairs.target],
+        }
 
     def joined_by(self, cue: str) -> csr_array:
         """How often one concept is followed by this class of cue and then by the other."""
@@ -95,6 +93,9 @@ class Statistics:
             "once": together <= 1,
             "whole_rate": np.sqrt(np.minimum(whole / (usage.focused_room[pairs.source] + 0.5), 1)),
             "both_in_title": mean(uses.in_title[met.source] & uses.in_title[met.target], 0.05),
+            "only_in_body": mean(uses.in_title[met.source] & ~uses.in_title[met.target], 0.1),
+            "its_repeats": mean(uses.count[met.target] > 1, 0.3),
+            "its_share": np.sqrt(together / (usage.papers[pairs.target] + 1)),
             "its_place": mean(usage.place[met.target], 0.4),
             "named_first": mean(uses.first_sentence[met.target] < uses.first_sentence[met.source], 0.4),
             "its_age": mean(usage.age_rank[met.target], 0.5),
@@ -120,6 +121,8 @@ class Statistics:
             "name_head": inside == 0,
             "name_modifier": inside > 0,
             "name_one_word": (inside >= 0) & (forms.lengths[pairs.target] == 1),
+            "name_phrase": (inside >= 0) & (forms.lengths[pairs.target] > 1),
+            "name_alike": apart * ours * theirs,
             "name_longer": ours == 1,
             "name_same_head": apart & forms.same_head(pairs),
             "name_overlap": apart * ~forms.same_head(pairs) * theirs,
@@ -129,7 +132,13 @@ class Statistics:
         onset, papers = (
             self.traits[name][pairs.source] - self.traits[name][pairs.target] for name in ("onset", "papers")
         )
+        method, its_method = self.traits["method"][pairs.source], self.traits["method"][pairs.target]
+        reach = self.traits["reach"][pairs.target]
         return {
+            # A method's applications, and the methods that every task uses, are no prerequisites.
+            "application": np.maximum(method, 0) * np.maximum(-its_method, 0),
+            "common_method": its_method * reach,
+            "common_method_of_task": np.maximum(-method, 0) * np.maximum(its_method, 0) * reach,
             "older": np.sqrt(np.maximum(onset, 0)),
             "newer": np.sqrt(np.maximum(-onset, 0)),
             "rarer": np.maximum(papers, 0),

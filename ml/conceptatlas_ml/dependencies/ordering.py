@@ -8,7 +8,7 @@ from scipy.sparse.csgraph import connected_components
 from conceptatlas_ml.dependencies.edges import Edges, Mask, Values, share
 
 # How much harder than its hardest prerequisite a node is at least, on the scale of `base`.
-_STEP = 0.02
+_STEP = 0.01
 
 
 class _GrowingDag:
@@ -69,15 +69,20 @@ def levels(dependencies: Edges, base: Values, mass: Values) -> Values:
 
     `base` says how advanced each node looks by itself, from 0 to 1. The edges must have no cycle.
     """
-    height = base.astype(np.float64)
-    while len(dependencies):
+    # Raising alone would let one rare prerequisite make a whole field advanced, so both ends give way.
+    raised = _raised(dependencies, base.astype(np.float64))
+    lowered = -_raised(dependencies.reversed(), -base.astype(np.float64))
+    return percentiles((raised + lowered) / 2, mass)
+
+
+def _raised(edges: Edges, height: Values) -> Values:
+    """The least heights from these upwards that put every source a step above its targets."""
+    while True:
         raised = height.copy()
-        np.maximum.at(raised, dependencies.source, height[dependencies.target] + _STEP)
-        changed = raised > height
+        np.maximum.at(raised, edges.source, height[edges.target] + _STEP)
+        if not (raised > height).any():
+            return height
         height = raised
-        if not changed.any():
-            break
-    return percentiles(height, mass)
 
 
 def percentiles(values: Values, mass: Values) -> Values:

@@ -41,9 +41,10 @@ class Uses:
 @dataclass(frozen=True)
 class Usage:
     uses: Uses
-    # For each paper: its year or NaN, and its number of sentences.
+    # For each paper: its year or NaN, its number of sentences, and its shares of the topics.
     years: Values
     sentences: Rows
+    mixtures: csr_array
     # For each concept: the words of its name joined by hyphens, how much it looks like a term,
     # and whether it is a node of the graph.
     ids: list[str]

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_array
 
-from conceptatlas.concept_usage import concept_usage, english_mentions
+from conceptatlas.concept_usage import concept_usage, is_english, mentions_in
 from conceptatlas.corpus import Corpus
 from conceptatlas.dependency_reasons import reasons_for
 from conceptatlas.pipeline.task import Inputs, Settings
@@ -41,10 +41,11 @@ NO_REASON = "An edit to this atlas says so."
 def run(inputs: Inputs, settings: Settings) -> Outputs:
     corpus = Corpus(inputs.one("corpus"))
     count = corpus.summary["concepts"]
-    mentions, texts = english_mentions(corpus), corpus.column("texts", "text").to_pylist()
+    english = is_english(corpus)
+    mentions, texts = mentions_in(corpus, english), corpus.column("texts", "text").to_pylist()
     phrasing = phrasing_of(mentions, texts, count)
-    pairs = ConceptPairs(Statistics(concept_usage(corpus, phrasing)))
-    model = Model(**settings["coefficients"]) if "coefficients" in settings else shipped_model()
+    pairs = ConceptPairs(Statistics(concept_usage(corpus, english, phrasing)))
+    model = Model.from_json(settings["coefficients"]) if "coefficients" in settings else shipped_model()
     by_model = pairs.dependencies(model)
 
     citations = citations_among(corpus, english_documents(corpus))

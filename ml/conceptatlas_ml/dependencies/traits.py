@@ -1,0 +1,92 @@
+"""What can be said of each concept alone, from how papers use it.
+
+Data sets and metrics come late in an abstract and follow "on"; methods follow "using"; tasks follow "for".
+"""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from conceptatlas_ml.dependencies.edges import Values, share, with_values
+from conceptatlas_ml.dependencies.usage import Usage
+from conceptatlas_ml.dependencies.wordforms import Wordforms
+
+Features = dict[str, Values]
+
+_POOLED = ("titled", "place", "tool", "a", "the", "for", "listed", "variant")
+
+
+def traits_of(usage: Usage, forms: Wordforms) -> Features:
+    habits = {name: shares.astype(np.float32) for name, shares in usage.phrasing.habits.items()}
+    traits = _in_papers(usage) | {name: np.sqrt(shares) for name, shares in habits.items()}
+    traits |= {
+        "tool": habits["means"] + habits["based"],
+        "proper_name": np.maximum(habits["capital"] - 0.3, 0),
+        "often_in": np.maximum(habits["in"] - 0.2, 0),
+        "often_on": np.maximum(habits["on"] - 0.1, 0),
+        "termhood": usage.termhood,
+        "one_word": forms.lengths == 1,
+        "one_word_titled": (forms.lengths == 1) * traits["titled"],
+        "variant": _variant(usage, forms),
+        "narrow": _narrowness(usage),
+    }
+    traits |= {f"head_{name}": _pooled_by_head(traits[name], usage, forms) for name in _POOLED}
+    traits["empty_head"] = traits["variant"] * traits["head_variant"]
+    method = traits["tool"] + 2 * traits["head_tool"] - habits["for"] / 2 - traits["head_for"] ** 2
+    traits["method"] = _standardised(method, usage.listed * (usage.papers > 1))
+    return {name: values.astype(np.float32) for name, values in traits.items()}
+
+
+def _in_papers(usage: Usage) -> Features:
+    uses = usage.uses
+    has_text = usage.sentences[uses.document] > 1
+    every = np.ones(len(has_text))
+    titled = usage.mean(uses.in_title, has_text, 3)
+    whole = usage.mean(uses.whole > 0, every)
+    place = usage.mean(usage.place, has_text & ~uses.in_title, 2)
+    return {
+        "papers": np.log1p(usage.papers),
+        "reach": np.sqrt(usage.chance),
+        "titled": np.log((titled + 0.01) / (1.01 - titled)),
+        "whole": whole,
+        "fragment": whole < 0.3,
+        "repeated": usage.mean(uses.count > 1, has_text, 2),
+        "place": place,
+        "late": np.maximum(place - 0.5, 0),
+        "onset": usage.mean(usage.time, usage.earliness, 0.01),
+        "time": usage.mean(usage.time, every, 0.1),
+    }
+
+
+def _variant(usage: Usage, forms: Wordforms) -> Values:
+    """Whether the name is a much commoner term and one more word, as "machine translation system" is."""
+    ids = pa.array(usage.ids, pa.string())
+    shorter = pc.index_in(pc.replace_substring_regex(ids, "-[^-]*$", ""), value_set=ids)
+    stem = pc.coalesce(shorter, pa.array(np.arange(len(ids), dtype=np.int32))).to_numpy()
+    return np.asarray((forms.lengths > 2) * (usage.papers[stem] > 2 * usage.papers) * usage.termhood[stem])
+
+
+def _narrowness(usage: Usage) -> Values:
+    """How much likelier two of the concept's papers are to share a topic than any two papers, as a log."""
+    mixtures, present = usage.mixtures, usage.numbered[1]
+    present = with_values(present, np.ones(present.nnz, dtype=np.float32))
+    sums = present @ mixtures
+    with_itself = present @ with_values(mixtures, mixtures.data**2).sum(axis=1)
+    shared = np.maximum(with_values(sums, sums.data**2).sum(axis=1) - with_itself, 0)
+    sizes = present.sum(axis=0) @ mixtures
+    usual = float(np.square(share(sizes, sizes.sum())).sum()) or 1.0
+    return np.log((shared / usual + 18) / (usage.papers * (usage.papers - 1) + 6))
+
+
+def _pooled_by_head(values: Values, usage: Usage, forms: Wordforms) -> Values:
+    """The mean over all phrases with the same last word, which speaks for a concept with few papers."""
+    head, weights = forms.words[:, 0], np.sqrt(np.minimum(usage.papers, 30)) * (forms.lengths > 1)
+    usual = share(values @ weights, weights.sum())
+    return np.asarray(
+        ((np.bincount(head, values * weights) + 2 * usual) / (np.bincount(head, weights) + 2))[head]
+    )
+
+
+def _standardised(values: Values, weights: Values) -> Values:
+    centred = values - share(values @ weights, weights.sum())
+    return np.clip(share(centred, np.sqrt(share(centred**2 @ weights, weights.sum()))), -2, 2)
