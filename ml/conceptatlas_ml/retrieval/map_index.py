@@ -67,11 +67,17 @@ class MapIndex:
     def scores(self, concepts: Rows, weights: Scores) -> Scores:
         return self.users.total(concepts, weights * self.idf(concepts), len(self.maps))
 
+    def terms_of(self, concepts: Rows, weights: Scores) -> tuple[Rows, Scores]:
+        """The terms of the concepts' names, each with the summed weight of the concepts that have it."""
+        places, owners = spans(self.terms.starts, concepts)
+        terms, numbers = np.unique(self.terms.members[places], return_inverse=True)
+        return terms, np.bincount(numbers, weights[owners]).astype(np.float32)
+
     def holds(self, concepts: Rows, terms: Rows) -> NDArray[np.bool_]:
         """Concepts by terms: whether the name has the term. The terms must be in rising order."""
         places, owners = spans(self.terms.starts, concepts)
         own = self.terms.members[places]
-        shared = np.isin(own, terms)
+        shared = (own[:, None] == terms).any(axis=1)
         held = np.zeros((len(concepts), len(terms)), bool)
         held[owners[shared], np.searchsorted(terms, own[shared])] = True
         return held
@@ -79,7 +85,7 @@ class MapIndex:
     def named_share(self, concepts: Rows, terms: Rows) -> Scores:
         """How much of each concept's name these terms make up."""
         places, owners = spans(self.terms.starts, concepts)
-        named = self.terms.weights[places] * np.isin(self.terms.members[places], terms)
+        named = self.terms.weights[places] * (self.terms.members[places, None] == terms).any(axis=1)
         return np.bincount(owners, named, len(concepts)).astype(np.float32)
 
 

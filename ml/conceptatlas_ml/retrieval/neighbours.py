@@ -14,7 +14,9 @@ SHORTLIST = 1500
 
 @dataclass(frozen=True)
 class VectorIndex:
-    vectors: NDArray[np.float16]
+    # Bytes, which turn into floats several times as fast as half-precision numbers do. `step` is their unit.
+    levels: NDArray[np.int8]
+    step: NDArray[np.float32]
     centre: NDArray[np.float32]
     # One row for each 64 dimensions, one column for each document: on which side of the centre it lies.
     signs: NDArray[np.uint64]
@@ -22,7 +24,13 @@ class VectorIndex:
     @classmethod
     def build(cls, vectors: NDArray[np.float16]) -> "VectorIndex":
         centre = vectors.mean(axis=0, dtype=np.float64).astype(np.float32)
-        return cls(vectors, centre, np.ascontiguousarray(_signs(vectors, centre).T))
+        step = np.maximum(np.abs(vectors).max(axis=0).astype(np.float32), 1e-6) / 127
+        return cls(
+            np.rint(vectors / step).astype(np.int8),
+            step,
+            centre,
+            np.ascontiguousarray(_signs(vectors, centre).T),
+        )
 
     @classmethod
     def load(cls, array: Callable[[str], NDArray[Any]]) -> "VectorIndex":
@@ -33,13 +41,16 @@ class VectorIndex:
 
     def shortlist(self, query: Scores, allowed: NDArray[np.bool_]) -> Rows:
         """The allowed rows that are likely to be nearest."""
-        agreement = np.ones(len(self.vectors), np.float32)
+        agreement = np.ones(len(self.levels), np.int16)
         for row, word in zip(self.signs, _signs(query[None], self.centre)[0], strict=True):
             agreement += np.bitwise_count(row ^ ~word)
         return best(agreement * allowed, SHORTLIST)
 
     def cosines(self, query: Scores, rows: Rows) -> Scores:
-        return self.vectors[rows].astype(np.float32) @ query
+        return self.levels[rows].astype(np.float32) @ (query * self.step)
+
+    def vector(self, row: int) -> Scores:
+        return np.multiply(self.levels[row], self.step, dtype=np.float32)
 
 
 def _signs(vectors: Scores, centre: Scores) -> NDArray[np.uint64]:

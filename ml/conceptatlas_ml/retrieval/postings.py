@@ -71,7 +71,7 @@ def spans(starts: Rows, keys: Rows) -> tuple[Rows, Rows]:
     return np.arange(len(owners)) + (starts[keys] + sizes - np.cumsum(sizes))[owners], owners
 
 
-def best(scores: Scores, count: int) -> Rows:
+def best(scores: Scores | Rows, count: int) -> Rows:
     """The places of the highest positive scores, best first. Of equals, the earlier place wins."""
     places = np.flatnonzero(scores > 0)
     if len(places) > count > 0:

@@ -1,8 +1,7 @@
 """One score from words, text vectors and concept maps.
 
 The first pass adds up BM25, the cosine of the text vectors, and the query's own concepts and links. The
-second expands the query through the maps of the first pass's best hits, as a relevance model does through
-their words (Lavrenko and Croft 2001).
+second expands the query through the maps of the first pass's best hits.
 """
 
 from dataclasses import dataclass, field, replace
@@ -11,43 +10,27 @@ import numpy as np
 from numpy.typing import NDArray
 
 from conceptatlas_ml.retrieval.bm25 import WordIndex
+from conceptatlas_ml.retrieval.expansion import Expansion, expand
 from conceptatlas_ml.retrieval.map_index import MapIndex
 from conceptatlas_ml.retrieval.neighbours import SHORTLIST, VectorIndex
 from conceptatlas_ml.retrieval.postings import Rows, Scores, best, spans
+from conceptatlas_ml.retrieval.query import Query, Weighted
 
 # Each is relative to BM25, whose best hit scores 1.
 VECTOR_WEIGHT = 2.0
+NAMED_PAPER_WEIGHT = 1.5
 CONCEPT_WEIGHT = 0.1
 LINK_WEIGHT = 0.1
-EXPANSION_CONCEPT_WEIGHT = 0.25
-EXPANSION_WORD_WEIGHT = 0.25
+EXPANDED_CONCEPT_WEIGHT = 0.4
+EXPANDED_TERM_WEIGHT = 0.3
+EXPANDED_VECTOR_WEIGHT = 1.0
 
-FEEDBACK_HITS = 20
-# A hit that scores this much less than the best has 1/e of its say in the expansion.
-FEEDBACK_SOFTNESS = 0.25
-EXPANSION_SIZE = 30
-LINKED_HITS = 200
+# Links and the expanded vector are scored for only so many hits.
+LEADERS = 300
 # Every vector is nearest to something, so a paper with none of the query's words must be this near.
 LEAST_COSINE = 0.35
 
-
-@dataclass(frozen=True)
-class Weighted:
-    """Terms or concepts, with their weights."""
-
-    rows: Rows = field(default_factory=lambda: np.zeros(0, np.int64))
-    weights: Scores = field(default_factory=lambda: np.zeros(0, np.float32))
-
-    def strongest(self, count: int) -> "Weighted":
-        kept = best(self.weights, count)
-        return Weighted(self.rows[kept], self.weights[kept])
-
-
-@dataclass(frozen=True)
-class Query:
-    terms: Weighted
-    concepts: Weighted
-    vector: Scores | None = None
+Mask = NDArray[np.bool_]
 
 
 @dataclass(frozen=True)
@@ -67,37 +50,37 @@ class Index:
     def without(self, *, maps: bool = False, vectors: bool = False) -> "Index":
         return replace(self, maps=None if maps else self.maps, vectors=None if vectors else self.vectors)
 
-    def rank(self, query: Query, allowed: NDArray[np.bool_] | None = None) -> Ranking:
+    def rank(self, query: Query, allowed: Mask | None = None) -> Ranking:
         allowed = np.ones(self.words.documents, bool) if allowed is None else allowed
-        scores = _scaled(self.words.scores(query.terms.rows, query.terms.weights), allowed)
+        scores = _scaled(self.words.scores(*query.terms), allowed)
+        np.add.at(
+            scores, query.papers.rows, NAMED_PAPER_WEIGHT * query.papers.weights * allowed[query.papers.rows]
+        )
         if self.maps:
-            scores += CONCEPT_WEIGHT * _scaled(
-                self.maps.scores(query.concepts.rows, query.concepts.weights), allowed
-            )
+            scores += CONCEPT_WEIGHT * _scaled(self.maps.scores(*query.concepts), allowed)
         if self.vectors and query.vector is not None:
             scores += VECTOR_WEIGHT * _cosines(self.vectors, query.vector, scores, allowed)
         if not self.maps:
             return Ranking(scores)
-        leaders = best(scores, LINKED_HITS)
-        scores[leaders] += LINK_WEIGHT * link_coverage(self.words, self.maps, query, leaders)
-        concepts, terms = _expansion(self.words, self.maps, scores)
-        matching = scores > 0
-        scores += EXPANSION_CONCEPT_WEIGHT * _scaled(
-            self.maps.scores(concepts.rows, concepts.weights), matching
-        )
-        scores += EXPANSION_WORD_WEIGHT * _scaled(self.words.scores(terms.rows, terms.weights), matching)
-        return Ranking(scores, concepts)
+        leaders, matching = best(scores, LEADERS), scores > 0
+        scores[leaders] += LINK_WEIGHT * link_coverage(self.words, self.maps, query.terms.rows, leaders)
+        expansion = expand(self.words, self.maps, query, scores)
+        scores += EXPANDED_CONCEPT_WEIGHT * _scaled(self.maps.scores(*expansion.new_concepts), matching)
+        scores += EXPANDED_TERM_WEIGHT * _scaled(self.words.scores(*expansion.terms), matching)
+        if self.vectors and (vector := _expanded_vector(query, expansion)) is not None:
+            scores[leaders] += EXPANDED_VECTOR_WEIGHT * self.vectors.cosines(vector, leaders).clip(min=0)
+        return Ranking(scores, expansion.concepts)
 
 
-def _scaled(scores: Scores, allowed: NDArray[np.bool_]) -> Scores:
+def _scaled(scores: Scores, allowed: Mask) -> Scores:
     """The best allowed document scores 1, and those that are not allowed 0."""
     scores *= allowed
     scores /= scores.max(initial=0) or 1
     return scores
 
 
-def _cosines(vectors: VectorIndex, query: Scores, lexical: Scores, allowed: NDArray[np.bool_]) -> Scores:
-    """Only for the nearest vectors and the best lexical hits: no other document can come out on top."""
+def _cosines(vectors: VectorIndex, query: Scores, lexical: Scores, allowed: Mask) -> Scores:
+    """Only for the nearest vectors and the best lexical hits: no other document comes out on top."""
     rows = np.union1d(vectors.shortlist(query, allowed), best(lexical, SHORTLIST // 2))
     near = vectors.cosines(query, rows)
     cosines = np.zeros_like(lexical)
@@ -105,25 +88,19 @@ def _cosines(vectors: VectorIndex, query: Scores, lexical: Scores, allowed: NDAr
     return cosines
 
 
-def link_coverage(words: WordIndex, maps: MapIndex, query: Query, documents: Rows) -> Scores:
-    """For each document, how much of the query its best link holds, where each end holds a part of its own."""
+def _expanded_vector(query: Query, expansion: Expansion) -> Scores | None:
+    """Halfway between the query and the names of the concepts that expand it."""
+    if query.vector is None or query.embed_names is None or not len(expansion.concepts.rows):
+        return None
+    return (query.vector + query.embed_names(expansion.concepts.rows)) / 2
+
+
+def link_coverage(words: WordIndex, maps: MapIndex, terms: Rows, documents: Rows) -> Scores:
+    """For each document, the share of the terms in its best link, where each end has a term of its own."""
     links, owners = spans(maps.link_starts, documents)
-    rarities = words.idf(query.terms.rows)
-    ends = [
-        maps.holds(concepts[links], query.terms.rows) for concepts in (maps.link_sources, maps.link_targets)
-    ]
-    joins = (ends[0] & ~ends[1]).any(axis=1) & (ends[1] & ~ends[0]).any(axis=1)
-    coverage = np.zeros(len(documents), np.float32)
-    np.maximum.at(coverage, owners, joins * ((ends[0] | ends[1]) @ rarities) / (rarities.sum() or 1))
+    rarities = words.idf(terms)
+    source, target = (maps.holds(ends[links], terms) for ends in (maps.link_sources, maps.link_targets))
+    joins = (source & ~target).any(axis=1) & (target & ~source).any(axis=1)
+    coverage = np.zeros(len(documents))
+    np.maximum.at(coverage, owners[joins], (source | target)[joins] @ rarities / (rarities.sum() or 1))
     return coverage
-
-
-def _expansion(words: WordIndex, maps: MapIndex, scores: Scores) -> tuple[Weighted, Weighted]:
-    """The concepts that stand out in the best hits' maps, and the terms of their names."""
-    hits = best(scores, FEEDBACK_HITS)
-    say = np.exp((scores[hits] - scores.max(initial=0)) / FEEDBACK_SOFTNESS)
-    concepts, weights = maps.maps.sparse_total(hits, say)
-    terms = Weighted(*maps.terms.sparse_total(concepts, weights))
-    return Weighted(concepts, weights * maps.idf(concepts)).strongest(EXPANSION_SIZE), terms.strongest(
-        EXPANSION_SIZE
-    )

@@ -1,17 +1,20 @@
 """One generation's indexes, and the means to turn a text or a paper into a query."""
 
 import logging
-from functools import cached_property
+from dataclasses import replace
+from functools import cached_property, partial
 
 import numpy as np
 
 from conceptatlas.errors import InputError
 from conceptatlas.search.lexical import word_index
+from conceptatlas.search.named_papers import NamedPapers
 from conceptatlas.snapshot import Snapshot
 from conceptatlas_ml.retrieval.map_index import MapIndex
 from conceptatlas_ml.retrieval.neighbours import VectorIndex
-from conceptatlas_ml.retrieval.postings import best
-from conceptatlas_ml.retrieval.ranking import Index, Query, Weighted
+from conceptatlas_ml.retrieval.postings import Rows, Scores, best
+from conceptatlas_ml.retrieval.query import Query, Weighted
+from conceptatlas_ml.retrieval.ranking import Index
 from conceptatlas_ml.retrieval.terms import query_words
 from conceptatlas_ml.vectors.encoder import (
     FOLDER_VARIABLE,
@@ -25,13 +28,15 @@ log = logging.getLogger("conceptatlas")
 
 MAX_QUERY_CHARACTERS = 10_000
 TERMS_OF_A_PAPER = 30
+NAMES_EMBEDDED = 10
 
 
 class Engine:
     """Get it through `snapshot.load(Engine)`."""
 
     def __init__(self, snapshot: Snapshot) -> None:
-        self._names = snapshot.names
+        self._corpus, self._names = snapshot.corpus, snapshot.names
+        self._named_papers = NamedPapers(snapshot)
         self._text_index = snapshot.artifacts.get("text_index")
         self.maps = MapIndex.load(snapshot.artifacts["search_index"].array)
         vectors = VectorIndex.load(self._text_index.array) if self._text_index else None
@@ -47,11 +52,17 @@ class Engine:
         text = text.encode(errors="replace").decode()  # JSON can carry half a surrogate pair.
         words = query_words(text)
         concepts = np.array(self._names.in_text(text), np.int64)
-        return Query(
-            Weighted(*self.index.words.terms_of(words)),
-            Weighted(concepts, np.ones(len(concepts), np.float32)),
-            self._encoder.encode([text])[0] if words and self._encoder else None,
-        )
+        terms, own = Weighted(*self.index.words.terms_of(words)), Weighted(concepts, np.ones(len(concepts)))
+        query = Query(terms, own, self._named_papers(text.strip()))
+        if not words or not self.encoder:
+            return query
+        vector = self.encoder.encode([text])[0]
+        return replace(query, vector=vector, embed_names=partial(self._embed_names, self.encoder))
+
+    def _embed_names(self, encoder: Encoder, concepts: Rows) -> Scores:
+        names = self._corpus.column("concepts", "name").take(concepts[:NAMES_EMBEDDED]).to_pylist()
+        vector: Scores = encoder.encode([", ".join(names)])[0]
+        return vector
 
     def like(self, document: int) -> Query:
         """A paper's most telling terms, its map and its stored vector."""
@@ -62,11 +73,11 @@ class Engine:
         return Query(
             Weighted(terms[telling], frequencies[telling]),
             Weighted(*self.maps.maps.of(document)),
-            vectors.vectors[document].astype(np.float32) if vectors else None,
+            vector=vectors.vector(document) if vectors else None,
         )
 
     @cached_property
-    def _encoder(self) -> Encoder | None:
+    def encoder(self) -> Encoder | None:
         """Never downloaded here, so that no question waits on the network."""
         if self._text_index is None:
             return None

@@ -97,12 +97,12 @@ def rank_with_each_system(snapshot: Snapshot, queries: Mapping[str, str]) -> Ran
     engine = snapshot.load(Engine)
     systems = {"bm25": engine.index.without(maps=True, vectors=True)}
     systems["bm25+maps"] = engine.index.without(vectors=True)
+    if engine.encoder:
+        systems |= {"bm25+vectors": engine.index.without(maps=True), "bm25+vectors+maps": engine.index}
     rankings: Rankings = {}
     ids = snapshot.corpus.column("documents", "id")
     for identifier, text in queries.items():
         query = engine.parse(text)
-        if query.vector is not None:
-            systems |= {"bm25+vectors": engine.index.without(maps=True), "bm25+vectors+maps": engine.index}
         for system, index in systems.items():
             scores = index.rank(query).scores
             rows = best(scores, RUN_DEPTH)

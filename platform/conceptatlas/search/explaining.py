@@ -6,7 +6,8 @@ from conceptatlas.corpus import Corpus
 from conceptatlas.search.results import Hit, MatchedLink
 from conceptatlas_ml.retrieval.map_index import MapIndex
 from conceptatlas_ml.retrieval.postings import Rows
-from conceptatlas_ml.retrieval.ranking import Query, Ranking
+from conceptatlas_ml.retrieval.query import Query
+from conceptatlas_ml.retrieval.ranking import Ranking
 
 MAX_CONCEPTS = 6
 # A map's concept matches when the query's words make up this much of its name.
@@ -18,13 +19,12 @@ def hits_of(corpus: Corpus, maps: MapIndex, query: Query, ranking: Ranking, rows
         corpus.table("documents", ["id", "title", "year", "authors", "venue", "url"]).take(rows).to_pylist()
     )
     names = corpus.column("concepts", "name")
-    uses_own = [
-        np.isin(rows, maps.users.of(concept)[0], kind="table") for concept in query.concepts.rows.tolist()
-    ]
+    uses_own = {concept: _among(rows, maps.users.of(concept)[0]) for concept in query.concepts.rows.tolist()}
     hits = []
     for place, (row, paper) in enumerate(zip(rows.tolist(), papers, strict=True)):
-        own = query.concepts.rows[np.array([used[place] for used in uses_own], bool)]
-        matched = {concept: names[concept].as_py() for concept in _matched(maps, query, ranking, row, own)}
+        own = [concept for concept, used in uses_own.items() if used[place]]
+        concepts = list(dict.fromkeys(own + _matched_in_map(maps, query, ranking, row)))[:MAX_CONCEPTS]
+        matched = {concept: names[concept].as_py() for concept in concepts}
         paper["authors"] = tuple(paper["authors"])
         links = _links(corpus, maps, row, matched)
         hits.append(
@@ -33,14 +33,18 @@ def hits_of(corpus: Corpus, maps: MapIndex, query: Query, ranking: Ranking, rows
     return hits
 
 
-def _matched(maps: MapIndex, query: Query, ranking: Ranking, document: int, own: Rows) -> list[int]:
-    """The query's own concepts, then the map's that share its words, then the map's that expanded it."""
+def _among(rows: Rows, rising: Rows) -> Rows:
+    return np.searchsorted(rising, rows, "right") - np.searchsorted(rising, rows, "left")
+
+
+def _matched_in_map(maps: MapIndex, query: Query, ranking: Ranking, document: int) -> list[int]:
+    """The map's concepts that share the query's words, and then those that expanded it."""
     concepts, weights = maps.maps.of(document)
     shares = maps.named_share(concepts, query.terms.rows)
     order = np.argsort(-shares * weights, kind="stable")
-    worded = concepts[order[shares[order] >= LEAST_NAMED_SHARE]]
-    expanding = ranking.expansion.rows[np.isin(ranking.expansion.rows, concepts)]
-    return list(dict.fromkeys(np.concatenate([own, worded, expanding]).tolist()))[:MAX_CONCEPTS]
+    worded: list[int] = concepts[order[shares[order] >= LEAST_NAMED_SHARE]].tolist()
+    held = set(concepts.tolist())
+    return worded + [concept for concept in ranking.expansion.rows.tolist() if concept in held]
 
 
 def _links(corpus: Corpus, maps: MapIndex, document: int, matched: dict[int, str]) -> tuple[MatchedLink, ...]:

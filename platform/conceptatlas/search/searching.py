@@ -15,7 +15,7 @@ from conceptatlas.search.filters import Filters, Mask
 from conceptatlas.search.results import Hit, WeightedConcept
 from conceptatlas.snapshot import Snapshot
 from conceptatlas_ml.retrieval.postings import Scores, best
-from conceptatlas_ml.retrieval.ranking import Query
+from conceptatlas_ml.retrieval.query import Query
 
 log = logging.getLogger("conceptatlas")
 

@@ -5,13 +5,15 @@ from conceptatlas.pipeline.task import Inputs, Settings
 from conceptatlas.store.artifact import Outputs
 from conceptatlas_ml.retrieval.bm25 import TermCounts, WordIndex, merge_counts
 from conceptatlas_ml.retrieval.map_index import MapIndex
+from conceptatlas_ml.retrieval.titles import title_keys
 
 
 def run(inputs: Inputs, settings: Settings) -> Outputs:
     corpus = Corpus(inputs.one("corpus"))
     origins = corpus.artifact.table("origins")
     shards = [TermCounts.load(shard.array) for shard in inputs.each("words")]
-    words = WordIndex.build(merge_counts(shards, origins["shard"].to_numpy(), origins["row"].to_numpy()))
+    counts = merge_counts(shards, origins["shard"].to_numpy(), origins["row"].to_numpy())
+    words = WordIndex.build(counts)
     maps = MapIndex.build(
         corpus.matrix("map_concepts", "weight"),
         corpus.matrix("uses", "count"),
@@ -19,4 +21,5 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
         corpus.column("concepts", "id"),
         words,
     )
-    return {f"{name}.npy": array for name, array in (words.arrays() | maps.arrays()).items()}
+    arrays = words.arrays() | maps.arrays() | {"title_keys": title_keys(counts)}
+    return {f"{name}.npy": array for name, array in arrays.items()}

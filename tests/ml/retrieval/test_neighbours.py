@@ -16,4 +16,4 @@ def test_the_shortlist_holds_the_nearest_allowed_vectors(monkeypatch, dimensions
     shortlist = set(index.shortlist(query, np.arange(2000) != 700).tolist())
     assert len(shortlist) == 20
     assert shortlist & {5, 700, 1999} == {5, 1999}
-    assert index.cosines(query, np.array([5]))[0] == pytest.approx(vectors[5] @ query, rel=1e-3)
+    assert index.cosines(query, np.array([5]))[0] == pytest.approx(vectors[5] @ query, rel=1e-2)
