@@ -11,6 +11,9 @@ _FEW_WORDS = r"(?:[\w-]+,? ){0,3}"
 _YEAR = r"(?:19|20)\d\d"
 # The start of a title or of its subtitle.
 _PART = r"(?:^|[:?.–—-] |\()"
+_TUTORIAL_VOLUME = r"(?:^|: )tutorials?\b|\btutorial (?:abstracts|summaries)"
+# A volume of "short papers, demos and tutorials" does not say which of them a paper is.
+_MIXED_VOLUME = r"poster|papers|companion"
 
 _WHOLE_NOTICES = (
     r"introduction|editorial|(?:front|back) ?matter|(?:table of )?contents|index|acknowledge?ments?"
@@ -42,7 +45,7 @@ _RULES: tuple[tuple[Role, str, tuple[str, ...]], ...] = (
             r"\bnewsletter(?:$|:)|\bannual meeting of\b|^reviews?:.*\bby\b",
         ),
     ),
-    (Role.TUTORIAL, "booktitle", (r"(?:^|: )tutorials?\b|\btutorial (?:abstracts|summaries)",)),
+    (Role.TUTORIAL, "booktitle", (_TUTORIAL_VOLUME,)),
     (
         Role.TUTORIAL,
         "title",
@@ -133,13 +136,11 @@ _RULES: tuple[tuple[Role, str, tuple[str, ...]], ...] = (
 
 def roles_of(titles: pa.Array, abstracts: pa.Array, booktitles: pa.Array) -> NDArray[np.int8]:
     """A `Role` for each paper. One that announces no other kind is a method paper."""
-    # A volume of "short papers, demos and tutorials" does not say which of them a paper is.
-    mixed = pc.match_substring_regex(booktitles, r"poster|papers|companion", ignore_case=True)
+    mixed = _found(booktitles, _MIXED_VOLUME)
     fields = {"title": titles, "abstract": abstracts, "booktitle": pc.if_else(mixed, "", booktitles)}
     roles = np.full(len(titles), Role.METHOD, np.int8)
     for role, field, patterns in reversed(_RULES):
-        found = pc.match_substring_regex(fields[field], "|".join(patterns), ignore_case=True).fill_null(False)
-        roles[found.to_numpy(zero_copy_only=False)] = role
+        roles[_found(fields[field], "|".join(patterns))] = role
     return roles
 
 
@@ -152,6 +153,14 @@ def with_unmarked_reports(roles: NDArray[np.int8], venues: NDArray[np.int32]) ->
 
 def is_minor(booktitles: pa.Array) -> NDArray[np.bool_]:
     """Whether the volume calls itself a lesser track."""
-    pattern = r"workshop|short papers|\bposters?\b|\bstudent\b|^findings of|companion|extended abstracts"
-    found = pc.match_substring_regex(booktitles, pattern, ignore_case=True).fill_null(False)
+    return _found(booktitles, r"workshop|short papers|\bposters?\b|\bstudent\b|^findings of|companion")
+
+
+def is_outline(booktitles: pa.Array) -> NDArray[np.bool_]:
+    """Whether the volume holds only the announcements of tutorials, which cannot teach by themselves."""
+    return _found(booktitles, _TUTORIAL_VOLUME) & ~_found(booktitles, _MIXED_VOLUME)
+
+
+def _found(texts: pa.Array, pattern: str) -> NDArray[np.bool_]:
+    found = pc.match_substring_regex(texts, pattern, ignore_case=True).fill_null(False)
     return np.asarray(found.to_numpy(zero_copy_only=False))

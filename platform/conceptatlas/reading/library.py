@@ -46,7 +46,8 @@ class Library:
         self.by_document = Postings.load(array, "by_document")
         self.by_concept = Postings.load(array, "by_concept")
         self.topics = Postings.load(array, "topics")
-        self.languages = array("languages")
+        self.authors = Postings.load(array, "authors")
+        self.languages, self.outlines = array("languages"), array("outlines")
         self.claims = Claims(*(array(f"claims_{field.name}") for field in fields(Claims)))
         self.evidence = lru_cache(maxsize=4)(self._evidence)
 
@@ -109,8 +110,8 @@ class Library:
             cited_anywhere = np.nan_to_num(self.corpus.array("documents", "citation_count")).astype(np.int64)
 
         community = Community(
-            self.corpus.array("authorships", "document"),
-            self.corpus.array("authorships", "author"),
+            np.repeat(np.arange(size), np.diff(self.authors.starts)),
+            self.authors.members,
             self.years,
             array("venues"),
             array("volumes"),

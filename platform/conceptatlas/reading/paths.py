@@ -7,7 +7,7 @@ from conceptatlas.reading.library import library_of
 from conceptatlas.reading.prerequisite_steps import choose_prerequisites, prerequisite_drafts, why_needed
 from conceptatlas.reading.results import ReadingList
 from conceptatlas.reading.subject import concept_subject
-from conceptatlas.reading.syllabus import Syllabus
+from conceptatlas.reading.syllabus import Scoring, Syllabus
 from conceptatlas.snapshot import Snapshot
 
 LONGEST_CHAIN = 8
@@ -25,7 +25,7 @@ def learning_path(snapshot: Snapshot, start: str, goal: str) -> ReadingList:
         raise InputError(f"{start!r} and {goal!r} are the same concept, so there is no path between them.")
     start_id, goal_id = library.text("concepts", "id", known), library.text("concepts", "id", wanted)
     evidence = library.evidence(None)
-    syllabus = Syllabus(library, evidence, library.recommendable(None), [], "intermediate")
+    syllabus = Syllabus(library, evidence, library.recommendable(None), [], "intermediate", Scoring())
     final = Draft(last, "subject", subject_reason(library, evidence, last), syllabus.origin(wanted))
     drafts: list[Draft] = []
     notes = []

@@ -13,7 +13,7 @@ from conceptatlas.reading.reasons import counted
 from conceptatlas.reading.request import Request, checked_request
 from conceptatlas.reading.results import ReadingList
 from conceptatlas.reading.subject import subject_of
-from conceptatlas.reading.syllabus import Syllabus
+from conceptatlas.reading.syllabus import Scoring, Syllabus
 from conceptatlas.snapshot import Snapshot
 from conceptatlas_ml.papers.aboutness import IN_TITLE
 from conceptatlas_ml.papers.timeline import UNDATED
@@ -33,28 +33,28 @@ def reading_list(
     until: int | None = None,
     level: str | None = None,
     depth: int | None = None,
+    scoring: Scoring | None = None,
 ) -> ReadingList:
     request = checked_request(query, size, known, read, until, level, depth)
-    return _Planner(library_of(snapshot), request).plan()
+    return _Planner(library_of(snapshot), request, scoring or Scoring()).plan()
 
 
 class _Planner:
-    def __init__(self, library: Library, request: Request) -> None:
+    def __init__(self, library: Library, request: Request, scoring: Scoring) -> None:
         self._library, self._request = library, request
         self._known = [library.snapshot.names.concept(name) for name in request.known]
         self._read = [library.snapshot.names.document(identifier) for identifier in request.read]
         self._evidence = library.evidence(request.until)
         self._allowed = library.recommendable(request.until)
+        self._allowed[self._read] = False
         self._subject = subject_of(library, request.query, self._allowed)
         if self._subject.paper is not None:
             self._allowed &= (library.years <= library.years[self._subject.paper]) | (
                 library.years == UNDATED
             )
         origins = (library.introducer(concept, self._evidence) for concept in self._known)
-        self._allowed[[*self._read, *(row for row in origins if row not in (None, self._subject.paper))]] = (
-            False
-        )
-        self._syllabus = Syllabus(library, self._evidence, self._allowed, self._read, request.level)
+        self._allowed[[row for row in origins if row not in (None, self._subject.paper)]] = False
+        self._syllabus = Syllabus(library, self._evidence, self._allowed, self._read, request.level, scoring)
 
     def plan(self) -> ReadingList:
         library, subject, syllabus = self._library, self._subject, self._syllabus

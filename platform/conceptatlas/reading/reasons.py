@@ -7,127 +7,161 @@ import numpy as np
 from conceptatlas.reading.library import Evidence, Library, Values
 from conceptatlas.reading.selection import Pick
 from conceptatlas.reading.subject import Subject
+from conceptatlas.reading.syllabus import RECENT_YEARS
 from conceptatlas_ml.papers.aboutness import IN_TITLE
 from conceptatlas_ml.papers.role_names import Role
 from conceptatlas_ml.papers.timeline import UNDATED
+from conceptatlas_ml.retrieval.postings import spans
 
 _KINDS = {
     Role.SURVEY: "A survey of",
-    Role.TUTORIAL: "A tutorial on",
+    Role.TUTORIAL: "An introduction to",
     Role.RESOURCE: "A resource for",
     Role.STUDY: "A study of",
     Role.POSITION: "A position paper on",
     Role.SYSTEM: "A tool for",
     Role.REPORT: "A competition entry on",
 }
-_RECENT_YEARS = 3
+# A paper is early if this many times more papers on its terms follow it than precede it.
+_EARLY = 5
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def listed(names: list[str]) -> str:
     return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
 
 
+def _overlap(first: str, second: str) -> bool:
+    """Whether one name mostly repeats the other, as "dependency parser" does "dependency parsing"."""
+    words = [{word[:4] for word in name.lower().replace("-", " ").split()} for name in (first, second)]
+    return words[0] <= words[1] or words[1] <= words[0]
+
+
 @dataclass(frozen=True)
 class Reasons:
+    """For the papers of one step. A reason says what the paper brings, and then what speaks for it."""
+
     library: Library
     evidence: Evidence
-    # The step's own subject, and the paper that the whole list leads to, if any.
     subject: Subject
+    # The paper that the whole list leads to, if any.
     goal: int | None = None
 
     def of(self, pick: Pick) -> str:
         if pick.purpose == "goal":
             return "The paper that you asked about."
         row = pick.row
-        opening = self._introduction(row) or self._lead(pick) or self._content(pick)
-        support = self._cited_by_goal(row) or self._citations(row)
-        return " ".join(filter(None, (opening, support or ("" if ";" in opening else self._authors(row)))))
+        is_overview = self.library.roles[row] in (Role.SURVEY, Role.TUTORIAL)
+        history = "" if is_overview else self._introduction(row) or self._head_start(row)
+        support = self._cited_by_goal(row) or self._citations(row) or ("" if history else self._authors(row))
+        return f"{history or self._content(row)} {support}".strip()
 
     def _name(self, concept: int) -> str:
         return self.library.text("concepts", "name", concept)
 
+    def _anchor(self, row: int) -> int | None:
+        """The first of the subject's concepts that the paper uses."""
+        used = self.library.by_document.of(row)[0].tolist()
+        return next((concept for concept in self.subject.anchors if concept in used), None)
+
     def _introduction(self, row: int) -> str:
         claims, uptake = self.library.claims, self.evidence.uptake
         own = np.flatnonzero(claims.document == row)
-        on_subject = claims.concept[own] == self.subject.concept
-        for claim in own[np.lexsort((-uptake.later[own], ~on_subject))]:
+        on_subject = np.isin(claims.concept[own], list(self.subject.anchors))
+        for claim in own[np.lexsort((-uptake.later[own], ~on_subject, uptake.introduced[own] == 0))]:
             name, later = self._name(claims.concept[claim]), int(uptake.later[claim])
             since = (
                 f"{counted(later, 'other paper')} here {'has' if later == 1 else 'have'} used the term since"
             )
             if uptake.introduced[claim]:
                 return f"Introduced {name}; {since}."
-            if uptake.earliest[claim] and (later >= 10 or claims.concept[claim] == self.subject.concept):
-                return f"The earliest title here with “{name}”; {since}."
+            if uptake.earliest[claim] and later >= (
+                2 if claims.concept[claim] in self.subject.anchors else 10
+            ):
+                return f"The earliest paper here on {name}; {since}."
         return ""
 
-    def _lead(self, pick: Pick) -> str:
-        """That it came before most papers with the subject and a term of its title."""
-        if pick.led_on is None or not self.subject.anchors or self.library.roles[pick.row] == Role.SURVEY:
+    def _head_start(self, row: int) -> str:
+        """That it came well before most papers on the subject, or on the subject and a term of its title."""
+        library, anchor, year = self.library, self._anchor(row), self.library.years[row]
+        if anchor is None:
             return ""
-        anchor = next(iter(self.subject.anchors))
-        papers = np.intersect1d(self._users(anchor), self._users(pick.led_on), assume_unique=True)
-        years, year = self.library.years[papers], self.library.years[pick.row]
-        before, after = int((years < year).sum()), int(((years > year) & (years != UNDATED)).sum())
-        if pick.row not in papers or after < max(3, 4 * before):
-            return ""
-        terms = listed([self._name(concept) for concept in dict.fromkeys((pick.led_on, anchor))])
-        use = "use the term" if pick.led_on == anchor else "use both terms"
-        return (
-            f"Early work on {terms}; of the papers here that {use}, {before:,} are older and {after:,} newer."
-        )
+        concepts, about = library.by_document.of(row)
+        titled = concepts[about > IN_TITLE].tolist()
+        users, best = self._users(anchor), (float(_EARLY), "")
+        for concept in titled:
+            if concept != anchor and (
+                _overlap(self._name(concept), self._name(anchor)) or not self._is_term(concept)
+            ):
+                continue
+            years = library.years[np.intersect1d(users, self._users(concept), assume_unique=True)]
+            before, after = int((years < year).sum()), int((years > year).sum())
+            terms = listed([self._name(each) for each in dict.fromkeys((concept, anchor))])
+            use = "use the term" if concept == anchor else "use both terms"
+            text = (
+                f"Early work on {terms}: {counted(after, 'later paper')} here {use}, and {before:,} earlier."
+            )
+            best = max(best, (after / (before + 1.0), text))
+        return best[1]
+
+    def _is_term(self, concept: int) -> bool:
+        """Whether it is often what a paper is about, unlike "approach"."""
+        about = self.library.by_concept.of(concept)[1]
+        name = self._name(concept)
+        return " " in name or not name.islower() or bool((about > IN_TITLE).mean() > 0.4)
 
     def _users(self, concept: int) -> Values:
         users = self.library.by_concept.of(concept)[0]
-        return np.asarray(users[self.evidence.visible[users]])
+        return np.asarray(users[self.evidence.visible[users] & (self.library.years[users] != UNDATED)])
 
-    def _content(self, pick: Pick) -> str:
-        library, row = self.library, pick.row
+    def _content(self, row: int) -> str:
+        library, anchor = self.library, self._anchor(row)
         concepts, about = library.by_document.of(row)
+        # A phrase that few papers share is seldom a name, and one that very many share says little.
         uses = library.by_concept.sizes(concepts)
-        ranked = concepts[np.argsort(-about * np.log1p(np.minimum(uses, 50)), kind="stable")].tolist()
-        main = [self._name(concept) for concept in self.subject.anchors if concept in ranked][:1]
-        others: list[str] = []
-        for name in map(self._name, ranked[:8]):
-            if not any(
-                name.lower() in said.lower() or said.lower() in name.lower() for said in main + others
-            ):
-                others.append(name)
-        recent = 0 <= self.evidence.now - library.years[row] < _RECENT_YEARS and library.years[row] != UNDATED
-        kind = _KINDS.get(Role(library.roles[row]), "Recent work on" if recent else "Work on")
-        if not main:
-            return f"{kind} {listed(others[:3])}." if others else "Its words match the query."
-        return f"{kind} {main[0]}, which takes up {listed(others[:2])}." if others else f"{kind} {main[0]}."
+        telling = about * np.log1p(np.minimum(uses, 8)) * np.log1p(len(library) / uses)
+        names = []
+        if anchor is not None and about[concepts == anchor][0] >= 0.25:
+            names.append(self._name(anchor))
+        for concept in concepts[np.argsort(-telling, kind="stable")[:10]].tolist():
+            name = self._name(concept)
+            if self._is_term(concept) and not any(_overlap(name, said) for said in names):
+                names.append(name)
+        if not names:
+            return "Its words match the subject."
+        recent = library.years[row] != UNDATED and abs(self.evidence.now - library.years[row]) < RECENT_YEARS
+        kind = _KINDS.get(Role(library.roles[row]), "Recent work on" if recent else "On")
+        return f"{kind} {names[0]}, with {listed(names[1:3])}." if names[1:] else f"{kind} {names[0]}."
 
     def _cited_by_goal(self, row: int) -> str:
-        citing, cited = (self.library.corpus.array("citations", end) for end in ("source", "target"))
-        return (
-            "The paper that you asked about cites it." if self.goal in citing[cited == row].tolist() else ""
-        )
+        cites = self.goal is not None and (self.goal, row) in self.library.citations_among([self.goal, row])
+        return "The paper that you asked about cites it." if cites else ""
 
     def _citations(self, row: int) -> str:
-        here, anywhere = int(self.evidence.cited_here[row]), int(self.evidence.cited_anywhere[row])
+        evidence = self.evidence
+        here, anywhere, named = evidence.cited_here[row], evidence.cited_anywhere[row], evidence.named[row]
         if anywhere > here:
             return f"Its source counts {counted(anywhere, 'citation')}."
-        return f"Cited by {counted(here, 'paper')} here." if here else ""
+        if here:
+            return f"Cited by {counted(here, 'paper')} here."
+        return f"Cited by name and year in the text of {counted(named, 'paper')} here." if named > 1 else ""
 
     def _authors(self, row: int) -> str:
-        """The author with the most other titles on the subject."""
-        if not self.subject.anchors:
+        """The author with the most other papers on the subject."""
+        library, anchor = self.library, self._anchor(row)
+        authors = library.authors.of(row)[0]
+        if anchor is None or not len(authors):
             return ""
-        library, anchor = self.library, next(iter(self.subject.anchors))
-        document, author = (library.corpus.array("authorships", name) for name in ("document", "author"))
-        others = (library.about(anchor) > IN_TITLE) & self.evidence.visible
-        others[row] = False
-        writers = author[others[document]]
-        count, best = max(
-            ((int((writers == each).sum()), each) for each in author[document == row]), default=(0, 0)
+        users = library.by_concept.of(anchor)[0]
+        users = users[self.evidence.visible[users] & (users != row)]
+        counts = np.bincount(
+            library.authors.members[spans(library.authors.starts, users)[0]], minlength=authors.max() + 1
         )
-        if count < 3:
+        best = authors[counts[authors].argmax()]
+        if counts[best] < 2:
             return ""
         name = library.text("authors", "name", best)
-        return f"{name} has {counted(count, 'other title')} here on {self._name(anchor)}."
+        return f"{name} has {counted(counts[best], 'other paper')} here on {self._name(anchor)}."

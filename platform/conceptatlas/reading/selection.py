@@ -2,51 +2,51 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache
-from typing import Literal
 
 import numpy as np
 
-from conceptatlas.reading.candidates import Candidates
 from conceptatlas.reading.library import Library, Values
-from conceptatlas_ml.papers.aboutness import IN_TITLE
 from conceptatlas_ml.retrieval.terms import query_words, stem
 
-Purpose = Literal["origin", "lesson", "survey", "landmark", "current", "goal"]
-
-# What a paper's score loses for repeating a chosen paper's title terms, and for repeating its authors.
-SAME_TERMS = 1.0
-SAME_AUTHORS = 0.3
+# What a paper's score loses for a chosen title that has all its words, for each chosen paper that shares an
+# author, and for each of its step's papers from the same year.
+SAME_WORDS = 2.0
+SAME_AUTHORS = 0.2
+SAME_YEAR = 0.1
 
 
 @dataclass(frozen=True)
 class Pick:
     row: int
-    purpose: Purpose
-    # The term on which it led the subject's other papers, if any.
-    led_on: int | None = None
+    # "origin", "lesson", "landmark", "survey", "current" or "goal".
+    purpose: str
 
 
 @dataclass(frozen=True)
 class _Profile:
     words: frozenset[str]
-    authors: frozenset[str]
+    authors: frozenset[int]
     concepts: frozenset[int]
-    title_terms: frozenset[int]
+    year: int
 
 
 def _overlap(first: frozenset[object], second: frozenset[object]) -> float:
     return len(first & second) / max(len(first | second), 1)
 
 
+def _words(title: str) -> frozenset[str]:
+    return frozenset(map(stem, query_words(re.sub(r"\b(?:19|20)\d\d\b", "", title))))
+
+
 def _near_duplicates(first: _Profile, second: _Profile) -> bool:
     """A reprint, a journal version, next year's edition, or the same abstract under another title."""
-    titles = _overlap(first.words, second.words)
-    if len(first.concepts) >= 8 and _overlap(first.concepts, second.concepts) >= 0.8:
+    if len(first.concepts) >= 8 and _overlap(first.concepts, second.concepts) >= 0.85:
         return True
-    if first.authors and second.authors and not first.authors & second.authors:
-        return titles == 1 and len(first.words) >= 4
-    return titles >= (0.7 if first.authors & second.authors else 0.9)
+    titles = _overlap(first.words, second.words)
+    if first.authors & second.authors:
+        return titles >= 0.7
+    # Strangers may well give different papers one short title.
+    return titles >= 0.9 and len(first.words) >= 4
 
 
 class Selection:
@@ -54,66 +54,59 @@ class Selection:
         self._library = library
         self._read = read
         self._chosen: list[int] = []
-        self._profile = cache(self._profile_of)
+        self._profiles: dict[int, _Profile] = {}
 
-    def add(self, row: int, purpose: Purpose) -> Pick:
+    def add(self, row: int, purpose: str) -> Pick:
         self._chosen.append(row)
         return Pick(row, purpose)
 
     def is_new(self, row: int) -> bool:
         profile = self._profile(row)
-        return not any(
-            other == row or _near_duplicates(profile, self._profile(other))
-            for other in (*self._chosen, *self._read)
+        others = (*self._chosen, *self._read)
+        return row not in others and not any(
+            _near_duplicates(profile, self._profile(each)) for each in others
         )
 
-    def take(
-        self, candidates: Candidates, scores: Values, count: int, purpose: Purpose, common: frozenset[int]
-    ) -> list[Pick]:
-        """The best by score, each less what it repeats. Terms in `common` are the subject, so no repeats."""
-        places = np.flatnonzero(np.isfinite(scores))
-        waiting = places[np.argsort(-scores[places], kind="stable")].tolist()
-        leads, terms = candidates.leads
+    def take(self, rows: Values, scores: Values, count: int, purpose: str, subject: str) -> list[Pick]:
+        """The best by score, each less what it repeats. To share the words of the subject is no repeat."""
+        order = np.argsort(-scores, kind="stable")[: np.isfinite(scores).sum()]
+        waiting = dict(zip(rows[order].tolist(), scores[order].tolist(), strict=True))
         picks: list[Pick] = []
-        while len(picks) < count:
-            place = self._next(candidates.rows, scores, waiting, common)
-            if place is None:
-                break
-            self._chosen.append(int(candidates.rows[place]))
-            picks.append(Pick(self._chosen[-1], purpose, int(terms[place]) if leads[place] >= 1 else None))
+        while len(picks) < count and (row := self._next(waiting, _words(subject))) is not None:
+            del waiting[row]
+            picks.append(self.add(row, purpose))
         return picks
 
-    def _next(self, rows: Values, scores: Values, waiting: list[int], common: frozenset[int]) -> int | None:
-        """Takes it out of `waiting`, which is sorted by score, and any duplicates that it meets."""
+    def _next(self, waiting: dict[int, float], common: frozenset[str]) -> int | None:
+        """`waiting` is sorted by score. Duplicates that are met on the way are taken out of it."""
         best, best_score = None, -np.inf
-        for place in list(waiting):
-            if scores[place] <= best_score:
+        for row, score in list(waiting.items()):
+            if score <= best_score:
                 break
-            score = scores[place] - self._repetition(int(rows[place]), common)
-            if score > best_score:
-                if self.is_new(int(rows[place])):
-                    best, best_score = place, score
-                else:
-                    waiting.remove(place)
-        if best is not None:
-            waiting.remove(best)
+            if (net := score - self._repetition(row, common)) <= best_score:
+                continue
+            if self.is_new(row):
+                best, best_score = row, net
+            else:
+                del waiting[row]
         return best
 
-    def _repetition(self, row: int, common: frozenset[int]) -> float:
+    def _repetition(self, row: int, common: frozenset[str]) -> float:
         profile = self._profile(row)
         chosen = [self._profile(other) for other in self._chosen]
-        own = profile.title_terms - common
-        terms = max((_overlap(own, other.title_terms - common) for other in chosen), default=0.0)
+        own = profile.words - common
+        words = max((len(own & other.words) for other in chosen), default=0) / (len(own) + 1)
         authors = sum(not profile.authors.isdisjoint(other.authors) for other in chosen)
-        return SAME_TERMS * terms + SAME_AUTHORS * min(authors, 3)
+        years = sum(profile.year == other.year for other in chosen)
+        return SAME_WORDS * words + SAME_AUTHORS * min(authors, 5) + SAME_YEAR * min(years, 8)
 
-    def _profile_of(self, row: int) -> _Profile:
-        library = self._library
-        title = re.sub(r"\b(?:19|20)\d\d\b", "", library.text("documents", "title", row))
-        concepts, about = library.by_document.of(row)
-        return _Profile(
-            frozenset(map(stem, query_words(title))),
-            frozenset(library.corpus.column("documents", "authors")[row].as_py() or ()),
-            frozenset(concepts.tolist()),
-            frozenset(concepts[about > IN_TITLE].tolist()),
-        )
+    def _profile(self, row: int) -> _Profile:
+        if row not in self._profiles:
+            library = self._library
+            self._profiles[row] = _Profile(
+                _words(library.text("documents", "title", row)),
+                frozenset(library.authors.of(row)[0].tolist()),
+                frozenset(library.by_document.of(row)[0].tolist()),
+                int(library.years[row]),
+            )
+        return self._profiles[row]

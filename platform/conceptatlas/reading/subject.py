@@ -1,19 +1,23 @@
 """From a query to its subject: the concepts that it is about, and how relevant each paper is to it."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from conceptatlas.errors import NotFoundError
 from conceptatlas.reading.library import Library, Values
 from conceptatlas.search.lexical import bm25_scores, query_coverage, unknown_words, word_index
-from conceptatlas_ml.retrieval.postings import best
+from conceptatlas_ml.retrieval.postings import best, spans
 from conceptatlas_ml.retrieval.terms import query_words
 
 # The best matches, whose concepts say what a query is about.
 _FEEDBACK_PAPERS = 30
-_FEEDBACK_CONCEPTS = 20
+_FEEDBACK_WORDS = 30
+_LEAST_SIMILAR = 0.4
 _ANCHORS = 4
+_ENDINGS = ("ing", "er", "or", "ion")
+_ENDING = re.compile(f"(?:{'|'.join(_ENDINGS)})$")
 
 
 @dataclass(frozen=True)
@@ -35,23 +39,67 @@ def subject_of(library: Library, query: str, allowed: Values) -> Subject:
         return _paper_subject(library, paper, allowed)
     concept = library.snapshot.names.find_concept(query)
     if concept is not None and len(library.by_concept.of(concept)[0]):
-        return concept_subject(library, concept)
+        return _widened(library, concept_subject(library, concept), allowed)
     return _keyword_subject(library, query, allowed)
 
 
 def concept_subject(library: Library, concept: int) -> Subject:
+    """For a prerequisite: just the papers that use the term."""
     return Subject(library.text("concepts", "name", concept), library.about(concept), {concept: 1.0}, concept)
+
+
+def _widened(library: Library, subject: Subject, allowed: Values) -> Subject:
+    """With the papers on kindred concepts, such as SQuAD for question answering, and then similar papers."""
+    assert subject.concept is not None
+    relevance = subject.relevance.copy()
+    for concept, kinship in _kindred_concepts(library, subject.concept).items():
+        papers, about = library.by_concept.of(concept)
+        relevance[papers] = np.maximum(relevance[papers], kinship * about)
+    similar = _feedback(library, relevance * allowed, 100) * allowed
+    relevance = np.maximum(relevance, np.where(similar > _LEAST_SIMILAR, 0.3 * similar, 0))
+    return replace(subject, relevance=relevance)
+
+
+def _kindred_concepts(library: Library, concept: int) -> dict[int, float]:
+    """Those whose papers mostly use this one too, and its other word forms ("parser" for "parsing")."""
+    users = library.by_concept.of(concept)[0]
+    shared = np.bincount(library.by_document.members[spans(library.by_document.starts, users)[0]])
+    others = np.flatnonzero(shared >= 3)
+    shares = shared[others] / (library.by_concept.sizes(others) + 5)
+    kindred = {
+        int(others[place]): float(shares[place] ** 0.5) for place in best(shares * (shares > 0.3), 300)
+    }
+    root = _ENDING.sub("", identifier := library.text("concepts", "id", concept))
+    if root != identifier and "-" in root:
+        forms = (library.corpus.row_of("concepts", root + ending) for ending in _ENDINGS)
+        kindred |= {form: 0.97 for form in forms if form is not None}
+    return kindred
 
 
 def _keyword_subject(library: Library, query: str, allowed: Values) -> Subject:
     notes = _coverage_notes(library, query)
-    words = _scaled(bm25_scores(library.snapshot, query) * allowed)
-    named = library.snapshot.names.in_text(query)
-    concepts, shares = _typical_concepts(library, words)
-    typical = dict(zip(concepts.tolist(), shares.tolist(), strict=True))
-    anchors = {concept: typical[concept] for concept in named if concept in typical}
-    relevance = words * (1 + 0.5 * _likeness(library, concepts, shares))
-    return Subject(query, _scaled(relevance), _strongest(anchors or typical), notes=notes)
+    matches = _scaled(bm25_scores(library.snapshot, query) * allowed)
+    relevance = _scaled((matches + _feedback(library, matches, _FEEDBACK_PAPERS)) * (matches > 0))
+    papers = best(relevance, _FEEDBACK_PAPERS)
+    concepts, totals = library.by_document.sparse_total(papers, relevance[papers] ** 4)
+    typical = dict(zip(concepts.tolist(), (totals * _rarity(library, concepts)).tolist(), strict=True))
+    named = {
+        concept: typical[concept] for concept in library.snapshot.names.in_text(query) if concept in typical
+    }
+    # A term of the query that its best matches hardly use is not what it is about.
+    least = 0.2 * max(typical.values(), default=0)
+    anchors = {concept: weight for concept, weight in named.items() if weight >= least}
+    return Subject(query, relevance, _strongest(anchors or typical), notes=notes)
+
+
+def _feedback(library: Library, scores: Values, papers: int) -> Values:
+    """How well each paper matches the words that set the best-scoring papers apart."""
+    index = word_index(library.snapshot)
+    top = best(scores, papers)
+    terms, totals = index.by_document.sparse_total(top, scores[top] ** 4)
+    weights = totals * index.idf(terms)
+    kept = best(weights, _FEEDBACK_WORDS)
+    return _scaled(index.by_term.total(terms[kept], weights[kept], len(library)))
 
 
 def _paper_subject(library: Library, paper: int, allowed: Values) -> Subject:
@@ -60,7 +108,7 @@ def _paper_subject(library: Library, paper: int, allowed: Values) -> Subject:
     earlier[paper] = False
     concepts, about = library.by_document.of(paper)
     shares = about * _rarity(library, concepts)
-    likeness = _scaled(_likeness(library, concepts, shares) * earlier)
+    likeness = _scaled(library.by_concept.total(concepts, shares, len(library)) * earlier)
     relevance = 2 * likeness + _scaled(bm25_scores(library.snapshot, title) * earlier)
     citing, cited = library.corpus.array("citations", "source"), library.corpus.array("citations", "target")
     references = cited[citing == paper]
@@ -70,19 +118,6 @@ def _paper_subject(library: Library, paper: int, allowed: Values) -> Subject:
     anchors = _strongest(dict(zip(concepts.tolist(), about.tolist(), strict=True)))
     name = title or library.text("documents", "id", paper)
     return Subject(name, _scaled(relevance * earlier), anchors, paper=paper)
-
-
-def _typical_concepts(library: Library, scores: Values) -> tuple[Values, Values]:
-    """The concepts that set the best matches apart, and how strongly."""
-    papers = best(scores, _FEEDBACK_PAPERS)
-    concepts, totals = library.by_document.sparse_total(papers, scores[papers] ** 4)
-    shares = totals * _rarity(library, concepts)
-    top = best(shares, _FEEDBACK_CONCEPTS)
-    return concepts[top], shares[top]
-
-
-def _likeness(library: Library, concepts: Values, shares: Values) -> Values:
-    return _scaled(library.by_concept.total(concepts, shares, len(library)))
 
 
 def _rarity(library: Library, concepts: Values) -> Values:

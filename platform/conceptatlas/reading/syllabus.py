@@ -1,29 +1,71 @@
 """Which papers a step gets."""
 
+from dataclasses import dataclass, field
+
 import numpy as np
 
-from conceptatlas.reading.candidates import CURRENT, LANDMARK, LESSON, Candidates
+from conceptatlas.reading.candidates import Candidates, Weights, candidates_for
 from conceptatlas.reading.library import Evidence, Library, Values
 from conceptatlas.reading.selection import Pick, Selection
 from conceptatlas.reading.subject import Subject
+from conceptatlas_ml.papers.aboutness import IN_TITLE
 from conceptatlas_ml.papers.role_names import Role
 
-# Of the subject's papers, the share that is chosen with no regard to age.
-LANDMARK_SHARE = {"beginner": 0.7, "intermediate": 0.5, "advanced": 0.25}
+RECENT_YEARS = 3
+# Of the subject's papers, the shares of landmarks and of recent work. The rest are the best of any age.
+_SHARES = {"beginner": (0.55, 0.05), "intermediate": (0.35, 0.15), "advanced": (0.1, 0.45)}
 # What a paper's score gains for each unit of its own level.
-LEVEL_WEIGHT = {"beginner": -1.5, "intermediate": 0.0, "advanced": 1.0}
-# A survey is sure of a place if its score is this close to that of the last paper that would get one.
-_SURVEY_MARGIN = 1.0
+_LEVEL_WEIGHTS = {"beginner": -1.5, "intermediate": 0.0, "advanced": 1.0}
+# A survey or a recent paper gets its reserved place if its score is this close to the last that would get in.
+_MARGIN = 1.5
+_LESSON_SHORTLIST = 60
+
+
+@dataclass(frozen=True)
+class Scoring:
+    """The weights of the signals, for each purpose that a paper may serve."""
+
+    current: Weights = field(
+        default_factory=lambda: {
+            "relevance": 3, "importance": 0.5, "following": 0.5, "expertise": 1, "focus": 1, "recency": 3.5,
+        }
+    )  # fmt: skip
+    landmark: Weights = field(
+        default_factory=lambda: {
+            "relevance": 3,
+            "importance": 0.7,
+            "following": 0.7,
+            "expertise": 0.4,
+            "focus": 0.5,
+        }
+    )
+    lesson: Weights = field(
+        default_factory=lambda: {
+            "relevance": 5,
+            "importance": 0.7,
+            "following": 0.7,
+            "focus": 1.5,
+            "level": -1,
+        }
+    )
 
 
 class Syllabus:
     """Chooses the papers of one list, never the same one twice."""
 
     def __init__(
-        self, library: Library, evidence: Evidence, allowed: Values, read: list[int], level: str
+        self,
+        library: Library,
+        evidence: Evidence,
+        allowed: Values,
+        read: list[int],
+        level: str,
+        scoring: Scoring,
     ) -> None:
         self.selection = Selection(library, read)
-        self._library, self._evidence, self._allowed, self._level = library, evidence, allowed, level
+        self._library, self._evidence, self._allowed = library, evidence, allowed
+        self._level, self._scoring = level, scoring
+        self._teachers: dict[int, Candidates] = {}
 
     def origin(self, concept: int | None) -> list[Pick]:
         """The paper that introduced the concept, if there is one and it is not yet taken."""
@@ -36,26 +78,40 @@ class Syllabus:
         return self.origin(concept) or self.lessons(concept, 1, subject)
 
     def lessons(self, concept: int, count: int, subject: Subject) -> list[Pick]:
-        """Papers that teach a prerequisite, if possible without presupposing the subject."""
-        candidates = Candidates.among(
-            self._library, self._evidence, self._library.about(concept) * self._allowed
-        )
-        scores = candidates.scores(LESSON) - self._library.levels[candidates.rows]
-        scores -= 2 * subject.relevance[candidates.rows]
-        return self.selection.take(candidates, scores, count, "lesson", frozenset([concept]))
+        """Papers that teach a prerequisite, and are not themselves about the subject."""
+        if concept not in self._teachers:
+            about = self._library.about(concept) * self._allowed
+            if subject.concept is not None:
+                about[self._library.about(subject.concept) > IN_TITLE] = 0
+            self._teachers[concept] = candidates_for(self._library, self._evidence, about, _LESSON_SHORTLIST)
+        candidates = self._teachers[concept]
+        scores = candidates.scores(self._scoring.lesson)
+        if subject.concept is not None:
+            scores -= 4 * self._library.about(subject.concept)[candidates.rows]
+        name = self._library.text("concepts", "name", concept)
+        return self.selection.take(candidates.rows, scores, count, "lesson", name)
 
     def on_subject(self, subject: Subject, count: int) -> list[Pick]:
-        """A survey, landmarks, and recent work."""
-        candidates = Candidates.among(self._library, self._evidence, subject.relevance * self._allowed)
-        if count <= 0 or not len(candidates.rows):
+        """A survey, landmarks, recent work, and then the best of the rest."""
+        library = self._library
+        candidates = candidates_for(library, self._evidence, subject.relevance * self._allowed)
+        rows = candidates.rows
+        if count <= 0 or not len(rows):
             return []
-        common = frozenset(subject.anchors)
-        by_level = LEVEL_WEIGHT[self._level] * self._library.levels[candidates.rows]
-        landmark, current = candidates.scores(LANDMARK) + by_level, candidates.scores(CURRENT) + by_level
-        is_survey = candidates.roles == Role.SURVEY
-        bar = np.sort(current)[-min(count, len(current))] - _SURVEY_MARGIN
-        surveys = np.where(is_survey & (current >= bar), current, -np.inf)
-        picks = self.selection.take(candidates, surveys, min(1, count // 3), "survey", common)
-        landmarks = round(LANDMARK_SHARE[self._level] * (count - len(picks)))
-        picks += self.selection.take(candidates, landmark, landmarks, "landmark", common)
-        return picks + self.selection.take(candidates, current, count - len(picks), "current", common)
+        by_level = {"level": _LEVEL_WEIGHTS[self._level]}
+        landmark = candidates.scores(self._scoring.landmark | by_level)
+        current = candidates.scores(self._scoring.current | by_level)
+        good = current >= np.sort(current)[-min(count, len(rows))] - _MARGIN
+        is_recent = np.abs(self._evidence.now - library.years[rows]) < RECENT_YEARS
+        is_survey = np.isin(library.roles[rows], (Role.SURVEY, Role.TUTORIAL))
+        landmarks, recent = (round(share * count) for share in _SHARES[self._level])
+
+        picks: list[Pick] = []
+        for purpose, scores, wanted in (
+            ("landmark", landmark, max(landmarks, 1)),
+            ("survey", np.where(good & is_survey, current, -np.inf), min(1, count // 4)),
+            ("current", np.where(good & is_recent, current, -np.inf), recent),
+            ("current", current, count),
+        ):
+            picks += self.selection.take(rows, scores, min(wanted, count - len(picks)), purpose, subject.name)
+        return picks

@@ -15,7 +15,7 @@ from conceptatlas_ml.papers.aboutness import aboutness
 from conceptatlas_ml.papers.claims import Mentions, Uses, citing_uses, find_claims
 from conceptatlas_ml.papers.introductions import uptake_of
 from conceptatlas_ml.papers.role_names import Role
-from conceptatlas_ml.papers.roles import is_minor, roles_of, with_unmarked_reports
+from conceptatlas_ml.papers.roles import is_minor, is_outline, roles_of, with_unmarked_reports
 from conceptatlas_ml.papers.text_citations import YEAR_OF_CITATION, key_of, text_citations
 from conceptatlas_ml.papers.timeline import UNDATED, Timeline, whole_years
 from conceptatlas_ml.papers.trend import trends
@@ -62,6 +62,8 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
         "venues.npy": venues,
         "languages.npy": _codes(corpus.column("documents", "language")),
         "minor.npy": is_minor(corpus.column("documents", "booktitle")),
+        "outlines.npy": is_outline(corpus.column("documents", "booktitle")),
+        **_arrays("authors", _authors(corpus)),
         "title_lengths.npy": _title_lengths(corpus),
         "trends.npy": trends(uses, timeline, years),
         **_arrays("topics", Postings.of_rows(corpus.matrix("mixtures", "weight"))),
@@ -109,6 +111,14 @@ def _aboutness(corpus: Corpus, uses: Uses, rows: NDArray[Any]) -> NDArray[np.flo
         sentences=corpus.array("documents", "sentences")[uses.document],
         first_sentence=corpus.array("uses", "first_sentence")[rows],
     )
+
+
+def _authors(corpus: Corpus) -> Postings:
+    from scipy.sparse import csr_array
+
+    document, author = corpus.array("authorships", "document"), corpus.array("authorships", "author")
+    shape = (len(corpus.column("documents", "id")), len(corpus.column("authors", "id")))
+    return Postings.of_rows(csr_array((np.ones(len(document)), (document, author)), shape=shape))
 
 
 def _title_lengths(corpus: Corpus) -> NDArray[Any]:
