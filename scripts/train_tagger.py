@@ -140,7 +140,7 @@ class Network(torch.nn.Module):
         kept = (rows != len(self.features)).float()
         kept[:, :2] *= torch.rand(len(rows), 1) > self.hiding[rows[:, :2]]
         kept[:, -1] *= torch.rand(len(rows)) > self.hiding[rows[:, -1]]
-        unique_rows, inverse = rows.unique(return_inverse=True)
+        unique_rows, inverse = torch.unique(rows, return_inverse=True)
         table = self.embedding(unique_rows)
         states = torch.nn.functional.embedding_bag(inverse, table, per_sample_weights=kept, mode="sum")
         states = states + in_title[:, None] * self.title

@@ -13,6 +13,7 @@ from conceptatlas_ml.phrases.tags import FUNCTION_WORDS, Place, Tag
 from conceptatlas_ml.phrases.tokens import Indices, Mask
 
 LONGEST_PHRASE = 6
+_YEAR = re.compile(r"(?:19|20)\d\d[a-f]?")
 _NOT_A_WORD = re.compile(r"^(?:https?:|www\.|['’\\]|\$.*\$$)|@|^(?:[A-Za-z]\.)+$")
 
 
@@ -44,7 +45,8 @@ def following(values: NDArray[np.generic]) -> Mask:
 
 
 def continues_sentence(sentences: Indices) -> Mask:
-    return np.diff(sentences, prepend=-1) == 0
+    continues: Mask = np.diff(sentences, prepend=-1) == 0
+    return continues
 
 
 def phrase_spans(places: Codes) -> tuple[Indices, Indices]:
@@ -56,7 +58,10 @@ def phrase_spans(places: Codes) -> tuple[Indices, Indices]:
 def span_positions(firsts: Indices, ends: Indices) -> Indices:
     """All positions in the spans, in order."""
     lengths = ends - firsts
-    return np.repeat(firsts - (np.cumsum(lengths) - lengths), lengths) + np.arange(lengths.sum())
+    positions: Indices = np.repeat(firsts - (np.cumsum(lengths) - lengths), lengths) + np.arange(
+        lengths.sum()
+    )
+    return positions
 
 
 def join_spans(places: Codes, firsts: Indices, ends: Indices) -> None:
@@ -75,7 +80,7 @@ def candidate_places(text: TaggedWords) -> Codes:
     """Each word's place in a candidate phrase, given its place in a noun phrase."""
     tags, in_noun_phrase = text.tags, text.places != Place.OUTSIDE
     same_sentence = continues_sentence(text.sentences)
-    content = text.where([is_content_word(word) for word in text.vocabulary])
+    content = text.where([is_content_word(word) for word in text.vocabulary]) & ~_cited_authors(text)
     continues = same_sentence & (text.places == Place.INSIDE)
 
     noun = content & (tags == Tag.NOUN)
@@ -104,6 +109,20 @@ def candidate_places(text: TaggedWords) -> Codes:
     places = _up_to_last_noun(member, joined, noun)
     _rescue_titles(text, places, content)
     return places
+
+
+def _cited_authors(text: TaggedWords) -> Mask:
+    """The surnames in "Koehn et al.", "Chiang (2005)" and "Och and Ney, 2003"."""
+    same_sentence = continues_sentence(text.sentences)
+
+    def is_any(*words: str) -> Mask:
+        return text.where([word in words for word in text.vocabulary]) & same_sentence
+
+    is_year = text.where([bool(_YEAR.fullmatch(word)) for word in text.vocabulary]) & same_sentence
+    is_surname = text.where([word.istitle() for word in text.vocabulary]) & ~text.in_title
+    opens_citation = (is_any("et") & following(is_any("al"))) | (is_any(",", "(") & following(is_year))
+    last_author = is_surname & following(opens_citation)
+    return last_author | (is_surname & following(is_any("and", "&") & following(last_author & same_sentence)))
 
 
 def _has_digit(text: TaggedWords) -> Mask:

@@ -34,7 +34,8 @@ class SpanKeys:
         self._sums = np.cumsum(np.concatenate([one - one, keys * scales[:-1]]))
 
     def __call__(self, firsts: Indices, ends: Indices) -> Keys:
-        return (self._sums[ends] - self._sums[firsts]) * self._unscales[firsts]
+        keys: Keys = (self._sums[ends] - self._sums[firsts]) * self._unscales[firsts]
+        return keys
 
 
 def keys_and_lengths(ids: Sequence[str]) -> tuple[Keys, Indices]:

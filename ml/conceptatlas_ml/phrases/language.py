@@ -102,4 +102,5 @@ def foreign_sentences(votes: Votes, text_languages: Indices, is_title: Mask) -> 
     in_english_text = text_languages == _ENGLISH
     looks_foreign = (own != _ENGLISH) & (own != _UNKNOWN)
     looks_english = (own == _ENGLISH) & (votes[:, _ENGLISH] >= np.where(is_title, 0.5, 3))
-    return np.where(in_english_text, looks_foreign & is_title, ~looks_english)
+    is_foreign: Mask = np.where(in_english_text, looks_foreign & is_title, ~looks_english)
+    return is_foreign

@@ -94,7 +94,7 @@ class Lexicon:
         scores = self.known.termhood[rows]
         unseen = np.flatnonzero(rows < 0)
         scores[unseen] = scoring.termhood(
-            [ids[row] for row in unseen], np.zeros(len(unseen)), shipped_background()
+            [ids[row] for row in unseen.tolist()], np.zeros(len(unseen)), shipped_background()
         )
         return scores
 
@@ -150,7 +150,7 @@ def learn_lexicon(parses: Iterable[pa.Table]) -> Lexicon:
         if is_long_form:
             redirects.append((concept_id(long_form), survey.ids[row], False))
     is_common_wording = counts["documents"] >= np.maximum(0.04 * counts["documents"][folded_into], 3)
-    for row in np.flatnonzero((folded_into >= 0) & is_common_wording):
+    for row in np.flatnonzero((folded_into >= 0) & is_common_wording).tolist():
         aliases[folded_into[row]].append(survey.names[row])
 
     shipped_rows = background.terms.index.find(keys_of(survey.ids))

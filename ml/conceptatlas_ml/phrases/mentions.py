@@ -7,6 +7,7 @@ import pyarrow as pa
 
 from conceptatlas_ml.phrases.background import shipped_background
 from conceptatlas_ml.phrases.candidates import (
+    LONGEST_PHRASE,
     continues_sentence,
     following,
     join_spans,
@@ -123,7 +124,7 @@ def _without_empty_heads(stream: WordStream, firsts: Indices, ends: Indices, kno
     # The lexicon decides for the phrases that it knows, and their longest known ending for the others.
     drops = known.drops_head[whole]
     undecided = whole < 0
-    for length in range(int((end - first).max(initial=0)), 0, -1):
+    for length in range(LONGEST_PHRASE, 0, -1):
         start = np.maximum(stem_end - length, first)
         ending = known.index.find(stream.keys(start, end))
         stem = known.index.find(stream.keys(start, stem_end))

@@ -155,7 +155,8 @@ def _within_longer_terms(
 def _is_cohesive(counts: dict[str, Indices], defined: Indices) -> Mask:
     often_whole = (counts["alone"] >= 2) & (counts["unbroken"] >= 0.25 * counts["uses"])
     often_repeated = (counts["repeated"] >= 3) & (counts["repeated"] >= 0.3 * counts["full_documents"])
-    return often_whole | often_repeated | (defined >= np.maximum(0.02 * counts["documents"], 1))
+    is_cohesive: Mask = often_whole | often_repeated | (defined >= np.maximum(0.02 * counts["documents"], 1))
+    return is_cohesive
 
 
 def _is_fragment(counts: dict[str, Indices], bound: Values, cut_off: Indices, is_cohesive: Mask) -> Mask:

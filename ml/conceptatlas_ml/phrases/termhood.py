@@ -126,7 +126,8 @@ def usage_features(
 
 
 def log_odds(features: Features, coefficients: Mapping[str, float]) -> Values:
-    return np.sum([coefficients[name] * values for name, values in features.items()], axis=0)
+    total: Values = np.sum([coefficients[name] * values for name, values in features.items()], axis=0)
+    return total
 
 
 def with_background(
@@ -140,4 +141,5 @@ def with_background(
 
 def termhood(ids: Sequence[str], evidence: Values, background: Background) -> Values:
     prior = log_odds(word_features(ids, background), shipped_coefficients())
-    return 1 / (1 + np.exp(-(prior + evidence)))
+    probabilities: Values = 1 / (1 + np.exp(-(prior + evidence)))
+    return probabilities

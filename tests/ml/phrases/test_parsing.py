@@ -50,6 +50,13 @@ def test_phrases_are_found_whatever_the_case(recase):
     assert [phrase.lower() for phrase in found] == ["neural machine translation", "monolingual data"]
 
 
+def test_cited_authors_are_no_phrases():
+    text = "\nKoehn et al. (2003) and Chiang (2005) use word alignment (Och and Ney, 2003) and WordNet (Miller, 1995)."
+    found = " ".join(phrases(parse_texts([text])))
+    assert "alignment" in found and "WordNet" in found
+    assert not any(name in found for name in ("Koehn", "Chiang", "Och", "Ney", "Miller"))
+
+
 def test_tex_and_addresses_are_no_phrases():
     text = "\nThe parser runs in $O(n^3)$ time \\cite{smith}. The code is at https://example.org/parser."
     found = " ".join(phrases(parse_texts([text])))
