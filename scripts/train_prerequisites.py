@@ -32,8 +32,8 @@ from conceptatlas_ml.dependencies.model import Model, Scorer
 from conceptatlas_ml.dependencies.traits import Features
 
 OPENLY_LICENSED_FROM = 2016
-# Samples of the Anthology teach the model what a small library looks like.
-SAMPLE_SIZES = (200, 600, 2500)
+# Samples of the Anthology teach the model what a small library looks like. The last also serves without years.
+SAMPLE_SIZES = (200, 2500, 700)
 NETWORKS, UNITS = 4, 16
 NETWORK_SHARE = 0.6
 NEGATIVES_KEPT = 0.25
@@ -87,7 +87,9 @@ def views(anthology: Corpus, arxiv: Corpus) -> Iterator[tuple[Statistics, Edges]
     yield statistics_of(anthology, recent), labels
     for size in SAMPLE_SIZES:
         drawn = np.random.default_rng(size).random(len(recent)) < size / recent.sum()
-        yield statistics_of(anthology, recent & drawn), labels
+        sample = statistics_of(anthology, recent & drawn)
+        yield sample, labels
+    yield Statistics(replace(sample.usage, years=np.full(len(recent), np.nan))), labels
     yield statistics_of(arxiv, is_english(arxiv)), model_labels("train", Names(arxiv))
 
 

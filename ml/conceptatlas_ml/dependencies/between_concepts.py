@@ -23,14 +23,15 @@ from conceptatlas_ml.dependencies.model import Model
 from conceptatlas_ml.dependencies.ordering import levels, percentiles, without_cycles
 from conceptatlas_ml.dependencies.traits import Features
 
-MOST_CONCEPTS = 25_000
-CANDIDATES_EACH = 20
+MOST_CONCEPTS = 20_000
+CANDIDATES_EACH = 16
 # The main concepts meet more terms, and more people ask about them.
-MAIN_CONCEPTS, CANDIDATES_OF_MAIN = 2000, 50
+MAIN_CONCEPTS, CANDIDATES_OF_MAIN = 1500, 60
 CLOSEST_TERMS = 6
 PREREQUISITES_EACH = 6
 MOST_DEPENDENCIES = 100_000
-LEAST_PROBABILITY = 0.25
+LEAST_PROBABILITY = 0.2
+COMMON_KIND = 5
 RELATED_EACH, MOST_RELATED = 3, 40_000
 LEAST_SIMILARITY = 0.3
 LEAST_CORRELATION, LEAST_TOGETHER = 0.05, 3
@@ -77,14 +78,26 @@ class ConceptPairs:
         return likely.take(~self._repeats(likely))
 
     def _repeats(self, edges: Edges) -> Mask:
-        """Edges whose target's name holds, or lies within, that of a stronger prerequisite of the concept."""
+        """Of two prerequisites of a concept whose names say nearly the same, the one to leave out.
+
+        A rare kind of a thing ("pre-trained transformer") gives way to the thing, and a common kind stands
+        beside it. Between other variants ("attention", "attention mechanism"), the stronger stays.
+        """
+        forms, papers = self.statistics.wordforms, self.statistics.usage.papers
         order = np.lexsort((-edges.weight, edges.source))
         source, target = edges.source[order], edges.target[order]
         repeats = np.zeros(len(edges), dtype=bool)
         for step in range(1, 2 * PREREQUISITES_EACH):
-            later = np.flatnonzero(source[step:] == source[:-step]) + step
-            ours, theirs = self.statistics.wordforms.shared_stems(target[later], target[later - step])
-            repeats[order[later[(ours == 1) | (theirs == 1)]]] = True
+            weaker = np.flatnonzero(source[step:] == source[:-step]) + step
+            ours, theirs = forms.shared_stems(target[weaker], target[weaker - step])
+            weaker = weaker[(ours == 1) | (theirs == 1)]
+            stronger = weaker - step
+            stronger_is_longer = forms.lengths[target[stronger]] > forms.lengths[target[weaker]]
+            longer = np.where(stronger_is_longer, stronger, weaker)
+            kind, thing = target[longer], target[stronger + weaker - longer]
+            is_kind = forms.place_within(kind, thing) == 0
+            repeats[order[weaker[~is_kind]]] = True
+            repeats[order[longer[is_kind & (COMMON_KIND * papers[kind] < papers[thing])]]] = True
         return repeats
 
     def similar(self) -> Edges:
@@ -135,6 +148,6 @@ def settle(proposed: Edges, required: Edges, forbidden: Edges, nodes: int) -> tu
 def concept_levels(statistics: Statistics, dependencies: Edges) -> Values:
     """A concept is advanced if it is rare, late, or stands on advanced ones."""
     usage = statistics.usage
-    mass = usage.listed * np.sqrt(usage.papers) + 1e-9
-    base = (percentiles(-usage.papers, mass) + statistics.traits["onset"]) / 2
+    mass = usage.listed * usage.papers + 1e-9
+    base = (percentiles(-usage.papers, mass) + percentiles(statistics.traits["onset"], mass)) / 2
     return levels(dependencies, base, mass)

@@ -63,7 +63,8 @@ class Statistics:
         return pairs.matrix(self.usage.concepts)
 
     def _in_papers(self, pairs: Edges) -> Features:
-        usage, uses, met = self.usage, self.usage.uses, Meetings(self.usage, pairs)
+        usage, uses = self.usage, self.usage.uses
+        met = Meetings(pairs, uses.document, uses.concept, usage.concepts)
         together = met.total()
         early_focus = usage.earliness * (usage.focus + 0.1)
         early_room = usage.total(early_focus * usage.room)

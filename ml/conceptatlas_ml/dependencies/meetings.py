@@ -1,39 +1,65 @@
-"""The papers in which the two concepts of a pair meet, and what they show of each."""
+"""Where the two concepts of a pair meet: in which papers, or in which sentences."""
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from conceptatlas_ml.dependencies.edges import Edges, Mask, Rows, Values, cells_at
-from conceptatlas_ml.dependencies.usage import Usage
 
 _LOOKUPS_AT_ONCE = 2_000_000
 
 
 class Meetings:
-    """`source` and `target` number the uses of a pair's two concepts, in each paper that has both."""
+    """The occurrences are given as two columns, sorted by place, with a concept at most once in a place.
 
-    def __init__(self, usage: Usage, pairs: Edges) -> None:
-        by_paper, by_concept = usage.numbered
-        swapped = usage.papers[pairs.source] > usage.papers[pairs.target]
-        rarer = np.where(swapped, pairs.target, pairs.source)
-        commoner = np.where(swapped, pairs.source, pairs.target)
-        bounds = np.flatnonzero(np.diff(np.cumsum(usage.papers[rarer]) // _LOOKUPS_AT_ONCE)) + 1
-        parts = [
-            _look_up(chunk, by_concept[rarer[chunk]], commoner, by_paper)
-            for chunk in np.split(np.arange(len(pairs)), bounds)
+    For each meeting, `pair` is the number of its pair, and `source` and `target` those of its occurrences.
+    """
+
+    def __init__(
+        self, pairs: Edges, place: Rows, concept: Rows, concepts: int, tried: Mask | None = None
+    ) -> None:
+        """With `tried`, only those occurrences of a source count."""
+        sizes = np.bincount(concept, minlength=concepts)
+        # Starting from the rarer end keeps the work near the size of the answer.
+        swapped = (sizes[pairs.source] > sizes[pairs.target]) & (tried is None)
+        start = np.where(swapped, pairs.target, pairs.source)
+        goal = np.where(swapped, pairs.source, pairs.target)
+        order, fan = np.argsort(start, kind="stable"), np.bincount(start, minlength=concepts)
+        layout = (
+            order.astype(np.int32),
+            goal[order].astype(np.int32),
+            np.append(0, fan.cumsum()).astype(np.int32),
+        )
+        pairs_from = csr_array(layout, shape=(concepts, concepts))
+
+        starts = np.arange(len(concept), dtype=np.int32)[
+            (fan[concept] > 0) & (True if tried is None else tried)
         ]
-        self._pair, of_rarer, of_commoner = (np.concatenate(column) for column in zip(*parts, strict=True))
+        bounds = np.flatnonzero(np.diff(np.cumsum(fan[concept[starts]]) // _LOOKUPS_AT_ONCE)) + 1
+        numbers = np.arange(1, len(concept) + 1, dtype=np.int32)
+        cells = (place.astype(np.int32), concept.astype(np.int32))
+        numbered = csr_array((numbers, cells), shape=(int(place.max(initial=0)) + 1, concepts))
+        found = []
+        for part in np.split(starts, bounds):
+            wanted = pairs_from[concept[part]]
+            first = np.repeat(part, np.diff(wanted.indptr))
+            second = cells_at(numbered, cells[0][first], wanted.indices)
+            met = np.flatnonzero(second)
+            found.append((wanted.data[met], first[met], second[met].astype(np.int32) - 1))
+
+        self.pair, first, second = (
+            np.concatenate(column).astype(np.intp) for column in zip(*found, strict=True)
+        )
+        self.source = np.where(swapped[self.pair], second, first)
+        self.target = np.where(swapped[self.pair], first, second)
         self._pairs = len(pairs)
-        self.source = np.where(swapped[self._pair], of_commoner, of_rarer)
-        self.target = np.where(swapped[self._pair], of_rarer, of_commoner)
 
     def total(self, values: Values | Mask | None = None) -> Values:
         """For each pair, the sum of a value over its meetings."""
-        return np.bincount(self._pair, values, self._pairs).astype(np.float32)
+        return np.bincount(self.pair, values, self._pairs).astype(np.float32)
 
-
-def _look_up(pairs: Rows, uses: csr_array, other: Rows, by_paper: csr_array) -> tuple[Rows, Rows, Rows]:
-    pair = np.repeat(pairs, np.diff(uses.indptr))
-    found = cells_at(by_paper, uses.indices, other[pair])
-    met = np.flatnonzero(found)
-    return pair[met], uses.data[met] - 1, found[met].astype(np.int32) - 1
+    def best(self, merit: Values) -> Rows:
+        """For each pair that has one above 0, the number of its first meeting with the most merit."""
+        most = np.zeros(self._pairs)
+        np.maximum.at(most, self.pair, merit)
+        winners = np.flatnonzero((merit == most[self.pair]) & (merit > 0))
+        return winners[np.unique(self.pair[winners], return_index=True)[1]]

@@ -68,8 +68,8 @@ def _variant(usage: Usage, forms: Wordforms) -> Values:
 
 def _narrowness(usage: Usage) -> Values:
     """How much likelier two of the concept's papers are to share a topic than any two papers, as a log."""
-    mixtures, present = usage.mixtures, usage.numbered[1]
-    present = with_values(present, np.ones(present.nnz, dtype=np.float32))
+    mixtures = usage.mixtures
+    present = usage.matrix(np.ones(len(usage.focus)), np.arange(usage.concepts))
     sums = present @ mixtures
     with_itself = present @ with_values(mixtures, mixtures.data**2).sum(axis=1)
     shared = np.maximum(with_values(sums, sums.data**2).sum(axis=1) - with_itself, 0)

@@ -80,14 +80,6 @@ class Usage:
         return listed[np.argsort(-self.total(self.focus)[listed], kind="stable")[:count]]
 
     @cached_property
-    def numbered(self) -> tuple[csr_array, csr_array]:
-        """Each use's number plus 1, as papers by concepts and as concepts by papers."""
-        numbers = np.arange(1, len(self.uses.concept) + 1, dtype=np.int32)
-        cells = (self.uses.document, self.uses.concept)
-        by_paper = csr_array((numbers, cells), shape=(len(self.years), self.concepts))
-        return by_paper, csr_array(by_paper.T)
-
-    @cached_property
     def papers(self) -> Values:
         """For each concept, the number of papers that use it."""
         return self.total()

@@ -33,7 +33,7 @@ from conceptatlas_ml.dependencies.model import Model, shipped_model
 from conceptatlas_ml.dependencies.ordering import percentiles
 
 # Every method proposes candidates among this many of the main concepts.
-COMPARED_CONCEPTS = 500
+COMPARED_CONCEPTS = 300
 CANDIDATES_EACH = 3
 NO_REASON = "An edit to this atlas says so."
 
