@@ -83,6 +83,7 @@ def serve_command(
     """
     if os.name == "nt":
         raise InputError("The server needs Linux or macOS. On Windows, run it in WSL or in Docker.")
+    from conceptatlas.graph_access import connect_neo4j
     from conceptatlas.pipeline.local_runner import available_cores
     from conceptatlas.store.folder import AtlasFolder
     from conceptatlas_api.http.server import serve
@@ -92,6 +93,8 @@ def serve_command(
     token = os.environ.pop("CONCEPTATLAS_TOKEN", "").strip() or None  # No child process needs it.
     settings = ServerSettings(folder.path, token=token, allowed_hosts=_host_names(allowed_hosts), **choices)
     folder.current()
+    if settings.graph:
+        connect_neo4j(settings.graph).close()  # Checks the address only: the server may still be starting.
     if token and len(token) < _SHORT_TOKEN:
         click.echo(f"Warning: a token of fewer than {_SHORT_TOKEN} characters can be guessed.", err=True)
 

@@ -17,7 +17,7 @@ from conceptatlas.errors import InputError
 from conceptatlas_api.http.rates import RateLimiter
 from conceptatlas_api.http.settings import THREADS, ServerSettings
 
-LONGEST_REQUEST_LINE = 8190  # The most that gunicorn allows.
+LONGEST_REQUEST_LINE = 8190
 
 
 def serve(settings: ServerSettings, port: int, workers: int, announce: Callable[[str], None]) -> None:

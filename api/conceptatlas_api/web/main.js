@@ -6,27 +6,18 @@ import { remember } from "./core/memory.js";
 import { searchBox } from "./parts/search-box.js";
 import { heading, problem } from "./parts/sections.js";
 
-const PAGES = {
-  "": "home",
-  search: "search",
-  "reading-list": "reading-list",
-  path: "path",
-  papers: "paper",
-  concepts: "concept",
-  topics: "topic",
-  authors: "author",
-  venues: "venue",
-  cypher: "cypher",
-  add: "add",
-  edits: "edits",
-  judge: "judge",
-};
+const PAGES = new Map([
+  ["/", "home"],
+  ["/judge/report", "report"],
+  ...["search", "reading-list", "path", "cypher", "add", "edits", "judge"].map((name) => [`/${name}`, name]),
+]);
+const PAGES_BY_ID = new Map(["paper", "concept", "topic", "author", "venue"].map((name) => [`${name}s`, name]));
 const main = document.querySelector("main");
 
 async function drawPage() {
   const [, section, ...rest] = location.pathname.split("/");
-  const name = location.pathname === "/judge/report" ? "report" : PAGES[section];
-  if (!Object.hasOwn(PAGES, section)) {
+  const name = PAGES.get(location.pathname) ?? (rest[0] && PAGES_BY_ID.get(section));
+  if (!name) {
     return [heading({ title: "There is no such page" }), h("p", h("a", { href: "/" }, "Go to the map"))];
   }
   const [page, atlas] = await Promise.all([import(`./pages/${name}.js`), get("/info")]);

@@ -39,6 +39,7 @@ class CypherResult:
 @dataclass(frozen=True)
 class CypherExample:
     title: str
+    remark: str
     query: str
     parameters: dict[str, Any]
 
@@ -53,7 +54,7 @@ class GraphSchema:
 def graph_schema() -> GraphSchema:
     from conceptatlas_graphdb.examples import examples
 
-    shown = [CypherExample(each.title, each.query, dict(each.parameters)) for each in examples()]
+    shown = [CypherExample(each.title, each.remark, each.query, dict(each.parameters)) for each in examples()]
     return GraphSchema(list(NODE_TYPES), list(EDGE_TYPES), shown)
 
 

@@ -1,4 +1,4 @@
-"""Topics as circles that touch, with tied topics near each other and each region in one piece."""
+"""Topics as circles that touch, with tied topics near each other and each region as an island."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -10,10 +10,12 @@ Array = NDArray[np.float64]
 
 MOST_REGIONS = 10
 # The map is about this much wider than it is high.
-ASPECT = 1.9
+ASPECT = 2.1
 _ROUNDS = 150
 # How much farther apart two topics count for lying in different regions, as a share of a typical distance.
-_BORDER = 0.9
+_BORDER = 1.5
+# The water between two regions, in radii.
+_STRAIT = 1.5
 
 
 class Circle(NamedTuple):
@@ -33,7 +35,7 @@ def lay_out(sizes: Sequence[int], ties: Sequence[tuple[int, int, float]]) -> lis
     distances = _distances(len(sizes), ties)
     regions = _regions(_coordinates(distances, 8), np.asarray(sizes))
     distances += _BORDER * np.median(distances) * (regions[:, None] != regions)
-    places = _packed(_least_stress(distances), radii)
+    places = _packed(_least_stress(distances), radii, regions)
     return [
         Circle(int(region), round(x, 3), round(y, 3), round(radius, 3))
         for region, (x, y), radius in zip(regions, places.tolist(), radii.tolist(), strict=True)
@@ -85,8 +87,8 @@ def _least_stress(distances: Array) -> Array:
     return places
 
 
-def _packed(places: Array, radii: Array) -> Array:
-    """Start from an even spread over an ellipse, and push overlapping circles apart."""
+def _packed(places: Array, radii: Array, regions: NDArray[np.intp]) -> Array:
+    """Start from an even spread over an ellipse, draw each region together, and push circles apart."""
     places = (places - places.mean(axis=0)) @ np.linalg.svd(places - places.mean(axis=0), False)[2].T
     places *= np.where(places[0] > 0, -1, 1) / np.maximum(places.std(axis=0), 1e-9)
     reach = np.linalg.norm(places, axis=1)
@@ -94,10 +96,14 @@ def _packed(places: Array, radii: Array) -> Array:
     even = np.empty(len(radii))
     even[order] = np.sqrt(np.cumsum(radii[order] ** 2))
     places *= (even / np.maximum(reach, 1e-9))[:, None] * [ASPECT**0.5, ASPECT**-0.5]
-    touching = radii[:, None] + radii
+    together = regions[:, None] == regions
+    region_mean = together / together.sum(axis=1)[:, None]
+    places = 0.6 * places + 0.6 * region_mean @ places
+    touching = radii[:, None] + radii + _STRAIT * ~together
     for turn in range(2 * _ROUNDS):
         if turn < _ROUNDS:
-            places *= [1 - 0.006 / ASPECT, 1 - 0.006 * ASPECT]
+            middles = region_mean @ places
+            places += 0.03 * (middles - places) - 0.004 * middles * [1 / ASPECT, ASPECT]
         gaps = _gaps(places)
         places += 0.4 * _pushes(places, np.maximum(touching - gaps, 0) / gaps)
     return places

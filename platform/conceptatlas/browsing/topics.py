@@ -92,7 +92,7 @@ def topic_profile(snapshot: Snapshot, identifier: str) -> TopicProfile:
 
 
 def topic_papers(snapshot: Snapshot, identifier: str, window: Window) -> Page[PaperLine]:
-    return paper_lines(snapshot, "topic_documents", window, id=find_topic(snapshot, identifier).id)
+    return paper_lines(snapshot, "topic_typical_documents", window, id=find_topic(snapshot, identifier).id)
 
 
 def field_map(snapshot: Snapshot) -> FieldMap:

@@ -59,7 +59,6 @@ def run(folder: Path) -> None:
     job = record.read_job(folder)
     if job is None:
         return
-    os.nice(10)  # Questions come first.
     earlier = [each for each in record.job_folders(folder.parent) if int(each.name) < job.id]
     while any(map(record.is_alive, earlier)):
         time.sleep(_PAUSE_SECONDS)

@@ -118,7 +118,7 @@ def get_topic(snapshot: Snapshot, id: str) -> topics.TopicProfile:
 
 @routes("GET", "/topics/<id:id>/documents")
 def topic_documents(snapshot: Snapshot, id: str, query: Paging) -> Page[PaperLine]:
-    """The papers that give the largest share to a topic."""
+    """A topic's papers, by its share of each. One without an abstract counts for half."""
     return topics.topic_papers(snapshot, id, query.window)
 
 

@@ -12,8 +12,8 @@ export const searchOf = (q, filters) => address("/search", { q, ...filters });
 
 /** Where to read a paper. Its url comes from a user's file, so only the web's own schemes are followed. */
 export function sourceOf({ url, doi }) {
-  if (/^https?:\/\//i.test(url ?? "")) return url;
-  return doi ? `https://doi.org/${doi.split("/").map(encodeURIComponent).join("/")}` : null;
+  if (doi) return `https://doi.org/${doi.split("/").map(encodeURIComponent).join("/")}`;
+  return /^https?:\/\//i.test(url) ? url : null;
 }
 
 export function outsideLink(href, text, classes = "") {

@@ -136,11 +136,12 @@ function placeNames(places, picked, frame) {
     Math.abs(one.x - other.x) < (one.width + other.width) / 2 && Math.abs(one.y - other.y) < (one.height + other.height) / 2;
   return places.map(({ topic, x, y, radius }) => {
     if (x < 0 || y < 0 || x > frame.width || y > frame.height) return null;
-    const size = Math.round(Math.min(16, Math.max(11, 7.5 + radius / 8)));
-    const lines = wrapped(shortened(topic.name, 48), size, Math.max(2 * radius, 72), 3, 500);
-    const width = Math.max(...lines.map((line) => textWidth(line, size, 500))) + 8;
-    const box = { x: Math.max(width / 2, Math.min(x, frame.width - width / 2)), y, width, height: lines.length * size * 1.15 + 6 };
-    if (taken.some((other) => clashes(box, other))) return null;
+    const size = Math.round(Math.min(16, Math.max(10.5, 7 + radius / 6)));
+    const lines = wrapped(shortened(topic.name, 70), size, Math.max(2 * radius, 72), 3, 500);
+    const width = Math.max(...lines.map((line) => textWidth(line, size, 500))) + 12;
+    const box = { x: Math.max(width / 2, Math.min(x, frame.width - width / 2)), y, width, height: lines.length * size * 1.15 + 9 };
+    const sprawls = !picked.includes(topic) && width * box.height > Math.max(13 * radius ** 2, 3400);
+    if (sprawls || taken.some((other) => clashes(box, other))) return null;
     taken.push(box);
     const line = (text, at) => s("tspan", { x: box.x, y: y + (at - (lines.length - 1) / 2) * size * 1.15 }, text);
     return s("text", { "font-size": size, class: picked.includes(topic) && "picked" }, lines.map(line));

@@ -1,6 +1,7 @@
 // Places boxes so that linked ones are near, few links cross, and none overlap. The same graph gives the same picture.
 
 const ROUNDS = 30;
+const SHORTEST_LINK = 50;
 const GAP = { x: 14, y: 16 };
 
 /** `boxes` have a width and a height, and `links` are pairs of places in it. Gives each box's middle. */
@@ -67,7 +68,10 @@ function spread(places, boxes, width, height) {
   const shares = (axis) => {
     const values = places.map((place) => place[axis]);
     const [least, most] = [Math.min(...values), Math.max(...values)];
-    return values.map((value) => (most > least ? (value - least) / (most - least) : 0.5));
+    if (most === least) return values.map(() => 0.5);
+    // Halfway to evenly spaced, so that a long chain leaves room for the crowd at its end.
+    const rank = (value) => values.filter((other) => other < value).length / (values.length - 1);
+    return values.map((value) => ((value - least) / (most - least) + rank(value)) / 2);
   };
   const [across, down] = [shares("x"), shares("y")];
   return boxes.map((box, at) => ({
@@ -117,6 +121,11 @@ function countFaults(places, boxes, links) {
     const isPierced = (_, at) =>
       at !== one && at !== other && [1, -1].some((way) => crosses(a, b, corner(at, -1, way), corner(at, 1, -way)));
     faults += 3 * boxes.filter(isPierced).length;
+    const clearance = Math.max(
+      Math.abs(a.x - b.x) - (boxes[one].width + boxes[other].width) / 2,
+      Math.abs(a.y - b.y) - (boxes[one].height + boxes[other].height) / 2,
+    );
+    faults += Math.max(0, 1 - clearance / SHORTEST_LINK);
   }
   places.forEach((_, one) => {
     for (let other = 0; other < one; other++) faults += overlap(places, boxes, one, other) ? 10 : 0;

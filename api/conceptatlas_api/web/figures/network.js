@@ -6,6 +6,7 @@ import { textWidth, wrapped } from "./measuring.js";
 import { layOut } from "./network-layout.js";
 
 const LABEL_SIZE = 11;
+const LONGEST_LABEL = 24;
 
 /**
  * A node has an `id`, a `name`, a font `size` and `attributes`; with an `href` among them it is a link. An edge has
@@ -43,8 +44,9 @@ function drawNode(node, { x, y, width, height, lines }) {
 function drawEdge(edge, from, to, taken) {
   const [start, end] = [rim(from, to), rim(to, from)];
   const d = `M${start.x} ${start.y} L${end.x} ${end.y}`;
+  const isBrief = Boolean(edge.label) && edge.label.length <= LONGEST_LABEL;
   const lines = [s("path.reach", { d }), s("path.line", { d, "stroke-width": edge.width })];
-  return s("g.edge", edge.attributes, lines, edge.label && freeLabel(shortened(edge.label, 28), start, end, taken));
+  return s("g.edge", edge.attributes, lines, isBrief && freeLabel(edge.label, start, end, taken));
 }
 
 /** Where the line towards the other box leaves this one. */

@@ -25,7 +25,7 @@ export function yearChart(years, totals) {
     const slot = width / (last - first + 1);
     const floor = HEIGHT - BOTTOM;
     const gap = Math.min(slot * 0.2, 5);
-    const summary = `Highest in ${inWords(peak)}`;
+    const summary = `Peak in ${inWords(peak)}`;
 
     function bar(point) {
       const [x, height] = [(point.year - first) * slot, Math.max(1.5, (point[measure] / peak[measure]) * (floor - TOP))];
@@ -45,7 +45,7 @@ export function yearChart(years, totals) {
   }
 
   function inWords({ year, Papers, Share }) {
-    return `${year}: ${counted(Papers, "paper")}, ${number(Number((Share * 100).toPrecision(2)))}% of the year’s`;
+    return `${year}: ${counted(Papers, "paper")}, ${number(Number((Share * 100).toPrecision(2)))}% of all`;
   }
 
   const measures = switcher("Measure", ["Papers", "Share"], (chosen) => {

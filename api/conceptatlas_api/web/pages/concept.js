@@ -9,7 +9,7 @@ import { fetchedPapers, reasonedItem } from "../parts/papers.js";
 import { buttonLink, columns, growingList, heading, later, nothing, section } from "../parts/sections.js";
 import { chips, relatives } from "../parts/terms.js";
 
-const EDGES_IN_VIEW = 5;
+const EDGES_IN_VIEW = 4;
 const KEY_PAPERS = 6;
 
 export async function draw({ id, atlas }) {

@@ -13,14 +13,18 @@ export async function draw({ parameters, atlas }) {
   const code = { spellcheck: "false", autocapitalize: "off", autocomplete: "off" };
   const editor = h("textarea.code", { rows: 7, "aria-label": "Query", ...code });
   const values = h("input.code", { type: "text", placeholder: '{"name": "BERT"}', ...code });
+  const remark = h("p.facts");
   const output = h("div.stack.output");
   const ask = newestOnly((body) => post("/cypher", body));
 
-  function load(query, given) {
+  function load(query, given, about) {
+    fill(remark, about).hidden = !about;
     editor.value = query;
     editor.rows = Math.min(16, Math.max(5, query.split("\n").length + 1));
     values.value = given === "{}" ? "" : given;
   }
+
+  const loadExample = ({ query, parameters, title, remark }) => load(query, JSON.stringify(parameters), [h("b", `${title}. `), withCode(remark)]);
 
   async function run() {
     const shareable = address("/cypher", { query: editor.value, parameters: values.value });
@@ -39,13 +43,14 @@ export async function draw({ parameters, atlas }) {
   }
 
   function tryExample(example) {
-    load(example.query, JSON.stringify(example.parameters));
+    loadExample(example);
     form.scrollIntoView({ block: "nearest" });
     run();
   }
 
   const form = h(
     "form.console",
+    remark,
     editor,
     h("div.actions", field("Parameters, as JSON", values), h("button.primary", { title: "Ctrl + Enter" }, "Run"), copyAddressButton()),
   );
@@ -58,10 +63,9 @@ export async function draw({ parameters, atlas }) {
     event.preventDefault();
     run();
   });
-  const [first] = schema.examples;
   // A query from a link waits for Run, so that no link can make the server work.
   if (parameters.has("query")) load(parameters.get("query"), parameters.get("parameters") ?? "");
-  else load(first.query, JSON.stringify(first.parameters));
+  else loadExample(schema.examples[0]);
   fill(output, nothing("Press Run, or Ctrl + Enter. Return nodes, relationships or paths to see them drawn."));
 
   const examples = schema.examples.map((example) => h("li", button(example.title, () => tryExample(example), ".plain")));

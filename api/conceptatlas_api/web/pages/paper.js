@@ -5,9 +5,9 @@ import { linkTo, outsideLink, readingListOf, sourceOf } from "../core/links.js";
 import { conceptMapFigure } from "../figures/concept-map.js";
 import { changeDialog } from "../parts/change-dialog.js";
 import { markedText } from "../parts/marked-text.js";
-import { fetchedPapers, hitItem, paperList, paperSummary } from "../parts/papers.js";
+import { fetchedPapers, likenessItem, paperList, paperSummary } from "../parts/papers.js";
 import { button, buttonLink, heading, later, menu, nothing, section } from "../parts/sections.js";
-import { chips, ranking } from "../parts/terms.js";
+import { chips } from "../parts/terms.js";
 
 const MAP_FORMATS = { svg: "Map as SVG", dot: "Map as Graphviz", mermaid: "Map as Mermaid", json: "Map as JSON" };
 
@@ -22,7 +22,7 @@ export async function draw({ id, atlas }) {
     section(hasFullText ? "Text" : "Abstract", text.body ?? nothing("The atlas has only this paper’s title.")),
     marked.truncated && h("p.note", "Only the start of this long text is shown."),
     section("Introduces", chips("concept", paper.introduces)),
-    section("Topics", ranking("topic", paper.topics.slice(0, 5), { measure: "weight", format: percent })),
+    section("Topics", chips("topic", paper.topics.slice(0, 5).map(withShare))),
   ];
   const figure = map.concepts.length ? conceptMapFigure(map, text) : nothing("No concept was found in this paper.");
   return [
@@ -40,12 +40,14 @@ export async function draw({ id, atlas }) {
       h("div.stack", section("Read first", readFirst(paper)), citing("Cites", `${path}/references`)),
       h(
         "div.stack",
-        section("Similar papers", fetchedPapers(`${path}/similar`, { limit: 6 }, hitItem)),
+        section("Similar papers", fetchedPapers(`${path}/similar`, { limit: 6 }, likenessItem)),
         citing("Cited by", `${path}/citations`),
       ),
     ),
   ];
 }
+
+const withShare = ({ id, name, weight }) => ({ id, name: [name, " ", h("small", percent(weight))] });
 
 function factsOf(paper) {
   return [

@@ -1,12 +1,13 @@
 // What comes before and after a concept or a topic, with the evidence for each edge.
 import { h } from "../core/dom.js";
 import { linkTo } from "../core/links.js";
+import { evidence } from "./evidence.js";
 import { nothing } from "./sections.js";
 
 export function dependencyItem(kind, edge, control) {
   const strength = `Strength ${edge.weight.toFixed(2)}, by the method “${edge.method}”`;
   const meter = h("span.meter", { "--share": edge.weight, role: "img", title: strength, "aria-label": strength });
-  return h("li", h("div", linkTo(kind, edge), meter, control), h("p.reason", edge.reason));
+  return h("li", h("div", linkTo(kind, edge), meter, control), evidence(edge.reason));
 }
 
 export function beforeAndAfter(name, before, after) {

@@ -23,12 +23,17 @@ export function paperSummary(paper, ...below) {
 export const paperItem = (paper) => h("li", paperSummary(paper));
 export const reasonedItem = (entry) => h("li", paperSummary(entry, h("p.reason", entry.reason)));
 
+export const likenessItem = (hit) => h("li", paperSummary(hit, conceptChips(hit.concepts.slice(0, 3))));
+
 export function hitItem(hit) {
+  const link = hit.links.find((each) => each.phrase);
+  const inWords = link && h("p.matched-link", link.source, " ", h("i", link.phrase), " ", link.target);
+  return h("li", paperSummary(hit, conceptChips(hit.concepts.slice(0, 5)), inWords));
+}
+
+function conceptChips(names) {
   const chip = (name) => h("a.chip", { href: pageOf("concept", name) }, name);
-  const link = ({ source, phrase, target }) => h("span", source, " ", h("i", phrase), " ", target);
-  const links = hit.links.filter((each) => each.phrase).slice(0, 2);
-  const why = [hit.concepts.slice(0, 5).map(chip), links.map(link)];
-  return h("li", paperSummary(hit, hit.concepts.length > 0 && h("p.chips.small", why)));
+  return names.length > 0 && h("p.chips.small", names.map(chip));
 }
 
 export function paperList(first, path, parameters, drawItem = paperItem) {

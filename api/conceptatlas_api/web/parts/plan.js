@@ -3,6 +3,7 @@ import { apiAddress } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { pageOf } from "../core/links.js";
 import { stepDiagram } from "../figures/steps.js";
+import { evidence } from "./evidence.js";
 import { paperSummary } from "./papers.js";
 import { copyAddressButton, menu } from "./sections.js";
 
@@ -39,7 +40,7 @@ export function planView(plan, { stepControl, paperControl } = {}) {
       `section.step.${step.kind}`,
       { id: `step-${step.number}`, onpointerenter: point, onfocusin: point },
       h("header", h("div", h("p.kind", stage(step, plan)), h("h2", name)), stepControl?.(step)),
-      h("p.why", step.reason),
+      evidence(step.reason),
       h("ol.papers.numbered", plan.entries.map(paper)),
     );
   }

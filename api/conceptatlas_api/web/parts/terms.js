@@ -11,10 +11,9 @@ export function chips(kind, items) {
 }
 
 /** A ranking with a bar behind each name. */
-export function ranking(kind, items, { measure = "documents", format = number } = {}) {
-  const most = Math.max(...items.map((item) => item[measure]));
-  const row = (item) =>
-    h("li", { "--share": item[measure] / most }, linkTo(kind, item), format && h("span", format(item[measure])));
+export function ranking(kind, items) {
+  const most = Math.max(...items.map((item) => item.documents));
+  const row = (item) => h("li", { "--share": item.documents / most }, linkTo(kind, item), h("span", number(item.documents)));
   return items.length ? h("ol.ranking", items.map(row)) : null;
 }
 

@@ -1,0 +1,49 @@
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from conceptatlas_api.http.app import OPERATIONS
+from tests.api.servers import eventually, serving
+
+# Real names are mixed in, so that the answers that are checked are not all 404s.
+CONFIGURATION = """
+[checks.positive_data_acceptance]
+expected-statuses = ["2xx", "401", "404", "409", "422"]
+
+[dictionaries]
+ids.values = ["N19-1423", "language-model", "t1", "jacob-devlin", "acl"]
+subjects.values = ["BERT", "machine translation", "language model"]
+
+[parameters]
+"path.id" = { dictionary = "ids", probability = 0.8 }
+"query.q" = { dictionary = "subjects", probability = 0.5 }
+"""
+
+
+def test_schemathesis_finds_no_server_error_and_no_departure_from_the_document(example_atlas, tmp_path):
+    (tmp_path / "schemathesis.toml").write_text(CONFIGURATION)
+    atlas = shutil.copytree(example_atlas.path, tmp_path / "atlas")
+    with serving(
+        atlas, "--rate-limit", 0, environment={"CONCEPTATLAS_TOKEN": "a-token-of-some-length"}
+    ) as server:
+        signed = {"Authorization": "Bearer a-token-of-some-length"}
+        command = [sys.executable, "-m", "schemathesis.cli", "run", f"{server.address}/api/v1/openapi.json"]
+        flags = [
+            "--checks=all",
+            "--phases=coverage,fuzzing",
+            "--max-examples=10",
+            "--generation-deterministic",
+        ]
+        flags += ["--no-color", "--header", f"Authorization: {signed['Authorization']}"]
+        done = subprocess.run([*command, *flags], cwd=tmp_path, capture_output=True, text=True, timeout=900)
+        eventually(lambda: all(job["ended"] for job in server.ask("/jobs", headers=signed)[1]["items"]))
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert f"Tested: {len(OPERATIONS)}" in done.stdout
+
+
+def test_the_manual_lists_every_route():
+    manual = (Path(__file__).parents[3] / "docs" / "http.md").read_text(encoding="utf-8")
+    routes = {f"{each.method} " + re.sub(r"<\w+:(\w+)>", r"{\1}", each.rule) for each in OPERATIONS}
+    assert set(re.findall(r"^\| `([A-Z]+ /\S+)`", manual, re.MULTILINE)) == routes | {"GET /openapi.json"}

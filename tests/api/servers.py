@@ -1,0 +1,98 @@
+"""`conceptatlas serve` as a real process on a free loopback port."""
+
+import contextlib
+import json
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.error
+import urllib.request
+from dataclasses import dataclass
+from pathlib import Path
+
+_DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+
+def eventually(look, seconds=120):
+    """The first true value that `look` gives."""
+    deadline = time.monotonic() + seconds
+    while not (found := look()):
+        assert time.monotonic() < deadline, "It did not happen in time."
+        time.sleep(0.05)
+    return found
+
+
+@dataclass
+class Server:
+    process: subprocess.Popen
+    log: Path
+    address: str = ""
+
+    def ask(self, path, body=None, headers=None, method=None):
+        """The status and the answer. A dict is posted as JSON, and any other body as it is."""
+        data = json.dumps(body).encode() if isinstance(body, dict) else body
+        headers = {"Content-Type": "application/json"} | (headers or {})
+        request = urllib.request.Request(f"{self.address}/api/v1{path}", data, headers, method=method)
+        try:
+            response = _DIRECT.open(request, timeout=120)
+        except urllib.error.HTTPError as refusal:
+            response = refusal
+        with response:
+            text = response.read().decode()
+            return response.status, json.loads(text) if "json" in response.headers["Content-Type"] else text
+
+    def get(self, path):
+        status, answer = self.ask(path)
+        assert status == 200, answer
+        return answer
+
+
+@contextlib.contextmanager
+def serving(atlas, *flags, workers=1, environment=None):
+    command = [
+        sys.executable,
+        "-m",
+        "conceptatlas_api",
+        "serve",
+        "--atlas",
+        atlas,
+        "--port",
+        0,
+        "--workers",
+        workers,
+    ]
+    with tempfile.NamedTemporaryFile() as log:
+        arguments = [str(word) for word in (*command, *flags)]
+        process = subprocess.Popen(arguments, stderr=log, env=os.environ | (environment or {}))
+        server = Server(process, Path(log.name))
+
+        def announced():
+            assert process.poll() is None, server.log.read_text()
+            return re.search(r"http://\S+", server.log.read_text())
+
+        try:
+            server.address = eventually(announced)[0]
+            yield server
+        finally:
+            process.terminate()
+            process.wait(60)
+
+
+@contextlib.contextmanager
+def published(atlas_path, neo4j):
+    """Publishes to the tests' Neo4j, and gives the flags that serve from it."""
+    import pytest
+
+    from conceptatlas import Atlas
+    from tests.services import clear_neo4j
+
+    clear_neo4j(neo4j)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("NEO4J_USERNAME", neo4j.username)
+        patch.setenv("NEO4J_PASSWORD", neo4j.password)
+        with Atlas.open(atlas_path, graph=neo4j.address) as atlas:
+            atlas.publish()
+        yield ("--graph", neo4j.address)
