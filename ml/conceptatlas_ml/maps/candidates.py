@@ -13,8 +13,8 @@ from conceptatlas_ml.maps.occurrences import Indices, Numbers, Occurrences, larg
 
 Idf = Callable[[Sequence[str]], NDArray[Any]]
 
-# An author who puts a phrase in the title has said it more than once.
-TITLE_COUNT = 2.0
+# A phrase in the title counts as two in the text, and in a long text as this share of its commonest phrase.
+_TITLE_COUNT, _TITLE_SHARE = 2.0, 0.25
 
 
 @dataclass(frozen=True)
@@ -56,9 +56,10 @@ class Candidates:
         self.document: Indices = occurrences.document[self.first]
         self.concept: Indices = occurrences.concept[self.first]
         self.termhood: Numbers = self.largest(occurrences.termhood)
-        self._weights = np.where(occurrences.sentence == 0, TITLE_COUNT, 1.0)
-        self.count: Numbers = self.total(self._weights)
-        self.whole_count: Numbers = self.total(self._weights * ~occurrences.nested)
+        commonest = self.largest_in_document(self.total(~occurrences.nested))[self.of_occurrence]
+        weights = np.where(occurrences.sentence == 0, np.maximum(_TITLE_COUNT, _TITLE_SHARE * commonest), 1.0)
+        self.count: Numbers = self.total(weights)
+        self.whole_count: Numbers = self.total(weights * ~occurrences.nested)
 
     def __len__(self) -> int:
         return len(self.first)

@@ -9,8 +9,9 @@ from conceptatlas_ml.maps.pointer import FORBIDDEN, Decoding, Pointer, before_th
 from conceptatlas_ml.maps.predictor import Predictor
 
 HIDDEN = 32
-PREDICTOR_HIDDEN = 64
+PREDICTOR_HIDDEN = 128
 _LINK_HIDDEN = 16
+_DROPOUT = 0.2
 # The share of the text's links that the link head has to do without while it learns.
 _HIDDEN_LINKS = 0.1
 
@@ -39,6 +40,7 @@ class DefaultNetwork(nn.Module):
         links = self._link(batch, chosen.detach(), torch.cat([chosen @ nodes, states], -1).tanh())
         context = (batch.links @ batch.vectors) / (1 + batch.links.sum(-1, keepdim=True))
         seen = chosen @ torch.cat([nodes, batch.vectors, context], -1)
+        seen = nn.functional.dropout(seen, _DROPOUT, self.training)
         return Decoding(self.predictor(seen, links, present), scores, picks, present, links)
 
     def _encode(self, batch: Batch[Tensor]) -> Tensor:

@@ -23,7 +23,7 @@ TOPIC_SCHEDULE = Schedule(
     length_weight=0.01,
     decays=True,
 )
-LABEL_SCHEDULE = replace(TOPIC_SCHEDULE, epochs=4, class_weight=1.0, patience=2)
+LABEL_SCHEDULE = replace(TOPIC_SCHEDULE, epochs=3, class_weight=1.0, patience=2)
 # However few the documents, a predictor needs this many updates.
 _LEAST_UPDATES = 120
 

@@ -38,12 +38,15 @@ def repeatable(seed: int) -> Iterator[None]:
     """One thread and a seed of our own; the caller's settings come back afterwards."""
     threads = torch.get_num_threads()
     torch.set_num_threads(1)
+    # A sharp softmax gives numbers so near 0 that a CPU works on them many times slower.
+    torch.set_flush_denormal(True)
     try:
         with torch.random.fork_rng(range(torch.cuda.device_count())):
             torch.manual_seed(seed)
             yield
     finally:
         torch.set_num_threads(threads)
+        torch.set_flush_denormal(False)
 
 
 def network_of(model: MapModel) -> nn.Module:
@@ -77,15 +80,13 @@ def as_tensors(batch: Batch[Numbers], network: nn.Module) -> Batch[Tensor]:
 class TorchPicker:
     """Runs any variant, with its predictor."""
 
-    def __init__(self, model: MapModel, device: str = "cpu", *, may_repeat: bool = False) -> None:
+    def __init__(self, model: MapModel, device: str = "cpu") -> None:
         place = find_device(device)
         with repeatable(0):
             # Double precision keeps a map from depending on its batch.
             self._network = (
                 network_of(model).to(place, torch.float32 if place.type == "mps" else torch.float64).eval()
             )
-        if isinstance(self._network, PaperNetwork):
-            self._network.may_repeat = may_repeat
 
     def pick(self, batch: Batch[Numbers]) -> tuple[Picks, Numbers]:
         """The maps, and each document's chance of being in each class."""

@@ -59,8 +59,6 @@ class PaperNetwork(nn.Module):
     def __init__(self, variant: str, features: int, dimensions: int, classes: int, size: int) -> None:
         super().__init__()
         self.size, self.may_end = size, variant == "var"
-        # The paper lets the pointer choose a node twice. A map for a reader must not.
-        self.may_repeat = True
         self.convolutions = nn.ModuleList(
             DenseGCNConv(width, HIDDEN) for width in (dimensions + features, HIDDEN)
         )
@@ -87,7 +85,8 @@ class PaperNetwork(nn.Module):
             pick = choose(scores, temperature)
             row = nn.functional.pad(self.link_head(state, step), (0, self.size - step))
             last = torch.cat([(pick[:, None] @ places)[:, 0], row], -1)
-            if not self.may_repeat:
+            # The paper lets the pointer choose a node twice. A finished map must not, so only training does.
+            if not self.training:
                 barred = barred | (pick > 0.5)
             steps.append((scores, pick, row))
         scores, picks, rows = (torch.stack(column, 1) for column in zip(*steps, strict=True))
