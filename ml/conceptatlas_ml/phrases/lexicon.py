@@ -37,6 +37,8 @@ IS_TERM = 0.5
 _NESTED_WORD = 0.3
 _NESTED_PHRASE = 0.2
 _FRAGMENT_DISCOUNT = 0.4
+# From this termhood on, being capitalised in mid-sentence makes a term. "Figure" and "Section" stay below it.
+_NAME_TERMHOOD = 0.3
 
 
 @dataclass(frozen=True)
@@ -137,6 +139,11 @@ def learn_lexicon(parses: Iterable[pa.Table]) -> Lexicon:
     evidence = scoring.log_odds(survey.features, scoring.shipped_coefficients())
     evidence = scoring.with_background(evidence, counts["documents"], survey.ids, background)
     termhood = scoring.termhood(survey.ids, evidence, background)
+    # In a small corpus there is little other evidence for a name such as Transformer.
+    is_name = (counts["capitalised"] >= np.maximum(0.8 * counts["body_uses"], 5)) & (
+        termhood >= _NAME_TERMHOOD
+    )
+    termhood[is_name] = np.maximum(termhood[is_name], IS_TERM)
     termhood[survey.is_fragment] *= _FRAGMENT_DISCOUNT
 
     folded_into = fold_empty_heads(survey, termhood, background)
