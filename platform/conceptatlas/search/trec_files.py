@@ -1,6 +1,5 @@
 """Queries, relevance judgments and runs, in the layouts of TREC and BEIR."""
 
-import csv
 import json
 import math
 import re
@@ -10,105 +9,100 @@ from pathlib import Path
 from conceptatlas.errors import InputError
 from conceptatlas.formats.controls import visible
 from conceptatlas.readers.decoding import decode
-from conceptatlas.readers.files import Entry, find_files, open_entry
-from conceptatlas.readers.records import Problem, UnreadableError
+from conceptatlas.readers.records import UnreadableError
+from conceptatlas.search.line_files import LineFile, Row, unquoted
 
 Ranking = Sequence[tuple[str, float]]
 
-_ID_KEYS = ("_id", "id", "qid", "query_id", "query-id")
-_TEXT_KEYS = ("text", "query", "title", "question")
-_HEADING = re.compile(r"_?(q|query|topic|doc|document|corpus)?[-_ ]?(id|no)|query|topic", re.IGNORECASE)
-_SEPARATOR_HINT = re.compile(r'"?sep=.', re.IGNORECASE)
-_ITERATION = re.compile("Q?0")
+# Headings and JSON keys, in lower case and without punctuation. The earlier is preferred.
+_QUERY_ID = ("queryid", "qid", "topicid", "id", "topic")
+_QUERY_TEXT = ("text", "query", "question", "title")
+_DOCUMENT_ID = ("corpusid", "docid", "documentid", "docno", "pid", "document", "doc")
+_GRADE = ("score", "relevance", "rel", "grade", "label")
 _SPACE = re.compile(r"\s")
 
 
 def read_queries(path: str | Path) -> dict[str, str]:
-    """JSON Lines with `_id` and `text`, or lines of an id and a query."""
-    lines = _lines(path)
-    pairs = _json_queries(path, lines) if lines[0][1].startswith("{") else _tabled_queries(path, lines)
+    """JSON Lines with `_id` and `text`, a table with such headings, or lines of an id and a query."""
+    file = LineFile(path)
+    if file.lines[0][1].startswith(("{", "[")):
+        rows = list(_json_queries(file))
+    elif (headed := file.by_headings([_QUERY_ID, _QUERY_TEXT])) is not None:
+        rows = headed
+    else:
+        rows = list(_bare_queries(file))
     queries: dict[str, str] = {}
-    for number, identifier, text in pairs:
+    for number, (identifier, spaced) in rows:
+        text = " ".join(spaced.split())
         if not identifier or not text:
-            raise _fault(path, number, "a query needs an id and a text.")
+            raise file.fault(number, "a query needs an id and a text.")
         if queries.setdefault(identifier, text) != text:
-            raise _fault(path, number, f"another query already has the id {identifier!r}.")
+            raise file.fault(number, f"another query already has the id {identifier!r}.")
     return queries
 
 
-def _json_queries(path: str | Path, lines: list[tuple[int, str]]) -> Iterator[tuple[int, str, str]]:
-    for number, line in lines:
+def _json_queries(file: LineFile) -> Iterator[Row]:
+    for number, line in file.lines:
         try:
-            record = {key.lower(): value for key, value in json.loads(line).items() if value is not None}
+            given = json.loads(line).items()
         except (ValueError, AttributeError, RecursionError) as error:
-            raise _fault(path, number, "this is not a JSON object on one line.") from error
-        identifier, text = (
-            next((str(record[key]).strip() for key in keys if key in record), "")
-            for keys in (_ID_KEYS, _TEXT_KEYS)
+            raise file.fault(number, "this is not a JSON object on one line.") from error
+        record = {
+            re.sub(r"[\W_]", "", key).lower(): str(value).strip() for key, value in given if value is not None
+        }
+        yield (
+            number,
+            [next((record[key] for key in keys if key in record), "") for keys in (_QUERY_ID, _QUERY_TEXT)],
         )
-        yield number, identifier, text
 
 
-def _tabled_queries(path: str | Path, lines: list[tuple[int, str]]) -> Iterator[tuple[int, str, str]]:
-    for number, line in lines:
+def _bare_queries(file: LineFile) -> Iterator[Row]:
+    for number, line in file.lines:
         identifier, separator, text = [*re.split(r"( *[\t,;]\s*| +)", line, maxsplit=1), "", ""][:3]
-        if not separator.strip(" ") and identifier.isalpha() and not _HEADING.fullmatch(identifier):
-            raise _fault(
-                path, number, f"{identifier!r} does not look like an id. Write an id, a tab and the query."
+        if not separator.strip(" ") and identifier.isalpha():
+            raise file.fault(
+                number, f"{identifier!r} does not look like an id. Write an id, a tab and the query."
             )
-        if number != lines[0][0] or not _HEADING.fullmatch(_unquoted(identifier)):
-            yield number, _unquoted(identifier), _unquoted(text.rstrip("\t,; "))
-
-
-def _unquoted(cell: str) -> str:
-    quoted = re.fullmatch(r'"((?:[^"]|"")*)"', cell)
-    return quoted[1].replace('""', '"').strip() if quoted else cell
+        yield number, [unquoted(identifier), unquoted(text.rstrip("\t,; "))]
 
 
 def read_judgments(path: str | Path) -> dict[str, dict[str, float]]:
-    """Each query's documents and their grades, from `query document grade` or `query 0 document grade`."""
-    lines = _lines(path)
+    """Each query's documents and their grades."""
+    file = LineFile(path)
+    headed = file.by_headings([(*_QUERY_ID, "query"), _DOCUMENT_ID, _GRADE])
     judgments: dict[str, dict[str, float]] = {}
-    for number, line in lines:
-        cells = _cells(path, number, line)
-        if len(cells) not in (3, 4) or not all(cells):
-            raise _fault(path, number, "a judgment is `query document grade`, or `query 0 document grade`.")
-        if number == lines[0][0] and _HEADING.fullmatch(cells[0]):
-            _check_headings(path, number, cells)
-            continue
-        if (
-            len(cells) == 4
-            and cells[-1] == "0"
-            and cells[-2] in "01234"
-            and not _ITERATION.fullmatch(cells[1])
-        ):
-            raise _fault(
-                path, number, "the second of four columns must be 0, and the third the document's id."
-            )
-        query, document, grade = cells[0], cells[-2], _number(path, number, cells[-1], "grade")
+    for number, (query, document, cell) in _bare_judgments(file) if headed is None else headed:
+        if not query or not document:
+            raise file.fault(number, "a judgment needs a query's id and a document's id.")
+        grade = file.number(number, cell, "grade")
         if judgments.setdefault(query, {}).setdefault(document, grade) != grade:
-            raise _fault(path, number, f"{document!r} already has another grade for the query {query!r}.")
+            raise file.fault(number, f"{document!r} already has another grade for the query {query!r}.")
     return judgments
 
 
-def _check_headings(path: str | Path, number: int, headings: list[str]) -> None:
-    if not re.match(r"(?i)doc|corpus|p(assage|aper|id)|did", headings[-2]) or not re.match(
-        "(?i)q|t", headings[0]
-    ):
-        raise _fault(
-            path, number, "the columns must be the query's id, the document's id and the grade, in order."
-        )
+def _bare_judgments(file: LineFile) -> Iterator[Row]:
+    first = file.lines[0][1]
+    separator = next((mark for mark in "\t;," if first.count(mark) >= 2), None)
+    rows = file.cells(separator) if separator else ((number, line.split()) for number, line in file.lines)
+    for number, cells in rows:
+        if len(cells) not in (3, 4):
+            raise file.fault(number, "a judgment is `query document grade`, or `query 0 document grade`.")
+        # Some old collections write `query document 0 0`, which must not pass for judgments of document 0.
+        if len(cells) == 4 and cells[1] not in ("0", "Q0") and cells[2] in ("0", "1"):
+            raise file.fault(number, "the second of four columns must be 0, and the third the document's id.")
+        yield number, [cells[0], *cells[-2:]]
 
 
 def read_run(path: str | Path) -> dict[str, list[tuple[str, float]]]:
     """Each query's documents and scores, best first, from `query Q0 document rank score name`."""
+    file = LineFile(path)
     run: dict[str, list[tuple[str, float]]] = {}
-    for number, line in _lines(path):
+    for number, line in file.lines:
         cells = line.split()
         if len(cells) != 6:
-            raise _fault(path, number, "a line of a TREC run is `query Q0 document rank score name`.")
+            raise file.fault(number, "a line of a TREC run is `query Q0 document rank score name`.")
         query, document = (cell.replace("%20", " ") for cell in (cells[0], cells[2]))
-        run.setdefault(query, []).append((document, _number(path, number, cells[4], "score")))
+        run.setdefault(query, []).append((document, file.number(number, cells[4], "score")))
     return {query: sorted(hits, key=lambda hit: -hit[1]) for query, hits in run.items()}
 
 
@@ -141,51 +135,3 @@ def run_text(rankings: Mapping[str, Ranking], name: str) -> str:
 
 def _token(identifier: str) -> str:
     return _SPACE.sub("%20", visible(identifier))
-
-
-def _lines(path: str | Path) -> list[tuple[int, str]]:
-    """The numbered lines that hold something."""
-    if Path(path).is_dir():
-        raise InputError(f"{path} is a folder. Name the file in it.")
-    (entry,) = find_files([path])
-    assert isinstance(entry, Entry)
-    try:
-        text = open_entry(entry).text
-    except UnreadableError as error:
-        raise InputError(f"{path}: {error.cause}") from error
-    stripped = enumerate((line.strip() for line in text.split("\n")), 1)
-    lines = [
-        (number, line)
-        for number, line in stripped
-        if line.strip('\t,;" ') and not line.startswith("# ") and not _SEPARATOR_HINT.match(line)
-    ]
-    if not lines:
-        raise InputError(f"{path} is empty.")
-    return lines
-
-
-def _cells(path: str | Path, number: int, line: str) -> list[str]:
-    """An id may hold a comma, so a line that white space alone splits into enough cells is split there."""
-    spaced = re.split(r"[ \t]+", line)
-    if "\t" not in line and len(spaced) >= 3 and not re.search(r'[,;] | [,;]|^"', line):
-        return spaced
-    separator = next((mark for mark in "\t;," if mark in line), " ")
-    try:
-        cells = next(csv.reader([line.rstrip(separator)], delimiter=separator, skipinitialspace=True))
-    except csv.Error as error:
-        raise _fault(path, number, f"{error}.") from error
-    return spaced if separator == "\t" and len(cells) < 3 else [cell.strip() for cell in cells]
-
-
-def _number(path: str | Path, number: int, cell: str, what: str) -> float:
-    try:
-        value = float(cell)
-    except ValueError:
-        value = math.nan
-    if not math.isfinite(value):
-        raise _fault(path, number, f"the {what} {cell[:40]!r} is not a number such as 1 or 0.5.")
-    return value
-
-
-def _fault(path: str | Path, number: int, cause: str) -> InputError:
-    return InputError(str(Problem(str(path), f"line {number}", cause)))

@@ -26,6 +26,7 @@ def saved(tmp_path):
         '{"_id": 1, "text": "café, or tea; why?"}\n\n{"qid": "q2", "query": "the \\"best\\" parser"}',
         '1\tcafé, or tea; why?\nq2\tthe "best" parser\n',
         'query-id,text\n1,"café, or tea; why?"\n,\nq2,"the ""best"" parser"\n',
+        'Query\tNote\tID\ncafé,\xa0or tea; why?\tchecked\t1\nthe "best" parser\t\tq2\n',
         '1 café, or tea; why?\nq2 the "best" parser\n',
     ],
 )
@@ -49,6 +50,8 @@ def test_queries_read_alike_however_they_were_saved(saved, text, encode):
         "1 0 a 2\n1  0  b 0\nq2 Q0 a 1",
         "1 0 a\t2\n1 0 b\t0\nq2 0 a\t1",
         'sep=;\nQID;DocID;Rel\n"1";"a";2\n;;\n1;b;0\nq2;a;1.0\n',
+        "My labels\n\nscore,note,corpus-id,query-id\n2,x,a,1\n0,,b,1\n1,,a,q2\n",
+        "qid iteration docno rel\n1 0 a 2\n1 0 b 0\nq2 0 a 1\n",
         "1, a, 2\n1, b, 0\nq2, a, 1\n1, a, 2\n",
     ],
 )
@@ -69,7 +72,7 @@ def test_judgments_read_alike_in_each_layout(saved, text):
         (read_judgments, "1 a 1\n1 b high", "line 2: the grade 'high' is not a number"),
         (read_judgments, "1 a nan", "the grade 'nan' is not a number"),
         (read_judgments, "1 a 1\n1 a 2", "line 2: 'a' already has another grade"),
-        (read_judgments, "corpus-id\tquery-id\tscore\na\t1\t1", "line 1: the columns must be"),
+        (read_queries, "id,text\n1,tea, or coffee", "line 2: it has more cells than headings"),
         (read_judgments, "1 7 1 0\n1 8 1 0", "line 1: the second of four columns"),
         (read_run, "1 Q0 a 1 2.0", "line 1: a line of a TREC run is"),
     ],
