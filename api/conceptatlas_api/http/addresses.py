@@ -7,11 +7,13 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from werkzeug.routing import BaseConverter
 
+_UNDER_A_PAPER = ("map", "text", "similar", "references", "citations")
 _SLASH_OR_PERCENT = re.compile("(%2[fF]|%25)")
 
 
 class IdConverter(BaseConverter):
-    regex = r"[^/][\s\S]*?"
+    # It may hold slashes, but it does not end like the routes under a paper.
+    regex = r"[^/][\s\S]*?" + "".join(f"(?<!/{route})" for route in _UNDER_A_PAPER)
     part_isolating = False
     weight = 200
 

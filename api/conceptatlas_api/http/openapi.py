@@ -21,6 +21,7 @@ _FAILURES = {
     404: "The atlas does not hold what the request names.",
     409: "Too many jobs are waiting.",
     413: "The body is past the limit.",
+    414: "The address is too long.",
     415: "The body has another media type.",
     422: "The request is well formed, and cannot be done.",
     429: "Too many requests. Retry-After says when to try again.",
@@ -104,7 +105,7 @@ def _operation(operation: Operation, schemas: dict[Any, Json]) -> Json:
 
 
 def _failures(operation: Operation) -> list[int]:
-    codes = {400, 401, 403, 404, 422, 429, 503}
+    codes = {400, 401, 403, 404, 414, 422, 429, 503}
     if {"body", "files"} & operation.hints.keys():
         codes |= {413, 415}
     return sorted(codes | ({409} if operation.status == 202 else set()))

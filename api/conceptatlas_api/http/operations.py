@@ -124,10 +124,12 @@ def _body(model: type[BaseModel]) -> BaseModel:
 def _uploads(megabytes: int) -> Uploads:
     _expect("multipart/form-data")
     request.max_content_length = megabytes * MEGABYTE
-    request.max_form_parts = UPLOAD_FILES
+    request.max_form_parts = 2 * UPLOAD_FILES
     files = request.files.getlist("files")
-    if not files:
-        raise RefusalError(400, "invalid_request", "files: Send one or more files in parts named `files`.")
+    if not 1 <= len(files) <= UPLOAD_FILES:
+        raise RefusalError(
+            400, "invalid_request", f"files: Send 1 to {UPLOAD_FILES} files, in parts of that name."
+        )
     return [(file.filename or "", file.stream) for file in files]
 
 

@@ -12,12 +12,14 @@ from typing import Any
 
 from gunicorn import util
 from gunicorn.app.base import BaseApplication
+from gunicorn.http import message as parsing
 
 from conceptatlas.errors import InputError
 from conceptatlas_api.http.rates import RateLimiter
 from conceptatlas_api.http.settings import THREADS, ServerSettings
 
-LONGEST_REQUEST_LINE = 8190
+# An address holds a whole reading-list request, with all that its reader knows and has read.
+LONGEST_REQUEST_LINE = 65_536
 
 
 def serve(settings: ServerSettings, port: int, workers: int, announce: Callable[[str], None]) -> None:
@@ -70,6 +72,7 @@ class _Gunicorn(BaseApplication):  # type: ignore[misc]
         request_log.handlers, request_log.propagate = [logging.StreamHandler(sys.stderr)], False
         request_log.setLevel(logging.INFO)
         util.write_error = _write_error
+        parsing.MAX_REQUEST_LINE = LONGEST_REQUEST_LINE  # Else gunicorn offers only 8 KB, or no limit.
         context = Context(self._settings)
         threading.Thread(target=keep_warm, args=(context.snapshots,), daemon=True).start()
         return create_app(context, self._limiter)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from conceptatlas.browsing.paging import Page, Window
 from conceptatlas.browsing.papers import PaperLine, not_published, paper_lines
 from conceptatlas.browsing.records import Counted, Dependency, Relatives, Weighted, YearCount, records
+from conceptatlas.browsing.summary import contents
 from conceptatlas.snapshot import Snapshot
 
 RELATIVES_EACH = 12
@@ -27,7 +28,8 @@ class Concept:
 
 
 def concept_list(snapshot: Snapshot, window: Window) -> Page[Counted]:
-    return window.page(records(Counted, snapshot.rows("concept_list", **window.probing)))
+    listed = window.rows(snapshot, "concept_list", snapshot.load(contents).nodes["Concept"])
+    return Page(records(Counted, listed.items), listed.next_offset)
 
 
 def concept(snapshot: Snapshot, name: str) -> Concept:

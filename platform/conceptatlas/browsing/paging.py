@@ -4,6 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
+from conceptatlas.snapshot import Snapshot
+from conceptatlas_graphdb.graph import Row
+
 Item = TypeVar("Item")
 
 
@@ -20,14 +23,19 @@ class Window:
     offset: int = 0
     limit: int = 20
 
-    @property
-    def probing(self) -> dict[str, int]:
-        """Query parameters that ask for one row more, which shows whether another page follows."""
-        return {"offset": self.offset, "limit": self.limit + 1}
-
-    def page(self, from_offset: Sequence[Item]) -> Page[Item]:
-        more = len(from_offset) > self.limit
-        return Page(list(from_offset[: self.limit]), self.offset + self.limit if more else None)
-
     def cut(self, whole: Sequence[Item]) -> Page[Item]:
-        return self.page(whole[self.offset : self.offset + self.limit + 1])
+        end = self.offset + self.limit
+        return Page(list(whole[self.offset : end]), end if end < len(whole) else None)
+
+    def rows(self, snapshot: Snapshot, query: str, total: int | None = None, **parameters: str) -> Page[Row]:
+        """A page of a catalogue query that takes `offset` and `limit`. `total` is its number of rows, if known.
+
+        The embedded back end crashes when SKIP goes far past the last row, so without `total` none are skipped.
+        """
+        end = self.offset + self.limit
+        if total is None:
+            return self.cut(snapshot.rows(query, **parameters, offset=0, limit=end + 1))
+        if self.offset >= total:
+            return Page([], None)
+        rows = snapshot.rows(query, **parameters, offset=self.offset, limit=self.limit)
+        return Page(rows, end if end < total else None)

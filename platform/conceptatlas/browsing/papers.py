@@ -6,9 +6,11 @@ import numpy as np
 
 from conceptatlas.browsing.paging import Page, Window
 from conceptatlas.browsing.records import Named, Weighted, records
+from conceptatlas.browsing.summary import contents
 from conceptatlas.corpus import Corpus
 from conceptatlas.errors import ServiceError
 from conceptatlas.snapshot import Snapshot
+from conceptatlas_graphdb.graph import Row
 
 LONGEST_TEXT = 200_000
 _LINE = ("id", "title", "year", "authors", "venue", "url", "citation_count")
@@ -72,10 +74,17 @@ class MarkedText:
     mentions: list[Mention]
 
 
-def paper_lines(snapshot: Snapshot, query: str, window: Window, **parameters: str) -> Page[PaperLine]:
-    """The papers that a catalogue query lists."""
-    listed = window.page(snapshot.rows(query, **parameters, **window.probing))
-    corpus = snapshot.corpus
+def paper_list(snapshot: Snapshot, window: Window) -> Page[PaperLine]:
+    total = snapshot.load(contents).nodes["Document"]
+    return _as_lines(snapshot.corpus, window.rows(snapshot, "document_list", total))
+
+
+def paper_lines(snapshot: Snapshot, query: str, window: Window, id: str) -> Page[PaperLine]:
+    """The papers that a catalogue query lists for a node."""
+    return _as_lines(snapshot.corpus, window.rows(snapshot, query, id=id))
+
+
+def _as_lines(corpus: Corpus, listed: Page[Row]) -> Page[PaperLine]:
     lines = []
     for each in listed.items:
         row = corpus.row_of("documents", each["id"])

@@ -1,12 +1,15 @@
 import re
-import shutil
 import subprocess
 import sys
 from pathlib import Path
 
-from conceptatlas_api.http.app import OPERATIONS
-from tests.api.servers import eventually, serving
+import psutil
 
+from conceptatlas.store.folder import AtlasFolder
+from conceptatlas_api.http.app import OPERATIONS
+from tests.api.servers import serving
+
+TOKEN = "a-token-of-some-length"
 # Real names are mixed in, so that the answers that are checked are not all 404s.
 CONFIGURATION = """
 [checks.positive_data_acceptance]
@@ -15,30 +18,36 @@ expected-statuses = ["2xx", "401", "404", "409", "422"]
 [dictionaries]
 ids.values = ["N19-1423", "language-model", "t1", "jacob-devlin", "acl"]
 subjects.values = ["BERT", "machine translation", "language model"]
+topics.values = ["t1", "t2", "t3"]
 
 [parameters]
 "path.id" = { dictionary = "ids", probability = 0.8 }
 "query.q" = { dictionary = "subjects", probability = 0.5 }
+"query.start" = { dictionary = "subjects", probability = 0.8 }
+"query.goal" = { dictionary = "subjects", probability = 0.8 }
+"body.first" = { dictionary = "topics", probability = 0.8 }
+"body.second" = { dictionary = "topics", probability = 0.8 }
 """
 
 
-def test_schemathesis_finds_no_server_error_and_no_departure_from_the_document(example_atlas, tmp_path):
+def test_schemathesis_finds_no_server_error_and_no_departure_from_the_document(own_atlas, tmp_path):
     (tmp_path / "schemathesis.toml").write_text(CONFIGURATION)
-    atlas = shutil.copytree(example_atlas.path, tmp_path / "atlas")
-    with serving(
-        atlas, "--rate-limit", 0, environment={"CONCEPTATLAS_TOKEN": "a-token-of-some-length"}
-    ) as server:
-        signed = {"Authorization": "Bearer a-token-of-some-length"}
+    flags = ["--checks=all", "--phases=coverage,fuzzing", "--max-examples=10", "--generation-deterministic"]
+    flags += ["--no-color", "--header", f"Authorization: Bearer {TOKEN}"]
+    # With the writer's lock held, jobs are accepted and stay queued, and cost no time.
+    with (
+        AtlasFolder(own_atlas.path).writing(),
+        serving(own_atlas.path, "--rate-limit", 0, environment={"CONCEPTATLAS_TOKEN": TOKEN}) as server,
+    ):
         command = [sys.executable, "-m", "schemathesis.cli", "run", f"{server.address}/api/v1/openapi.json"]
-        flags = [
-            "--checks=all",
-            "--phases=coverage,fuzzing",
-            "--max-examples=10",
-            "--generation-deterministic",
-        ]
-        flags += ["--no-color", "--header", f"Authorization: {signed['Authorization']}"]
-        done = subprocess.run([*command, *flags], cwd=tmp_path, capture_output=True, text=True, timeout=900)
-        eventually(lambda: all(job["ended"] for job in server.ask("/jobs", headers=signed)[1]["items"]))
+        try:
+            done = subprocess.run(
+                [*command, *flags], cwd=tmp_path, capture_output=True, text=True, timeout=900
+            )
+        finally:
+            for child in psutil.Process(server.process.pid).children(recursive=True):
+                if "conceptatlas.jobs.running" in child.cmdline():
+                    child.kill()
     assert done.returncode == 0, done.stdout + done.stderr
     assert f"Tested: {len(OPERATIONS)}" in done.stdout
 

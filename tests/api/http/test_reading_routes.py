@@ -73,6 +73,12 @@ def test_paging_gives_each_item_once(client, path, label):
     assert len(ids) == len(set(ids)) == client.json("/info")["nodes"][label]
 
 
+@pytest.mark.parametrize("path", ["/documents", "/concepts", "/topics/t1/documents", "/venues/acl/documents"])
+@pytest.mark.parametrize("offset", [200_000, 10_000_000])
+def test_a_page_far_past_the_end_is_empty(client, path, offset):
+    assert client.json(path, offset=offset) == {"items": [], "next_offset": None}
+
+
 def test_pages_of_hits_join_up(client):
     whole = client.json("/search", q="parsing", limit=12)["items"]
     parts = [client.json("/search", q="parsing", limit=4, offset=offset)["items"] for offset in (0, 4, 8)]
@@ -142,6 +148,7 @@ def test_an_unknown_name_is_a_404_with_near_names(client):
         ("GET", "/jobs/7", 404, "no job 7"),
         ("GET", "/nowhere", 404, "no such route"),
         ("PUT", "/search", 405, "PUT"),
+        ("DELETE", "/documents/N19-1423/map", 405, "DELETE"),
         ("POST", "/maps", 415, "application/json"),
     ],
 )

@@ -116,7 +116,7 @@ def test_a_body_or_upload_past_its_limit_is_refused_and_nothing_is_kept(client_o
         client.post("/api/v1/documents", data={"files": (io.BytesIO(b"x" * 3 * 2**20), "big.txt")}),
         client.post("/api/v1/documents", data={"files": [(io.BytesIO(b"x"), "a.txt") for _ in range(501)]}),
     ]
-    assert [response.status_code for response in refusals] == [413, 413, 413]
+    assert [response.status_code for response in refusals] == [413, 413, 400]
     assert "limit of 2 MB" in refusals[0].text
     assert "limit of 3 MB and 500 files" in refusals[1].text
     assert client.json("/jobs")["items"] == []

@@ -39,7 +39,8 @@ def test_each_request_is_logged_as_a_line_of_json_without_its_query(server):
 
 
 def test_too_long_an_address_is_refused_in_the_usual_shape(server):
-    status, answer = server.ask("/search?q=" + "a" * 9000)
+    assert server.get("/reading-list?q=BERT" + "&read=N19-1423" * 4000)["entries"]
+    status, answer = server.ask("/search?q=" + "a" * 70_000)
     assert (status, answer["error"]["code"]) == (414, "invalid_request")
 
 

@@ -31,7 +31,7 @@ class MapQuery(Query):
 @routes("GET", "/documents")
 def list_documents(snapshot: Snapshot, query: Paging) -> Page[PaperLine]:
     """Every paper, in the order of the ids."""
-    return papers.paper_lines(snapshot, "document_list", query.window)
+    return papers.paper_list(snapshot, query.window)
 
 
 @routes("GET", "/documents/<id:id>")

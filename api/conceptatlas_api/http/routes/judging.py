@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import AfterValidator, Field, WithJsonSchema
 
 from conceptatlas.browsing.paging import Page
 from conceptatlas.judging import report, study
@@ -14,7 +14,11 @@ from conceptatlas_api.http.operations import Routes
 routes = Routes("Judging")
 
 Judge = Annotated[str, Field(min_length=1, max_length=80, description="The judge's name, in any case.")]
-Answer = Annotated[int, Field(ge=1, le=3)] | None
+_SCALE = {"type": "integer", "minimum": 1, "maximum": 3}
+# Read as a float, since to JSON 3.0 is the integer 3.
+Answer = (
+    Annotated[float, Field(ge=1, le=3, multiple_of=1), AfterValidator(int), WithJsonSchema(_SCALE)] | None
+)
 
 
 class JudgeQuery(Query):
@@ -50,7 +54,7 @@ def add_judgment(snapshot: Snapshot, body: PostedJudgment) -> Judgment:
 
     If either topic is not at all clear, the last three answers are dropped, as in Gordon et al.
     """
-    answers = Answers(**body.answers.model_dump())
+    answers = Answers(**dict(body.answers))
     return study.record_judgment(snapshot, body.judge, body.first, body.second, answers)
 
 

@@ -6,7 +6,7 @@ import { resultTable } from "../parts/result-table.js";
 import { button, columns, copyAddressButton, field, heading, nothing, problem, section, switcher } from "../parts/sections.js";
 
 // A longer address would be refused when it is opened.
-const LONGEST_ADDRESS = 7000;
+const LONGEST_ADDRESS = 60_000;
 
 export async function draw({ parameters, atlas }) {
   const schema = await get("/schema");
