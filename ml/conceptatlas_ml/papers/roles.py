@@ -70,7 +70,7 @@ _RULES: tuple[tuple[Role, str, tuple[str, ...]], ...] = (
         (
             rf"(?:\b(?:at|in|for|to) |@ ?)(?:the )?{_FEW_WORDS}(?:{_YEAR}|[a-z]+[-'’]?\d\d(?:\d\d)?)"
             r"(?: [\w-]+){0,5} (?:sub)?tasks?\b",
-            rf"\bsubmissions? (?:to|for|at) .*(?:\d\d|task)|\bsystem description\b|^team \S+ ?(?:at |@)",
+            r"\bsubmissions? (?:to|for|at) .*(?:\d\d|task)|\bsystem description\b|^team \S+ ?(?:at |@)",
             rf"\bparticipation (?:in|at|to) (?:the )?(?-i:[A-Z][a-z]*[A-Z])[\w-]* ?(?:{_YEAR}|\d\d)\b",
             r"^[^:]{1,40}(?: at |@ ?)(?-i:[\w*]*[A-Z][a-z]*[A-Z])[^:]{0,40}\d\d[^:]{0,25}:",
             r"\b(?:systems?|entry) (?:for|at|in) (?:the )?(?-i:[A-Z][a-z]*[A-Z])[\w-]*[ '’]*(?:19|20)?\d\d\b",

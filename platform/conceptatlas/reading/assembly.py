@@ -54,31 +54,28 @@ def subject_reason(library: Library, evidence: Evidence, subject: Subject) -> st
         users, about = library.by_concept.of(subject.concept)
         in_time = library.recommendable(evidence.until)[users]
         titles = int((about[in_time] > IN_TITLE).sum())
-        return f"Your subject. The term is in {counted(int(in_time.sum()), 'paper')} here, and in {counted(titles, 'title')}."
+        papers = counted(int(in_time.sum()), "paper")
+        return f"Your subject. The term is in {papers} here, and in {counted(titles, 'title')}."
     names = [library.text("concepts", "name", concept) for concept in subject.anchors]
     return f"Your subject. Its best matches are about {listed(names)}." if names else "Your subject."
 
 
 def _reading_order(library: Library, picks: list[Pick]) -> list[Pick]:
-    """The origin first and the goal last. Between them by year, and a cited paper before one that cites it."""
-    ranks = {"origin": 0, "goal": 2}
-    waiting = sorted(
-        picks,
-        key=lambda pick: (
-            ranks.get(pick.purpose, 1),
-            library.years[pick.row],
-            library.levels[pick.row],
-            pick.row,
-        ),
-    )
-    cites = library.citations_among([pick.row for pick in picks if pick.purpose not in ranks])
+    """By year, with a cited paper before one that cites it. An origin opens its year, and the goal is last."""
+
+    def place(pick: Pick) -> tuple[int, bool, float, int]:
+        year = int(library.years[pick.row])
+        return year, pick.purpose != "origin", float(library.levels[pick.row]), pick.row
+
+    waiting = sorted((pick for pick in picks if pick.purpose != "goal"), key=place)
+    cites = library.citations_among([pick.row for pick in waiting])
     order = []
     while waiting:
         free = (pick for pick in waiting if not any((pick.row, other.row) in cites for other in waiting))
         # Two papers may cite each other.
-        order.append(next((pick for pick in free if pick.purpose != "goal"), waiting[0]))
+        order.append(next(free, waiting[0]))
         waiting.remove(order[-1])
-    return order
+    return order + [pick for pick in picks if pick.purpose == "goal"]
 
 
 def _entry(paper: dict[str, Any], booktitle: str, reason: str, step: int) -> Entry:

@@ -1,5 +1,6 @@
 """Which prerequisites deserve a step of a list, and why each is there."""
 
+import re
 from collections.abc import Callable
 
 from conceptatlas.reading.assembly import Draft
@@ -15,6 +16,8 @@ _PER_LINK = 0.7
 _LEAST_SHARE = 0.25
 # A concept that several others need gains this share of each lesser need.
 _SHARED_NEED = 0.3
+# An edge's reason ends in a sentence from some paper, which is too long here and may be later than `until`.
+_QUOTATION = re.compile(r"(?<=”\.) In .+?: “.*”$", re.DOTALL)
 
 
 def choose_prerequisites(
@@ -93,7 +96,7 @@ def prerequisite_drafts(
 def why_needed(library: Library, links: list[Link]) -> str:
     """What needs a concept, and the evidence for the first of these links."""
     names = [library.text("concepts", "name", library.concept_row(link.concept)) for link in links]
-    return f"Needed for {listed(names)}. {links[0].reason}".strip() if links else ""
+    return f"Needed for {listed(names)}. {_QUOTATION.sub('', links[0].reason)}".strip() if links else ""
 
 
 def _anchor_ids(library: Library, subject: Subject) -> dict[str, float]:

@@ -37,7 +37,7 @@ def as_text(reading_list: ReadingList, width: int = 100, style: Style = lambda l
         add(step.reason, "detail", "  ")
         for entry in reading_list.entries_of(step):
             add(_dated_title(entry), "title", f"  {places[entry.id]:>{digits}}  ")
-            add(" · ".join(filter(None, (_byline(entry), entry.url or entry.id))), "detail", indent)
+            add(" · ".join(filter(None, (_byline(entry), _address(entry) or entry.id))), "detail", indent)
             add(entry.reason, "reason", indent)
     return "\n".join(lines) + "\n"
 
@@ -55,7 +55,7 @@ def as_markdown(reading_list: ReadingList) -> str:
 
 def _markdown_item(place: int, entry: Entry) -> str:
     details = ", ".join(filter(None, (_byline(entry), str(entry.year or ""))))
-    link = markdown_link(entry.title or entry.id, entry.url)
+    link = markdown_link(entry.title or entry.id, _address(entry))
     heading = f"{link} ({markdown_text(details)})" if details else link
     marker = f"{place}. "
     return f"{marker}{heading}  \n{' ' * len(marker)}{markdown_text(entry.reason)}"
@@ -63,6 +63,11 @@ def _markdown_item(place: int, entry: Entry) -> str:
 
 def _heading(step: Step) -> str:
     return f"Step {step.number}: {step.name}"
+
+
+def _address(entry: Entry) -> str:
+    """A database's own links carry a query, and often lie behind a login. The DOI is open to all."""
+    return f"https://doi.org/{entry.doi}" if entry.doi and ("?" in entry.url or not entry.url) else entry.url
 
 
 def _dated_title(entry: Entry) -> str:

@@ -55,9 +55,12 @@ class Reasons:
             return "The paper that you asked about."
         row = pick.row
         is_overview = self.library.roles[row] in (Role.SURVEY, Role.TUTORIAL)
-        history = "" if is_overview else self._introduction(row) or self._head_start(row)
-        support = self._cited_by_goal(row) or self._citations(row) or ("" if history else self._authors(row))
-        return f"{history or self._content(row)} {support}".strip()
+        origin, early = ("", "") if is_overview else (self._introduction(row), self._head_start(row))
+        cited = self._cited_by_goal(row) or self._citations(row)
+        if origin:
+            return origin if origin.endswith("cite it.") else f"{origin} {cited}".strip()
+        support = f"{early} {cited}".strip() or self._authors(row)
+        return f"{self._content(row)} {support}".strip()
 
     def _name(self, concept: int) -> str:
         return self.library.text("concepts", "name", concept)
@@ -76,12 +79,14 @@ class Reasons:
             since = (
                 f"{counted(later, 'other paper')} here {'has' if later == 1 else 'have'} used the term since"
             )
-            if uptake.introduced[claim]:
+            if uptake.introduced[claim] and claims.cue[claim]:
                 return f"Introduced {name}; {since}."
+            if uptake.introduced[claim]:
+                return f"Made {name} known; {since}, and {uptake.citing[claim]:,} of them cite it."
             if uptake.earliest[claim] and later >= (
                 2 if claims.concept[claim] in self.subject.anchors else 10
             ):
-                return f"The earliest paper here on {name}; {since}."
+                return f"The earliest here to write of “{name}”; {since}."
         return ""
 
     def _head_start(self, row: int) -> str:
@@ -90,21 +95,19 @@ class Reasons:
         if anchor is None:
             return ""
         concepts, about = library.by_document.of(row)
-        titled = concepts[about > IN_TITLE].tolist()
-        users, best = self._users(anchor), (float(_EARLY), "")
-        for concept in titled:
-            if concept != anchor and (
-                _overlap(self._name(concept), self._name(anchor)) or not self._is_term(concept)
-            ):
+        subject, users, best = self._name(anchor), self._users(anchor), (float(_EARLY), "")
+        for concept in concepts[about > IN_TITLE].tolist():
+            name = self._name(concept)
+            if concept != anchor and (_overlap(name, subject) or not self._is_term(concept)):
                 continue
             years = library.years[np.intersect1d(users, self._users(concept), assume_unique=True)]
             before, after = int((years < year).sum()), int((years > year).sum())
-            terms = listed([self._name(each) for each in dict.fromkeys((concept, anchor))])
-            use = "use the term" if concept == anchor else "use both terms"
-            text = (
-                f"Early work on {terms}: {counted(after, 'later paper')} here {use}, and {before:,} earlier."
+            # All of a subject's first years are early on the subject itself, so that takes more.
+            lead = after / (before + 1) / (10 if concept == anchor else 1)
+            early = f"Early on {subject}" if concept == anchor else f"Early to join {name} and {subject}"
+            best = max(
+                best, (lead, f"{early}: {after:,} such papers here are newer, and {before or 'none'} older.")
             )
-            best = max(best, (after / (before + 1.0), text))
         return best[1]
 
     def _is_term(self, concept: int) -> bool:
@@ -122,19 +125,19 @@ class Reasons:
         concepts, about = library.by_document.of(row)
         # A phrase that few papers share is seldom a name, and one that very many share says little.
         uses = library.by_concept.sizes(concepts)
-        telling = about * np.log1p(np.minimum(uses, 8)) * np.log1p(len(library) / uses)
+        telling = about * np.log(np.minimum(uses, 8) + 0.1) * np.log1p(len(library) / uses)
         names = []
         if anchor is not None and about[concepts == anchor][0] >= 0.25:
             names.append(self._name(anchor))
+        recent = library.years[row] != UNDATED and abs(self.evidence.now - library.years[row]) < RECENT_YEARS
+        kind = _KINDS.get(Role(library.roles[row]), "Recent work on" if recent else "On")
         for concept in concepts[np.argsort(-telling, kind="stable")[:10]].tolist():
             name = self._name(concept)
-            if self._is_term(concept) and not any(_overlap(name, said) for said in names):
+            if self._is_term(concept) and not any(_overlap(name, said) for said in (*names, kind)):
                 names.append(name)
         if not names:
             return "Its words match the subject."
-        recent = library.years[row] != UNDATED and abs(self.evidence.now - library.years[row]) < RECENT_YEARS
-        kind = _KINDS.get(Role(library.roles[row]), "Recent work on" if recent else "On")
-        return f"{kind} {names[0]}, with {listed(names[1:3])}." if names[1:] else f"{kind} {names[0]}."
+        return f"{kind} {listed(names[:3])}."
 
     def _cited_by_goal(self, row: int) -> str:
         cites = self.goal is not None and (self.goal, row) in self.library.citations_among([self.goal, row])
@@ -147,7 +150,7 @@ class Reasons:
             return f"Its source counts {counted(anywhere, 'citation')}."
         if here:
             return f"Cited by {counted(here, 'paper')} here."
-        return f"Cited by name and year in the text of {counted(named, 'paper')} here." if named > 1 else ""
+        return f"{named:,} papers here cite it in their text." if named > 1 else ""
 
     def _authors(self, row: int) -> str:
         """The author with the most other papers on the subject."""
@@ -157,9 +160,8 @@ class Reasons:
             return ""
         users = library.by_concept.of(anchor)[0]
         users = users[self.evidence.visible[users] & (users != row)]
-        counts = np.bincount(
-            library.authors.members[spans(library.authors.starts, users)[0]], minlength=authors.max() + 1
-        )
+        writers = library.authors.members[spans(library.authors.starts, users)[0]]
+        counts = np.bincount(writers, minlength=authors.max() + 1)
         best = authors[counts[authors].argmax()]
         if counts[best] < 2:
             return ""

@@ -9,10 +9,10 @@ from conceptatlas.reading.library import Library, Values
 from conceptatlas_ml.retrieval.terms import query_words, stem
 
 # What a paper's score loses for a chosen title that has all its words, for each chosen paper that shares an
-# author, and for each of its step's papers from the same year.
-SAME_WORDS = 2.0
-SAME_AUTHORS = 0.2
-SAME_YEAR = 0.1
+# author, and for each from the same year.
+_SAME_WORDS = 1.5
+_SAME_AUTHORS = 0.1
+_SAME_YEAR = 0.05
 
 
 @dataclass(frozen=True)
@@ -98,7 +98,7 @@ class Selection:
         words = max((len(own & other.words) for other in chosen), default=0) / (len(own) + 1)
         authors = sum(not profile.authors.isdisjoint(other.authors) for other in chosen)
         years = sum(profile.year == other.year for other in chosen)
-        return SAME_WORDS * words + SAME_AUTHORS * min(authors, 5) + SAME_YEAR * min(years, 8)
+        return _SAME_WORDS * words + _SAME_AUTHORS * min(authors, 8) + _SAME_YEAR * min(years, 10)
 
     def _profile(self, row: int) -> _Profile:
         if row not in self._profiles:

@@ -8,6 +8,7 @@ import numpy as np
 from conceptatlas.errors import NotFoundError
 from conceptatlas.reading.library import Library, Values
 from conceptatlas.search.lexical import bm25_scores, query_coverage, unknown_words, word_index
+from conceptatlas_ml.papers.aboutness import IN_TITLE
 from conceptatlas_ml.retrieval.postings import best, spans
 from conceptatlas_ml.retrieval.terms import query_words
 
@@ -15,6 +16,7 @@ from conceptatlas_ml.retrieval.terms import query_words
 _FEEDBACK_PAPERS = 30
 _FEEDBACK_WORDS = 30
 _LEAST_SIMILAR = 0.4
+_FEW_TITLES = 40
 _ANCHORS = 4
 _ENDINGS = ("ing", "er", "or", "ion")
 _ENDING = re.compile(f"(?:{'|'.join(_ENDINGS)})$")
@@ -39,7 +41,7 @@ def subject_of(library: Library, query: str, allowed: Values) -> Subject:
         return _paper_subject(library, paper, allowed)
     concept = library.snapshot.names.find_concept(query)
     if concept is not None and len(library.by_concept.of(concept)[0]):
-        return _widened(library, concept_subject(library, concept), allowed)
+        return wide_subject(library, concept, allowed)
     return _keyword_subject(library, query, allowed)
 
 
@@ -48,16 +50,21 @@ def concept_subject(library: Library, concept: int) -> Subject:
     return Subject(library.text("concepts", "name", concept), library.about(concept), {concept: 1.0}, concept)
 
 
-def _widened(library: Library, subject: Subject, allowed: Values) -> Subject:
-    """With the papers on kindred concepts, such as SQuAD for question answering, and then similar papers."""
-    assert subject.concept is not None
+def wide_subject(library: Library, concept: int, allowed: Values) -> Subject:
+    """With the papers on kindred concepts (SQuAD, for question answering), those that word it otherwise
+    ("unsupervised dependency parsing", for "unsupervised parsing"), and last the merely similar."""
+    subject = concept_subject(library, concept)
     relevance = subject.relevance.copy()
-    for concept, kinship in _kindred_concepts(library, subject.concept).items():
-        papers, about = library.by_concept.of(concept)
+    # The fewer titles hold the very term, the likelier it is that others write it differently.
+    trust = 0.7 + 0.3 * _FEW_TITLES / (_FEW_TITLES + int((relevance[allowed] > IN_TITLE).sum()))
+    for other, kinship in _kindred_concepts(library, concept).items():
+        papers, about = library.by_concept.of(other)
         relevance[papers] = np.maximum(relevance[papers], kinship * about)
+    if " " in subject.name:
+        worded = _keyword_relevance(library, subject.name, allowed)
+        relevance = np.maximum(relevance, trust * worded * (worded > _LEAST_SIMILAR))
     similar = _feedback(library, relevance * allowed, 100) * allowed
-    relevance = np.maximum(relevance, np.where(similar > _LEAST_SIMILAR, 0.3 * similar, 0))
-    return replace(subject, relevance=relevance)
+    return replace(subject, relevance=np.maximum(relevance, 0.3 * similar * (similar > _LEAST_SIMILAR)))
 
 
 def _kindred_concepts(library: Library, concept: int) -> dict[int, float]:
@@ -78,8 +85,7 @@ def _kindred_concepts(library: Library, concept: int) -> dict[int, float]:
 
 def _keyword_subject(library: Library, query: str, allowed: Values) -> Subject:
     notes = _coverage_notes(library, query)
-    matches = _scaled(bm25_scores(library.snapshot, query) * allowed)
-    relevance = _scaled((matches + _feedback(library, matches, _FEEDBACK_PAPERS)) * (matches > 0))
+    relevance = _keyword_relevance(library, query, allowed)
     papers = best(relevance, _FEEDBACK_PAPERS)
     concepts, totals = library.by_document.sparse_total(papers, relevance[papers] ** 4)
     typical = dict(zip(concepts.tolist(), (totals * _rarity(library, concepts)).tolist(), strict=True))
@@ -90,6 +96,11 @@ def _keyword_subject(library: Library, query: str, allowed: Values) -> Subject:
     least = 0.2 * max(typical.values(), default=0)
     anchors = {concept: weight for concept, weight in named.items() if weight >= least}
     return Subject(query, relevance, _strongest(anchors or typical), notes=notes)
+
+
+def _keyword_relevance(library: Library, query: str, allowed: Values) -> Values:
+    matches = _scaled(bm25_scores(library.snapshot, query) * allowed)
+    return _scaled((matches + _feedback(library, matches, _FEEDBACK_PAPERS)) * (matches > 0))
 
 
 def _feedback(library: Library, scores: Values, papers: int) -> Values:

@@ -1,6 +1,6 @@
 """Which papers a step gets."""
 
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass
 
 import numpy as np
 
@@ -13,41 +13,30 @@ from conceptatlas_ml.papers.role_names import Role
 
 RECENT_YEARS = 3
 # Of the subject's papers, the shares of landmarks and of recent work. The rest are the best of any age.
-_SHARES = {"beginner": (0.55, 0.05), "intermediate": (0.35, 0.15), "advanced": (0.1, 0.45)}
+_SHARES = {"beginner": (0.55, 0.05), "intermediate": (0.35, 0.1), "advanced": (0.1, 0.45)}
 # What a paper's score gains for each unit of its own level.
 _LEVEL_WEIGHTS = {"beginner": -1.5, "intermediate": 0.0, "advanced": 1.0}
 # A survey or a recent paper gets its reserved place if its score is this close to the last that would get in.
 _MARGIN = 1.5
 _LESSON_SHORTLIST = 60
+# What a prerequisite's paper loses for using the subject's term, and for being newer than the subject's origin.
+_PRESUPPOSES = 2.0
+_CITED_BY_ORIGIN = 2.0
+
+_LANDMARK: Weights = {"relevance": 3, "importance": 0.7, "following": 0.7, "expertise": 0.6, "focus": 0.5}
+_LESSON: Weights = {"relevance": 5, "importance": 0.7, "following": 0.7, "focus": 1.5, "level": -1}
 
 
 @dataclass(frozen=True)
 class Scoring:
-    """The weights of the signals, for each purpose that a paper may serve."""
+    """The weights of the signals for the subject's papers but its landmarks. The benchmark varies them."""
 
-    current: Weights = field(
-        default_factory=lambda: {
-            "relevance": 3, "importance": 0.5, "following": 0.5, "expertise": 1, "focus": 1, "recency": 3.5,
-        }
-    )  # fmt: skip
-    landmark: Weights = field(
-        default_factory=lambda: {
-            "relevance": 3,
-            "importance": 0.7,
-            "following": 0.7,
-            "expertise": 0.4,
-            "focus": 0.5,
-        }
-    )
-    lesson: Weights = field(
-        default_factory=lambda: {
-            "relevance": 5,
-            "importance": 0.7,
-            "following": 0.7,
-            "focus": 1.5,
-            "level": -1,
-        }
-    )
+    relevance: float = 3
+    importance: float = 0.5
+    following: float = 0.5
+    expertise: float = 1
+    focus: float = 1
+    recency: float = 3.5
 
 
 class Syllabus:
@@ -78,18 +67,25 @@ class Syllabus:
         return self.origin(concept) or self.lessons(concept, 1, subject)
 
     def lessons(self, concept: int, count: int, subject: Subject) -> list[Pick]:
-        """Papers that teach a prerequisite, and are not themselves about the subject."""
+        """Papers that teach a prerequisite without presupposing the subject."""
+        library = self._library
+        on_subject = np.zeros(len(library)) if subject.concept is None else library.about(subject.concept)
         if concept not in self._teachers:
-            about = self._library.about(concept) * self._allowed
-            if subject.concept is not None:
-                about[self._library.about(subject.concept) > IN_TITLE] = 0
-            self._teachers[concept] = candidates_for(self._library, self._evidence, about, _LESSON_SHORTLIST)
-        candidates = self._teachers[concept]
-        scores = candidates.scores(self._scoring.lesson)
-        if subject.concept is not None:
-            scores -= 4 * self._library.about(subject.concept)[candidates.rows]
-        name = self._library.text("concepts", "name", concept)
-        return self.selection.take(candidates.rows, scores, count, "lesson", name)
+            about = library.about(concept) * self._allowed * (on_subject <= IN_TITLE)
+            self._teachers[concept] = candidates_for(library, self._evidence, about, _LESSON_SHORTLIST)
+        rows = self._teachers[concept].rows
+        scores = self._teachers[concept].scores(_LESSON) - _PRESUPPOSES * (on_subject[rows] > 0)
+        first = (
+            subject.paper if subject.concept is None else library.introducer(subject.concept, self._evidence)
+        )
+        if first is not None:
+            cited = [
+                row for citing, row in library.citations_among([first, *rows.tolist()]) if citing == first
+            ]
+            scores += _CITED_BY_ORIGIN * np.isin(rows, cited) - _PRESUPPOSES * (
+                library.years[rows] > library.years[first]
+            )
+        return self.selection.take(rows, scores, count, "lesson", library.text("concepts", "name", concept))
 
     def on_subject(self, subject: Subject, count: int) -> list[Pick]:
         """A survey, landmarks, recent work, and then the best of the rest."""
@@ -99,8 +95,8 @@ class Syllabus:
         if count <= 0 or not len(rows):
             return []
         by_level = {"level": _LEVEL_WEIGHTS[self._level]}
-        landmark = candidates.scores(self._scoring.landmark | by_level)
-        current = candidates.scores(self._scoring.current | by_level)
+        landmark = candidates.scores(_LANDMARK | by_level)
+        current = candidates.scores(asdict(self._scoring) | by_level)
         good = current >= np.sort(current)[-min(count, len(rows))] - _MARGIN
         is_recent = np.abs(self._evidence.now - library.years[rows]) < RECENT_YEARS
         is_survey = np.isin(library.roles[rows], (Role.SURVEY, Role.TUTORIAL))

@@ -38,6 +38,9 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
     uses = Uses(*(corpus.array("uses", name)[rows] for name in ("document", "concept", "in_title")))
     timeline = Timeline.of(uses.concept, years[uses.document])
     is_name = pc.match_substring_regex(corpus.column("concepts", "name"), r"\p{Lu}")
+    is_phrase = pc.match_substring(corpus.column("concepts", "id"), "-").to_numpy(zero_copy_only=False)
+    # One word inside a longer phrase is seldom an idea by itself.
+    stands_alone = (corpus.array("uses", "whole")[rows] > 0) | (uses.in_title & is_phrase[uses.concept])
     claims = find_claims(
         uses,
         _whole_mentions(corpus, uses),
@@ -45,8 +48,7 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
         years=years,
         texts=corpus.column("texts", "text").fill_null("").to_pylist(),
         is_name=is_name.to_numpy(zero_copy_only=False),
-        eligible=~np.isin(roles, _INTRODUCE_NOTHING)[uses.document]
-        & (uses.in_title | (corpus.array("uses", "whole")[rows] > 0)),
+        eligible=~np.isin(roles, _INTRODUCE_NOTHING)[uses.document] & stands_alone,
     )
     citing = citing_uses(
         claims, uses, corpus.array("citations", "source"), corpus.array("citations", "target"), years

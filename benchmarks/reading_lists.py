@@ -1,0 +1,115 @@
+"""How many of the papers that tutorial presenters recommend are in our reading lists, beside BM25.
+
+    python -m benchmarks.reading_lists DATA_FOLDER --atlas DIR [--tune]
+
+The atlas holds the Anthology. Each list is asked for with its three queries, with `until` set to the
+tutorial's year and the tutorial's own paper left out. `--tune` also picks the weights for each list from a
+grid, on the other lists alone.
+"""
+
+import argparse
+import json
+from dataclasses import dataclass
+from itertools import product
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.intervals import mean_interval, paired_interval
+from conceptatlas.reading.library import library_of
+from conceptatlas.reading.planning import reading_list
+from conceptatlas.reading.results import ReadingList
+from conceptatlas.reading.syllabus import Scoring
+from conceptatlas.search.lexical import bm25_scores
+from conceptatlas.snapshot import Snapshot, Snapshots
+from conceptatlas_ml.dependencies.edges import Values
+from conceptatlas_ml.retrieval.postings import best
+
+SIZE = 20
+# Computed from the answers that the authors of ACL-rlg published for each system.
+PUBLISHED = {"Semantic Scholar": 0.141, "GPT-4o": 0.114, "Google Scholar": 0.047}
+GRID = [
+    Scoring(relevance=relevance, importance=importance, expertise=expertise, recency=recency)
+    for relevance, importance, expertise, recency in product((2, 4), (0.3, 0.7), (0.5, 1.5), (2, 5))
+]
+
+
+@dataclass(frozen=True)
+class Tutorial:
+    id: str
+    year: int
+    title: str
+    queries: list[str]
+    papers: list[str]
+
+    def recall(self, found: list[str]) -> float:
+        return len(set(found) & set(self.papers)) / len(self.papers)
+
+
+def read_tutorials(data: Path) -> list[Tutorial]:
+    lines = (data / "reading-lists.jsonl").read_text(encoding="utf-8").splitlines()
+    return sorted((Tutorial(**json.loads(line)) for line in lines), key=lambda tutorial: tutorial.year)
+
+
+def our_lists(
+    snapshot: Snapshot, tutorial: Tutorial, depth: int | None, scoring: Scoring
+) -> list[ReadingList]:
+    own = [] if snapshot.corpus.row_of("documents", tutorial.id) is None else [tutorial.id]
+    return [
+        reading_list(snapshot, query, size=SIZE, until=tutorial.year, read=own, depth=depth, scoring=scoring)
+        for query in tutorial.queries
+    ]
+
+
+def measure(snapshot: Snapshot, tutorials: list[Tutorial], depth: int | None, scoring: Scoring) -> Values:
+    """For each tutorial, the mean recall of its lists and their mean share of prerequisites."""
+    figures = []
+    for tutorial in tutorials:
+        lists = our_lists(snapshot, tutorial, depth, scoring)
+        recalls = [tutorial.recall([entry.id for entry in each.entries]) for each in lists]
+        shares = [sum(entry.step < len(each.steps) for entry in each.entries) / SIZE for each in lists]
+        figures.append((np.mean(recalls), np.mean(shares)))
+    return np.array(figures)
+
+
+def bm25_recall(snapshot: Snapshot, tutorial: Tutorial) -> float:
+    ids, in_time = snapshot.corpus.column("documents", "id"), library_of(snapshot).years <= tutorial.year
+    recalls = []
+    for query in tutorial.queries:
+        found = ids.take(best(bm25_scores(snapshot, query) * in_time, SIZE + 1)).to_pylist()
+        recalls.append(tutorial.recall([each for each in found if each != tutorial.id][:SIZE]))
+    return float(np.mean(recalls))
+
+
+def left_out(recalls: Values) -> Values:
+    """Each list's recall under the setting (a row) that is best on all the other lists (the columns)."""
+    on_the_others = recalls.sum(axis=1, keepdims=True) - recalls
+    return np.asarray(recalls[on_the_others.argmax(axis=0), np.arange(recalls.shape[1])])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("data", type=Path, metavar="DATA_FOLDER")
+    parser.add_argument("--atlas", type=Path, required=True, help="an atlas of the Anthology")
+    parser.add_argument("--tune", action="store_true", help="also tune, leaving one list out (takes minutes)")
+    arguments = parser.parse_args()
+    snapshot, tutorials = Snapshots(arguments.atlas).current(), read_tutorials(arguments.data)
+
+    bm25 = [bm25_recall(snapshot, tutorial) for tutorial in tutorials]
+    print(f"{len(tutorials)} lists{'':30}{f'recall@{SIZE}':24}{'over BM25':24}on prerequisites")
+    for name, depth in (("depth 0", 0), ("default", None)):
+        recall, share = measure(snapshot, tutorials, depth, Scoring()).T
+        gain = paired_interval(recall, bm25)
+        print(f"{name:38}{mean_interval(recall)!s:24}{gain!s:24}{mean_interval(share)}", flush=True)
+        if arguments.tune:
+            tuned = left_out(np.array([measure(snapshot, tutorials, depth, each)[:, 0] for each in GRID]))
+            print(
+                f"{name + ', tuned on the other lists':38}{mean_interval(tuned)!s:24}{paired_interval(tuned, bm25)}"
+            )
+    print(f"{'BM25':38}{mean_interval(bm25)}")
+    for name, published in PUBLISHED.items():
+        print(f"{name + ' (published answers)':38}{published}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,79 @@
+"""Whether reading lists are in the right order, by LectureBank's pairs and by citations.
+
+    python -m benchmarks.reading_order DATA_FOLDER --atlas DIR
+
+It asks for a list on every LectureBank concept that the atlas holds. The model behind DEPENDS_ON is fitted
+to no pair of LectureBank concepts, so every pair is held out. Citations come from acl-full-text; they are
+held out too unless the atlas was built with them.
+"""
+
+import argparse
+import csv
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import combinations
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.intervals import mean_interval
+from benchmarks.prerequisite_labels import read_set
+from conceptatlas.reading.planning import reading_list
+from conceptatlas.snapshot import Snapshots
+
+Pair = tuple[str, str]
+
+
+def agreement(orders: Iterable[Sequence[str | None]], pairs: set[Pair]) -> dict[Pair, float]:
+    """For each distinct pair (first, second) that some order holds, the share of those that keep to it."""
+    verdicts: defaultdict[Pair, list[bool]] = defaultdict(list)
+    for order in orders:
+        for earlier, later in combinations([each for each in order if each], 2):
+            right, wrong = (earlier, later) in pairs, (later, earlier) in pairs
+            if right != wrong:
+                verdicts[(earlier, later) if right else (later, earlier)].append(right)
+    return {pair: float(np.mean(each)) for pair, each in sorted(verdicts.items())}
+
+
+def report(name: str, shares: dict[Pair, float]) -> None:
+    print(f"{name:58}{len(shares):>6} pairs   {mean_interval(list(shares.values()))}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("data", type=Path, metavar="DATA_FOLDER")
+    parser.add_argument("--atlas", type=Path, required=True, help="an atlas of the Anthology")
+    arguments = parser.parse_args()
+    snapshot = Snapshots(arguments.atlas).current()
+    corpus = snapshot.corpus
+    ids, uses = corpus.column("concepts", "id").to_pylist(), corpus.array("concepts", "uses")
+
+    labelled = read_set(arguments.data / "prerequisites" / "lecturebank", snapshot.names)
+    edges = labelled.in_atlas()
+    true = zip(edges.target[labelled.true].tolist(), edges.source[labelled.true].tolist(), strict=True)
+    prerequisites = {(ids[first], ids[second]) for first, second in true}
+    subjects = sorted(
+        {ids[row] for row in labelled.concepts.tolist() if corpus.array("concepts", "listed")[row]}
+    )
+    lists = [
+        reading_list(snapshot, subject, level=level) for subject in subjects for level in (None, "beginner")
+    ]
+    print(f"{len(lists)} lists: {len(subjects)} subjects, by default and for a beginner. Chance is 0.5.")
+
+    steps = [[step.concept for step in each.steps] for each in lists]
+    report("LectureBank: the prerequisite's step is first", agreement(steps, prerequisites))
+    commonness = dict(zip(ids, uses.tolist(), strict=True))
+    by_use = [sorted(filter(None, order), key=lambda concept: -commonness[concept]) for order in steps]
+    report("  the same steps, the most used concept first", agreement(by_use, prerequisites))
+
+    with (arguments.data / "acl-full-text" / "citations.csv").open(encoding="utf-8", newline="") as file:
+        citations = {(row["cited"], row["citing"]) for row in csv.DictReader(file)}
+    print(f"The atlas holds {len(corpus.array('citations', 'source')):,} citations.")
+    papers = [[entry.id for entry in each.entries] for each in lists]
+    report("Citations: the cited paper is first", agreement(papers, citations))
+    within = [[entry.id for entry in each.entries_of(step)] for each in lists for step in each.steps]
+    report("  within a step", agreement(within, citations))
+
+
+if __name__ == "__main__":
+    main()
