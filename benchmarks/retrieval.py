@@ -21,7 +21,7 @@ from numpy.typing import NDArray
 from benchmarks.intervals import RESAMPLES, Interval
 from conceptatlas import Atlas
 from conceptatlas.search.engine import Engine
-from conceptatlas.search.evaluation import judged_queries, rank_with_each_system
+from conceptatlas.search.evaluation import Rankings, judged_queries, rank_with_each_system
 from conceptatlas.search.searching import rerank
 from conceptatlas.snapshot import Snapshot, Snapshots
 from conceptatlas_ml.retrieval.expansion import feedback_hits
@@ -78,9 +78,11 @@ def measure(folder: Path, atlas: Path) -> dict[str, Values]:
         raise SystemExit(f"{atlas} has no text vectors.")
     queries, judgments = judged_queries(snapshot, folder / "queries.jsonl.gz", folder / "qrels.tsv")
     theirs = peer_hits(folder / "corpus.jsonl.gz", queries)
+    scored: Rankings = {PEER: dict(theirs)}
+    scored |= rank_with_each_system(snapshot, queries)
     rankings = {
         system: {query: [document for document, _ in hits] for query, hits in own.items()}
-        for system, own in {PEER: theirs, **rank_with_each_system(snapshot, queries)}.items()
+        for system, own in scored.items()
     }
     rankings[WORD_FEEDBACK] = {query: with_word_feedback(snapshot, text) for query, text in queries.items()}
     rankings["bm25s's top 100, reranked"] = {

@@ -50,7 +50,7 @@ class VectorIndex:
         return self.levels[rows].astype(np.float32) @ (query * self.step)
 
     def vector(self, row: int) -> Scores:
-        return np.multiply(self.levels[row], self.step, dtype=np.float32)
+        return np.asarray(self.levels[row] * self.step, np.float32)
 
 
 def _signs(vectors: Scores, centre: Scores) -> NDArray[np.uint64]:

@@ -9,6 +9,7 @@ from conceptatlas.exports.map_records import Record, json_line, map_records
 from conceptatlas.exports.selection import rows_of
 from conceptatlas.search.results import WeightedConcept
 from conceptatlas.store.files import json_text
+from conceptatlas_ml.retrieval.terms import query_words
 
 # Both engines refuse a request over 100 MB, and an `_id` over 512 bytes.
 MAX_FILE_BYTES = 20_000_000
@@ -75,8 +76,15 @@ def _feature(*concept_ids: str) -> str:
 def query_body(query: str, concepts: Sequence[WeightedConcept]) -> Record:
     """A request for `_search`: the query's words, and a bonus for each concept that a map holds."""
     words = {"multi_match": {"query": query, "fields": ["title", "text", "concepts"], "type": "most_fields"}}
+    # The words' score grows with their number, so the bonuses have to as well.
+    scale = len(query_words(query)) / 2
     bonuses = [
-        {"rank_feature": {"field": f"concept_weights.{_feature(concept.id)}", "boost": concept.weight}}
+        {
+            "rank_feature": {
+                "field": f"concept_weights.{_feature(concept.id)}",
+                "boost": scale * concept.weight,
+            }
+        }
         for concept in concepts
     ]
     return {"query": {"bool": {"should": [words, *bonuses]}}}
