@@ -16,8 +16,9 @@ import numpy as np
 
 from benchmarks.intervals import Interval, bootstrap, mean_interval, ratio_interval
 from benchmarks.prerequisite_labels import LabelledSet, model_labels, read_set
+from conceptatlas.pair_scores import PairScores
 from conceptatlas.pipeline.task import Inputs
-from conceptatlas.prerequisites import dependency_scores, load_statistics
+from conceptatlas.prerequisites import dependency_scores
 from conceptatlas.snapshot import Snapshot, Snapshots
 from conceptatlas.stages import concept_relations
 from conceptatlas_ml.dependencies.edges import Edges, Mask, Rows, Values
@@ -99,18 +100,22 @@ def lecturebank(data: Path, anthology: Snapshot, arxiv: Snapshot) -> None:
     print(
         f"dependency_scores: {len(shipped):,} pairs in {time.process_time() - started:.1f} CPU-s, from cold."
     )
-    features = anthology.load(load_statistics).remote_features(labelled.in_atlas())
+    features = anthology.load(PairScores).statistics.remote_features(labelled.in_atlas())
     examples, _ = training_examples(data, anthology.corpus, arxiv.corpus)
     ids = anthology.corpus.column("concepts", "id").take(labelled.concepts).to_pylist()
     held_out = held_out_scores(examples, ids, labelled.pairs, features)
-    report(
-        "LectureBank", labelled, features, {"ours, concepts held out": held_out, "ours, as fitted": shipped}
-    )
+    with_edges = anthology.load(PairScores).with_edges(labelled.in_atlas(), held_out)
+    ours = {
+        "ours, concepts held out": with_edges,
+        "  without the stored edges": held_out,
+        "ours, as fitted": shipped,
+    }
+    report("LectureBank", labelled, features, ours)
 
 
 def university_courses(data: Path, courses: Snapshot) -> None:
     labelled = read_set(data / "prerequisites" / "university-courses", courses.names)
-    features = courses.load(load_statistics).remote_features(labelled.in_atlas())
+    features = courses.load(PairScores).statistics.remote_features(labelled.in_atlas())
     report("university-courses", labelled, features, {"ours": shipped_scores(courses, labelled)})
 
 

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 from benchmarks.intervals import Interval, bootstrap, mean_interval, paired_interval
 from conceptatlas.snapshot import Snapshot, Snapshots
-from conceptatlas.stages.topic_relations import proposals, topic_basicness, topic_evidence
+from conceptatlas.stages.topic_relations import ConceptFindings, proposals, topic_evidence
 from conceptatlas_ml.phrases.naming import concept_id
 
 Numbers = NDArray[np.float64]
@@ -153,7 +153,8 @@ def with_our_scores(judged: Judged, matches: dict[int, int], snapshot: Snapshot)
     rows = np.flatnonzero((ends >= 0).all(axis=1) & (ends[:, 0] != ends[:, 1]) & judged.judges.any(axis=1))
     matched, (first, second) = judged.take(rows), ends[rows].T
     evidence = topic_evidence(snapshot.corpus, snapshot.artifacts["topics"], seed=0)
-    for name, edges in proposals(evidence, topic_basicness(snapshot.corpus, evidence)).items():
+    findings = ConceptFindings(snapshot.corpus, snapshot.artifacts["concept_relations"], evidence)
+    for name, edges in proposals(evidence, findings).items():
         depends = edges.matrix(evidence.nodes).toarray()
         matched.scores[f"our {name}"] = np.column_stack([depends[second, first], depends[first, second]])
     return matched

@@ -37,6 +37,8 @@ SAMPLE_SIZES = (200, 2500, 700)
 NETWORKS, UNITS = 4, 16
 NETWORK_SHARE = 0.6
 NEGATIVES_KEPT = 0.25
+# Beside LectureBank, where a few very general prerequisites make up half of the pairs.
+MODEL_LABEL_WEIGHT = 0.5
 
 
 @dataclass(frozen=True)
@@ -108,17 +110,13 @@ def needed_examples(statistics: Statistics, labels: Edges) -> Examples:
     wrong = Edges.joined([right.reversed(), *shuffled])
     wrong = wrong.take(~np.isin(wrong.keys(), right.keys()) & (wrong.source != wrong.target))
     pairs = Edges.joined([right, wrong.weighing(np.zeros(len(wrong)))])
-    return Examples.of(pairs, statistics.remote_features(pairs), statistics, 0.1)
+    return Examples.of(pairs, statistics.remote_features(pairs), statistics, MODEL_LABEL_WEIGHT)
 
 
 def lecturebank_examples(statistics: Statistics, labelled: LabelledSet) -> Examples:
-    """A prerequisite of many concepts counts for less in each pair: a few make up half of the set."""
-    true, target = labelled.true, labelled.pairs.target
-    weights = np.where(true, np.maximum(np.bincount(target, true), 1)[target] ** -0.3, 1.0)
-    weights[true] *= 3 / weights[true].mean()
-    kept = true | (np.random.default_rng(0).random(len(true)) < NEGATIVES_KEPT)
+    kept = labelled.true | (np.random.default_rng(0).random(len(labelled.true)) < NEGATIVES_KEPT)
     pairs = labelled.in_atlas().take(kept)
-    return Examples.of(pairs, statistics.remote_features(pairs), statistics, weights[kept])
+    return Examples.of(pairs, statistics.remote_features(pairs), statistics, 1 + 2 * pairs.weight)
 
 
 def fit_linear(examples: Examples, inverse_penalty: float) -> Scorer:
@@ -131,7 +129,7 @@ def fit_linear(examples: Examples, inverse_penalty: float) -> Scorer:
 
 
 def fit_needed(examples: Examples) -> Scorer:
-    return fit_linear(examples, 0.02)
+    return fit_linear(examples, 0.03)
 
 
 def fit_direct(examples: Examples) -> Scorer:

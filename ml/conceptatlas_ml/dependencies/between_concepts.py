@@ -30,7 +30,8 @@ MAIN_CONCEPTS, CANDIDATES_OF_MAIN = 1500, 60
 CLOSEST_TERMS = 6
 PREREQUISITES_EACH = 6
 MOST_DEPENDENCIES = 100_000
-LEAST_PROBABILITY = 0.2
+PREREQUISITES_PER_PAPER = 3
+LEAST_PROBABILITY, LEAST_FROM_ONE_PAPER = 0.2, 0.5
 COMMON_KIND = 5
 RELATED_EACH, MOST_RELATED = 3, 40_000
 LEAST_SIMILARITY = 0.3
@@ -74,8 +75,11 @@ class ConceptPairs:
 
     def dependencies(self, model: Model) -> Edges:
         likely = self.pairs.weighing(model.direct.probability(self.features))
-        likely = likely.take(likely.weight >= LEAST_PROBABILITY).strongest(2 * PREREQUISITES_EACH)
-        return likely.take(~self._repeats(likely))
+        least = np.where(self.features["once"], LEAST_FROM_ONE_PAPER, LEAST_PROBABILITY)
+        likely = likely.take(likely.weight >= least).strongest(2 * PREREQUISITES_EACH)
+        likely = likely.take(~self._repeats(likely))
+        papers = self.statistics.usage.papers[likely.source]
+        return likely.take(ranks_within(likely.source, likely.weight) < PREREQUISITES_PER_PAPER * papers)
 
     def _repeats(self, edges: Edges) -> Mask:
         """Of two prerequisites of a concept whose names say nearly the same, the one to leave out.

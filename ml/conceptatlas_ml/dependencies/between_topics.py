@@ -2,11 +2,12 @@
 
 import numpy as np
 from scipy.sparse import csr_array
+from scipy.special import expit
 
 from conceptatlas_ml.dependencies.edges import (
     Edges,
     Values,
-    binary,
+    cells_at,
     distributions,
     row_products,
     share,
@@ -14,7 +15,8 @@ from conceptatlas_ml.dependencies.edges import (
 )
 from conceptatlas_ml.dependencies.evidence import Evidence
 
-LEAST_CONTAINED = 0.2
+LEAST_CONTAINED = 0.15
+LEAST_DEPENDENCY = 0.1
 
 
 def similarity(evidence: Evidence) -> Values:
@@ -36,19 +38,44 @@ def _standard(values: Values) -> Values:
     return share(values - values.mean(), values.std()) if len(values) else values
 
 
-def basicness(evidence: Evidence, phrase_uses: Values, years: Values) -> Values:
-    """Higher for a topic whose phrases are widely used and whose papers are old. `years` may hold NaN."""
-    reach = distributions(evidence.phrases) @ np.log1p(phrase_uses)
+def basicness(evidence: Evidence, title_rates: Values, concept_levels: Values, years: Values) -> Values:
+    """Higher for a large, old topic whose phrases are basic, and seldom in titles: papers take them for granted.
+
+    `years` may hold NaN.
+    """
+    phrases = distributions(evidence.phrases)
+    titled, level = phrases @ np.log(title_rates + 0.01), phrases @ concept_levels
     dated = ~np.isnan(years)
-    if not dated.any():
-        return _standard(reach)
-    papers = csr_array(binary(evidence.shares).T)
-    mean_year = share(papers @ np.where(dated, years - years[dated].mean(), 0), papers @ dated)
-    return _standard(reach) - _standard(mean_year) / 2
+    late = np.where(dated, years - share(np.nansum(years), dated.sum()), 0)
+    lateness = share(evidence.shares.T @ late, evidence.shares.T @ dated)
+    return (_standard(np.log1p(evidence.sizes)) - _standard(level) - _standard(lateness)) / 2 - _standard(
+        titled
+    )
 
 
-def default_dependencies(evidence: Evidence, basic: Values) -> Edges:
-    """Related topics, by phrases and by papers, with the less basic one depending on the other."""
+def ownership(evidence: Evidence) -> csr_array:
+    """Topics by phrases: the share of each phrase that belongs to the topic."""
+    return csr_array(distributions(csr_array(distributions(evidence.phrases).T)).T)
+
+
+def default_dependencies(evidence: Evidence, between_concepts: csr_array, basic: Values) -> Edges:
+    """How related the two are, times how likely it is that the dependency runs this way.
+
+    A topic needs another as far as its phrases depend on the other's. That sets the direction where it is
+    lopsided, and `basic` does elsewhere.
+    """
     pairs = evidence.pairs
-    related = np.sqrt(similarity(evidence) * np.maximum(evidence.correlation, 0))
-    return pairs.weighing(related).take((basic[pairs.target] > basic[pairs.source]) & (related > 0))
+    needs = csr_array(distributions(evidence.phrases) @ between_concepts @ ownership(evidence).T)
+    forward, backward = evidence.at_pairs(needs), evidence.at_pairs(csr_array(needs.T))
+    related = similarity(evidence) + np.maximum(evidence.correlation, 0) + forward + backward
+    lean = (
+        2 * (forward - backward) / (forward + backward + 0.02)
+        + (basic[pairs.target] - basic[pairs.source]) / 2
+    )
+    return pairs.weighing(-np.expm1(-2 * related) * expit(lean)).take((related > 0) & (evidence.together > 0))
+
+
+def stronger_way(edges: Edges, nodes: int) -> Edges:
+    """Of each two opposite edges the stronger, if it is worth a reader's time."""
+    opposite = cells_at(edges.matrix(nodes), edges.target, edges.source)
+    return edges.take((edges.weight > opposite) & (edges.weight >= LEAST_DEPENDENCY))

@@ -80,6 +80,7 @@ class Statistics:
             features[f"{prefix}rate"] = np.sqrt(np.minimum(rate, 1))
             features[f"{prefix}log_rate"] = np.log(rate + 0.003)
             features[f"{prefix}lift"] = np.log((focused + 0.3) / (room * chance + 0.3))
+            features[f"{prefix}early_rate"] = np.sqrt(np.minimum(early / (early_room[own] + 0.05), 1))
             # A later application is missing from a concept's first papers, and a foundation is not.
             features[f"{prefix}early"] = np.log(
                 (early + 0.3 * rate + 0.05) / (rate * (early_room[own] + 0.3) + 0.05)

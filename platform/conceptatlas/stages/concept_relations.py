@@ -52,9 +52,8 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
     method, warnings = usable_method(settings["method"], citations, "concepts")
     proposed = by_model if method == DEFAULT else _by_method(method, pairs, corpus, settings["seed"])
     required, stated = _edited(corpus, settings["required"])
-    learned, applied = between_concepts.settle(
-        proposed, required, _edited(corpus, settings["forbidden"])[0], count
-    )
+    forbidden, _ = _edited(corpus, settings["forbidden"])
+    learned, applied = between_concepts.settle(proposed, required, forbidden, count)
     if len(applied) < len(required):
         warnings.append(
             f"{len(required) - len(applied)} of the edits' dependencies would close a cycle, and are left out."
@@ -72,6 +71,7 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
         "narrower_than.parquet": edge_table(pairs.narrower()),
         "levels.parquet": level_table(level),
         "document_levels.parquet": level_table(_document_levels(corpus, level)),
+        "forbidden.parquet": edge_table(forbidden),
         "phrasing.safetensors": phrasing.to_arrays(),
         "warnings.json": warnings,
     }

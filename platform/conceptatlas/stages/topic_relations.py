@@ -3,8 +3,10 @@
 from dataclasses import replace
 
 import numpy as np
+import pyarrow as pa
 from scipy.sparse import csr_array
 
+from conceptatlas.concept_usage import is_english
 from conceptatlas.corpus import Corpus
 from conceptatlas.pipeline.task import Inputs, Settings
 from conceptatlas.relation_tables import (
@@ -40,17 +42,20 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
         steps, unmatched = steps_between_topics(traces, corpus, topics)
         evidence, warnings = replace(evidence, traces=steps), warnings + unmatched
 
-    basic = topic_basicness(corpus, evidence)
-    proposed = proposals(evidence, basic)
-    chosen = (
-        proposed[method] if method == DEFAULT else METHODS[method].directed(proposed[method], evidence.sizes)
-    )
+    relations = inputs.one("concept_relations") if "concept_relations" in inputs else None
+    findings = ConceptFindings(corpus, relations, evidence)
+    proposed = proposals(evidence, findings)
+    if method == DEFAULT:
+        chosen = between_topics.stronger_way(proposed[method], evidence.nodes)
+    else:
+        chosen = METHODS[method].directed(proposed[method], evidence.sizes)
     chosen = chosen.strongest(PREREQUISITES_EACH)
     chosen = chosen.take(without_cycles(chosen, evidence.nodes))
-    reasons = _reasons(chosen, method, evidence, corpus, topics.table("topics")["name"].to_pylist())
+    names = topics.table("topics")["name"].to_pylist()
+    reasons = _reasons(chosen, method, evidence, findings, names, corpus.column("concepts", "name"))
     each = np.ones(evidence.nodes)
 
-    def strongest(weights: Values) -> object:
+    def strongest(weights: Values) -> pa.Table:
         return edge_table(evidence.pairs.weighing(weights).strongest(RELATED_EACH))
 
     return {
@@ -61,7 +66,7 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
         "similar_to.parquet": strongest(between_topics.similarity(evidence)),
         "correlated_with.parquet": strongest(evidence.correlation * (evidence.together >= 2)),
         "narrower_than.parquet": strongest(between_topics.narrower(evidence)),
-        "levels.parquet": level_table(levels(chosen, percentiles(-basic, each), each)),
+        "levels.parquet": level_table(levels(chosen, percentiles(-findings.basic, each), each)),
         "warnings.json": warnings,
     }
 
@@ -79,31 +84,60 @@ def topic_evidence(corpus: Corpus, topics: Artifact, seed: int) -> Evidence:
     return Evidence(phrases, shares, citations_among(corpus, documents), all_pairs(shape[0]), seed=seed)
 
 
-def topic_basicness(corpus: Corpus, evidence: Evidence) -> Values:
-    years = corpus.array("documents", "year").astype(np.float64)[english_documents(corpus)]
-    return between_topics.basicness(evidence, corpus.array("concepts", "uses"), years)
+class ConceptFindings:
+    """What the stage between concepts found, as far as it bears on topics."""
+
+    def __init__(self, corpus: Corpus, relations: Artifact | None, evidence: Evidence) -> None:
+        count = corpus.summary["concepts"]
+        self.dependencies, level = csr_array((count, count)), np.zeros(count)
+        if relations:
+            table = relations.table("depends_on", ["source", "target", "weight"])
+            self.dependencies = Edges(*(column.to_numpy() for column in table)).matrix(count)
+            level = relations.table("levels")["level"].to_numpy()
+        with_text = is_english(corpus) & (corpus.array("documents", "length") > 0)
+        counted = with_text[corpus.array("uses", "document")]
+        concept, in_title = (corpus.array("uses", name)[counted] for name in ("concept", "in_title"))
+        title_rates = (np.bincount(concept, in_title, count) + 0.5) / (
+            np.bincount(concept, minlength=count) + 3
+        )
+        years = corpus.array("documents", "year").astype(np.float64)[is_english(corpus)]
+        self.basic = between_topics.basicness(evidence, title_rates, level, years)
 
 
-def proposals(evidence: Evidence, basic: Values) -> dict[str, Edges]:
+def proposals(evidence: Evidence, findings: ConceptFindings) -> dict[str, Edges]:
     """Every edge that each method proposes."""
-    by_method = {name: method.proposals(evidence) for name, method in METHODS.items()}
-    return {DEFAULT: between_topics.default_dependencies(evidence, basic), **by_method}
+    default = between_topics.default_dependencies(evidence, findings.dependencies, findings.basic)
+    return {DEFAULT: default} | {name: method.proposals(evidence) for name, method in METHODS.items()}
 
 
-def _reasons(edges: Edges, method: str, evidence: Evidence, corpus: Corpus, names: list[str]) -> list[str]:
+def _reasons(
+    edges: Edges,
+    method: str,
+    evidence: Evidence,
+    findings: ConceptFindings,
+    names: list[str],
+    phrases: pa.Array,
+) -> list[str]:
     together = cells_at(
         evidence.pairs.weighing(evidence.together).matrix(evidence.nodes), edges.source, edges.target
     )
-    phrase_names = corpus.column("concepts", "name")
-    claim = "The topic {b} is the more basic of the two." if method == DEFAULT else METHODS[method].claim
+    owned = between_topics.ownership(evidence)
     reasons = []
     for source, target, both in zip(edges.source.tolist(), edges.target.tolist(), together, strict=True):
         first, second = f"“{names[source]}”", f"“{names[target]}”"
-        reason = claim.format(a=first, b=second)
-        reason += f" Papers on {first} that also cover it: {both:,.0f} of {evidence.sizes[source]:,.0f}."
-        shared = evidence.phrases[[source]].multiply(evidence.phrases[[target]]).tocoo()
-        if shared.nnz:
+        parts = [f"Papers on {first} that also cover {second}: {both:,.0f} of {evidence.sizes[source]:,.0f}."]
+        ours, theirs = evidence.phrases[[source]], owned[[target]]
+        if method != DEFAULT:
+            parts.append(METHODS[method].claim.format(a=first, b=second))
+        elif (needs := findings.dependencies[ours.indices][:, theirs.indices].tocoo()).nnz:
+            best = (needs.data * ours.data[needs.row] * theirs.data[needs.col]).argmax()
+            concept, prerequisite = (
+                phrases[ours.indices[needs.row[best]]],
+                phrases[theirs.indices[needs.col[best]]],
+            )
+            parts.append(f"Among their concepts, “{concept}” depends on “{prerequisite}”.")
+        if (shared := ours.multiply(evidence.phrases[[target]]).tocoo()).nnz:
             likeliest = shared.col[np.argsort(-shared.data, kind="stable")[:3]]
-            reason += f" Shared phrases: {', '.join(phrase_names.take(likeliest).to_pylist())}."
-        reasons.append(reason)
+            parts.append(f"Shared phrases: {', '.join(phrases.take(likeliest).to_pylist())}.")
+        reasons.append(" ".join(parts))
     return reasons
