@@ -19,7 +19,6 @@ TOPIC_SCHEDULE = Schedule(
     learning_rate=3e-3,
     first_temperature=1,
     class_weight=0.1,
-    coverage_weight=0.01,
     length_weight=0.01,
     decays=True,
 )
@@ -75,9 +74,10 @@ def learn_paper_model(
     size: int = 10,
     seed: int = 0,
     device: str = "cpu",
-    schedule: Schedule = PAPER_SCHEDULE,
 ) -> MapModel:
     """From random weights, by the paper's losses alone."""
     model = MapModel({}, variant, size, vectors.dimensions, supervision.classes.shape[1], supervision.labels)
     lesson = Lesson(Batcher(paper_graphs(candidates), vectors), supervision.training, supervision.classes)
-    return train(model, [lesson], replace(lesson, documents=supervision.validation), schedule, seed, device)
+    return train(
+        model, [lesson], replace(lesson, documents=supervision.validation), PAPER_SCHEDULE, seed, device
+    )

@@ -58,9 +58,9 @@ def before_the_end(picks: Tensor) -> Tensor:
 
 
 def coverage_loss(attention: Tensor) -> Tensor:
-    """Attention that goes where it has gone before (equation 5)."""
+    """Attention that goes where it has gone before (equation 5). Ending is free of it, hence `var`'s shorter maps."""
     covered = attention.cumsum(1) - attention
-    return torch.minimum(attention, covered).sum((1, 2)).mean()
+    return torch.minimum(attention, covered)[..., 1:].sum((1, 2)).mean()
 
 
 def length_loss(attention: Tensor) -> Tensor:

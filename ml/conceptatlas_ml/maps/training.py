@@ -38,10 +38,10 @@ class Schedule:
     cooling: float = 0.9
     last_temperature: float = 0.5
     # Epochs without a lower validation loss before training stops.
-    patience: int = 5
+    patience: int = 10
     class_weight: float = 1.0
-    coverage_weight: float = 0.1
-    length_weight: float = 0.5
+    coverage_weight: float = 0.01
+    length_weight: float = 0.05
     # Whether the learning rate falls in a line to 0 over the epochs.
     decays: bool = False
 
