@@ -151,9 +151,13 @@ def with_unmarked_reports(roles: NDArray[np.int8], venues: NDArray[np.int32]) ->
     return np.where(competitions[venues] & (roles == Role.METHOD), np.int8(Role.REPORT), roles)
 
 
-def is_minor(booktitles: pa.Array) -> NDArray[np.bool_]:
-    """Whether the volume calls itself a lesser track."""
-    return _found(booktitles, r"workshop|short papers|\bposters?\b|\bstudent\b|^findings of|companion")
+def minor_tracks(booktitles: pa.Array) -> NDArray[np.int8]:
+    """1 where the volume calls itself a lesser track, -1 where it is an issue of a journal, and else 0."""
+    minor = _found(booktitles, r"workshop|short papers|\bposters?\b|\bstudent\b|^findings of|companion")
+    journal = _found(booktitles, r"\bvolume \d") & ~_found(
+        booktitles, r"proceedings|conference|meeting|actes"
+    )
+    return np.select([minor, journal], [1, -1]).astype(np.int8)
 
 
 def is_outline(booktitles: pa.Array) -> NDArray[np.bool_]:

@@ -1,7 +1,9 @@
 """Which prerequisites deserve a step of a list, and why each is there."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cache
 
 from conceptatlas.reading.assembly import Draft
 from conceptatlas.reading.dependencies import Dependencies, Link, learning_order
@@ -9,15 +11,54 @@ from conceptatlas.reading.library import Library
 from conceptatlas.reading.reasons import listed
 from conceptatlas.reading.selection import Pick
 from conceptatlas.reading.subject import Subject, concept_subject
+from conceptatlas_ml.papers.aboutness import IN_TITLE
 
 # A prerequisite of a prerequisite is worth this share of a direct one.
-_PER_LINK = 0.7
+_PER_LINK = 0.6
 # What is worth less than this share of the best prerequisite gets no step.
-_LEAST_SHARE = 0.25
+_LEAST_SHARE = 0.15
 # A concept that several others need gains this share of each lesser need.
-_SHARED_NEED = 0.3
+_SHARED_NEED = 0.2
+# What is left of a concept's worth for each chosen step that shares a word with it.
+_SHARED_WORD = 0.6
 # An edge's reason ends in a sentence from some paper, which is too long here and may be later than `until`.
 _QUOTATION = re.compile(r"(?<=”\.) In .+?: “.*”$", re.DOTALL)
+
+
+@dataclass
+class _Need:
+    # One for each link that leads to the concept.
+    strengths: list[float]
+    # The fewest links from the subject.
+    distance: int
+
+
+class _Frontier:
+    """The concepts that could be the next step."""
+
+    def __init__(self, library: Library, dependencies: Dependencies, depth: int) -> None:
+        self.waiting: dict[str, _Need] = {}
+        self.passed: set[str] = set()
+        self._library, self._dependencies, self._depth = library, dependencies, depth
+        self._substance = cache(self._substance_of)
+
+    def offer_prerequisites(self, concept: str, strength: float, distance: int) -> None:
+        for link in self._dependencies.links_from([concept]):
+            if distance <= self._depth and link.prerequisite not in self.passed:
+                need = self.waiting.setdefault(link.prerequisite, _Need([], distance))
+                need.strengths.append(strength * link.weight)
+                need.distance = min(need.distance, distance)
+
+    def worth(self, concept: str, chosen: Iterable[str]) -> float:
+        *lesser, greatest = sorted(self.waiting[concept].strengths)
+        repeats = sum(not set(concept.split("-")).isdisjoint(other.split("-")) for other in chosen)
+        return (greatest + _SHARED_NEED * sum(lesser)) * self._substance(concept) * _SHARED_WORD**repeats
+
+    def _substance_of(self, concept: str) -> float:
+        """Up to 1 for what many papers are about, and less for a term that they only use."""
+        about = self._library.by_concept.of(self._library.concept_row(concept))[1]
+        titles = int((about > IN_TITLE).sum())
+        return float(((titles + 1) / (titles + 2 + len(self._library) / 1000)) ** 0.5)
 
 
 def choose_prerequisites(
@@ -33,39 +74,30 @@ def choose_prerequisites(
 ) -> dict[str, list[Pick]]:
     """Concept ids, the most needed first, each with a paper. The subject or another of them needs each."""
     anchors = _anchor_ids(library, subject)
-    # Each concept's worth, and its number of links from the subject.
-    waiting: dict[str, tuple[float, int]] = {}
-    passed: set[str] = set()
-
-    def offer(concept: str, worth: float, distance: int) -> None:
-        for link in dependencies.links_from([concept]) if distance <= depth and concept not in known else []:
-            if link.prerequisite not in passed:
-                before, nearest = waiting.get(link.prerequisite, (0.0, distance))
-                lesser, greater = sorted((before, worth * link.weight))
-                waiting[link.prerequisite] = (greater + _SHARED_NEED * lesser, min(nearest, distance))
-
+    frontier = _Frontier(library, dependencies, depth)
     if subject.paper is None:
-        passed |= anchors.keys()
+        frontier.passed |= anchors.keys()
         dependencies.links_from(anchors)
-        for concept, weight in anchors.items():
-            offer(concept, weight, 1)
+        for concept in sorted(anchors.keys() - known):
+            frontier.offer_prerequisites(concept, anchors[concept], 1)
     else:
-        waiting |= {concept: (weight, 1) for concept, weight in anchors.items()}
+        frontier.waiting |= {concept: _Need([weight], 1) for concept, weight in anchors.items()}
 
     chosen: dict[str, list[Pick]] = {}
-    least = _LEAST_SHARE * max((worth for worth, _ in waiting.values()), default=0)
-    while waiting and len(chosen) < most:
-        concept = min(waiting, key=lambda each: (-waiting[each][0], each))
-        worth, distance = waiting.pop(concept)
-        passed.add(concept)
-        row = library.concept_row(concept)
-        if worth < least or concept in known or row in skipped:
+    least = _LEAST_SHARE * max((frontier.worth(concept, ()) for concept in frontier.waiting), default=0)
+    while frontier.waiting and len(chosen) < most:
+        concept = min(frontier.waiting, key=lambda each: (-frontier.worth(each, chosen), each))
+        if frontier.worth(concept, chosen) < least:
+            break
+        need, row = frontier.waiting.pop(concept), library.concept_row(concept)
+        frontier.passed.add(concept)
+        if concept in known or row in skipped:
             continue
         # What builds on one part of the subject cannot come before the subject.
         builds_on_subject = any(link.prerequisite in anchors for link in dependencies.links_from([concept]))
         if (subject.paper is not None or not builds_on_subject) and (picks := teach(row, subject)):
             chosen[concept] = picks
-            offer(concept, worth * _PER_LINK, distance + 1)
+            frontier.offer_prerequisites(concept, max(need.strengths) * _PER_LINK, need.distance + 1)
     return chosen
 
 

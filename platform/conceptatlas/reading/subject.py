@@ -1,25 +1,17 @@
 """From a query to its subject: the concepts that it is about, and how relevant each paper is to it."""
 
-import re
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from conceptatlas.errors import NotFoundError
 from conceptatlas.reading.library import Library, Values
-from conceptatlas.search.lexical import bm25_scores, query_coverage, unknown_words, word_index
-from conceptatlas_ml.papers.aboutness import IN_TITLE
-from conceptatlas_ml.retrieval.postings import best, spans
+from conceptatlas.reading.relevance import FEEDBACK_PAPERS, rarity, to_concept, to_paper, to_words
+from conceptatlas.search.lexical import query_coverage, unknown_words, word_index
+from conceptatlas_ml.retrieval.postings import best
 from conceptatlas_ml.retrieval.terms import query_words
 
-# The best matches, whose concepts say what a query is about.
-_FEEDBACK_PAPERS = 30
-_FEEDBACK_WORDS = 30
-_LEAST_SIMILAR = 0.4
-_FEW_TITLES = 40
 _ANCHORS = 4
-_ENDINGS = ("ing", "er", "or", "ion")
-_ENDING = re.compile(f"(?:{'|'.join(_ENDINGS)})$")
 
 
 @dataclass(frozen=True)
@@ -42,105 +34,47 @@ def subject_of(library: Library, query: str, allowed: Values) -> Subject:
     concept = library.snapshot.names.find_concept(query)
     if concept is not None and len(library.by_concept.of(concept)[0]):
         return wide_subject(library, concept, allowed)
-    return _keyword_subject(library, query, allowed)
+    notes = _coverage_notes(library, query)
+    relevance = to_words(library, query, allowed)
+    typical = typical_concepts(library, relevance)
+    # A term of the query that its best matches hardly use is not what it is about.
+    least = 0.2 * max(typical.values(), default=1)
+    named = {
+        each: typical[each] for each in library.snapshot.names.in_text(query) if typical.get(each, 0) >= least
+    }
+    return Subject(query, relevance, _strongest(named or typical), notes=notes)
 
 
 def concept_subject(library: Library, concept: int) -> Subject:
-    """For a prerequisite: just the papers that use the term."""
+    """With just the papers that use the term."""
     return Subject(library.text("concepts", "name", concept), library.about(concept), {concept: 1.0}, concept)
 
 
 def wide_subject(library: Library, concept: int, allowed: Values) -> Subject:
-    """With the papers on kindred concepts (SQuAD, for question answering), those that word it otherwise
-    ("unsupervised dependency parsing", for "unsupervised parsing"), and last the merely similar."""
-    subject = concept_subject(library, concept)
-    relevance = subject.relevance.copy()
-    # The fewer titles hold the very term, the likelier it is that others write it differently.
-    trust = 0.7 + 0.3 * _FEW_TITLES / (_FEW_TITLES + int((relevance[allowed] > IN_TITLE).sum()))
-    for other, kinship in _kindred_concepts(library, concept).items():
-        papers, about = library.by_concept.of(other)
-        relevance[papers] = np.maximum(relevance[papers], kinship * about)
-    if " " in subject.name:
-        worded = _keyword_relevance(library, subject.name, allowed)
-        relevance = np.maximum(relevance, trust * worded * (worded > _LEAST_SIMILAR))
-    similar = _feedback(library, relevance * allowed, 100) * allowed
-    return replace(subject, relevance=np.maximum(relevance, 0.3 * similar * (similar > _LEAST_SIMILAR)))
+    return replace(concept_subject(library, concept), relevance=to_concept(library, concept, allowed))
 
 
-def _kindred_concepts(library: Library, concept: int) -> dict[int, float]:
-    """Those whose papers mostly use this one too, and its other word forms ("parser" for "parsing")."""
-    users = library.by_concept.of(concept)[0]
-    shared = np.bincount(library.by_document.members[spans(library.by_document.starts, users)[0]])
-    others = np.flatnonzero(shared >= 3)
-    shares = shared[others] / (library.by_concept.sizes(others) + 5)
-    kindred = {
-        int(others[place]): float(shares[place] ** 0.5) for place in best(shares * (shares > 0.3), 300)
-    }
-    root = _ENDING.sub("", identifier := library.text("concepts", "id", concept))
-    if root != identifier and "-" in root:
-        forms = (library.corpus.row_of("concepts", root + ending) for ending in _ENDINGS)
-        kindred |= {form: 0.97 for form in forms if form is not None}
-    return kindred
-
-
-def _keyword_subject(library: Library, query: str, allowed: Values) -> Subject:
-    notes = _coverage_notes(library, query)
-    relevance = _keyword_relevance(library, query, allowed)
-    papers = best(relevance, _FEEDBACK_PAPERS)
+def typical_concepts(library: Library, relevance: Values) -> dict[int, float]:
+    """The concepts of the most relevant papers, each with how far it sets them apart."""
+    papers = best(relevance, FEEDBACK_PAPERS)
     concepts, totals = library.by_document.sparse_total(papers, relevance[papers] ** 4)
-    typical = dict(zip(concepts.tolist(), (totals * _rarity(library, concepts)).tolist(), strict=True))
-    named = {
-        concept: typical[concept] for concept in library.snapshot.names.in_text(query) if concept in typical
-    }
-    # A term of the query that its best matches hardly use is not what it is about.
-    least = 0.2 * max(typical.values(), default=0)
-    anchors = {concept: weight for concept, weight in named.items() if weight >= least}
-    return Subject(query, relevance, _strongest(anchors or typical), notes=notes)
-
-
-def _keyword_relevance(library: Library, query: str, allowed: Values) -> Values:
-    matches = _scaled(bm25_scores(library.snapshot, query) * allowed)
-    return _scaled((matches + _feedback(library, matches, _FEEDBACK_PAPERS)) * (matches > 0))
-
-
-def _feedback(library: Library, scores: Values, papers: int) -> Values:
-    """How well each paper matches the words that set the best-scoring papers apart."""
-    index = word_index(library.snapshot)
-    top = best(scores, papers)
-    terms, totals = index.by_document.sparse_total(top, scores[top] ** 4)
-    weights = totals * index.idf(terms)
-    kept = best(weights, _FEEDBACK_WORDS)
-    return _scaled(index.by_term.total(terms[kept], weights[kept], len(library)))
+    return dict(zip(concepts.tolist(), (totals * rarity(library, concepts)).tolist(), strict=True))
 
 
 def _paper_subject(library: Library, paper: int, allowed: Values) -> Subject:
-    title = library.text("documents", "title", paper)
-    earlier = allowed & (library.years <= library.years[paper])
-    earlier[paper] = False
     concepts, about = library.by_document.of(paper)
-    shares = about * _rarity(library, concepts)
-    likeness = _scaled(library.by_concept.total(concepts, shares, len(library)) * earlier)
-    relevance = 2 * likeness + _scaled(bm25_scores(library.snapshot, title) * earlier)
-    citing, cited = library.corpus.array("citations", "source"), library.corpus.array("citations", "target")
-    references = cited[citing == paper]
-    relevance = _scaled(relevance)
-    relevance[references] = 0.6 + 0.6 * relevance[references]
-    relevance[citing[cited == paper]] = 0
-    anchors = _strongest(dict(zip(concepts.tolist(), about.tolist(), strict=True)))
-    name = title or library.text("documents", "id", paper)
-    return Subject(name, _scaled(relevance * earlier), anchors, paper=paper)
+    # Only what was there before the paper can be learned first.
+    older = [
+        (library.years[library.by_concept.of(each)[0]] < library.years[paper]).sum() for each in concepts
+    ]
+    weights = about * np.log(np.clip(older, 0, 50) + 1.1)
+    anchors = _strongest(dict(zip(concepts.tolist(), weights.tolist(), strict=True)), 2 * _ANCHORS)
+    name = library.text("documents", "title", paper) or library.text("documents", "id", paper)
+    return Subject(name, to_paper(library, paper, allowed), anchors, paper=paper)
 
 
-def _rarity(library: Library, concepts: Values) -> Values:
-    return np.asarray(np.log1p(len(library) / library.by_concept.sizes(concepts)))
-
-
-def _scaled(scores: Values) -> Values:
-    return np.asarray(scores / scores.max() if scores.any() else scores)
-
-
-def _strongest(weights: dict[int, float]) -> dict[int, float]:
-    ranked = sorted(weights, key=lambda concept: (-weights[concept], concept))[:_ANCHORS]
+def _strongest(weights: dict[int, float], most: int = _ANCHORS) -> dict[int, float]:
+    ranked = sorted(weights, key=lambda concept: (-weights[concept], concept))[:most]
     return {concept: weights[concept] / weights[ranked[0]] for concept in ranked}
 
 

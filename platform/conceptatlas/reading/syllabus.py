@@ -4,11 +4,11 @@ from dataclasses import asdict, dataclass
 
 import numpy as np
 
-from conceptatlas.reading.candidates import Candidates, Weights, candidates_for
+from conceptatlas.reading.candidates import Weights, candidates_for
+from conceptatlas.reading.lessons import lesson_scores
 from conceptatlas.reading.library import Evidence, Library, Values
 from conceptatlas.reading.selection import Pick, Selection
 from conceptatlas.reading.subject import Subject
-from conceptatlas_ml.papers.aboutness import IN_TITLE
 from conceptatlas_ml.papers.role_names import Role
 
 RECENT_YEARS = 3
@@ -18,13 +18,7 @@ _SHARES = {"beginner": (0.55, 0.05), "intermediate": (0.35, 0.1), "advanced": (0
 _LEVEL_WEIGHTS = {"beginner": -1.5, "intermediate": 0.0, "advanced": 1.0}
 # A survey or a recent paper gets its reserved place if its score is this close to the last that would get in.
 _MARGIN = 1.5
-_LESSON_SHORTLIST = 60
-# What a prerequisite's paper loses for using the subject's term, and for being newer than the subject's origin.
-_PRESUPPOSES = 2.0
-_CITED_BY_ORIGIN = 2.0
-
 _LANDMARK: Weights = {"relevance": 3, "importance": 0.7, "following": 0.7, "expertise": 0.6, "focus": 0.5}
-_LESSON: Weights = {"relevance": 5, "importance": 0.7, "following": 0.7, "focus": 1.5, "level": -1}
 
 
 @dataclass(frozen=True)
@@ -54,7 +48,7 @@ class Syllabus:
         self.selection = Selection(library, read)
         self._library, self._evidence, self._allowed = library, evidence, allowed
         self._level, self._scoring = level, scoring
-        self._teachers: dict[int, Candidates] = {}
+        self._lessons: dict[int, tuple[Values, Values]] = {}
 
     def origin(self, concept: int | None) -> list[Pick]:
         """The paper that introduced the concept, if there is one and it is not yet taken."""
@@ -67,25 +61,12 @@ class Syllabus:
         return self.origin(concept) or self.lessons(concept, 1, subject)
 
     def lessons(self, concept: int, count: int, subject: Subject) -> list[Pick]:
-        """Papers that teach a prerequisite without presupposing the subject."""
-        library = self._library
-        on_subject = np.zeros(len(library)) if subject.concept is None else library.about(subject.concept)
-        if concept not in self._teachers:
-            about = library.about(concept) * self._allowed * (on_subject <= IN_TITLE)
-            self._teachers[concept] = candidates_for(library, self._evidence, about, _LESSON_SHORTLIST)
-        rows = self._teachers[concept].rows
-        scores = self._teachers[concept].scores(_LESSON) - _PRESUPPOSES * (on_subject[rows] > 0)
-        first = (
-            subject.paper if subject.concept is None else library.introducer(subject.concept, self._evidence)
-        )
-        if first is not None:
-            cited = [
-                row for citing, row in library.citations_among([first, *rows.tolist()]) if citing == first
-            ]
-            scores += _CITED_BY_ORIGIN * np.isin(rows, cited) - _PRESUPPOSES * (
-                library.years[rows] > library.years[first]
+        if concept not in self._lessons:
+            self._lessons[concept] = lesson_scores(
+                self._library, self._evidence, concept, subject, self._allowed
             )
-        return self.selection.take(rows, scores, count, "lesson", library.text("concepts", "name", concept))
+        name = self._library.text("concepts", "name", concept)
+        return self.selection.take(*self._lessons[concept], count, "lesson", name)
 
     def on_subject(self, subject: Subject, count: int) -> list[Pick]:
         """A survey, landmarks, recent work, and then the best of the rest."""

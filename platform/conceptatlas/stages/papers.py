@@ -15,7 +15,7 @@ from conceptatlas_ml.papers.aboutness import aboutness
 from conceptatlas_ml.papers.claims import Mentions, Uses, citing_uses, find_claims
 from conceptatlas_ml.papers.introductions import uptake_of
 from conceptatlas_ml.papers.role_names import Role
-from conceptatlas_ml.papers.roles import is_minor, is_outline, roles_of, with_unmarked_reports
+from conceptatlas_ml.papers.roles import is_outline, minor_tracks, roles_of, with_unmarked_reports
 from conceptatlas_ml.papers.text_citations import YEAR_OF_CITATION, key_of, text_citations
 from conceptatlas_ml.papers.timeline import UNDATED, Timeline, whole_years
 from conceptatlas_ml.papers.trend import trends
@@ -63,7 +63,7 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
         "roles.npy": roles,
         "venues.npy": venues,
         "languages.npy": _codes(corpus.column("documents", "language")),
-        "minor.npy": is_minor(corpus.column("documents", "booktitle")),
+        "minor.npy": minor_tracks(corpus.column("documents", "booktitle")),
         "outlines.npy": is_outline(corpus.column("documents", "booktitle")),
         **_arrays("authors", _authors(corpus)),
         "title_lengths.npy": _title_lengths(corpus),

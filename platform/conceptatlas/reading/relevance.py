@@ -1,0 +1,93 @@
+"""How relevant each paper is to a concept, to some words or to another paper, from 0 to 1.
+
+`allowed` marks the papers that may be recommended. No other paper shapes the result.
+"""
+
+import re
+
+import numpy as np
+
+from conceptatlas.reading.library import Library, Values
+from conceptatlas.search.lexical import bm25_scores, word_index
+from conceptatlas_ml.papers.aboutness import IN_TITLE
+from conceptatlas_ml.retrieval.postings import best, spans
+
+FEEDBACK_PAPERS = 30
+_FEEDBACK_WORDS = 30
+_LEAST_SIMILAR = 0.4
+_FEW_TITLES = 40
+_ENDINGS = ("ing", "er", "or", "ion")
+_ENDING = re.compile(f"(?:{'|'.join(_ENDINGS)})$")
+
+
+def to_words(library: Library, words: str, allowed: Values) -> Values:
+    """BM25, plus the match with the words of its best hits (relevance feedback)."""
+    matches = _scaled(bm25_scores(library.snapshot, words) * allowed)
+    return _scaled((matches + _feedback(library, matches, FEEDBACK_PAPERS)) * (matches > 0))
+
+
+def to_concept(library: Library, concept: int, allowed: Values) -> Values:
+    """Beyond `with_kindred`: papers that word it otherwise, and last those that are merely similar."""
+    relevance, name = with_kindred(library, concept, allowed), library.text("concepts", "name", concept)
+    if " " in name:
+        # The fewer titles hold the very term, the likelier it is that others write it differently.
+        trust = 0.7 + 0.3 * _FEW_TITLES / (_FEW_TITLES + int((relevance > IN_TITLE).sum()))
+        worded = to_words(library, name, allowed)
+        relevance = np.maximum(relevance, trust * worded * (worded > _LEAST_SIMILAR))
+    if not relevance.any():
+        return relevance
+    similar = _feedback(library, relevance, 100) * allowed
+    return np.asarray(np.maximum(relevance, 0.3 * similar * (similar > _LEAST_SIMILAR)))
+
+
+def with_kindred(library: Library, concept: int, allowed: Values) -> Values:
+    """The papers on a concept, on its other word forms ("parser" for "parsing"), and on concepts whose papers
+    mostly use it too (SQuAD, for question answering)."""
+    relevance = library.about(concept) * allowed
+    users = np.flatnonzero(relevance)
+    shared = np.bincount(library.by_document.members[spans(library.by_document.starts, users)[0]])
+    others = np.flatnonzero(shared >= 3)
+    shares = shared[others] / (library.by_concept.sizes(others) + 5)
+    kindred = {
+        int(others[place]): float(shares[place] ** 0.5) for place in best(shares * (shares > 0.3), 300)
+    }
+    root = _ENDING.sub("", identifier := library.text("concepts", "id", concept))
+    if root != identifier and "-" in root:
+        forms = (library.corpus.row_of("concepts", root + ending) for ending in _ENDINGS)
+        kindred |= {form: 0.97 for form in forms if form is not None}
+    for other, kinship in kindred.items():
+        papers, about = library.by_concept.of(other)
+        relevance[papers] = np.maximum(relevance[papers], kinship * about)
+    return np.asarray(relevance * allowed)
+
+
+def to_paper(library: Library, paper: int, allowed: Values) -> Values:
+    """Of the papers that came before it: those that it cites, and those that share its concepts and title."""
+    earlier = allowed & (library.years <= library.years[paper])
+    citing, cited = library.corpus.array("citations", "source"), library.corpus.array("citations", "target")
+    earlier[[paper, *citing[cited == paper]]] = False
+    concepts, about = library.by_document.of(paper)
+    alike = library.by_concept.total(concepts, about * rarity(library, concepts), len(library))
+    worded = bm25_scores(library.snapshot, library.text("documents", "title", paper))
+    relevance = _scaled(2 * _scaled(alike * earlier) + _scaled(worded * earlier))
+    references = cited[citing == paper]
+    relevance[references] = 0.8 + 0.6 * relevance[references]
+    return _scaled(relevance * earlier)
+
+
+def rarity(library: Library, concepts: Values) -> Values:
+    return np.asarray(np.log1p(len(library) / library.by_concept.sizes(concepts)))
+
+
+def _feedback(library: Library, scores: Values, papers: int) -> Values:
+    """How well each paper matches the words that set the best-scoring papers apart."""
+    index = word_index(library.snapshot)
+    top = best(scores, papers)
+    terms, totals = index.by_document.sparse_total(top, scores[top] ** 4)
+    weights = totals * index.idf(terms)
+    kept = best(weights, _FEEDBACK_WORDS)
+    return _scaled(index.by_term.total(terms[kept], weights[kept], len(library)))
+
+
+def _scaled(scores: Values) -> Values:
+    return np.asarray(scores / scores.max() if scores.any() else scores)
