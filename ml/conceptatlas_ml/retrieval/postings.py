@@ -13,6 +13,9 @@ if TYPE_CHECKING:
 Rows = NDArray[np.integer[Any]]
 Scores = NDArray[np.floating[Any]]
 
+# Lists this long are quicker to copy one by one than to index all at once.
+_WORTH_A_SLICE = 100
+
 
 @dataclass(frozen=True)
 class Postings:
@@ -47,10 +50,12 @@ class Postings:
 
     def gather(self, keys: Rows, factors: Scores) -> tuple[Rows, Scores]:
         """The members of all these keys, one key after another, with weights times the key's factor."""
-        if not len(keys):
-            return self.members[:0], self.weights[:0]
+        sizes = self.sizes(keys)
+        if sizes.sum() <= _WORTH_A_SLICE * len(keys):
+            places, owners = spans(self.starts, keys)
+            return self.members[places], self.weights[places] * factors[owners]
         members, weights = zip(*map(self.of, keys.tolist()), strict=True)
-        return np.concatenate(members), np.concatenate(weights) * np.repeat(factors, self.sizes(keys))
+        return np.concatenate(members), np.concatenate(weights) * np.repeat(factors, sizes)
 
     def total(self, keys: Rows, factors: Scores, size: int) -> Scores:
         """A vector times this matrix: one sum for each of `size` members."""

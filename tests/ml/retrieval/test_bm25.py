@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.sparse import csr_array
 
 from conceptatlas_ml.retrieval.bm25 import WordIndex, count_terms, merge_counts
-from conceptatlas_ml.retrieval.postings import best
+from conceptatlas_ml.retrieval.postings import Postings, best
 from conceptatlas_ml.retrieval.terms import query_words
 
 
@@ -67,6 +68,15 @@ def test_shards_and_removed_documents_leave_no_trace_in_the_index(documents):
     direct = index_of(*zip(*alive, strict=True))
     for name, array in direct.arrays().items():
         assert np.array_equal(merged.arrays()[name], array), name
+
+
+@pytest.mark.parametrize("members", [5, 500])
+def test_postings_multiply_as_their_matrix_does(members):
+    random = np.random.default_rng(0)
+    matrix = random.random((6, members)).round()
+    keys, factors = np.array([4, 1, 4]), random.random(3)
+    totals = Postings.of_rows(csr_array(matrix)).total(keys, factors, members)
+    assert totals == pytest.approx(factors @ matrix[keys])
 
 
 @given(st.lists(st.integers(-1, 4)), st.integers(0, 8))
