@@ -1,6 +1,7 @@
 """Warnings for the forms that run on both back ends, but mean something else on the embedded one."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from conceptatlas_graphdb.query_text import QueryText
 from conceptatlas_graphdb.schema import EDGES, NODES
@@ -16,6 +17,10 @@ _CLAUSES = frozenset({"MATCH", "OPTIONAL", "WITH", "UNWIND", "RETURN", "WHERE", 
 # After these a bracket opens a list; after any other name it picks from one.
 _BEFORE_LISTS = _CLAUSES | {"IN", "AND", "OR", "NOT", "WHEN", "THEN", "ELSE", "CASE", "BY", "DISTINCT"}
 _PATH_MODES = frozenset({"TRAIL", "ACYCLIC", "SHORTEST", "WSHORTEST"})
+_EDGE_FILTER = (
+    "The embedded graph can keep the wrong rows when it filters an edge inside a longer pattern. "
+    "Filter after a WITH instead: MATCH ... WITH a, r, b WHERE r.weight > 0.5."
+)
 
 Finding = tuple[int, str]
 
@@ -29,6 +34,7 @@ def dialect_warnings(query: QueryText) -> list[str]:
         _several_labels,
         _walks,
         _repeated_edges,
+        _edge_filters,
         _aggregates_after_sorting,
     ):
         for index, message in find(query):
@@ -100,18 +106,46 @@ def _repeated_edges(query: QueryText) -> Iterator[Finding]:
         last_hop = index, types, direction
 
 
+def _clauses(query: QueryText) -> list[range]:
+    """The tokens of each clause, from its keyword on."""
+    starts = [i for i, token in enumerate(query.tokens) if token.code in _CLAUSES and query.is_keyword(i)]
+    return [range(start, end) for start, end in pairwise([*starts, len(query.tokens)])]
+
+
+def _edge_filters(query: QueryText) -> Iterator[Finding]:
+    """Ladybug 0.21 and 0.22 can keep the wrong rows when a filter on an edge runs between two hops."""
+    brackets = [index for index, _, _ in _edge_brackets(query)]
+    hops: list[int] = []
+    conditions = 0
+    filters: list[int] = []
+    for clause in _clauses(query):
+        keyword = query.at(clause.start).code
+        if keyword == "MATCH":
+            hops += [index for index in brackets if index in clause]
+            maps = [i for hop in hops if hop in clause for i in query.inside(hop) if query.at(i).code == "{"]
+            filters += maps
+            conditions += len(maps)
+        elif keyword == "WHERE":
+            edges = {query.at(hop + 1).name for hop in hops if query.at(hop + 1).is_name}
+            filters += [i for i in clause if query.at(i).name in edges and query.at(i + 1).code == "."]
+            conditions += 1 + sum(query.at(i).code == "AND" for i in clause)
+        else:
+            if filters and (len(hops) > 2 or (len(hops) == 2 and conditions > 1)):
+                yield filters[0], _EDGE_FILTER
+            hops, conditions, filters = [], 0, []
+
+
 def _aggregates_after_sorting(query: QueryText) -> Iterator[Finding]:
     """Ladybug 0.22 drops an ORDER BY whose rows go straight into an aggregate with no grouping key."""
-    clauses = [i for i, token in enumerate(query.tokens) if token.code in _CLAUSES and query.is_keyword(i)]
     sorted_rows = False
-    for index, end in zip(clauses, [*clauses[1:], len(query.tokens)], strict=False):
-        clause = query.at(index).code
+    for tokens in _clauses(query):
+        index, clause = tokens.start, query.at(tokens.start).code
         if clause == "ORDER":
             sorted_rows = True
         elif clause == "UNION":
             sorted_rows = False
         elif sorted_rows and clause in ("WITH", "RETURN"):
-            items = query.split(range(index + 1, end), query.at(index).depth)
+            items = query.split(tokens[1:], query.at(index).depth)
             if items and all(any(token.code in _AGGREGATES for token in item) for item in items):
                 yield (
                     index,

@@ -68,7 +68,7 @@ def explain(error: Exception, query: QueryText, limits: Limits | None) -> GraphE
 
 def _column_names(query: QueryText, engine_names: list[str]) -> list[str]:
     """A column is named as the query spells it, as on Neo4j: `count(*)`, and not `COUNT_STAR()`."""
-    if query.at(0).code in ("EXPLAIN", "PROFILE"):
+    if query.asks_for_plan:
         return ["plan"]
     items = query.returned()
     if len(items) != len(engine_names) or any(item[-1].code == "*" for item in items):

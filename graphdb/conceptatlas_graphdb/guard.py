@@ -33,7 +33,7 @@ def check_read_only(text: str, parameters: Parameters) -> QueryText:
     query = QueryText(text.encode(errors="replace").decode())
     if not query.tokens:
         raise QueryError("The query is empty. Try: MATCH (t:Topic) RETURN t.name LIMIT 10")
-    _check_start(query, 1 if query.at(0).code in ("EXPLAIN", "PROFILE") else 0, _OWNER_READING)
+    _check_start(query, 1 if query.asks_for_plan else 0, _OWNER_READING)
     for index, token in enumerate(query.tokens):
         if token.code == ";" and index + 1 < len(query.tokens):
             raise _refusal(query, index + 1, "Send one statement at a time.")

@@ -45,7 +45,8 @@ class Neo4jConnection:
         The work must be safe to repeat. An error in the work's own query comes out as `Neo4jError`.
         """
         mode = neo4j.WRITE_ACCESS if write else neo4j.READ_ACCESS
-        settings = {"notifications_min_severity": "OFF", "default_access_mode": mode} | session_settings
+        settings: dict[str, Any] = {"notifications_min_severity": "OFF", "default_access_mode": mode}
+        settings |= session_settings
         deadline = None
         pause = 0.05
         while True:

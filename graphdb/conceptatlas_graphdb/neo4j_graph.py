@@ -100,15 +100,14 @@ class Neo4jGraph:
                 raise guard.out_of_time(limits)
             converter = Neo4jRows()
             transaction = session.begin_transaction(timeout=limits.seconds if limits else None)
-            # Planning alone yields the warnings. Closing the transaction then drops the rows left unread.
-            planned = query.at(0).code in ("EXPLAIN", "PROFILE")
-            summary = None if planned else _explain_plan(transaction, query, parameters)
+            # A query's warnings come after its last row, which we may never read, but with its plan too.
+            summary = None if query.asks_for_plan else _explain_plan(transaction, query, parameters)
             if limits and summary:
                 check_plan(summary)
             result = transaction.run(query.uncommented, parameters)
             columns = list(result.keys())
             rows, truncated = guard.take_rows(converter.read(result), limits)
-            if planned:
+            if query.asks_for_plan:
                 plan = result.consume().plan or result.consume().profile or {}
                 columns, rows = ["plan"], [{"plan": plan.get("args", {}).get("string-representation")}]
             transaction.close()
@@ -131,8 +130,9 @@ class Neo4jGraph:
         if not isinstance(error, ClientError) and ".Statement." not in code:
             return self._failure(error)
         if place := _PLACE.search(message):
-            # The server counts the line that EXPLAIN stands on.
-            return query.error(message[: place.start()], query.offset(int(place[1]) - 1, int(place[2])))
+            # The server counts the line that our EXPLAIN stands on.
+            line = max(1, int(place[1]) - (not query.asks_for_plan))
+            return query.error(message[: place.start()], query.offset(line, int(place[2])))
         return query.error(message, None)
 
     def _failure(self, error: Neo4jError) -> GraphUnavailableError:

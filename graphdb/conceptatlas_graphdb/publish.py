@@ -15,7 +15,7 @@ from neo4j.exceptions import Neo4jError
 
 from conceptatlas_graphdb.difference import difference
 from conceptatlas_graphdb.errors import GraphConflictError, GraphUnavailableError, TableError
-from conceptatlas_graphdb.marker import MARKER_LABEL, MATCH_MARKER, READ_MARKER, Marker
+from conceptatlas_graphdb.marker import MARKER_LABEL, MATCH_MARKER, OWNED, READ_MARKER, Marker
 from conceptatlas_graphdb.neo4j_graph import Neo4jGraph
 from conceptatlas_graphdb.neo4j_statements import Statement, internal_ids, schema_statements
 from conceptatlas_graphdb.neo4j_tables import read_tables
@@ -52,7 +52,10 @@ def publish(
     _check_indexed_values(full)
     publisher = _Publisher(graph, atlas_id, generation)
     try:
-        publisher.refuse_another_atlas(graph.marker())
+        if marker := graph.marker():
+            publisher.refuse_another_atlas(marker)
+        else:
+            publisher.refuse_a_copy(full)
         publisher.create_schema()
         before = publisher.claim()
         known = _known_tables(before, generation, full, previous)
@@ -121,12 +124,23 @@ class _Publisher:
         self._token = uuid.uuid4().hex
         self._step = 0
 
-    def refuse_another_atlas(self, marker: Marker | None) -> None:
-        if marker is not None and marker.atlas_id != self._atlas_id:
+    def refuse_another_atlas(self, marker: Marker) -> None:
+        if marker.atlas_id != self._atlas_id:
             raise GraphConflictError(
                 f"Neo4j at {self._connection.address} holds another atlas ({marker.atlas_id}). Use another "
                 f"server, or let this atlas replace it by running there: MATCH (m:{MARKER_LABEL}) DELETE m"
             )
+
+    def refuse_a_copy(self, tables: GraphTables) -> None:
+        """An imported export has the atlas's ids but not its flags, so a publish would double every edge."""
+        for label in NODES:
+            [[ids]] = self._read(f"MATCH (n:{label}) WHERE n.{OWNED} IS NULL RETURN collect(n.id)")
+            theirs = {node_id for node_id in ids if isinstance(node_id, str)}
+            if theirs and (shared := theirs.intersection(tables[label]["id"].to_pylist())):
+                raise GraphConflictError(
+                    f"Neo4j at {self._connection.address} already holds {label} nodes with this atlas's ids "
+                    f"(such as {min(shared)!r}), which no publish wrote. Use an empty database."
+                )
 
     def create_schema(self) -> None:
         def work(transaction: neo4j.Transaction) -> None:

@@ -67,6 +67,10 @@ class QueryText:
         # What is sent. With its comments blanked, no engine can disagree with us about where they end.
         self.uncommented = "".join(pieces)
 
+    @property
+    def asks_for_plan(self) -> bool:
+        return self.at(0).code in ("EXPLAIN", "PROFILE")
+
     def at(self, index: int) -> Token:
         return self.tokens[index] if 0 <= index < len(self.tokens) else _NOTHING
 

@@ -14,6 +14,7 @@ def test_a_query_says_what_it_answers_and_its_first_example_has_rows(name, embed
     assert query.description
     assert query.examples
     assert embedded.run(name, **query.examples[0])
+    assert embedded.cypher(query.text, query.examples[0]).warnings == []
 
 
 @pytest.mark.parametrize("name", catalogue_names())

@@ -95,3 +95,17 @@ def test_a_form_that_means_something_else_gets_a_warning(query, warning, respell
 )
 def test_a_form_that_means_the_same_gets_none(query, embedded):
     assert embedded.cypher(query).warnings == []
+
+
+def test_a_filter_on_an_edge_inside_a_long_pattern_gets_a_warning_and_a_spelling_that_is_right(
+    example_snapshot,
+):
+    ask = example_snapshot.graph.cypher
+    for venue in ("acl", "cl", "emnlp"):
+        pattern = f"MATCH (:Venue {{id: '{venue}'}})<-[:PUBLISHED_IN]-()-[c:COVERS]->()-[:INCLUDES]->(x)"
+        weights = last_column(ask(f"{pattern} RETURN x.id, c.weight"))
+        [warning] = ask(f"{pattern} WHERE c.weight >= 0.4 RETURN x.id").warnings
+        assert "Filter after a WITH" in warning
+        mended = ask(f"{pattern} WITH c, x WHERE c.weight >= 0.4 RETURN x.id")
+        assert mended.warnings == []
+        assert 0 < len(mended.rows) == sum(weight >= 0.4 for weight in weights) < len(weights)

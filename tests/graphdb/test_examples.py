@@ -9,7 +9,9 @@ from benchmarks.cypher import comparable
 from conceptatlas_graphdb.examples import examples
 from conceptatlas_graphdb.graph import Limits
 from conceptatlas_graphdb.publish import publish
+from conceptatlas_graphdb.queries import catalogue_names, catalogue_query
 from conceptatlas_graphdb.reference import PAGES, refreshed
+from conceptatlas_graphdb.schema import NODES
 
 DOCS = Path(__file__).parents[2] / "docs"
 each_example = pytest.mark.parametrize("example", examples(), ids=lambda example: example.name)
@@ -45,8 +47,18 @@ def test_the_example_atlas_answers_alike_once_it_is_published(example_snapshot, 
     tables = example_snapshot.artifacts["graph_tables"].tables()
     publish(neo4j_graph, tables, atlas_id="example", generation="1")
     graphs = (example_snapshot.graph, neo4j_graph)
-    for name in ("node_counts", "edge_counts", "topics", "topic_dependencies"):
-        assert graphs[0].run(name) == graphs[1].run(name)
+    # Some of the embedded engine's faults show only on more rows than the sample has.
+    busiest = "MATCH (n:{})--() RETURN n.id AS id, count(*) AS edges ORDER BY edges DESC, id LIMIT 4"
+    ids = {label: [row["id"] for row in graphs[0].cypher(busiest.format(label)).rows] for label in NODES}
+    for name in catalogue_names():
+        query = catalogue_query(name)
+        anchor = re.search(r":(\w+) \{id: (\$id|wanted)", query.text) or re.search(r"\(\w*:(\w+)", query.text)
+        some = ids[anchor[1]] if anchor else []
+        for node_id in some if "id" in query.examples[0] else [None]:
+            parameters = {
+                key: {"id": node_id, "ids": some}.get(key, value) for key, value in query.examples[0].items()
+            }
+            assert graphs[0].run(name, **parameters) == graphs[1].run(name, **parameters), (name, parameters)
     for example in examples():
         ours, theirs = (comparable(example, graph.cypher(example.query).rows) for graph in graphs)
         assert ours == theirs, example.name

@@ -121,6 +121,11 @@ def test_rows_past_the_limit_are_cut_off(graph):
     assert (cut.truncated, whole.truncated) == (True, False)
 
 
+def test_neo4j_stops_making_rows_at_the_limit(served):
+    query = "UNWIND range(1, 90000) AS a UNWIND range(1, 90000) AS b RETURN a, b"
+    assert served.guarded(query, limits=Limits(seconds=30, rows=3)).truncated
+
+
 def test_a_result_past_the_size_limit_is_refused(graph):
     with pytest.raises(QueryLimitError, match="larger than 1 MB"):
         query = "UNWIND range(1, 2000) AS n RETURN $text"

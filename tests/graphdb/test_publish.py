@@ -229,6 +229,17 @@ def test_another_atlas_is_refused_until_the_marker_is_deleted(database):
     assert database.contents() == expected(next_generation())
 
 
+def test_a_first_publish_overwrites_no_node_that_was_there(database):
+    database.ask("CREATE (:Document {id: 'bert', title: 'Mine'}), (:Document {id: 7}), (:Author {id: 'me'})")
+    theirs = database.contents()
+    with pytest.raises(GraphConflictError, match=r"Document nodes .*'bert'"):
+        database.publish(sample_rows())
+    assert (database.contents(), database.graph.marker()) == (theirs, None)
+    rows = without(sample_rows(), Document=["bert"])
+    database.publish(rows)
+    assert database.contents() == theirs | expected(rows)
+
+
 @pytest.mark.parametrize("remember", [True, False])
 def test_what_a_user_added_is_left_alone(database, remember):
     database.publish(sample_rows())

@@ -1,5 +1,6 @@
-// Chains of prerequisites. The strongest ones that go three steps back from BERT.
-MATCH (:Concept {id: 'bert'})-[x:DEPENDS_ON]->(a:Concept)-[y:DEPENDS_ON]->(b:Concept)
-      -[z:DEPENDS_ON]->(c:Concept)
-RETURN c.name AS first, b.name AS second, a.name AS third, x.weight * y.weight * z.weight AS strength
+// Chains of prerequisites. The strongest ones that lead up to one of the 50 commonest concepts.
+MATCH (goal:Concept)
+WITH goal ORDER BY goal.documents DESC, goal.id LIMIT 50
+MATCH (goal)-[x:DEPENDS_ON]->(middle:Concept)-[y:DEPENDS_ON]->(start:Concept)
+RETURN start.name AS first, middle.name AS second, goal.name AS third, x.weight * y.weight AS strength
 ORDER BY strength DESC, first, second, third LIMIT 10

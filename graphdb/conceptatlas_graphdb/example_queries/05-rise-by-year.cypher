@@ -1,5 +1,5 @@
 // A concept's rise by year. The papers whose maps hold it, beside all of that year's papers.
-MATCH (:Concept {id: 'transformer'})<-[:MENTIONS]-(d:Document)
+MATCH (:Concept {id: 'bert'})<-[:MENTIONS]-(d:Document)
 WITH d.year AS year, count(*) AS papers
 MATCH (other:Document) WHERE other.year = year
 WITH year, papers, count(*) AS total
