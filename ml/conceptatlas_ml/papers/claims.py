@@ -44,7 +44,7 @@ class Mentions:
 
 
 def _pair_keys(documents: NDArray[Any], concepts: NDArray[Any]) -> NDArray[np.int64]:
-    return documents.astype(np.int64) << 32 | concepts
+    return np.asarray(documents.astype(np.int64) << 32 | concepts)
 
 
 def find_claims(

@@ -41,7 +41,7 @@ class Timeline:
         return self.keys // _SPAN, self.keys % _SPAN
 
     def place_of(self, subjects: NDArray[Any], years: NDArray[Any]) -> NDArray[np.int64]:
-        return np.searchsorted(self.keys, subjects.astype(np.int64) * _SPAN + years)
+        return np.asarray(np.searchsorted(self.keys, subjects.astype(np.int64) * _SPAN + years))
 
     def steadiness(self, subjects: ArrayLike, first: ArrayLike, last: int) -> NDArray[np.float64]:
         """The share of the years from `first` to each subject's latest event in which it has one."""

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from conceptatlas.errors import ServiceError
 from conceptatlas.snapshot import Snapshot
+from conceptatlas_ml.papers.aboutness import IN_TITLE
 from conceptatlas_ml.papers.importance import Community, importance, influence
 from conceptatlas_ml.papers.introductions import Claims, Uptake, uptake_of
 from conceptatlas_ml.papers.role_names import Role
@@ -57,7 +58,24 @@ class Library:
     @cached_property
     def levels(self) -> Values:
         table = self.snapshot.artifacts["concept_relations"].table("document_levels", ["level"])
-        return np.nan_to_num(np.array(table["level"].to_pylist(), float), nan=0.5)
+        return np.asarray(np.nan_to_num(np.array(table["level"].to_pylist(), float), nan=0.5))
+
+    @cached_property
+    def titles_with(self) -> Values:
+        """For each concept, the number of titles that hold it."""
+        titled = self.by_document.members[self.by_document.weights > IN_TITLE]
+        return np.bincount(titled, minlength=len(self.by_concept))
+
+    def similar_concepts(self, concept: int) -> dict[int, float]:
+        source, target, weight = self._similar_to
+        return dict(zip(target[source == concept].tolist(), weight[source == concept].tolist(), strict=True))
+
+    @cached_property
+    def _similar_to(self) -> list[Values]:
+        table = self.snapshot.artifacts["concept_relations"].table(
+            "similar_to", ["source", "target", "weight"]
+        )
+        return [np.array(column.to_pylist()) for column in table.columns]
 
     def text(self, table: str, column: str, row: int) -> str:
         return str(self.corpus.column(table, column)[int(row)].as_py() or "")

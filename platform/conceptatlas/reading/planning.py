@@ -20,7 +20,7 @@ from conceptatlas_ml.papers.timeline import UNDATED
 
 PREREQUISITE_SHARE = {"beginner": 0.4, "intermediate": 0.25, "advanced": 0.1}
 _MOST_STEPS = 12
-_MOST_PAPERS_A_STEP = 3
+_MOST_PAPERS_A_STEP = 2
 
 
 def reading_list(

@@ -11,7 +11,6 @@ from conceptatlas.reading.library import Library
 from conceptatlas.reading.reasons import listed
 from conceptatlas.reading.selection import Pick
 from conceptatlas.reading.subject import Subject, concept_subject
-from conceptatlas_ml.papers.aboutness import IN_TITLE
 
 # A prerequisite of a prerequisite is worth this share of a direct one.
 _PER_LINK = 0.6
@@ -56,8 +55,7 @@ class _Frontier:
 
     def _substance_of(self, concept: str) -> float:
         """Up to 1 for what many papers are about, and less for a term that they only use."""
-        about = self._library.by_concept.of(self._library.concept_row(concept))[1]
-        titles = int((about > IN_TITLE).sum())
+        titles = self._library.titles_with[self._library.concept_row(concept)]
         return float(((titles + 1) / (titles + 2 + len(self._library) / 1000)) ** 0.5)
 
 

@@ -51,8 +51,8 @@ def with_kindred(library: Library, concept: int, allowed: Values) -> Values:
     kindred = {
         int(others[place]): float(shares[place] ** 0.5) for place in best(shares * (shares > 0.3), 300)
     }
-    root = _ENDING.sub("", identifier := library.text("concepts", "id", concept))
-    if root != identifier and "-" in root:
+    root = _ENDING.sub("", library.text("concepts", "id", concept))
+    if "-" in root:
         forms = (library.corpus.row_of("concepts", root + ending) for ending in _ENDINGS)
         kindred |= {form: 0.97 for form in forms if form is not None}
     for other, kinship in kindred.items():
