@@ -35,7 +35,7 @@ class LabelledSet:
 
 def read_set(folder: Path, names: Names) -> LabelledSet:
     listed = (folder / "concepts.txt").read_text(encoding="utf-8").splitlines()
-    found = {name: row for name in listed if (row := names.find_concept(name)) is not None}
+    found = {name: concept for name in listed if (concept := names.find_concept(name)) is not None}
     number = {name: place for place, name in enumerate(found)}
     truth = np.zeros((len(found), len(found)))
     with (folder / "pairs.csv").open(encoding="utf-8", newline="") as file:

@@ -17,7 +17,7 @@ import numpy as np
 from benchmarks.intervals import Interval, bootstrap, mean_interval, ratio_interval
 from benchmarks.prerequisite_labels import LabelledSet, model_labels, read_set
 from conceptatlas.pair_scores import PairScores
-from conceptatlas.pipeline.task import Inputs
+from conceptatlas.pipeline.task import Inputs, Settings
 from conceptatlas.prerequisites import dependency_scores
 from conceptatlas.snapshot import Snapshot, Snapshots
 from conceptatlas.stages import concept_relations
@@ -64,8 +64,8 @@ def held_out_scores(examples: Examples, ids: list[str], pairs: Edges, features: 
     scores = np.zeros(len(pairs))
     for folds in combinations_with_replacement(range(FOLDS), 2):
         held_out = [identifier for identifier, own in zip(ids, fold, strict=True) if own in folds]
-        scorer = fit_needed(examples.take(~examples.among(held_out).any(axis=1)))
-        tested = (folds == ends.T).all(axis=1)
+        scorer = fit_needed(examples.take(examples.ends_among(held_out) == 0))
+        tested = (ends[0] == folds[0]) & (ends[1] == folds[1])
         scores[tested] = scorer.probability(features)[tested]
     return scores
 
@@ -123,7 +123,7 @@ def top_prerequisites(title: str, snapshot: Snapshot) -> None:
     """What a user sees, for the model-labelled concepts that no fit has seen."""
     labels = model_labels("test", snapshot.names)
     for method in ("default", "cross-entropy"):
-        settings = {"method": method, "seed": 0, "required": [], "forbidden": []}
+        settings: Settings = {"method": method, "seed": 0, "required": [], "forbidden": []}
         started = time.process_time()
         table = concept_relations.run(Inputs({"corpus": [snapshot.corpus.artifact]}), settings)[
             "depends_on.parquet"

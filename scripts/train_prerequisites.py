@@ -26,7 +26,7 @@ from conceptatlas.snapshot import Snapshots
 from conceptatlas_ml.dependencies import model
 from conceptatlas_ml.dependencies.between_concepts import ConceptPairs
 from conceptatlas_ml.dependencies.cues import phrasing_of
-from conceptatlas_ml.dependencies.edges import Edges, Mask, Values
+from conceptatlas_ml.dependencies.edges import Edges, Mask, Rows, Values
 from conceptatlas_ml.dependencies.features import Statistics
 from conceptatlas_ml.dependencies.model import Model, Scorer
 from conceptatlas_ml.dependencies.traits import Features
@@ -36,6 +36,9 @@ OPENLY_LICENSED_FROM = 2016
 SAMPLE_SIZES = (200, 2500, 700)
 NETWORKS, UNITS = 4, 16
 NETWORK_SHARE = 0.6
+# The Anthology seldom holds the paper that defined a concept, so the fit undervalues what that paper names.
+# A library of classics does hold it. These log-odds make up for that; they were chosen on the example corpus.
+FIRST_PAPERS_PRIOR = 4.0
 NEGATIVES_KEPT = 0.25
 # Beside LectureBank, where a few very general prerequisites make up half of the pairs.
 MODEL_LABEL_WEIGHT = 0.5
@@ -71,9 +74,9 @@ class Examples:
         features = {name: values[kept] for name, values in self.features.items()}
         return Examples(features, self.true[kept], self.weights[kept], self.ends[kept])
 
-    def among(self, ids: Collection[str]) -> Mask:
-        """For each pair and each of its two ends, whether it is one of these concepts."""
-        return np.isin(self.ends, list(ids))
+    def ends_among(self, ids: Collection[str]) -> Rows:
+        """For each pair, how many of its two concepts are among these."""
+        return np.asarray(np.isin(self.ends, list(ids)).sum(axis=1))
 
 
 def statistics_of(corpus: Corpus, papers: Mask) -> Statistics:
@@ -146,7 +149,10 @@ def fit_direct(examples: Examples) -> Scorer:
         # The penalty switches some units off altogether.
         units += rows[np.abs(rows[:, -1]) > 1e-3].tolist()
         bias += part * float(outer_bias[0])
-    return replace(linear, weights=[(1 - NETWORK_SHARE) * w for w in linear.weights], bias=bias, units=units)
+    weights = [(1 - NETWORK_SHARE) * weight for weight in linear.weights]
+    first_papers = linear.features.index("first_papers")
+    weights[first_papers] += FIRST_PAPERS_PRIOR * linear.scales[first_papers]
+    return replace(linear, weights=weights, bias=bias, units=units)
 
 
 def training_examples(data: Path, anthology: Corpus, arxiv: Corpus) -> tuple[Examples, Examples]:
@@ -159,9 +165,7 @@ def training_examples(data: Path, anthology: Corpus, arxiv: Corpus) -> tuple[Exa
         from_lecturebank = from_lecturebank or [lecturebank_examples(statistics, lecturebank)]
         needed.append(needed_examples(statistics, labels))
         direct.append(direct_examples(statistics, labels))
-    needed, direct = (
-        [part.take(~part.among(ids).all(axis=1)) for part in parts] for parts in (needed, direct)
-    )
+    needed, direct = ([part.take(part.ends_among(ids) < 2) for part in parts] for parts in (needed, direct))
     return Examples.joined(from_lecturebank + needed), Examples.joined(direct)
 
 

@@ -1,5 +1,7 @@
 """The prerequisite model's score for any pair of concepts, in agreement with the stored edges."""
 
+import numpy as np
+
 from conceptatlas.concept_usage import concept_usage, is_english
 from conceptatlas.snapshot import Snapshot
 from conceptatlas_ml.dependencies.cues import Phrasing
@@ -35,4 +37,4 @@ class PairScores:
         allowed = (cells_at(self._forbidden, pairs.source, pairs.target) == 0) & (
             pairs.source != pairs.target
         )
-        return (1 - (1 - needed) * (1 - along)) * (1 - against) * allowed
+        return np.where(allowed, (1 - (1 - needed) * (1 - along)) * (1 - against), 0.0)

@@ -33,6 +33,7 @@ MOST_DEPENDENCIES = 100_000
 PREREQUISITES_PER_PAPER = 3
 LEAST_PROBABILITY, LEAST_FROM_ONE_PAPER = 0.2, 0.5
 COMMON_KIND = 5
+_USUAL_EARLY_RATE = 0.45
 RELATED_EACH, MOST_RELATED = 3, 40_000
 LEAST_SIMILARITY = 0.3
 LEAST_CORRELATION, LEAST_TOGETHER = 0.05, 3
@@ -67,7 +68,11 @@ class ConceptPairs:
         profiles, papers = unit_rows(self.contexts.profiles), self.statistics.usage.papers
         second_hand = csr_array(distributions(largest_in_rows(profiles, CLOSEST_TERMS)) @ profiles)
         pointed_at = np.bincount(profiles.indices, minlength=len(papers))
-        return self.statistics.features(pairs, self.contexts) | {
+        features = self.statistics.features(pairs, self.contexts)
+        # With one paper every term is early, and with hundreds the first few are no longer its definition.
+        first_papers_matter = (1 - 1 / np.maximum(papers, 1)) * (papers + 120) / (3 * papers + 120)
+        return features | {
+            "first_papers": (features["early_rate"] - _USUAL_EARLY_RATE) * first_papers_matter[pairs.source],
             "in_profile": cells_at(profiles, pairs.source, pairs.target),
             "second_hand": np.sqrt(cells_at(second_hand, pairs.source, pairs.target)),
             "pointed_at": np.log((pointed_at + 1) / (papers + 1))[pairs.target],

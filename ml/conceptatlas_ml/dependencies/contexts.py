@@ -11,8 +11,9 @@ from conceptatlas_ml.dependencies.usage import Usage
 MOST_CONTEXT_TERMS = 10_000
 PROFILE_SIZE = 20
 _COMPANY_TERMS = 3000
-# A term that gets less than this share of a concept's papers is noise.
+# A term that gets less than this share of a concept's papers, or hardly more than by chance, is noise.
 _LEAST_RATE = 0.01
+_LEAST_LIFT = 1.2
 
 
 class Contexts:
@@ -28,7 +29,7 @@ class Contexts:
         met = self._meetings(usage.focus, terms)
         room = usage.focused_room[self.concepts].astype(np.float32)[met.row]
         lift = met.data / (room * usage.chance[terms].astype(np.float32)[met.col])
-        kept = np.flatnonzero((lift > 1) & (met.data > _LEAST_RATE * room))
+        kept = np.flatnonzero((lift > _LEAST_LIFT) & (met.data > _LEAST_RATE * room))
         weight: Values = met.data[kept] * np.log(lift[kept])
         found = Edges(self.concepts[met.row[kept]], terms[met.col[kept]], weight)
         return found.take(found.source != found.target)

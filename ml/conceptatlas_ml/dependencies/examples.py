@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from conceptatlas_ml.dependencies.cues import Mentions
-from conceptatlas_ml.dependencies.edges import Edges, Rows, ranks_within
+from conceptatlas_ml.dependencies.edges import Edges, Rows, ranks_within, share
 from conceptatlas_ml.dependencies.meetings import Meetings
 
 # An example is sought among this many of the concept's mentions.
@@ -48,7 +48,7 @@ def find_examples(edges: Edges, mentions: Mentions, concepts: int) -> Examples:
     sentence = np.cumsum(changes != 0)
     rows = _once_each(sentence, mentions, wanted)
     # A concept is explained where it stands whole, early in a text.
-    promise = whole[rows] + in_body[rows] / (2.0 + mentions.sentence[rows])
+    promise = whole[rows] + share(in_body[rows], 2 + mentions.sentence[rows])
     tried = ranks_within(mentions.concept[rows], promise) < MENTIONS_TRIED
     met = Meetings(edges, sentence[rows], mentions.concept[rows], concepts, tried)
     source, target = rows[met.source], rows[met.target]

@@ -10,7 +10,15 @@ from scipy.sparse import csr_array
 
 from conceptatlas_ml.dependencies.contexts import Contexts
 from conceptatlas_ml.dependencies.cues import CLASSES
-from conceptatlas_ml.dependencies.edges import Edges, Values, cells_at, distributions, row_products, unit_rows
+from conceptatlas_ml.dependencies.edges import (
+    Edges,
+    Mask,
+    Values,
+    cells_at,
+    distributions,
+    row_products,
+    unit_rows,
+)
 from conceptatlas_ml.dependencies.meetings import Meetings
 from conceptatlas_ml.dependencies.traits import Features, traits_of
 from conceptatlas_ml.dependencies.usage import Usage
@@ -86,7 +94,7 @@ class Statistics:
                 (early + 0.3 * rate + 0.05) / (rate * (early_room[own] + 0.3) + 0.05)
             )
 
-        def mean(values: Values, usual: float) -> Values:
+        def mean(values: Values | Mask, usual: float) -> Values:
             return (met.total(values) + usual) / (together + 1)
 
         whole = met.total(usage.focus[met.source] * (uses.whole > 0)[met.target])

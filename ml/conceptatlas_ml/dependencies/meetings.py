@@ -46,11 +46,11 @@ class Meetings:
             met = np.flatnonzero(second)
             found.append((wanted.data[met], first[met], second[met].astype(np.int32) - 1))
 
-        self.pair, first, second = (
+        self.pair, at_start, at_goal = (
             np.concatenate(column).astype(np.intp) for column in zip(*found, strict=True)
         )
-        self.source = np.where(swapped[self.pair], second, first)
-        self.target = np.where(swapped[self.pair], first, second)
+        self.source = np.where(swapped[self.pair], at_goal, at_start)
+        self.target = np.where(swapped[self.pair], at_start, at_goal)
         self._pairs = len(pairs)
 
     def total(self, values: Values | Mask | None = None) -> Values:

@@ -21,7 +21,8 @@ def traits_of(usage: Usage, forms: Wordforms) -> Features:
     traits = _in_papers(usage) | {name: np.sqrt(shares) for name, shares in habits.items()}
     traits |= {
         "tool": habits["means"] + habits["based"],
-        "proper_name": np.maximum(habits["capital"] - 0.3, 0),
+        # "A Transformer" has a capital too, but only a common noun takes that article.
+        "proper_name": np.maximum(habits["capital"] - 0.3 - 3 * habits["a"], 0),
         "often_in": np.maximum(habits["in"] - 0.2, 0),
         "often_on": np.maximum(habits["on"] - 0.1, 0),
         "termhood": usage.termhood,
@@ -33,7 +34,7 @@ def traits_of(usage: Usage, forms: Wordforms) -> Features:
     traits |= {f"head_{name}": _pooled_by_head(traits[name], usage, forms) for name in _POOLED}
     traits["empty_head"] = traits["variant"] * traits["head_variant"]
     method = traits["tool"] + 2 * traits["head_tool"] - habits["for"] / 2 - traits["head_for"] ** 2
-    traits["method"] = _standardised(method, usage.listed * (usage.papers > 1))
+    traits["method"] = _standardised(method, np.where(usage.listed & (usage.papers > 1), 1.0, 0.0))
     return {name: values.astype(np.float32) for name, values in traits.items()}
 
 
@@ -75,7 +76,8 @@ def _narrowness(usage: Usage) -> Values:
     shared = np.maximum(with_values(sums, sums.data**2).sum(axis=1) - with_itself, 0)
     sizes = present.sum(axis=0) @ mixtures
     usual = float(np.square(share(sizes, sizes.sum())).sum()) or 1.0
-    return np.log((shared / usual + 18) / (usage.papers * (usage.papers - 1) + 6))
+    # Until its own papers say more, a concept counts as three times as narrow as chance.
+    return np.log(share(shared / usual + 3 * 6, usage.papers * (usage.papers - 1) + 6))
 
 
 def _pooled_by_head(values: Values, usage: Usage, forms: Wordforms) -> Values:

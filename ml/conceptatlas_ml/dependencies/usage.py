@@ -11,6 +11,8 @@ from conceptatlas_ml.dependencies.edges import Mask, Rows, Values, ranks_within,
 
 # A full text counts by its main concepts. That makes it like an abstract, and keeps the pairs few.
 CONCEPTS_PER_PAPER = 100
+# The last so many years with papers. Earlier ones count as one.
+_YEARS_TOLD_APART = 48
 
 
 @dataclass(frozen=True)
@@ -63,7 +65,7 @@ class Usage:
     def mean(self, values: Values | Mask, weights: Values | Mask, prior: float = 1.0) -> Values:
         """For each concept, a weighted mean over its uses that leans towards the corpus's while they are few."""
         sums, counts = self.total(values * weights), self.total(weights)
-        return (sums + prior * share(sums.sum(), counts.sum())) / (counts + prior)
+        return share(sums + prior * share(sums.sum(), counts.sum()), counts + prior)
 
     def matrix(self, values: Values | Mask, concepts: Rows) -> csr_array:
         """These concepts by papers."""
@@ -116,21 +118,25 @@ class Usage:
     @cached_property
     def time(self) -> Values:
         """For each use, the share of all uses that came in earlier years; a half without a year."""
+        return self._paper_time[self.uses.document]
+
+    @cached_property
+    def _paper_time(self) -> Values:
         dated = ~np.isnan(self.years)
         sizes = np.bincount(self.uses.document, minlength=len(self.years))
         _, year = np.unique(self.years[dated], return_inverse=True)
         totals = np.bincount(year, sizes[dated])
         time = np.full(len(self.years), 0.5)
         time[dated] = share(np.cumsum(totals) - totals / 2, totals.sum())[year]
-        return time[self.uses.document]
+        return time
 
     @cached_property
     def age_rank(self) -> Values:
         """For each use, the share of the concept's papers that came before it, ties counting half."""
-        steps = 32
-        cell = self.uses.concept.astype(np.int64) * steps + (np.sqrt(self.time) * (steps - 1)).astype(
-            np.int64
-        )
+        times, time = np.unique(self._paper_time, return_inverse=True)
+        steps = min(len(times), _YEARS_TOLD_APART)
+        step = np.maximum(time - (len(times) - steps), 0)
+        cell = self.uses.concept.astype(np.int64) * steps + step[self.uses.document]
         counts = np.bincount(cell, minlength=self.concepts * steps).astype(np.float32).reshape(-1, steps)
         before = counts.cumsum(axis=1) - counts / 2
         return np.asarray(before.ravel()[cell] / self.papers[self.uses.concept])
