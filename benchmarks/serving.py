@@ -61,10 +61,10 @@ class Questions:
         commonest = "MATCH (c:Concept) RETURN c.{} AS value ORDER BY c.documents DESC, c.id LIMIT 2000"
         self.concepts, self.names = column(commonest.format("id")), column(commonest.format("name"))
         lines = (data / "reading-lists.jsonl").read_text(encoding="utf-8").splitlines()
-        self.queries = [query for line in lines for query in json.loads(line)["queries"]]
+        self.queries: list[str] = [query for line in lines for query in json.loads(line)["queries"]]
 
     def subject(self, chance: random.Random) -> str:
-        return chance.choice(chance.choice([self.queries, self.names]))
+        return chance.choice(self.queries if chance.random() < 0.5 else self.names)
 
     def draw(self, kind: str, chance: random.Random) -> Request:
         paper, concept = (quote(chance.choice(ids), safe="") for ids in (self.papers, self.concepts))
@@ -130,7 +130,7 @@ def add_papers(server: Server, data: Path) -> float:
         job = client.answer(Request(f"/jobs/{job['id']}"))
     if job["state"] != "done":
         raise RuntimeError(f"The add did not finish: {job['error'] or job['state']}")
-    client.answer(Request(f"/documents/{quote(job['added'][0], safe='')}/map"))
+    client.answer(Request(f"/documents/{quote(job['added'][0]['id'], safe='')}/map"))
     return time.monotonic() - started
 
 

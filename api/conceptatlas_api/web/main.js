@@ -11,7 +11,9 @@ const PAGES = new Map([
   ["/judge/report", "report"],
   ...["search", "reading-list", "path", "cypher", "add", "edits", "judge"].map((name) => [`/${name}`, name]),
 ]);
-const PAGES_BY_ID = new Map(["paper", "concept", "topic", "author", "venue"].map((name) => [`${name}s`, name]));
+const PAGES_BY_ID = new Map(
+  ["paper", "concept", "topic", "author", "venue"].map((name) => [`${name}s`, name]),
+);
 const main = document.querySelector("main");
 
 async function drawPage() {
@@ -34,7 +36,10 @@ async function drawFailure(error) {
   if (error.status === 401) return (await import("./pages/sign-in.js")).draw();
   const title = error.status === 404 ? "Not in this atlas" : "This page cannot be shown";
   const isConcept = location.pathname.startsWith("/concepts/");
-  return [heading({ title }), problem(error, isConcept ? (name) => `/concepts/${encodeURIComponent(name)}` : null)];
+  return [
+    heading({ title }),
+    problem(error, isConcept ? (name) => `/concepts/${encodeURIComponent(name)}` : null),
+  ];
 }
 
 function switchTheme() {

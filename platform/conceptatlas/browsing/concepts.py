@@ -8,7 +8,7 @@ from conceptatlas.browsing.records import Counted, Dependency, Relatives, Weight
 from conceptatlas.browsing.summary import contents
 from conceptatlas.snapshot import Snapshot
 
-RELATIVES_EACH = 12
+RELATIVES_EACH = 8
 
 
 @dataclass(frozen=True)

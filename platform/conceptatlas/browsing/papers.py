@@ -101,9 +101,10 @@ def paper(snapshot: Snapshot, identifier: str) -> Paper:
         raise not_published(identifier)
     node = found[0]
     texts = ("title", "abstract", "url", "doi", "language", "label", "role")
+    plain = {name: node[name] for name in ("id", "year", "citation_count", "level")}
+    plain |= {name: node[name] or "" for name in texts}
     return Paper(
-        **{name: node[name] or "" for name in texts},
-        **{name: node[name] for name in ("id", "year", "citation_count", "level")},
+        **plain,
         authors=records(Named, node["authors"]),
         venue=Named(node["venue_id"], node["venue"]) if node["venue_id"] else None,
         booktitle=snapshot.corpus.column("documents", "booktitle")[row].as_py() or "",

@@ -41,7 +41,15 @@ def author(snapshot: Snapshot, identifier: str) -> Author:
 
 
 def venue(snapshot: Snapshot, identifier: str) -> Venue:
-    return Venue(**_profile(snapshot, "venue", identifier, "topics", "concepts", "authors"))
+    # Venues are few, and a large one takes a pass over thousands of papers.
+    seen = snapshot.load(_venues_seen)
+    if identifier not in seen:
+        seen[identifier] = Venue(**_profile(snapshot, "venue", identifier, "topics", "concepts", "authors"))
+    return seen[identifier]
+
+
+def _venues_seen(snapshot: Snapshot) -> dict[str, Venue]:
+    return {}
 
 
 def papers_of(snapshot: Snapshot, kind: Kind, identifier: str, window: Window) -> Page[PaperLine]:

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
-from functools import cache
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
-Record = TypeVar("Record")
+if TYPE_CHECKING:
+    from _typeshed import DataclassInstance
+
+Record = TypeVar("Record", bound="DataclassInstance")
 
 
 @dataclass(frozen=True)
@@ -59,9 +61,5 @@ class Relatives:
 
 def records(kind: type[Record], rows: Iterable[Mapping[str, Any]]) -> list[Record]:
     """A row may have more columns than the record has fields."""
-    return [kind(*(row[name] for name in _field_names(kind))) for row in rows]
-
-
-@cache
-def _field_names(kind: Any) -> list[str]:
-    return [field.name for field in fields(kind)]
+    names = [field.name for field in fields(kind)]
+    return [kind(*(row[name] for name in names)) for row in rows]

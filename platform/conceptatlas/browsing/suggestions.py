@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain
 from typing import Any, Literal
 
 import numpy as np
@@ -40,34 +40,48 @@ def suggest(snapshot: Snapshot, typed: str, kind: Kind | None = None) -> list[Su
 
 
 class _Index:
-    """Every name in one string, commonest first, so that a scan stops at the first few matches."""
+    """Every spelling in one string, the commonest thing's first, so that a scan stops at a few matches."""
 
     def __init__(
-        self, kind: Kind, ids: pa.Array, names: pa.Array, counts: NDArray[Any], others: pa.Array | None = None
+        self,
+        kind: Kind,
+        ids: pa.Array,
+        names: pa.Array,
+        counts: NDArray[Any],
+        others: pa.ListArray | None = None,
+        standing: NDArray[Any] | None = None,
     ) -> None:
+        """`others` has the further spellings of each name. `standing` orders them, where the counts do not."""
         self._kind, self._ids, self._names, self._counts = kind, ids, names, counts
-        self._order = np.argsort(-counts, kind="stable")
-        spellings = _folded(names)
+        rows, spellings = np.arange(len(names)), names
         if others is not None:
-            spellings = pc.binary_join_element_wise(spellings, others, " | ")
-        lines = pc.binary_join_element_wise("| ", spellings.take(self._order), " |\n", "").cast(pa.binary())
-        self._ends = np.cumsum(pc.binary_length(lines).to_numpy())
-        self._text = b"".join(lines.to_pylist())
+            rows = np.concatenate([rows, pc.list_parent_indices(others).to_numpy()])
+            spellings = pa.concat_arrays([names, others.flatten()])
+        order = np.argsort(-(counts if standing is None else standing)[rows], kind="stable")
+        self._rows = rows[order]
+        folded = _folded(spellings.take(order)).cast(pa.binary()).to_pylist()
+        self._hashes = np.array([hash(spelling) for spelling in folded], np.int64)
+        self._ends = np.cumsum([len(spelling) + 2 for spelling in folded], dtype=np.int64)
+        self._text = b"".join(b" %b\n" % spelling for spelling in folded)
 
     def matches(self, words: bytes, most: int) -> list[Suggestion]:
-        whole = islice(self._rows_holding(b"| " + words + b" |"), most)
-        begun = islice(self._rows_holding(b" " + words), most)
-        rows = list(dict.fromkeys([*whole, *begun]))[:most]
+        """Whole names come before those that only hold the words."""
+        whole = np.flatnonzero(self._hashes == hash(words)).tolist()
+        rows: dict[int, None] = {}
+        for line in chain(whole, self._lines_holding(b" " + words)):
+            rows[int(self._rows[line])] = None
+            if len(rows) == most:
+                break
         return [
             Suggestion(self._kind, self._ids[row].as_py(), self._names[row].as_py(), int(self._counts[row]))
             for row in rows
         ]
 
-    def _rows_holding(self, part: bytes) -> Iterator[int]:
+    def _lines_holding(self, part: bytes) -> Iterator[int]:
         start = 0
         while (found := self._text.find(part, start)) >= 0:
             line = int(self._ends.searchsorted(found, "right"))
-            yield int(self._order[line])
+            yield line
             start = int(self._ends[line])
 
 
@@ -76,20 +90,33 @@ def name_indexes(snapshot: Snapshot) -> dict[Kind, _Index]:
     concepts = corpus.table("concepts", ["id", "name", "aliases", "documents"])
     concepts = concepts.filter(corpus.column("concepts", "listed"))
     ids, names, aliases, mapped = (column.combine_chunks() for column in concepts.columns)
-    aliases = pa.ListArray.from_arrays(aliases.offsets, _folded(aliases.values))
     papers, titles = corpus.column("documents", "id"), corpus.column("documents", "title")
     cited = pc.fill_null(corpus.column("documents", "citation_count"), 0).to_numpy()
+    own_id = pa.ListArray.from_arrays(np.arange(len(papers) + 1, dtype=np.int32), papers)
     authors = corpus.column("authors", "id")
     written = np.bincount(corpus.array("authorships", "author"), minlength=len(authors))
     topics = [(topic.id, topic.name, topic.documents) for topic in snapshot.load(topics_by_id).values()]
     venues = [(row["id"], row["name"], row["documents"]) for row in snapshot.rows("venue_list")]
     return {
-        "concept": _Index("concept", ids, names, mapped.to_numpy(), pc.binary_join(aliases, " | ")),
+        "concept": _Index("concept", ids, names, mapped.to_numpy(), aliases),
         "topic": _listed_index("topic", topics),
         "author": _Index("author", authors, corpus.column("authors", "name"), written),
         "venue": _listed_index("venue", venues),
-        "document": _Index("document", papers, titles, cited, _folded(papers)),
+        "document": _Index("document", papers, titles, cited, own_id, _standing(snapshot, cited, written)),
     }
+
+
+def _standing(snapshot: Snapshot, cited: NDArray[Any], written: NDArray[Any]) -> NDArray[Any]:
+    """How likely a paper is to be the one meant: by its citations, the ideas it brought, and its authors."""
+    corpus = snapshot.corpus
+    introduced, known = np.zeros(len(cited)), np.zeros(len(cited))
+    claims = snapshot.artifacts["papers"].table("introduces", ["document", "concept"])
+    uses = corpus.array("concepts", "uses")[claims["concept"].to_numpy()]
+    np.maximum.at(introduced, claims["document"].to_numpy(), uses)
+    np.maximum.at(
+        known, corpus.array("authorships", "document"), written[corpus.array("authorships", "author")]
+    )
+    return np.asarray(np.log1p(np.maximum(cited, 0) + introduced) + 0.5 * np.log1p(known))
 
 
 def _listed_index(kind: Kind, rows: list[tuple[str, str, int]]) -> _Index:

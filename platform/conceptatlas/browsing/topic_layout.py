@@ -106,7 +106,7 @@ def _packed(places: Array, radii: Array, regions: NDArray[np.intp]) -> Array:
             places += 0.03 * (middles - places) - 0.004 * middles * [1 / ASPECT, ASPECT]
         gaps = _gaps(places)
         places += 0.4 * _pushes(places, np.maximum(touching - gaps, 0) / gaps)
-    return places
+    return np.asarray(places)
 
 
 def _gaps(places: Array) -> Array:

@@ -5,6 +5,7 @@ import ctypes
 import gc
 import logging
 import time
+import weakref
 
 import pyarrow as pa
 
@@ -19,18 +20,25 @@ LOOK_EVERY_SECONDS = 1.0
 
 def keep_warm(snapshots: Snapshots) -> None:
     """It never returns, so give it a daemon thread."""
-    warmed, complaint = 0, ""
+    warmed: weakref.WeakSet[Snapshot] = weakref.WeakSet()
+    complaint = ""
     while True:
         try:
-            if (number := snapshots.current().generation.number) != warmed:
-                _free_memory()
-                _warm(snapshots.current())
-                _free_memory()
-                warmed, complaint = number, ""
+            _tend(snapshots.current(), warmed)
+            complaint = ""
         except AtlasError as error:
             if str(error) != complaint:
                 log.warning(complaint := str(error))
         time.sleep(LOOK_EVERY_SECONDS)
+
+
+def _tend(snapshot: Snapshot, warmed: "weakref.WeakSet[Snapshot]") -> None:
+    if any(each is not snapshot for each in warmed):  # A slow request may hold an old one for a while.
+        _free_memory()
+    if snapshot not in warmed:
+        _warm(snapshot)
+        _free_memory()
+        warmed.add(snapshot)
 
 
 def _warm(snapshot: Snapshot) -> None:

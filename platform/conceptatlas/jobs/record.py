@@ -23,6 +23,12 @@ class StageProgress:
 
 
 @dataclass(frozen=True)
+class AddedPaper:
+    id: str
+    title: str
+
+
+@dataclass(frozen=True)
 class Job:
     """`arguments` are the names of the files, the ids of the papers, or the words of the edit."""
 
@@ -37,7 +43,7 @@ class Job:
     warnings: list[str] = field(default_factory=list)
     changes: Changes | None = None
     # The first of the papers that were added.
-    added: list[str] = field(default_factory=list)
+    added: list[AddedPaper] = field(default_factory=list)
     error: str | None = None
     ended: str | None = None
 
@@ -67,6 +73,7 @@ def read_job(folder: Path) -> Job | None:
         alive = is_alive(folder)
         stored = json.loads((folder / STATE).read_text(encoding="utf-8"))
         stored["stages"] = [StageProgress(**stage) for stage in stored["stages"]]
+        stored["added"] = [AddedPaper(**paper) for paper in stored["added"]]
         stored["changes"] = stored["changes"] and Changes(**stored["changes"])
         job = Job(**stored)
     except (OSError, ValueError, KeyError, TypeError):

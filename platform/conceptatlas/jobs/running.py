@@ -12,15 +12,14 @@ from typing import TYPE_CHECKING, Any
 
 from conceptatlas.errors import AtlasError, BusyError, InputError
 from conceptatlas.jobs import record
-from conceptatlas.jobs.record import Job, StageProgress
-from conceptatlas.results import Changes
+from conceptatlas.jobs.record import AddedPaper, Job, StageProgress
 
 if TYPE_CHECKING:
     from conceptatlas.edits.file import Edit, Edits
     from conceptatlas.writer import Writer
 
 MOST_WARNINGS = 100
-MOST_IDS = 20
+MOST_NAMED = 20
 _PAUSE_SECONDS = 0.25
 _BUSY_PAUSE_SECONDS = 2.0
 
@@ -34,6 +33,11 @@ class _Report(logging.Handler):
         self._stages: dict[str, StageProgress] = {}
         self._written = 0.0
         self.expected_stages = 1
+        self.uploads = folder / record.UPLOADS
+
+    def for_the_sender(self, message: str) -> str:
+        """It calls an uploaded file by the name that its sender knows."""
+        return message.replace(f"{self.uploads}/", "").replace(str(self.uploads), "The upload")
 
     def update(self, **changed: Any) -> None:
         self.job = replace(self.job, **changed)
@@ -50,9 +54,9 @@ class _Report(logging.Handler):
             self.update(state="running")
 
     def emit(self, record: logging.LogRecord) -> None:
-        warnings = self.job.warnings
-        if len(warnings) < MOST_WARNINGS and record.getMessage() not in warnings:
-            self.job = replace(self.job, warnings=[*warnings, record.getMessage()])
+        warnings, message = self.job.warnings, self.for_the_sender(record.getMessage())
+        if len(warnings) < MOST_WARNINGS and message not in warnings:
+            self.job = replace(self.job, warnings=[*warnings, message])
 
 
 def run(folder: Path) -> None:
@@ -64,21 +68,18 @@ def run(folder: Path) -> None:
         time.sleep(_PAUSE_SECONDS)
     report = _Report(folder, job)
     logging.getLogger("conceptatlas").addHandler(report)
-    # From here, messages call an uploaded file by the name that its sender knows.
-    os.chdir(folder / record.UPLOADS)
     outcome: dict[str, Any]
     try:
         outcome = {"state": "done", "progress": 1.0, **_when_free(folder.parents[1], report)}
     except AtlasError as error:
-        outcome = {"state": "failed", "error": str(error)}
+        outcome = {"state": "failed", "error": report.for_the_sender(str(error))}
     except Exception:
         traceback.print_exc()
         outcome = {
             "state": "failed",
             "error": f"An internal error. See jobs/{job.id}/{record.LOG} in the atlas.",
         }
-    os.chdir(folder)
-    shutil.rmtree(record.UPLOADS, ignore_errors=True)
+    shutil.rmtree(report.uploads, ignore_errors=True)
     report.update(**outcome, ended=record.now())
 
 
@@ -95,21 +96,22 @@ def _when_free(atlas: Path, report: _Report) -> dict[str, Any]:
         try:
             with writer.folder.writing():  # Only a look, so that the files are not read over and over.
                 report.update(state="running")
-            return _perform(writer, report.job)
+            return _perform(writer, report.job, report.uploads)
         except BusyError:  # A command is writing the atlas.
             report.update(state="queued")
             time.sleep(_BUSY_PAUSE_SECONDS)
 
 
-def _perform(writer: "Writer", job: Job) -> dict[str, Changes | list[str]]:
+def _perform(writer: "Writer", job: Job, uploads: Path) -> dict[str, Any]:
     from conceptatlas.edits.file import Edit
 
     match job.action:
         case "add":
-            before = _ids(writer)
+            before = _titles(writer)
             # A folder is read for what can be read in it, so one bad file does not stop the others.
-            changes = writer.add(job.arguments if len(job.arguments) == 1 else ".")
-            return {"changes": changes, "added": sorted(_ids(writer) - before)[:MOST_IDS]}
+            changes = writer.add(uploads / job.arguments[0] if len(job.arguments) == 1 else uploads)
+            added = [AddedPaper(*paper) for paper in _titles(writer).items() if paper[0] not in before]
+            return {"changes": changes, "added": added[:MOST_NAMED]}
         case "remove":
             return {"changes": writer.remove(job.arguments)}
         case "edit":
@@ -119,8 +121,9 @@ def _perform(writer: "Writer", job: Job) -> dict[str, Changes | list[str]]:
     return {}
 
 
-def _ids(writer: "Writer") -> set[str]:
-    return set(writer.folder.current().artifacts["corpus"].table("documents", ["id"])["id"].to_pylist())
+def _titles(writer: "Writer") -> dict[str, str]:
+    papers = writer.folder.current().artifacts["corpus"].table("documents", ["id", "title"]).to_pydict()
+    return dict(zip(papers["id"], papers["title"], strict=True))
 
 
 def _without(edits: "Edits", edit: "Edit") -> "Edits":

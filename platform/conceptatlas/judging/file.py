@@ -16,6 +16,7 @@ from conceptatlas.store.files import writing_to
 
 FILE_NAME = "judgments.jsonl"
 LARGEST_FILE = 100_000_000
+_WARNINGS_SHOWN = 10
 # 1 is "not at all", 2 "somewhat", 3 "very much", and None "I don't know".
 Answer = Literal[1, 2, 3] | None
 
@@ -96,9 +97,21 @@ def read_judgments(folder: Path) -> tuple[list[Judgment], list[str]]:
             if line.strip():
                 judgments.append(_judgment(json.loads(line)))
         except (ValueError, KeyError, TypeError, RecursionError) as error:
-            cause = f"it has no {error}" if isinstance(error, KeyError) else str(error).rstrip(".")
-            warnings.append(f"{FILE_NAME}, line {number} is left out: {cause}.")
+            warnings.append(f"{FILE_NAME}, line {number} is left out: {_cause(error)}.")
+    if len(warnings) > _WARNINGS_SHOWN:
+        warnings[_WARNINGS_SHOWN:] = [f"{len(warnings) - _WARNINGS_SHOWN:,} more lines are left out."]
     return judgments, warnings
+
+
+def _cause(error: Exception) -> str:
+    match error:
+        case json.JSONDecodeError():
+            return f"it is not one JSON object (see column {error.colno})"
+        case KeyError():
+            return f"it has no {error}"
+        case ValueError():
+            return str(error)[:200].rstrip(".")
+    return "it does not have the fields of a judgment"
 
 
 def _judgment(stored: Any) -> Judgment:

@@ -33,10 +33,14 @@ class ShownTopic:
 
 @dataclass(frozen=True)
 class Assignment:
-    """`topics` is empty when the judge has judged every sampled pair, and else holds two."""
+    """`topics` is empty when the judge has judged every sampled pair, and else holds two.
+
+    `topic_model` names the model whose numbering their ids have.
+    """
 
     judged: int
     total: int
+    topic_model: str
     topics: list[ShownTopic]
 
 
@@ -70,10 +74,16 @@ def next_assignment(snapshot: Snapshot, judge: str) -> Assignment:
         )
         for each in (left[0] if left else ())
     ]
-    return Assignment(len(pairs) - len(left), len(pairs), shown)
+    return Assignment(len(pairs) - len(left), len(pairs), _topic_model(snapshot), shown)
 
 
-def record_judgment(snapshot: Snapshot, judge: str, first: str, second: str, answers: Answers) -> Judgment:
+def record_judgment(
+    snapshot: Snapshot, judge: str, first: str, second: str, answers: Answers, topic_model: str | None
+) -> Judgment:
+    if topic_model not in (None, _topic_model(snapshot)):
+        raise InputError(
+            "The atlas was rebuilt since this pair was shown, and has other topics. Ask for the next pair."
+        )
     topics = [find_topic(snapshot, identifier) for identifier in (first, second)]
     if first == second:
         raise InputError("A judgment is about two different topics.")
@@ -115,6 +125,10 @@ def verdicts(judgments: Iterable[Judgment], topics: Iterable[Topic]) -> Verdicts
             given = judgment.answers if first < second else judgment.answers.mirrored()
             answers.setdefault(unordered(first, second), {})[judgment.judge.casefold()] = given
     return Verdicts(answers, unmatched)
+
+
+def _topic_model(snapshot: Snapshot) -> str:
+    return snapshot.artifacts["topic_model"].digest
 
 
 def _judge_name(typed: str) -> str:

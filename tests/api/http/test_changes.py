@@ -21,6 +21,10 @@ def papers_file(*ids, name="papers.jsonl"):
     return io.BytesIO("\n".join(lines).encode()), name
 
 
+def added(job):
+    return [paper["id"] for paper in job["added"]]
+
+
 def upload(client, *files):
     return client.post("/api/v1/documents", data={"files": list(files)})
 
@@ -30,7 +34,7 @@ def test_added_papers_are_served_with_no_restart_whatever_their_ids_and_can_be_r
     before = own_client.json("/info")
     files = [papers_file(*ids[:2], name="../../same.jsonl"), papers_file(*ids, name="same.jsonl")]
     job = own_client.ended(upload(own_client, *files, (io.BytesIO(b"no entry"), "broken.bib")))
-    assert (job["state"], job["progress"], job["changes"]["added"], job["added"]) == (
+    assert (job["state"], job["progress"], job["changes"]["added"], added(job)) == (
         "done",
         1,
         4,
@@ -50,6 +54,15 @@ def test_added_papers_are_served_with_no_restart_whatever_their_ids_and_can_be_r
 
     assert own_client.ended(own_client.delete("/api/v1/documents/10.1%2Fa"))["changes"]["removed"] == 1
     assert own_client.get("/api/v1/documents/10.1%2Fa").status_code == 404
+
+
+def test_an_uploaded_module_is_never_imported(own_client, tmp_path):
+    code = f"open({str(tmp_path / 'imported')!r}, 'w')".encode()
+    modules = [
+        (io.BytesIO(code), f"{name}.py") for name in ("json", "numpy", "conceptatlas", "sitecustomize")
+    ]
+    assert added(own_client.ended(upload(own_client, papers_file("a"), *modules))) == ["a"]
+    assert not (tmp_path / "imported").exists()
 
 
 def test_a_file_that_cannot_be_read_fails_its_job_by_name_and_changes_nothing(own_client):
@@ -105,7 +118,7 @@ def test_jobs_wait_for_another_writer_and_a_killed_one_holds_nobody_up(client_of
         (process,) = [child for child in psutil.Process().children() if folder in child.cmdline()]
         process.kill()
         assert "ended before its work did" in other.ended(first)["error"]
-    assert other.ended(second)["added"] == ["b"]
+    assert added(other.ended(second)) == ["b"]
 
 
 def test_with_a_broker_the_work_is_done_by_a_celery_worker(client_of, own_atlas, empty_redis, tmp_path):
@@ -124,7 +137,7 @@ def test_with_a_broker_the_work_is_done_by_a_celery_worker(client_of, own_atlas,
     with log.open("w") as output, subprocess.Popen(command, stderr=output) as worker:
         try:
             eventually(log.read_text)
-            assert client.ended(upload(client, papers_file("a")))["added"] == ["a"]
+            assert added(client.ended(upload(client, papers_file("a")))) == ["a"]
         finally:
             worker.terminate()
     assert "embedded_graph" in log.read_text()

@@ -35,6 +35,18 @@ def test_an_unclear_topic_voids_the_last_three_answers(own_client):
     assert list(stored.values()) == [3, 1, None, None, None]
 
 
+def test_answers_on_the_topics_of_an_earlier_model_are_not_filed_under_the_new_ones(own_client):
+    body = {
+        "judge": "Ada",
+        "first": "t1",
+        "second": "t2",
+        "answers": ANSWERS,
+        "topic_model": "an earlier one",
+    }
+    assert "rebuilt" in own_client.post("/api/v1/judgments", json=body).json["error"]["message"]
+    assert own_client.json("/judgments")["items"] == []
+
+
 def test_judgments_survive_a_rebuild(own_client, own_atlas):
     for judge in ("Ada", "Bo") * 10:
         judge_next(own_client, judge)

@@ -102,7 +102,7 @@ def test_a_concept_shows_its_evidence_and_leads_to_a_path(visit, server):
     expect(page.locator(".before li").first).to_contain_text(earlier["reason"].partition(" In ")[0])
     expect(under(page, "Key papers").locator(".reason").first).to_be_visible()
     expect(page.locator(".years .bar")).to_have_count(len(server.get("/concepts/NMT")["years"]))
-    page.get_by_role("link", name="Path to here").click()
+    page.get_by_role("link", name="Path here").click()
     page.get_by_label("I know").fill(earlier["name"])
     page.get_by_role("button", name="Find the path").click()
     expect(page.locator(".step-diagram b")).to_have_text([earlier["name"], "neural machine translation"])

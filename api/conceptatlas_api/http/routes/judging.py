@@ -40,6 +40,9 @@ class PostedJudgment(Body):
     first: Name = Field(description="The id of the topic that was shown first.")
     second: Name
     answers: PostedAnswers
+    topic_model: Name | None = Field(
+        None, description="As /judging/next gave it. Guards against a rebuild since."
+    )
 
 
 @routes("GET", "/judging/next")
@@ -55,7 +58,7 @@ def add_judgment(snapshot: Snapshot, body: PostedJudgment) -> Judgment:
     If either topic is not at all clear, the last three answers are dropped, as in Gordon et al.
     """
     answers = Answers(**dict(body.answers))
-    return study.record_judgment(snapshot, body.judge, body.first, body.second, answers)
+    return study.record_judgment(snapshot, body.judge, body.first, body.second, answers, body.topic_model)
 
 
 @routes("GET", "/judgments")

@@ -2,7 +2,9 @@
 
 /** A list repeats its parameter, and an empty value is left out. */
 export function address(path, parameters = {}) {
-  const pairs = Object.entries(parameters).flatMap(([name, values]) => [values].flat().map((one) => [name, one]));
+  const pairs = Object.entries(parameters).flatMap(([name, values]) =>
+    [values].flat().map((one) => [name, one]),
+  );
   const query = String(new URLSearchParams(pairs.filter(([, value]) => value != null && value !== "")));
   return query ? `${path}?${query}` : path;
 }

@@ -2,7 +2,13 @@
 import { address, at } from "./api.js";
 import { h } from "./dom.js";
 
-const SECTIONS = { document: "papers", concept: "concepts", topic: "topics", author: "authors", venue: "venues" };
+const SECTIONS = {
+  document: "papers",
+  concept: "concepts",
+  topic: "topics",
+  author: "authors",
+  venue: "venues",
+};
 
 export const pageOf = (kind, id) => at`/${SECTIONS[kind.toLowerCase()]}/${id}`;
 export const hasPage = (kind) => Object.hasOwn(SECTIONS, String(kind).toLowerCase());

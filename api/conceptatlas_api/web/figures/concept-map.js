@@ -4,7 +4,8 @@ import { counted } from "../core/format.js";
 import { linkTo } from "../core/links.js";
 import { drawNetwork } from "./network.js";
 
-const HINT = "Point at a concept to find it in the text, or at a line for the sentence behind it. Click to hold it.";
+const HINT =
+  "Point at a concept to find it in the text, or at a line for the sentence behind it. Click to hold it.";
 
 /** `text` comes from `markedText`. */
 export function conceptMapFigure(map, text) {
@@ -19,7 +20,9 @@ export function conceptMapFigure(map, text) {
   function pick(item) {
     const isLink = Boolean(item?.source);
     const ids = !item ? [] : isLink ? [item.source, item.target] : [item.id];
-    const touched = links.filter((link) => (isLink ? link === item : ids.includes(link.source) || ids.includes(link.target)));
+    const touched = links.filter((link) =>
+      isLink ? link === item : ids.includes(link.source) || ids.includes(link.target),
+    );
     const near = touched.flatMap((link) => [link.source, link.target]);
     drawn.nodeElements.forEach((element, at) => {
       const concept = map.concepts[at];
@@ -27,7 +30,9 @@ export function conceptMapFigure(map, text) {
       element.classList.toggle("near", near.includes(concept.id));
       element.setAttribute("aria-pressed", concept === held);
     });
-    drawn.edgeElements.forEach((element, at) => element.classList.toggle("picked", touched.includes(links[at])));
+    drawn.edgeElements.forEach((element, at) =>
+      element.classList.toggle("picked", touched.includes(links[at])),
+    );
     picture.classList.toggle("pointing", Boolean(item));
     text.highlight(ids, item?.sentence);
     fill(caption, !item ? HINT : isLink ? linkInWords(item) : conceptInWords(item));
@@ -54,7 +59,14 @@ export function conceptMapFigure(map, text) {
       hold();
     }
     const [point, leave] = [() => pick(item), () => pick(held)];
-    return { onpointerenter: point, onpointerleave: leave, onfocus: point, onblur: leave, onclick: hold, onkeydown };
+    return {
+      onpointerenter: point,
+      onpointerleave: leave,
+      onfocus: point,
+      onblur: leave,
+      onclick: hold,
+      onkeydown,
+    };
   }
 
   function draw(width) {
@@ -68,7 +80,11 @@ export function conceptMapFigure(map, text) {
     }));
     const edges = links.map((link) => {
       const words = [concepts.get(link.source).name, link.phrase || "and", concepts.get(link.target).name];
-      const attributes = { "aria-label": words.join(" "), class: link.sentence === null && "unsupported", ...control(link) };
+      const attributes = {
+        "aria-label": words.join(" "),
+        class: link.sentence === null && "unsupported",
+        ...control(link),
+      };
       return { ...link, width: 0.8 + 1.6 * link.weight, label: link.phrase, attributes };
     });
     drawn = drawNetwork({ nodes, edges, width, height });

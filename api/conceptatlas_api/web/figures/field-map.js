@@ -20,7 +20,8 @@ export const regionHue = (region) => HUES[region % HUES.length];
 /** Gives the figure, and `point(topic)`, which picks out a topic and its prerequisites. */
 export function fieldMap(topics) {
   const [land, arrows, names] = [s("g.land"), s("g.arrows"), s("g.names")];
-  const label = "Map of the topics. Plus and minus zoom, and the arrow keys pan. The topics are listed below.";
+  const label =
+    "Map of the topics. Plus and minus zoom, and the arrow keys pan. The topics are listed below.";
   const surface = s("svg", { role: "group", "aria-label": label }, arrowHead(), land, arrows, names);
   const card = h("div.map-card", { hidden: true });
   const legend = h("p.legend");
@@ -32,7 +33,11 @@ export function fieldMap(topics) {
   let frame;
 
   function territory(topic) {
-    const shape = s("a", { href: pageOf("topic", topic.id), tabindex: -1, "aria-label": topic.name }, s("polygon"));
+    const shape = s(
+      "a",
+      { href: pageOf("topic", topic.id), tabindex: -1, "aria-label": topic.name },
+      s("polygon"),
+    );
     let isFirstTap = false;
     return set(shape, {
       onpointerenter: (event) => event.pointerType === "mouse" && point(topic),
@@ -55,9 +60,19 @@ export function fieldMap(topics) {
     const needed = pointed?.prerequisites.map((id) => byId.get(id)).filter(Boolean) ?? [];
     const picked = pointed ? [pointed, ...needed] : [];
     for (const [topic, shape] of shapes) shape.classList.toggle("picked", picked.includes(topic));
-    fill(arrows, needed.map((topic) => arrow(onScreen(topic), onScreen(pointed))));
+    fill(
+      arrows,
+      needed.map((topic) => arrow(onScreen(topic), onScreen(pointed))),
+    );
     const queue = [...new Set([...picked, ...topics])];
-    fill(names, placeNames(queue.map((topic) => ({ topic, ...onScreen(topic) })), picked, frame));
+    fill(
+      names,
+      placeNames(
+        queue.map((topic) => ({ topic, ...onScreen(topic) })),
+        picked,
+        frame,
+      ),
+    );
   }
 
   function point(topic) {
@@ -66,7 +81,10 @@ export function fieldMap(topics) {
     surface.classList.toggle("pointing", Boolean(topic));
     if (topic && frame) {
       const { x, y } = onScreen(topic);
-      set(fill(card, topicCard(topic, byId)), { "data-side": x < frame.width / 2 ? "right" : "left" });
+      set(fill(card, topicCard(topic, byId)), {
+        "data-side": x < frame.width / 2 ? "right" : "left",
+        "--y": `${y}px`,
+      });
       card.classList.toggle("high", y > frame.height / 2);
     }
     drawOverlay();
@@ -78,19 +96,28 @@ export function fieldMap(topics) {
     const [least, most] = scale ? [Math.min(...values), Math.max(...values)] : [];
     for (const [place, topic] of topics.entries()) {
       const share = scale && ((topic[scale.measure] ?? least) - least) / (most - least || 1);
-      const tint = { "--hue": regionHue(topic.region), "--tone": ((place * 7) % 5) / 4, "--share": share ?? 0 };
+      const tint = {
+        "--hue": regionHue(topic.region),
+        "--tone": ((place * 7) % 5) / 4,
+        "--share": share ?? 0,
+      };
       set(shapes.get(topic), tint);
     }
     land.classList.toggle("scaled", Boolean(scale));
     const ramp = () => [scale.name(least), h("span.ramp"), scale.name(most)];
-    fill(legend, scale ? ramp() : "Neighbours share words and papers. Ctrl + scroll or pinch to zoom.");
+    fill(
+      legend,
+      scale ? ramp() : ["Neighbours share words and papers.", h("span.for-mice", "Ctrl + scroll zooms.")],
+    );
   }
 
   function layOut(width, height) {
     frame = { width, height };
     const placed = fitted(topics, width, height);
     circles = new Map(topics.map((topic, at) => [topic, placed[at]]));
-    placed.forEach(({ corners }, at) => set(shapes.get(topics[at]).firstChild, { points: corners.join(" ") }));
+    placed.forEach(({ corners }, at) =>
+      set(shapes.get(topics[at]).firstChild, { points: corners.join(" ") }),
+    );
     fill(land, [...shapes.values()]);
     zoom.reset();
   }
@@ -102,7 +129,9 @@ export function fieldMap(topics) {
   });
   land.addEventListener("pointerleave", (event) => event.pointerType === "mouse" && point(null));
   surface.addEventListener("click", (event) => event.target === surface && point(null));
-  const schemes = Object.keys(SCALES).filter((name) => topics.some((topic) => topic[SCALES[name].measure] !== null));
+  const schemes = Object.keys(SCALES).filter((name) =>
+    topics.some((topic) => topic[SCALES[name].measure] !== null),
+  );
   colour("Region");
   const stage = whenSized(h("div.stage", surface, zoom.buttons, card), layOut);
   const caption = h("figcaption", legend, switcher("Colour by", ["Region", ...schemes], colour));
@@ -111,7 +140,9 @@ export function fieldMap(topics) {
 
 /** Circles and territories in pixels. The map is turned on its side for a tall screen, and stretched a little. */
 function fitted(topics, width, height) {
-  const circles = topics.map(({ x, y, radius }) => (height > width ? { x: y, y: x, radius } : { x, y, radius }));
+  const circles = topics.map(({ x, y, radius }) =>
+    height > width ? { x: y, y: x, radius } : { x, y, radius },
+  );
   const outlines = territories(circles);
   const [across, down] = [width, height].map((room, axis) => {
     const values = outlines.flat().map((corner) => corner[axis]);
@@ -133,17 +164,24 @@ function fitted(topics, width, height) {
 function placeNames(places, picked, frame) {
   const taken = [];
   const clashes = (one, other) =>
-    Math.abs(one.x - other.x) < (one.width + other.width) / 2 && Math.abs(one.y - other.y) < (one.height + other.height) / 2;
+    Math.abs(one.x - other.x) < (one.width + other.width) / 2 &&
+    Math.abs(one.y - other.y) < (one.height + other.height) / 2;
   return places.map(({ topic, x, y, radius }) => {
     if (x < 0 || y < 0 || x > frame.width || y > frame.height) return null;
     const size = Math.round(Math.min(16, Math.max(10.5, 7 + radius / 6)));
     const lines = wrapped(shortened(topic.name, 70), size, Math.max(2 * radius, 72), 3, 500);
     const width = Math.max(...lines.map((line) => textWidth(line, size, 500))) + 12;
-    const box = { x: Math.max(width / 2, Math.min(x, frame.width - width / 2)), y, width, height: lines.length * size * 1.15 + 9 };
+    const box = {
+      x: Math.max(width / 2, Math.min(x, frame.width - width / 2)),
+      y,
+      width,
+      height: lines.length * size * 1.15 + 9,
+    };
     const sprawls = !picked.includes(topic) && width * box.height > Math.max(13 * radius ** 2, 3400);
     if (sprawls || taken.some((other) => clashes(box, other))) return null;
     taken.push(box);
-    const line = (text, at) => s("tspan", { x: box.x, y: y + (at - (lines.length - 1) / 2) * size * 1.15 }, text);
+    const line = (text, at) =>
+      s("tspan", { x: box.x, y: y + (at - (lines.length - 1) / 2) * size * 1.15 }, text);
     return s("text", { "font-size": size, class: picked.includes(topic) && "picked" }, lines.map(line));
   });
 }
@@ -160,7 +198,10 @@ function topicCard(topic, byId) {
   const year = topic.mean_year !== null && `around ${Math.round(topic.mean_year)}`;
   return [
     h("h3", linkTo("topic", topic)),
-    h("p.byline", [counted(topic.documents, "paper"), year, levelName(topic.level)].filter(Boolean).join(" · ")),
+    h(
+      "p.byline",
+      [counted(topic.documents, "paper"), year, levelName(topic.level)].filter(Boolean).join(" · "),
+    ),
     h("p", topic.phrases.slice(0, 6).join(", ")),
     needs && h("p", h("b", "Builds on "), needs),
   ];

@@ -32,7 +32,8 @@ function distances(count, links) {
   }
   const reached = neighbours.map((_, start) => {
     const hops = new Map([[start, 0]]);
-    for (const [node, far] of hops) for (const next of neighbours[node]) if (!hops.has(next)) hops.set(next, far + 1);
+    for (const [node, far] of hops)
+      for (const next of neighbours[node]) if (!hops.has(next)) hops.set(next, far + 1);
     return hops;
   });
   const apart = Math.max(2, ...reached.map((hops) => Math.max(...hops.values())));
@@ -42,7 +43,9 @@ function distances(count, links) {
 /** Stress by stochastic gradient descent (Zheng, Pawar and Goodman 2018). */
 function leastStress(hops, random) {
   const places = hops.map(() => ({ x: random(), y: random() }));
-  const pairs = hops.flatMap((row, one) => row.slice(0, one).map((far, other) => ({ one, other, far, turn: random() })));
+  const pairs = hops.flatMap((row, one) =>
+    row.slice(0, one).map((far, other) => ({ one, other, far, turn: random() })),
+  );
   pairs.sort((first, second) => first.turn - second.turn);
   const widest = pairs.reduce((most, { far }) => Math.max(most, far), 1) ** 2;
   for (let round = 0; round < ROUNDS; round++) {
@@ -119,7 +122,9 @@ function countFaults(places, boxes, links) {
     const [a, b] = [places[one], places[other]];
     faults += links.filter(([c, d]) => crosses(a, b, places[c], places[d])).length / 2;
     const isPierced = (_, at) =>
-      at !== one && at !== other && [1, -1].some((way) => crosses(a, b, corner(at, -1, way), corner(at, 1, -way)));
+      at !== one &&
+      at !== other &&
+      [1, -1].some((way) => crosses(a, b, corner(at, -1, way), corner(at, 1, -way)));
     faults += 3 * boxes.filter(isPierced).length;
     const clearance = Math.max(
       Math.abs(a.x - b.x) - (boxes[one].width + boxes[other].width) / 2,

@@ -18,9 +18,17 @@ export function drawNetwork({ nodes, edges, width, height, directed }) {
   const links = edges.map((edge) => [placeOf.get(edge.source), placeOf.get(edge.target)]);
   layOut(boxes, links, width, height).forEach((place, at) => Object.assign(boxes[at], place));
   const taken = [...boxes];
-  const edgeElements = edges.map((edge, at) => drawEdge(edge, boxes[links[at][0]], boxes[links[at][1]], taken));
+  const edgeElements = edges.map((edge, at) =>
+    drawEdge(edge, boxes[links[at][0]], boxes[links[at][1]], taken),
+  );
   const nodeElements = nodes.map((node, at) => drawNode(node, boxes[at]));
-  const drawing = s("g.network", { class: directed && "directed" }, directed && arrowHead(), edgeElements, nodeElements);
+  const drawing = s(
+    "g.network",
+    { class: directed && "directed" },
+    directed && arrowHead(),
+    edgeElements,
+    nodeElements,
+  );
   return { drawing, nodeElements, edgeElements };
 }
 
@@ -59,10 +67,17 @@ function rim(box, other) {
 /** A label on the line, if there is a spot where it covers nothing. */
 function freeLabel(text, start, end, taken) {
   const size = { width: textWidth(text, LABEL_SIZE) + 6, height: LABEL_SIZE + 4 };
-  const spotAt = (share) => ({ ...size, x: start.x + (end.x - start.x) * share, y: start.y + (end.y - start.y) * share });
+  const spotAt = (share) => ({
+    ...size,
+    x: start.x + (end.x - start.x) * share,
+    y: start.y + (end.y - start.y) * share,
+  });
   const isClearOf = (spot) => (box) =>
-    Math.abs(box.x - spot.x) > (box.width + spot.width) / 2 || Math.abs(box.y - spot.y) > (box.height + spot.height) / 2;
-  const spot = [0.5, 0.38, 0.62].map(spotAt).find((each) => each.x > each.width / 2 && taken.every(isClearOf(each)));
+    Math.abs(box.x - spot.x) > (box.width + spot.width) / 2 ||
+    Math.abs(box.y - spot.y) > (box.height + spot.height) / 2;
+  const spot = [0.5, 0.38, 0.62]
+    .map(spotAt)
+    .find((each) => each.x > each.width / 2 && taken.every(isClearOf(each)));
   if (!spot) return null;
   taken.push(spot);
   return s("text", { x: spot.x, y: spot.y, "font-size": LABEL_SIZE }, text);

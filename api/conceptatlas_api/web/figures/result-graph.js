@@ -9,7 +9,8 @@ const MOST_EDGES = 600;
 const HUES = { Document: 65, Concept: 195, Topic: 305, Author: 140, Venue: 25 };
 
 export const isNode = (value) => hasPage(value?._label) && typeof value.id === "string";
-export const isRelationship = (value) => Boolean(value?._type) && isNode(value._source) && isNode(value._target);
+export const isRelationship = (value) =>
+  Boolean(value?._type) && isNode(value._source) && isNode(value._target);
 export const nodeName = (node) => String(node.name || node.title || node.id);
 
 /** Finds them wherever they lie: in paths, lists and maps too. */
@@ -38,17 +39,29 @@ export function resultGraph(graph) {
     size: 12,
     attributes: { href: pageOf(node._label, node.id), "--hue": HUES[node._label] },
   }));
-  const joining = graph.edges.filter(({ source, target }) => source !== target && kept.has(source) && kept.has(target));
+  const joining = graph.edges.filter(
+    ({ source, target }) => source !== target && kept.has(source) && kept.has(target),
+  );
   const types = [...new Set(joining.map((edge) => edge.label))];
   // One type needs no label on every line: the caption names it.
-  const edges = joining.slice(0, MOST_EDGES).map((edge) => ({ ...edge, label: types.length > 1 && edge.label, width: 1.2, attributes: {} }));
+  const edges = joining
+    .slice(0, MOST_EDGES)
+    .map((edge) => ({ ...edge, label: types.length > 1 && edge.label, width: 1.2, attributes: {} }));
   const scene = s("g");
   const surface = s("svg", { role: "group", "aria-label": "The result as a graph" }, scene);
-  const zoom = zoomable(surface, ({ k, x, y }) => set(scene, { transform: `translate(${x} ${y}) scale(${k})` }));
+  const zoom = zoomable(surface, ({ k, x, y }) =>
+    set(scene, { transform: `translate(${x} ${y}) scale(${k})` }),
+  );
 
   function draw(width, height) {
     const room = Math.max(1, Math.sqrt((nodes.length * 15000) / (width * height)));
-    const { drawing } = drawNetwork({ nodes, edges, width: width * room - 60, height: height * room - 24, directed: true });
+    const { drawing } = drawNetwork({
+      nodes,
+      edges,
+      width: width * room - 60,
+      height: height * room - 24,
+      directed: true,
+    });
     fill(scene, set(drawing, { transform: `scale(${1 / room}) translate(12 12)` }));
     zoom.reset();
   }
@@ -61,5 +74,10 @@ export function resultGraph(graph) {
     graph.nodes.size > MOST_NODES && h("span", `The first ${MOST_NODES} of ${graph.nodes.size} nodes`),
     joining.length > MOST_EDGES && h("span", `The first ${MOST_EDGES} of ${joining.length} relationships`),
   );
-  return h("figure.result-graph", whenSized(h("div.stage", surface, zoom.buttons), draw), h("figcaption", caption));
+  return h(
+    "figure.result-graph",
+    { "--nodes": nodes.length },
+    whenSized(h("div.stage", surface, zoom.buttons), draw),
+    h("figcaption", caption),
+  );
 }

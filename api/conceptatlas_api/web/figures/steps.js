@@ -33,7 +33,9 @@ export function stepDiagram({ steps, entries }) {
   }
 
   function point(number) {
-    edges.forEach((edge, at) => arrows[at].classList.toggle("picked", edge.from === number || edge.to === number));
+    edges.forEach((edge, at) =>
+      arrows[at].classList.toggle("picked", edge.from === number || edge.to === number),
+    );
     steps.forEach((step, at) => rows[at].classList.toggle("picked", step.number === number));
   }
 

@@ -1,12 +1,13 @@
 // Turns circles that touch into territories with shared borders: a power diagram, cut off at a coast.
 
 const COAST = 1.42;
-const CORNERS = 20;
+const CORNERS = 48;
 
 /** The corners of each circle's territory. */
 export function territories(circles) {
   return circles.map((circle) => {
-    const reaches = (other) => other !== circle && distance(circle, other) < 1.2 * COAST * (circle.radius + other.radius);
+    const reaches = (other) =>
+      other !== circle && distance(circle, other) < 1.2 * COAST * (circle.radius + other.radius);
     return circles.filter(reaches).reduce((corners, other) => cut(corners, circle, other), coast(circle));
   });
 }
@@ -18,7 +19,8 @@ function coast({ x, y, radius }) {
   return Array.from({ length: CORNERS }, (_, corner) => {
     const angle = (2 * Math.PI * corner) / CORNERS;
     const [dx, dy] = [Math.cos(angle) * radius * COAST, Math.sin(angle) * radius * COAST];
-    const ripple = 1 + 0.05 * Math.sin(2.3 * (x + dx) + 1.1 * (y + dy)) + 0.04 * Math.sin(3.7 * (y + dy) - 1.9 * (x + dx));
+    const ripple =
+      1 + 0.05 * Math.sin(2.3 * (x + dx) + 1.1 * (y + dy)) + 0.04 * Math.sin(3.7 * (y + dy) - 1.9 * (x + dx));
     return [x + dx * ripple, y + dy * ripple];
   });
 }

@@ -7,15 +7,29 @@ const [HEIGHT, TOP, BOTTOM] = [132, 6, 20];
 const FEWEST_YEARS = 12;
 // A year that is wrong by centuries must not squeeze the rest.
 const MOST_YEARS = 100;
+const STRAY_SHARE = 0.01;
+
+const sum = (years) => years.reduce((total, { documents }) => total + documents, 0);
+
+/** A few strays from decades before would leave most of the chart empty, so they are only counted. */
+function firstBusyYear(years) {
+  const strays = sum(years) * STRAY_SHARE;
+  return years.find((_, at) => sum(years.slice(0, at + 1)) > strays).year;
+}
 
 export function yearChart(years, totals) {
   if (!years.length) return null;
   const last = Math.max(years.at(-1).year, Math.min(totals.at(-1).year, years.at(-1).year + MOST_YEARS / 2));
-  const first = Math.max(Math.min(years[0].year, last - FEWEST_YEARS), last - MOST_YEARS);
+  const first = Math.max(Math.min(firstBusyYear(years), last - FEWEST_YEARS), last - MOST_YEARS);
+  const earlier = sum(years.filter(({ year }) => year < first));
   const all = new Map(totals.map(({ year, documents }) => [year, documents]));
   const points = years
     .filter(({ year }) => year >= first)
-    .map(({ year, documents }) => ({ year, Papers: documents, Share: documents / (all.get(year) ?? documents) }));
+    .map(({ year, documents }) => ({
+      year,
+      Papers: documents,
+      Share: documents / (all.get(year) ?? documents),
+    }));
   const picture = s("svg", { height: HEIGHT, role: "img" });
   const readout = h("p.legend");
   let [measure, width] = ["Papers", 0];
@@ -25,10 +39,13 @@ export function yearChart(years, totals) {
     const slot = width / (last - first + 1);
     const floor = HEIGHT - BOTTOM;
     const gap = Math.min(slot * 0.2, 5);
-    const summary = `Peak in ${inWords(peak)}`;
+    const summary = `Peak in ${inWords(peak)}.${earlier ? ` Before ${first}: ${number(earlier)}.` : ""}`;
 
     function bar(point) {
-      const [x, height] = [(point.year - first) * slot, Math.max(1.5, (point[measure] / peak[measure]) * (floor - TOP))];
+      const [x, height] = [
+        (point.year - first) * slot,
+        Math.max(1.5, (point[measure] / peak[measure]) * (floor - TOP)),
+      ];
       return s(
         "g.bar",
         { onpointerenter: () => fill(readout, inWords(point)), onpointerleave: () => fill(readout, summary) },
@@ -37,10 +54,18 @@ export function yearChart(years, totals) {
       );
     }
     const every = [1, 2, 5, 10, 20, 50].find((step) => step * slot >= 48);
-    const ticks = Array.from({ length: last - first + 1 }, (_, at) => first + at).filter((year) => year % every === 0);
-    const tick = (year) => s("text", { x: Math.max(15, Math.min((year - first + 0.5) * slot, width - 15)), y: HEIGHT - 4 }, year);
+    const ticks = Array.from({ length: last - first + 1 }, (_, at) => first + at).filter(
+      (year) => year % every === 0,
+    );
+    const tick = (year) =>
+      s("text", { x: Math.max(15, Math.min((year - first + 0.5) * slot, width - 15)), y: HEIGHT - 4 }, year);
     picture.setAttribute("aria-label", `Papers by year from ${first} to ${last}. ${summary}`);
-    fill(picture, s("line", { x2: width, y1: floor + 0.5, y2: floor + 0.5 }), points.map(bar), ticks.map(tick));
+    fill(
+      picture,
+      s("line", { x2: width, y1: floor + 0.5, y2: floor + 0.5 }),
+      points.map(bar),
+      ticks.map(tick),
+    );
     fill(readout, summary);
   }
 

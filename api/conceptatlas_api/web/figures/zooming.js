@@ -23,7 +23,9 @@ export function zoomable(surface, onView, most = 8) {
 
   function zoom(factor, about) {
     const box = surface.getBoundingClientRect();
-    const [x, y] = about ? [about.clientX - box.left, about.clientY - box.top] : [box.width / 2, box.height / 2];
+    const [x, y] = about
+      ? [about.clientX - box.left, about.clientY - box.top]
+      : [box.width / 2, box.height / 2];
     const k = Math.min(most, Math.max(1, view.k * factor));
     const growth = k / view.k - 1;
     view.k = k;
@@ -65,11 +67,26 @@ export function zoomable(surface, onView, most = 8) {
   }
 
   const release = (event) => pointers.delete(event.pointerId);
-  set(surface, { tabindex: 0, onpointerdown, onpointermove, onkeydown, onpointerup: release, onpointercancel: release });
+  set(surface, {
+    tabindex: 0,
+    onpointerdown,
+    onpointermove,
+    onkeydown,
+    onpointerup: release,
+    onpointercancel: release,
+  });
   surface.classList.add("zoomable");
   surface.addEventListener("wheel", onwheel, { passive: false });
   surface.addEventListener("dragstart", (event) => event.preventDefault());
-  const control = (sign, label, factor) => set(button(sign, () => zoom(factor)), { "aria-label": label, title: label });
-  const controls = [control("+", "Zoom in", STEP), control("−", "Zoom out", 1 / STEP), control("↺", "Show all", 0)];
+  const control = (sign, label, factor) =>
+    set(
+      button(sign, () => zoom(factor)),
+      { "aria-label": label, title: label },
+    );
+  const controls = [
+    control("+", "Zoom in", STEP),
+    control("−", "Zoom out", 1 / STEP),
+    control("↺", "Show all", 0),
+  ];
   return { buttons: h("div.zoom-buttons", controls), reset: () => zoom(0) };
 }

@@ -3,7 +3,7 @@ import { fill, h, set } from "../core/dom.js";
 import { counted, number, shortened, titleOf } from "../core/format.js";
 import { pageOf } from "../core/links.js";
 import { follow, outcome, progressBar } from "../parts/jobs.js";
-import { columns, heading, later, problem, section } from "../parts/sections.js";
+import { columns, heading, problem, section } from "../parts/sections.js";
 
 const MOST_FILES = 500;
 const PAPERS_NAMED = 5;
@@ -16,11 +16,17 @@ const FORMATS = [
 ];
 
 export async function draw({ atlas }) {
-  const lead = "Each new paper gets its concept map and topics, and joins search and reading lists. A paper that is here already is merged, not doubled.";
+  const lead =
+    "Each new paper gets its concept map and topics, and joins search and reading lists. A paper that is here already is merged, not doubled.";
   const top = heading({ title: "Add papers", lead });
   if (atlas.read_only) return [top, h("p.note", "This server is read-only, so it takes no papers.")];
-  const recent = (await get("/jobs", { limit: 30 })).items.filter((job) => ["add", "remove"].includes(job.action));
-  const jobs = h("ol.jobs", recent.slice(0, 8).map((job) => jobItem(job.action, job.arguments, async () => job)));
+  const recent = (await get("/jobs", { limit: 30 })).items.filter((job) =>
+    ["add", "remove"].includes(job.action),
+  );
+  const jobs = h(
+    "ol.jobs",
+    recent.slice(0, 8).map((job) => jobItem(job.action, job.arguments, async () => job)),
+  );
 
   function send(files) {
     if (!files.length) return;
@@ -28,17 +34,29 @@ export async function draw({ atlas }) {
       checkLimits(files, atlas.upload_megabytes);
       return upload("/documents", files, (share) => fill(status, progressBar("Sending…", share)));
     };
-    jobs.prepend(jobItem("add", files.map((file) => file.name), start));
+    jobs.prepend(
+      jobItem(
+        "add",
+        files.map((file) => file.name),
+        start,
+      ),
+    );
   }
 
-  const formats = h("dl.relatives", FORMATS.map(([name, kinds]) => [h("dt", name), h("dd", kinds)]));
+  const formats = h(
+    "dl.relatives",
+    FORMATS.map(([name, kinds]) => [h("dt", name), h("dd", kinds)]),
+  );
   return [top, columns([dropZone(send, atlas), jobs], section("What it reads", formats))];
 }
 
 function checkLimits(files, megabytes) {
-  if (files.length > MOST_FILES) throw new Error(`At most ${MOST_FILES} files go at once. Put them in a zip file.`);
+  if (files.length > MOST_FILES)
+    throw new Error(`At most ${MOST_FILES} files go at once. Put them in a zip file.`);
   if (files.reduce((sum, file) => sum + file.size, 0) > megabytes * 2 ** 20) {
-    throw new Error(`That is past this server’s limit of ${number(megabytes)} MB. Use \`conceptatlas add\`, or send less at once.`);
+    throw new Error(
+      `That is past this server’s limit of ${number(megabytes)} MB. Use \`conceptatlas add\`, or send less at once.`,
+    );
   }
 }
 
@@ -49,7 +67,13 @@ function dropZone(send, atlas) {
     input.value = "";
   });
   const limits = `Up to ${MOST_FILES} files and ${number(atlas.upload_megabytes)} MB at a time`;
-  const zone = h("label.drop-zone", input, h("b", "Drop files or folders here"), h("span", "or choose files"), h("small", limits));
+  const zone = h(
+    "label.drop-zone",
+    input,
+    h("b", "Drop files or folders here"),
+    h("span", "or choose files"),
+    h("small", limits),
+  );
   // The whole page takes a drop: a near miss would make the browser open the file.
   set(document.documentElement, {
     ondragover(event) {
@@ -61,7 +85,9 @@ function dropZone(send, atlas) {
       event.preventDefault();
       zone.classList.remove("over");
       const items = [...event.dataTransfer.items].filter((item) => item.kind === "file");
-      const found = items.map((item) => (item.webkitGetAsEntry()?.isDirectory ? filesUnder(item.webkitGetAsEntry()) : item.getAsFile()));
+      const found = items.map((item) =>
+        item.webkitGetAsEntry()?.isDirectory ? filesUnder(item.webkitGetAsEntry()) : item.getAsFile(),
+      );
       send((await Promise.all(found)).flat());
     },
   });
@@ -87,15 +113,14 @@ function jobItem(action, names, start) {
     .then((job) => fill(status, outcome(job), addedPapers(job)))
     .catch((error) => fill(status, problem(error)));
   const others = names.length > 3 ? ` and ${counted(names.length - 3, "other file")}` : "";
-  return h("li.card", h("h2", action === "remove" && "Removing ", shortened(names.slice(0, 3).join(", "), 160), others), status);
+  return h(
+    "li.card",
+    h("h2", action === "remove" && "Removing ", shortened(names.slice(0, 3).join(", "), 160), others),
+    status,
+  );
 }
 
-/** Titles come from the suggestions, which answer with nothing where a paper has since been removed. */
 function addedPapers({ added }) {
-  async function titled(id) {
-    const { items } = await get("/suggestions", { q: id.slice(0, 200), kind: "document" });
-    const found = items.find((item) => item.id === id);
-    return found && h("li", h("a", { href: pageOf("document", id) }, titleOf({ id, title: found.name })));
-  }
-  return later(Promise.all(added.slice(0, PAPERS_NAMED).map(titled)), (items) => h("ul.added", items));
+  const item = (paper) => h("li", h("a", { href: pageOf("document", paper.id) }, titleOf(paper)));
+  return h("ul.added", added.slice(0, PAPERS_NAMED).map(item));
 }

@@ -20,7 +20,9 @@ export async function draw({ id, atlas }) {
 
   function edgeList(side, first, control) {
     const item = (edge) => dependencyItem("concept", edge, !atlas.read_only && control(edge));
-    return first.items.length ? growingList("ol.dependencies", first, (offset) => edges(side, offset), item) : null;
+    return first.items.length
+      ? growingList("ol.dependencies", first, (offset) => edges(side, offset), item)
+      : null;
   }
 
   const facts = [
@@ -31,7 +33,7 @@ export async function draw({ id, atlas }) {
   ];
   const actions = [
     buttonLink("Reading list", readingListOf(concept.name), ".primary"),
-    buttonLink("Path to here", address("/path", { goal: concept.name })),
+    buttonLink("Path here", address("/path", { goal: concept.name })),
     buttonLink("Search", searchOf(concept.name)),
     !atlas.read_only && correctionMenu(concept),
   ];

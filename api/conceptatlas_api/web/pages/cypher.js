@@ -1,9 +1,20 @@
 import { address, get, newestOnly, post, send } from "../core/api.js";
-import { fill, h, set } from "../core/dom.js";
+import { fill, h } from "../core/dom.js";
 import { counted, number } from "../core/format.js";
 import { graphIn, resultGraph } from "../figures/result-graph.js";
 import { resultTable } from "../parts/result-table.js";
-import { button, columns, copyAddressButton, field, heading, nothing, problem, section, switcher } from "../parts/sections.js";
+import {
+  button,
+  columns,
+  copyAddressButton,
+  field,
+  heading,
+  nothing,
+  problem,
+  section,
+  switcher,
+  withCode,
+} from "../parts/sections.js";
 
 // A longer address would be refused when it is opened.
 const LONGEST_ADDRESS = 60_000;
@@ -24,7 +35,8 @@ export async function draw({ parameters, atlas }) {
     values.value = given === "{}" ? "" : given;
   }
 
-  const loadExample = ({ query, parameters, title, remark }) => load(query, JSON.stringify(parameters), [h("b", `${title}. `), withCode(remark)]);
+  const loadExample = ({ query, parameters, title, remark }) =>
+    load(query, JSON.stringify(parameters), [h("b", `${title}. `), withCode(remark)]);
 
   async function run() {
     const shareable = address("/cypher", { query: editor.value, parameters: values.value });
@@ -36,7 +48,7 @@ export async function draw({ parameters, atlas }) {
       const result = await ask(body);
       fill(output, resultView(result, body, performance.now() - started));
     } catch (error) {
-      fill(output, set(problem(error), { class: "problem code" }));
+      fill(output, h("p.problem.code", { role: "alert" }, error.message));
       if (error.line) moveCaret(editor, error.line, error.column ?? 1);
     }
     output.removeAttribute("aria-busy");
@@ -52,7 +64,12 @@ export async function draw({ parameters, atlas }) {
     "form.console",
     remark,
     editor,
-    h("div.actions", field("Parameters, as JSON", values), h("button.primary", { title: "Ctrl + Enter" }, "Run"), copyAddressButton()),
+    h(
+      "div.actions",
+      field("Parameters, as JSON", values),
+      h("button.primary", { title: "Ctrl + Enter" }, "Run"),
+      copyAddressButton(),
+    ),
   );
   form.addEventListener("submit", (event) => {
     event.preventDefault();
@@ -66,9 +83,17 @@ export async function draw({ parameters, atlas }) {
   // A query from a link waits for Run, so that no link can make the server work.
   if (parameters.has("query")) load(parameters.get("query"), parameters.get("parameters") ?? "");
   else loadExample(schema.examples[0]);
-  fill(output, nothing("Press Run, or Ctrl + Enter. Return nodes, relationships or paths to see them drawn."));
+  fill(
+    output,
+    nothing("Press Run, or Ctrl + Enter. Return nodes, relationships or paths to see them drawn."),
+  );
 
-  const examples = schema.examples.map((example) => h("li", button(example.title, () => tryExample(example), ".plain")));
+  const examples = schema.examples.map((example) =>
+    h(
+      "li",
+      button(example.title, () => tryExample(example), ".plain"),
+    ),
+  );
   const engine = atlas.graph === "neo4j" ? "Neo4j" : "the embedded graph";
   return [
     heading({ title: "Cypher console", lead: `Ask ${engine} anything. Queries only read.` }),
@@ -101,7 +126,8 @@ function resultView(result, body, milliseconds) {
     h(
       "div.actions.result-bar",
       h("p.facts", { role: "status" }, `${count} in ${number(Math.round(milliseconds))} ms`),
-      graph.nodes.size > 0 && switcher("View", ["Table", "Graph"], (view) => fill(place, views[view]()), first),
+      graph.nodes.size > 0 &&
+        switcher("View", ["Table", "Graph"], (view) => fill(place, views[view]()), first),
       button("Download CSV", () => downloadCsv(body).catch((error) => fill(failure, problem(error)))),
     ),
     result.warnings.map((warning) => h("p.note", warning)),
@@ -125,14 +151,21 @@ function schemaView({ nodes, edges }, atlas) {
       h("summary", h("code", name), h("span", number(count ?? 0))),
       patterns.map((pattern) => h("p", h("code", pattern))),
       h("p", withCode(type.meaning)),
-      h("dl", type.properties.map(({ name, meaning }) => property({ name, meaning: withCode(meaning) }))),
+      h(
+        "dl",
+        type.properties.map(({ name, meaning }) => property({ name, meaning: withCode(meaning) })),
+      ),
     );
   }
   const patterns = (edge) => edge.ends.map(([source, target]) => `(:${source})→(:${target})`);
   return [
-    section("Nodes", nodes.map((node) => entry(node.label, atlas.nodes[node.label], node))),
-    section("Relationships", edges.map((edge) => entry(edge.name, atlas.edges[edge.name], edge, patterns(edge)))),
+    section(
+      "Nodes",
+      nodes.map((node) => entry(node.label, atlas.nodes[node.label], node)),
+    ),
+    section(
+      "Relationships",
+      edges.map((edge) => entry(edge.name, atlas.edges[edge.name], edge, patterns(edge))),
+    ),
   ];
 }
-
-const withCode = (text) => text.split("`").map((part, at) => (at % 2 ? h("code", part) : part));

@@ -4,12 +4,20 @@ import { changeDialog } from "../parts/change-dialog.js";
 import { button, growingList, heading, nothing } from "../parts/sections.js";
 
 const IN_WORDS = {
-  require: (concept, prerequisite, reason) => [h("b", concept), " needs ", h("b", prerequisite), reason && `: ${reason}`],
+  require: (concept, prerequisite, reason) => [
+    h("b", concept),
+    " needs ",
+    h("b", prerequisite),
+    reason && `: ${reason}`,
+  ],
   forbid: (concept, prerequisite) => [h("b", concept), " does not need ", h("b", prerequisite)],
   rename: (concept, name) => [h("b", concept), " is called ", h("b", name)],
   merge: (concept, into) => [h("b", concept), " is merged into ", h("b", into)],
   hide: (concept) => [h("b", concept), " is hidden"],
-  "name-topic": (phrases, name) => [`The topic of ${phrases.split(" ").slice(0, 3).join(", ")} is called `, h("b", name)],
+  "name-topic": (phrases, name) => [
+    `The topic of ${phrases.split(" ").slice(0, 3).join(", ")} is called `,
+    h("b", name),
+  ],
 };
 
 export async function draw({ atlas }) {
@@ -18,12 +26,28 @@ export async function draw({ atlas }) {
 
   function item({ number, action, arguments: words }) {
     const sentence = () => IN_WORDS[action](...words);
-    const undoing = { title: "Undo this correction", explanation: sentence(), verb: "Undo it", send: () => remove(`/edits/${number}`) };
-    const undo = set(button("Undo", () => changeDialog(undoing)), { "aria-label": `Undo correction ${number}` });
+    async function send() {
+      const [now] = (await get("/edits", { offset: number - 1, limit: 1 })).items;
+      const isSame = now?.action === action && JSON.stringify(now.arguments) === JSON.stringify(words);
+      if (!isSame) throw new Error("The corrections have changed since this page was drawn. Load it again.");
+      return remove(`/edits/${number}`);
+    }
+    const undoing = { title: "Undo this correction", explanation: sentence(), verb: "Undo it", send };
+    const undo = set(
+      button("Undo", () => changeDialog(undoing)),
+      { "aria-label": `Undo correction ${number}` },
+    );
     return h("li", h("span.place", number), h("p", sentence()), !atlas.read_only && undo);
   }
 
-  const lead = ["They survive every rebuild, and a later one overrules an earlier. They are kept in the atlas’s ", h("code", "edits.txt"), "."];
+  const lead = [
+    "They survive every rebuild, and a later one overrules an earlier. They are kept in the atlas’s ",
+    h("code", "edits.txt"),
+    ".",
+  ];
   const none = "There are none yet. The page of each concept and topic has a way to correct it.";
-  return [heading({ title: "Corrections", lead }), first.items.length ? growingList("ol.edits", first, page, item) : nothing(none)];
+  return [
+    heading({ title: "Corrections", lead }),
+    first.items.length ? growingList("ol.edits", first, page, item) : nothing(none),
+  ];
 }

@@ -11,12 +11,18 @@ const TOPICS_IN_VIEW = 7;
 export async function draw({ atlas }) {
   const [{ topics }, popular] = await Promise.all([get("/topic-map"), get("/concepts", { limit: 4 })]);
   const span = yearSpan(atlas.years[0]?.year, atlas.years.at(-1)?.year);
-  const buttons = [h("button", "Search"), h("button.primary", { formaction: "/reading-list" }, "Reading list")];
+  const buttons = [
+    h("button", "Search"),
+    h("button.primary", { formaction: "/reading-list" }, "Reading list"),
+  ];
   const examples = popular.items.map(({ name }) => h("a", { href: readingListOf(name) }, name));
   const welcome = h(
     "header.welcome",
     h("h1", "What do you want to understand?"),
-    h("p.lead", `${counted(atlas.nodes.Document, "paper")}${span ? `, ${span},` : ""} as a map of ideas and what each builds on.`),
+    h(
+      "p.lead",
+      `${counted(atlas.nodes.Document, "paper")}${span ? `, ${span},` : ""} as a map of ideas and what each builds on.`,
+    ),
     searchBox({ placeholder: "A concept, a question, a paper or an author", buttons }),
     examples.length > 0 && h("p.facts", "Try ", joined(examples, " · ")),
   );
@@ -28,14 +34,20 @@ export async function draw({ atlas }) {
 function topicIndex(topics, map) {
   function entry(topic) {
     const [point, leave] = [() => map.point(topic), () => map.point(null)];
-    const link = set(linkTo("topic", topic), { onfocus: point, onblur: leave, onpointerenter: point, onpointerleave: leave });
+    const link = set(linkTo("topic", topic), {
+      onfocus: point,
+      onblur: leave,
+      onpointerenter: point,
+      onpointerleave: leave,
+    });
     return h("li", link, h("span", number(topic.documents)));
   }
 
   function region(place) {
     const own = topics.filter((topic) => topic.region === place);
     const rest = own.length > TOPICS_IN_VIEW + 1 ? own.splice(TOPICS_IN_VIEW) : [];
-    const more = rest.length > 0 && h("details", h("summary", `${rest.length} more`), h("ul", rest.map(entry)));
+    const more =
+      rest.length > 0 && h("details", h("summary", `${rest.length} more`), h("ul", rest.map(entry)));
     return h("div.region", { "--hue": regionHue(place) }, h("ul", own.map(entry)), more);
   }
   const regions = [...new Set(topics.map((topic) => topic.region))].sort((one, other) => one - other);

@@ -15,38 +15,60 @@ const QUESTIONS = {
   second_helps_first: "Would understanding Topic 2 help you to understand Topic 1?",
 };
 // Each answer is also the key that gives it.
-const SCALE = [[1, "Not at all"], [2, "Somewhat"], [3, "Very much"], [0, "I don’t know"]];
+const SCALE = [
+  [1, "Not at all"],
+  [2, "Somewhat"],
+  [3, "Very much"],
+  [0, "I don’t know"],
+];
 
 export async function draw({ atlas }) {
-  const lead = "You see two topics and say whether one helps to understand the other. You are not told which method proposed the pair.";
-  const top = heading({ title: "Judge the dependencies", lead, actions: buttonLink("See the report", "/judge/report") });
+  const lead = "Does one topic help to understand the other? You are not told which method says so.";
+  const top = heading({
+    title: "Judge the dependencies",
+    lead,
+    compact: true,
+    actions: buttonLink("See the report", "/judge/report"),
+  });
   if (atlas.read_only) return [top, h("p.note", "This server is read-only, so it takes no judgments.")];
   const place = h("div.stack");
 
   function askName() {
-    const input = h("input", { type: "text", required: true, maxlength: 80, pattern: ".*\\S.*", value: recall("judge"), autofocus: true });
+    const input = h("input", {
+      type: "text",
+      required: true,
+      maxlength: 80,
+      pattern: ".*\\S.*",
+      value: recall("judge"),
+      autofocus: true,
+    });
     function onsubmit(event) {
       event.preventDefault();
       remember("judge", input.value.trim());
       showNext(input.value.trim()).catch((error) => place.append(problem(error)));
     }
-    fill(place, h("form.actions", { onsubmit }, field("Your name", input), h("button.primary", "Start judging")));
+    fill(
+      place,
+      h("form.actions", { onsubmit }, field("Your name", input), h("button.primary", "Start judging")),
+    );
     input.focus();
   }
 
   async function showNext(judge) {
-    const { judged, total, topics } = await get("/judging/next", { judge });
+    const { judged, total, topics, topic_model } = await get("/judging/next", { judge });
     const standing = h(
       "div.actions.standing",
       progressBar(`${judge}: ${judged} of ${total} pairs judged`, total ? judged / total : 1),
       button("Change judge", askName, ".plain.faint"),
     );
     if (!topics.length) {
-      const done = total ? "You have judged every pair. Thank you." : "This atlas has too few topics to judge.";
+      const done = total
+        ? "You have judged every pair. Thank you."
+        : "This atlas has too few topics to judge.";
       return fill(place, standing, h("p.success", done));
     }
     async function save(answers) {
-      await post("/judgments", { judge, first: topics[0].id, second: topics[1].id, answers });
+      await post("/judgments", { judge, first: topics[0].id, second: topics[1].id, answers, topic_model });
       await showNext(judge);
       place.scrollIntoView({ block: "start" });
     }
@@ -61,28 +83,54 @@ export async function draw({ atlas }) {
 
 function topicCard(topic, at) {
   const most = topic.phrases[0]?.weight;
-  const phrase = ({ name, weight }, place) => [place > 0 && ", ", h("span", { "--share": Math.sqrt(weight / most) }, name)];
+  const phrase = ({ name, weight }, place) => [
+    place > 0 && ", ",
+    h("span", { "--share": Math.sqrt(weight / most) }, name),
+  ];
   function paper(each) {
     const link = outsideLink(sourceOf(each) ?? pageOf("document", each.id), titleOf(each));
-    return h("li", link, " ", h("small", [authorLine(each.authors), percent(each.weight)].filter(Boolean).join(" · ")));
+    return h(
+      "li",
+      link,
+      " ",
+      h("small", [authorLine(each.authors), percent(each.weight)].filter(Boolean).join(" · ")),
+    );
   }
-  return h("section.card.judged-topic", h("h2", `Topic ${at + 1}`), h("p.shaded", topic.phrases.map(phrase)), h("ul", topic.documents.map(paper)));
+  return h(
+    "section.card.judged-topic",
+    h("h2", `Topic ${at + 1}`),
+    h("p.shaded", topic.phrases.map(phrase)),
+    h("ul", topic.documents.map(paper)),
+  );
 }
 
 function questionnaire(save) {
   function question([name, text], at) {
     const option = ([value, label]) =>
-      h("label", h("input", { type: "radio", name, value, required: true, autofocus: at === 0 && value === 1 }), label, h("kbd", value));
+      h(
+        "label",
+        h("input", { type: "radio", name, value, required: true, autofocus: at === 0 && value === 1 }),
+        label,
+        h("kbd", value),
+      );
     return h("fieldset", h("legend", text), h("div", SCALE.map(option)));
   }
   const groups = Object.entries(QUESTIONS).map(question);
   const submit = h("button.primary", "Save and go on");
   const status = h("div");
-  const form = h("form.questions", { onchange, onkeydown, onsubmit }, groups, status, h("div.actions", submit, h("small", "Number keys answer and move on.")));
+  const form = h(
+    "form.questions",
+    { onchange, onkeydown, onsubmit },
+    groups,
+    status,
+    h("div.actions", submit, h("small", "Number keys answer and move on.")),
+  );
 
   // The last three are asked only if neither topic is unclear.
   function onchange() {
-    const isUnclear = [form.elements.first_coherent, form.elements.second_coherent].some(({ value }) => value === "1");
+    const isUnclear = [form.elements.first_coherent, form.elements.second_coherent].some(
+      ({ value }) => value === "1",
+    );
     for (const group of groups.slice(2)) group.disabled = isUnclear;
   }
 
@@ -97,7 +145,9 @@ function questionnaire(save) {
   async function onsubmit(event) {
     event.preventDefault();
     submit.disabled = true;
-    const answers = Object.fromEntries([...new FormData(form)].map(([name, value]) => [name, Number(value) || null]));
+    const answers = Object.fromEntries(
+      [...new FormData(form)].map(([name, value]) => [name, Number(value) || null]),
+    );
     await save(answers).catch((error) => fill(status, problem(error)));
     submit.disabled = false;
   }

@@ -1,5 +1,5 @@
 import { apiAddress, at, get, remove } from "../core/api.js";
-import { h, joined } from "../core/dom.js";
+import { h, joined, set } from "../core/dom.js";
 import { counted, levelName, percent, titleOf } from "../core/format.js";
 import { linkTo, outsideLink, readingListOf, sourceOf } from "../core/links.js";
 import { conceptMapFigure } from "../figures/concept-map.js";
@@ -9,28 +9,41 @@ import { fetchedPapers, likenessItem, paperList, paperSummary } from "../parts/p
 import { button, buttonLink, heading, later, menu, nothing, section } from "../parts/sections.js";
 import { chips } from "../parts/terms.js";
 
-const MAP_FORMATS = { svg: "Map as SVG", dot: "Map as Graphviz", mermaid: "Map as Mermaid", json: "Map as JSON" };
+const MAP_FORMATS = {
+  svg: "Map as SVG",
+  dot: "Map as Graphviz",
+  mermaid: "Map as Mermaid",
+  json: "Map as JSON",
+};
 
 export async function draw({ id, atlas }) {
   const path = at`/documents/${id}`;
   const paper = await get(path);
   const [map, marked] = await Promise.all([get(`${path}/map`), get(`${path}/text`)]);
   const text = markedText(marked);
-  if (text.body) text.body.tabIndex = 0;
   const hasFullText = marked.text.length > paper.title.length + paper.abstract.length + 100;
+  if (hasFullText) set(text.body, { class: "paper-text long", tabindex: 0 });
   const reading = [
-    section(hasFullText ? "Text" : "Abstract", text.body ?? nothing("The atlas has only this paper’s title.")),
+    section(
+      hasFullText ? "Text" : "Abstract",
+      text.body ?? nothing("The atlas has only this paper’s title."),
+    ),
     marked.truncated && h("p.note", "Only the start of this long text is shown."),
     section("Introduces", chips("concept", paper.introduces)),
     section("Topics", chips("topic", paper.topics.slice(0, 5).map(withShare))),
   ];
-  const figure = map.concepts.length ? conceptMapFigure(map, text) : nothing("No concept was found in this paper.");
+  const figure = map.concepts.length
+    ? conceptMapFigure(map, text)
+    : nothing("No concept was found in this paper.");
   return [
     heading({
       kind: "Paper",
       title: titleOf(paper),
       shownTitle: paper.title ? text.title : paper.id,
-      lead: joined(paper.authors.map((author) => linkTo("author", author)), ", "),
+      lead: joined(
+        paper.authors.map((author) => linkTo("author", author)),
+        ", ",
+      ),
       facts: factsOf(paper),
       actions: actionsOf(paper, path, atlas),
     }),
@@ -62,7 +75,8 @@ function factsOf(paper) {
 }
 
 function actionsOf(paper, path, atlas) {
-  const download = ([format, name]) => h("a", { href: apiAddress(`${path}/map`, { format }), download: true }, name);
+  const download = ([format, name]) =>
+    h("a", { href: apiAddress(`${path}/map`, { format }), download: true }, name);
   const removal = {
     title: "Remove this paper",
     explanation: `“${titleOf(paper)}” leaves the atlas. To bring it back, add its file again.`,
@@ -72,7 +86,7 @@ function actionsOf(paper, path, atlas) {
   };
   return [
     outsideLink(sourceOf(paper), "Read the paper ↗", ".button.primary"),
-    buttonLink("Reading list towards it", readingListOf(paper.id)),
+    buttonLink("Reading list", readingListOf(paper.id)),
     menu("More", [
       Object.entries(MAP_FORMATS).map(download),
       !atlas.read_only && button("Remove from the atlas", () => changeDialog(removal), ".plain"),
@@ -84,14 +98,22 @@ function readFirst(paper) {
   return later(get("/reading-list", { q: paper.id, size: 7 }), ({ steps, entries }) => {
     function item(entry) {
       const step = steps.find((each) => each.number === entry.step);
-      const purpose = step.kind === "prerequisite" && ["For ", linkTo("concept", { id: step.concept, name: step.name }), ". "];
+      const purpose = step.kind === "prerequisite" && [
+        "For ",
+        linkTo("concept", { id: step.concept, name: step.name }),
+        ". ",
+      ];
       return h("li", paperSummary(entry, h("p.reason", purpose, entry.reason)));
     }
     const earlier = entries.filter((entry) => entry.id !== paper.id);
-    return earlier.length ? h("ol.papers", earlier.map(item)) : nothing("The atlas has nothing to read before it.");
+    return earlier.length
+      ? h("ol.papers", earlier.map(item))
+      : nothing("The atlas has nothing to read before it.");
   });
 }
 
 function citing(title, path) {
-  return later(get(path, { limit: 5 }), (first) => section(title, paperList(first, path, { limit: 10 }), "within the atlas"));
+  return later(get(path, { limit: 5 }), (first) =>
+    section(title, paperList(first, path, { limit: 10 }), "within the atlas"),
+  );
 }

@@ -7,7 +7,11 @@ import { planActions, planView } from "../parts/plan.js";
 import { button, choice, field, heading, problem } from "../parts/sections.js";
 import { nameField } from "../parts/suggesting.js";
 
-const LEVELS = [["beginner", "New to the field"], ["", "Know the basics"], ["advanced", "Work in the field"]];
+const LEVELS = [
+  ["beginner", "New to the field"],
+  ["", "Know the basics"],
+  ["advanced", "Work in the field"],
+];
 
 export async function draw({ parameters }) {
   if (!parameters.get("q")?.trim()) return invitation();
@@ -21,9 +25,21 @@ export async function draw({ parameters }) {
     const plan = await ask(request).catch((error) => ({ error }));
     const facts = plan.error ? null : factsOf(plan);
     const title = plan.steps?.at(-1)?.name ?? request.q;
-    fill(top, heading({ kind: "Reading list", title, facts, actions: facts && planActions("/reading-list", request) }));
+    fill(
+      top,
+      heading({
+        kind: "Reading list",
+        title,
+        facts,
+        compact: true,
+        actions: facts && planActions("/reading-list", request),
+      }),
+    );
     fill(ticked, tickedList("known", "You know"), tickedList("read", "You have read"));
-    fill(body, plan.error ? problem(plan.error, readingListOf) : planView(plan, { stepControl, paperControl }));
+    fill(
+      body,
+      plan.error ? problem(plan.error, readingListOf) : planView(plan, { stepControl, paperControl }),
+    );
     fill(announcement, facts?.filter(Boolean).join(", "));
     body.removeAttribute("aria-busy");
   }
@@ -40,14 +56,24 @@ export async function draw({ parameters }) {
 
   function tick(text, label, name, value) {
     const onchange = () => change({ [name]: [...new Set([...request[name], value])] });
-    return h("label.tick", h("input", { type: "checkbox", "aria-label": `${text}: ${label}`, onchange }), text);
+    return h(
+      "label.tick",
+      h("input", { type: "checkbox", "aria-label": `${text}: ${label}`, onchange }),
+      text,
+    );
   }
 
-  const stepControl = (step) => step.kind === "prerequisite" && tick("I know this", step.name, "known", step.name);
+  const stepControl = (step) =>
+    step.kind === "prerequisite" && tick("I know this", step.name, "known", step.name);
   const paperControl = (entry) => tick("Read", entry.title, "read", entry.id);
 
   function tickedList(name, label) {
-    const undo = (value) => button([value, " ×"], () => change({ [name]: request[name].filter((each) => each !== value) }), ".chip");
+    const undo = (value) =>
+      button(
+        [value, " ×"],
+        () => change({ [name]: request[name].filter((each) => each !== value) }),
+        ".chip",
+      );
     const chip = (value) => set(undo(value), { "aria-label": `Take back ${value}` });
     return request[name].length > 0 && h("p.chips", h("span", label), request[name].map(chip));
   }
@@ -59,9 +85,15 @@ export async function draw({ parameters }) {
     };
     const form = h(
       "form.plan-settings",
-      field("Subject", nameField("concept", { name: "q", value: request.q, required: true }, () => form.requestSubmit())),
+      field(
+        "Subject",
+        nameField("concept", { name: "q", value: request.q, required: true }, () => form.requestSubmit()),
+      ),
       settingFields(request),
-      field("I already know", nameField("concept", { name: "know", placeholder: "Add a concept" }, ({ name }) => know(name))),
+      field(
+        "I already know",
+        nameField("concept", { name: "know", placeholder: "Add a concept" }, ({ name }) => know(name)),
+      ),
       h("button", "Update"),
     );
     form.addEventListener("change", (event) => event.target.matches("select") && form.requestSubmit());
@@ -88,14 +120,24 @@ export async function draw({ parameters }) {
 function requested() {
   const parameters = new URLSearchParams(location.search);
   const single = ["q", "level", "size", "until", "depth"].map((name) => [name, parameters.get(name)]);
-  return { ...Object.fromEntries(single), known: parameters.getAll("known"), read: parameters.getAll("read") };
+  return {
+    ...Object.fromEntries(single),
+    known: parameters.getAll("known"),
+    read: parameters.getAll("read"),
+  };
 }
 
 function settingFields({ level, size, until }) {
   return [
     field("Background", choice("level", LEVELS, LEVELS.some(([name]) => name === level) ? level : "")),
-    field("Papers", h("input", { type: "number", name: "size", min: 1, max: 200, placeholder: 20, value: size })),
-    field("Until", h("input", { type: "number", name: "until", min: 0, max: 9999, placeholder: "now", value: until })),
+    field(
+      "Papers",
+      h("input", { type: "number", name: "size", min: 1, max: 200, placeholder: 20, value: size }),
+    ),
+    field(
+      "Until",
+      h("input", { type: "number", name: "until", min: 0, max: 9999, placeholder: "now", value: until }),
+    ),
   ];
 }
 
@@ -107,13 +149,32 @@ function factsOf({ steps, entries }) {
 
 async function invitation() {
   const { items } = await get("/concepts", { limit: 8 });
-  const subject = nameField("concept", { name: "q", required: true, autofocus: true }, () => form.requestSubmit());
-  const form = h("form.plan-settings", field("Subject", subject), settingFields({}), h("button.primary", "Plan it"));
-  const lead = "Name a concept, ask a question or give a paper’s id. You get what to learn first, and papers for each step.";
+  const subject = nameField("concept", { name: "q", required: true, autofocus: true }, () =>
+    form.requestSubmit(),
+  );
+  const form = h(
+    "form.plan-settings",
+    field("Subject", subject),
+    settingFields({}),
+    h("button.primary", "Plan it"),
+  );
+  const lead =
+    "Name a concept, ask a question or give a paper’s id. You get what to learn first, and papers for each step.";
   return [
     heading({ title: "Plan a reading list", lead }),
     form,
-    h("p.facts", "Try ", joined(items.map(({ name }) => h("a", { href: readingListOf(name) }, name)), " · ")),
-    h("p", "Already know something nearby? ", h("a", { href: "/path" }, "Find the shortest path from it to your goal.")),
+    h(
+      "p.facts",
+      "Try ",
+      joined(
+        items.map(({ name }) => h("a", { href: readingListOf(name) }, name)),
+        " · ",
+      ),
+    ),
+    h(
+      "p",
+      "Already know something nearby? ",
+      h("a", { href: "/path" }, "Find the shortest path from it to your goal."),
+    ),
   ];
 }

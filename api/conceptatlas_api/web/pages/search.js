@@ -17,7 +17,9 @@ export async function draw({ parameters }) {
   if (!q) return top;
   const asked = { q, ...filters, limit: 20 };
   const hits = await get("/search", asked).then(
-    (first) => paperList(first, "/search", asked, hitItem) ?? nothing("No paper matches. Try other words, or fewer filters."),
+    (first) =>
+      paperList(first, "/search", asked, hitItem) ??
+      nothing("No paper matches. Try other words, or fewer filters."),
     (error) => problem(error),
   );
   const invitation = h(
@@ -32,19 +34,25 @@ export async function draw({ parameters }) {
 /** The fields belong to the search box's form, so that a new query keeps them. */
 function filterFields(q, filters) {
   const attributes = (name) => ({ name, value: filters[name], form: "search" });
-  const year = (label, name) => field(label, h("input", { type: "number", min: 0, max: 9999, ...attributes(name) }));
+  const year = (label, name) =>
+    field(label, h("input", { type: "number", min: 0, max: 9999, ...attributes(name) }));
   const named = (label, name) => field(label, nameField(name, attributes(name)));
   const isFiltered = Object.values(filters).some(Boolean);
   return h(
     "div.filters",
     [year("From", "since"), year("Until", "until")],
     [named("Venue", "venue"), named("Author", "author"), named("Topic", "topic")],
-    h("div.actions", h("button", { form: "search" }, "Apply"), isFiltered && h("a", { href: searchOf(q) }, "Clear")),
+    h(
+      "div.actions",
+      h("button", { form: "search" }, "Apply"),
+      isFiltered && h("a", { href: searchOf(q) }, "Clear"),
+    ),
   );
 }
 
 function namesakes(q) {
-  const item = (found) => h("li", h("a", { href: pageOf(found.kind, found.id) }, found.name), h("span", describe(found)));
+  const item = (found) =>
+    h("li", h("a", { href: pageOf(found.kind, found.id) }, found.name), h("span", describe(found)));
   return later(get("/suggestions", { q: q.slice(0, 200) }), ({ items }) => {
     const things = items.filter((found) => found.kind !== "document");
     return section("In the atlas", things.length > 0 && h("ul.index", things.map(item)));

@@ -4,7 +4,12 @@ import { field, heading, problem } from "../parts/sections.js";
 
 export function draw() {
   document.body.dataset.page = "sign-in";
-  const input = h("input", { type: "password", required: true, autofocus: true, autocomplete: "current-password" });
+  const input = h("input", {
+    type: "password",
+    required: true,
+    autofocus: true,
+    autocomplete: "current-password",
+  });
   const status = h("div");
 
   function onsubmit(event) {

@@ -7,7 +7,16 @@ import { changeDialog, edit } from "../parts/change-dialog.js";
 import { beforeAndAfter, dependencyItem } from "../parts/dependencies.js";
 import { fetchedPapers, reasonedItem } from "../parts/papers.js";
 import { searchWithin } from "../parts/profile.js";
-import { button, buttonLink, columns, field, growingList, heading, later, section } from "../parts/sections.js";
+import {
+  button,
+  buttonLink,
+  columns,
+  field,
+  growingList,
+  heading,
+  later,
+  section,
+} from "../parts/sections.js";
 import { chips, ranking, relatives } from "../parts/terms.js";
 
 const EDGES_IN_VIEW = 4;
@@ -15,7 +24,11 @@ const EDGES_IN_VIEW = 4;
 export async function draw({ id, atlas }) {
   const path = at`/topics/${id}`;
   const topic = await get(path);
-  const facts = [counted(topic.documents, "paper"), levelName(topic.level), `coherence ${topic.coherence.toFixed(2)}`];
+  const facts = [
+    counted(topic.documents, "paper"),
+    levelName(topic.level),
+    `coherence ${topic.coherence.toFixed(2)}`,
+  ];
   const actions = [
     buttonLink("Reading list", readingListOf(topic.name), ".primary"),
     !atlas.read_only && button("Rename", () => changeDialog(renaming(topic))),
@@ -48,7 +61,9 @@ function edgeList(edges) {
     items: edges.slice(offset, offset + EDGES_IN_VIEW),
     next_offset: offset + EDGES_IN_VIEW < edges.length ? offset + EDGES_IN_VIEW : null,
   });
-  return edges.length ? growingList("ol.dependencies", from(0), from, (edge) => dependencyItem("topic", edge)) : null;
+  return edges.length
+    ? growingList("ol.dependencies", from(0), from, (edge) => dependencyItem("topic", edge))
+    : null;
 }
 
 const renaming = (topic) => ({

@@ -25,7 +25,10 @@ export function forbidButton(later, earlier) {
     send: () => edit("forbid", later.id, earlier.id),
   };
   const label = `Wrong? Say that ${later.name} does not need ${earlier.name}`;
-  return set(button("Wrong?", () => changeDialog(dialog), ".plain.faint"), { "aria-label": label });
+  return set(
+    button("Wrong?", () => changeDialog(dialog), ".plain.faint"),
+    { "aria-label": label },
+  );
 }
 
 const requiring = (concept) => ({

@@ -2,7 +2,7 @@
 import { get } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { counted, number } from "../core/format.js";
-import { problem } from "./sections.js";
+import { problem, withCode } from "./sections.js";
 
 const LOOK_EVERY_MS = 500;
 const MOST_FAILED_LOOKS = 10;
@@ -32,7 +32,8 @@ export function progressBar(text, share) {
 export async function follow(job, place) {
   let failedLooks = 0;
   while (job.state === "queued" || job.state === "running") {
-    const stage = job.state === "queued" ? "Waiting its turn" : (STAGES[job.stages.at(-1)?.stage] ?? "Working");
+    const stage =
+      job.state === "queued" ? "Waiting its turn" : (STAGES[job.stages.at(-1)?.stage] ?? "Working");
     fill(place, progressBar(`${stage}…`, job.progress));
     await new Promise((resolve) => setTimeout(resolve, LOOK_EVERY_MS));
     try {
@@ -46,7 +47,10 @@ export async function follow(job, place) {
 }
 
 export function outcome(job) {
-  const warnings = h("ul.warnings", job.warnings.map((warning) => h("li", warning)));
+  const warnings = h(
+    "ul.warnings",
+    job.warnings.map((warning) => h("li", withCode(warning))),
+  );
   if (job.state === "failed") return [problem({ message: job.error }), warnings];
   const summary = h("p.success", { role: "status" }, job.changes ? changesInWords(job.changes) : "Done.");
   if (job.warnings.length <= 3) return [summary, warnings];

@@ -34,7 +34,9 @@ export function markedText({ text, sentences, mentions }) {
 
   const title = withSentences(0, titleEnd);
   const hasBody = slice(titleEnd).trim() !== "";
-  const body = hasBody ? h("div.paper-text", { dir: "auto" }, withSentences(titleEnd + 1, characters.length)) : null;
+  const body = hasBody
+    ? h("div.paper-text", { dir: "auto" }, withSentences(titleEnd + 1, characters.length))
+    : null;
   return {
     title,
     body,
@@ -42,12 +44,16 @@ export function markedText({ text, sentences, mentions }) {
     count: (id) => marks.filter((mark) => mark.dataset.concept === id).length,
     highlight(ids, sentence) {
       for (const mark of marks) mark.classList.toggle("picked", ids.includes(mark.dataset.concept));
-      for (const [number, element] of sentenceElements) element.classList.toggle("evidence", number === sentence);
+      for (const [number, element] of sentenceElements)
+        element.classList.toggle("evidence", number === sentence);
     },
     /** Scrolls a long text to what is highlighted, unless some of that is in view. */
     reveal() {
-      const found = [...(body?.querySelectorAll(body.querySelector(".evidence") ? ".evidence" : ".picked") ?? [])];
-      const isInView = ({ offsetTop }) => offsetTop >= body.scrollTop && offsetTop < body.scrollTop + body.clientHeight;
+      const found = [
+        ...(body?.querySelectorAll(body.querySelector(".evidence") ? ".evidence" : ".picked") ?? []),
+      ];
+      const isInView = ({ offsetTop }) =>
+        offsetTop >= body.scrollTop && offsetTop < body.scrollTop + body.clientHeight;
       if (found.length && !found.some(isInView)) body.scrollTop = found[0].offsetTop - 60;
     },
   };

@@ -33,7 +33,12 @@ export function planView(plan, { stepControl, paperControl } = {}) {
   function stepSection(step) {
     const paper = (entry, place) =>
       entry.step === step.number &&
-      h("li", h("span.place", place + 1), paperSummary(entry, h("p.reason", entry.reason)), paperControl?.(entry));
+      h(
+        "li",
+        h("span.place", place + 1),
+        paperSummary(entry, h("p.reason", entry.reason)),
+        paperControl?.(entry),
+      );
     const name = step.concept ? h("a", { href: pageOf("concept", step.concept) }, step.name) : step.name;
     const point = () => diagram.point(step.number);
     return h(
@@ -44,7 +49,12 @@ export function planView(plan, { stepControl, paperControl } = {}) {
       h("ol.papers.numbered", plan.entries.map(paper)),
     );
   }
-  const steps = h("div.steps", { onpointerleave: () => diagram.point(null) }, notes, plan.steps.map(stepSection));
+  const steps = h(
+    "div.steps",
+    { onpointerleave: () => diagram.point(null) },
+    notes,
+    plan.steps.map(stepSection),
+  );
   return h("div.plan", h("nav", { "aria-label": "Steps" }, diagram.element), steps);
 }
 

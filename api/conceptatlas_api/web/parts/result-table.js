@@ -22,21 +22,44 @@ export function resultTable({ columns, rows }) {
     more.hidden = body.children.length === rows.length;
   }
   showMore();
-  const head = h("thead", h("tr", columns.map((column, at) => h("th", { scope: "col", class: classes[at] }, column))));
-  return [h("div.scrolls", { tabindex: 0, role: "region", "aria-label": "Rows" }, h("table", head, body)), more];
+  const head = h(
+    "thead",
+    h(
+      "tr",
+      columns.map((column, at) => h("th", { scope: "col", class: classes[at] }, column)),
+    ),
+  );
+  return [
+    h("div.scrolls", { tabindex: 0, role: "region", "aria-label": "Rows" }, h("table", head, body)),
+    more,
+  ];
 }
 
 function shown(value) {
   if (value === null) return h("span.null", "null");
-  if (typeof value === "number") return Number.isInteger(value) ? String(value) : String(Number(value.toPrecision(5)));
+  if (typeof value === "number")
+    return Number.isInteger(value) ? String(value) : String(Number(value.toPrecision(5)));
   if (typeof value !== "object") return shortened(String(value), LONGEST_TEXT);
   if (Array.isArray(value)) {
-    return ["[", joined(value.slice(0, LONGEST_LIST).map(shown), ", "), value.length > LONGEST_LIST && ", …", "]"];
+    return [
+      "[",
+      joined(value.slice(0, LONGEST_LIST).map(shown), ", "),
+      value.length > LONGEST_LIST && ", …",
+      "]",
+    ];
   }
-  if (isNode(value)) return h("a.chip", { href: pageOf(value._label, value.id), title: properties(value) }, nodeName(value));
+  if (isNode(value))
+    return h("a.chip", { href: pageOf(value._label, value.id), title: properties(value) }, nodeName(value));
   if (isRelationship(value)) return h("code", { title: properties(value) }, `:${value._type}`);
   if (Array.isArray(value._nodes) && Array.isArray(value._relationships)) return path(value);
-  return ["{", joined(Object.entries(value).map(([key, inner]) => [`${key}: `, shown(inner)]), ", "), "}"];
+  return [
+    "{",
+    joined(
+      Object.entries(value).map(([key, inner]) => [`${key}: `, shown(inner)]),
+      ", ",
+    ),
+    "}",
+  ];
 }
 
 function path({ _nodes: nodes, _relationships: relationships }) {

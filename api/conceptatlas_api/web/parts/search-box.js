@@ -12,5 +12,10 @@ export function searchBox({ placeholder, value, buttons, autofocus }) {
     option(`Search the papers for “${typed}”`, "↵", searchOf(typed)),
     option(`Plan a reading list on “${typed}”`, "", readingListOf(typed)),
   ];
-  return h("form.search-box", { role: "search", action: "/search" }, suggesting(input, { optionsFor }), buttons);
+  return h(
+    "form.search-box",
+    { role: "search", action: "/search" },
+    suggesting(input, { optionsFor }),
+    buttons,
+  );
 }

@@ -1,11 +1,12 @@
 // The pieces that every page is made of.
 import { fill, h, joined } from "../core/dom.js";
 
-/** The top of a page. It names the tab too. */
-export function heading({ kind, title, shownTitle, lead, facts, actions }) {
+/** The top of a page. It names the tab too. A `compact` one has its actions beside the title. */
+export function heading({ kind, title, shownTitle, lead, facts, actions, compact }) {
   document.title = `${title} · Concept Atlas`;
   return h(
     "header.heading",
+    { class: compact && "compact" },
     kind && h("p.kind", kind),
     h("h1", shownTitle ?? title),
     lead && h("p.lead", lead),
@@ -22,8 +23,13 @@ export function section(title, content, note) {
 export const columns = (wide, narrow) => h("div.columns", h("div.stack", wide), h("aside.stack", narrow));
 export const nothing = (text) => h("p.nothing", text);
 export const field = (label, control) => h("label.field", h("span", label), control);
-export const button = (text, onclick, classes = "") => h(`button${classes}`, { type: "button", onclick }, text);
+export const button = (text, onclick, classes = "") =>
+  h(`button${classes}`, { type: "button", onclick }, text);
 export const buttonLink = (text, href, classes = "") => h(`a.button${classes}`, { href }, text);
+
+/** The product's messages put commands and names between backticks. */
+export const withCode = (text) =>
+  text.split(/`([^`]+)`/).map((part, at) => (at % 2 ? h("code", part) : part));
 
 export function choice(name, options, chosen) {
   const option = ([value, text]) => h("option", { value, selected: value === chosen }, text);
@@ -32,7 +38,8 @@ export function choice(name, options, chosen) {
 
 /** `addressOf` turns each of the error's suggestions into a link. */
 export function problem(error, addressOf) {
-  if (!addressOf || !error.suggestions?.length) return h("p.problem", { role: "alert" }, error.message);
+  if (!addressOf || !error.suggestions?.length)
+    return h("p.problem", { role: "alert" }, withCode(error.message));
   const links = error.suggestions.map((name) => h("a", { href: addressOf(name) }, name));
   const [cause] = error.message.split(" Did you mean:");
   return h("p.problem", { role: "alert" }, cause, " Did you mean ", joined(links, ", "), "?");

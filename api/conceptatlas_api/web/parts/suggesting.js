@@ -57,7 +57,10 @@ export function suggesting(input, { kind, optionsFor }) {
   function onkeydown(event) {
     if (list.hidden) return event.key === "Enter" && close();
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    if (step) activate(active < 0 && step < 0 ? options.length - 1 : (active + step + options.length) % options.length);
+    if (step)
+      activate(
+        active < 0 && step < 0 ? options.length - 1 : (active + step + options.length) % options.length,
+      );
     else if (event.key === "Escape") close();
     else if (event.key === "Enter" && active >= 0) choose(options[active]);
     else return event.key === "Enter" && close();
@@ -72,7 +75,14 @@ export function suggesting(input, { kind, optionsFor }) {
   // A press on the list must not take the focus, or the list would close before the click.
   list.addEventListener("pointerdown", (event) => event.preventDefault());
   list.addEventListener("click", (event) => event.preventDefault());
-  set(input, { role: "combobox", autocomplete: "off", spellcheck: "false", oninput, onkeydown, onblur: close });
+  set(input, {
+    role: "combobox",
+    autocomplete: "off",
+    spellcheck: "false",
+    oninput,
+    onkeydown,
+    onblur: close,
+  });
   set(input, { "aria-autocomplete": "list", "aria-controls": id, "aria-expanded": "false" });
   return h("div.suggesting", input, list);
 }

@@ -13,7 +13,8 @@ export function chips(kind, items) {
 /** A ranking with a bar behind each name. */
 export function ranking(kind, items) {
   const most = Math.max(...items.map((item) => item.documents));
-  const row = (item) => h("li", { "--share": item.documents / most }, linkTo(kind, item), h("span", number(item.documents)));
+  const row = (item) =>
+    h("li", { "--share": item.documents / most }, linkTo(kind, item), h("span", number(item.documents)));
   return items.length ? h("ol.ranking", items.map(row)) : null;
 }
 
