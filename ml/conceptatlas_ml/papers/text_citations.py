@@ -6,7 +6,7 @@ edges of the graph: the cited paper may be a namesake's, from outside the corpus
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -47,23 +47,25 @@ def key_of(authors: Sequence[str], year: int) -> Key:
 
 
 def text_citations(
-    texts: Iterable[tuple[int, str]], keys: Sequence[Key], about: Postings
+    citations: Mapping[int, set[Key]], keys: Mapping[int, Key], about: Postings
 ) -> tuple[NDArray[Any], NDArray[Any]]:
-    """The citing and the cited. `texts` are papers with their text; `keys` and `about` go by paper."""
+    """The citing and the cited, from the keys that each paper cites.
+
+    `keys` holds the own keys of the citing papers and of all that they might mean. Self-citations are left out.
+    """
     papers: defaultdict[Key, list[int]] = defaultdict(list)
-    for paper, key in enumerate(keys):
+    for paper, key in keys.items():
         papers[key].append(paper)
-
-    def resolved() -> Iterator[tuple[int, int]]:
-        for citing, text in texts:
-            terms = frozenset(about.of(citing)[0].tolist())
-            for key in sorted(cited_keys(text)):
-                cited = _likeliest(papers.get(key, []), terms, about, is_pair=key[1] not in ("", _MANY))
-                if cited is not None and keys[citing][0] != key[0] and keys[citing][2] >= key[2]:
-                    yield citing, cited
-
-    citing, cited = np.array(list(resolved()), np.int32).reshape(-1, 2).T
-    return citing, cited
+    pairs = []
+    for citing, cited_by_it in citations.items():
+        terms = frozenset(about.of(citing)[0].tolist())
+        author, _, year = keys[citing]
+        for key in sorted(cited_by_it):
+            cited = _likeliest(papers.get(key, []), terms, about, is_pair=key[1] not in ("", _MANY))
+            if cited is not None and author != key[0] and year >= key[2]:
+                pairs.append((citing, cited))
+    sources, targets = np.array(pairs, np.int32).reshape(-1, 2).T
+    return sources, targets
 
 
 def _likeliest(papers: list[int], terms: frozenset[int], about: Postings, *, is_pair: bool) -> int | None:

@@ -49,6 +49,7 @@ class Library:
         self.topics = Postings.load(array, "topics")
         self.authors = Postings.load(array, "authors")
         self.languages, self.outlines = array("languages"), array("outlines")
+        self.citing, self.cited = array("citing"), array("cited")
         self.claims = Claims(*(array(f"claims_{field.name}") for field in fields(Claims)))
         self.evidence = lru_cache(maxsize=4)(self._evidence)
 
@@ -57,8 +58,7 @@ class Library:
 
     @cached_property
     def levels(self) -> Values:
-        table = self.snapshot.artifacts["concept_relations"].table("document_levels", ["level"])
-        return np.asarray(np.nan_to_num(np.array(table["level"].to_pylist(), float), nan=0.5))
+        return self._relations("document_levels", "level")
 
     @cached_property
     def titles_with(self) -> Values:
@@ -100,7 +100,7 @@ class Library:
 
     def citations_among(self, rows: list[int]) -> set[tuple[int, int]]:
         """As pairs of the citing and the cited."""
-        citing, cited = self.corpus.array("citations", "source"), self.corpus.array("citations", "target")
+        citing, cited = self.citing, self.cited
         among = np.isin(citing, rows) & np.isin(cited, rows)
         return set(zip(citing[among].tolist(), cited[among].tolist(), strict=True))
 
@@ -119,13 +119,11 @@ class Library:
         )
         uptake = uptake_of(self.claims, uses, citing_uses, last)
 
-        citing, cited = self.corpus.array("citations", "source"), self.corpus.array("citations", "target")
+        citing, cited = self.citing, self.cited
         cited_here = np.bincount(cited[visible[citing]], minlength=size)
         named = np.bincount(array("named")[visible[array("named_by")]], minlength=size)
-        cited_anywhere = np.zeros(size, np.int64)
         # A source's count is of the day of the export, so it would let later years in.
-        if until is None:
-            cited_anywhere = np.nan_to_num(self.corpus.array("documents", "citation_count")).astype(np.int64)
+        cited_anywhere = array("citation_counts") if until is None else np.zeros(size, np.int64)
 
         community = Community(
             np.repeat(np.arange(size), np.diff(self.authors.starts)),

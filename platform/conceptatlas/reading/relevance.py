@@ -64,7 +64,7 @@ def with_kindred(library: Library, concept: int, allowed: Values) -> Values:
 def to_paper(library: Library, paper: int, allowed: Values) -> Values:
     """Of the papers that came before it: those that it cites, and those that share its concepts and title."""
     earlier = allowed & (library.years <= library.years[paper])
-    citing, cited = library.corpus.array("citations", "source"), library.corpus.array("citations", "target")
+    citing, cited = library.citing, library.cited
     earlier[[paper, *citing[cited == paper]]] = False
     concepts, about = library.by_document.of(paper)
     alike = library.by_concept.total(concepts, about * rarity(library, concepts), len(library))

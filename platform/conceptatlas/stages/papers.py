@@ -16,7 +16,7 @@ from conceptatlas_ml.papers.claims import Mentions, Uses, citing_uses, find_clai
 from conceptatlas_ml.papers.introductions import uptake_of
 from conceptatlas_ml.papers.role_names import Role
 from conceptatlas_ml.papers.roles import is_outline, minor_tracks, roles_of, with_unmarked_reports
-from conceptatlas_ml.papers.text_citations import YEAR_OF_CITATION, key_of, text_citations
+from conceptatlas_ml.papers.text_citations import YEAR_OF_CITATION, cited_keys, key_of, text_citations
 from conceptatlas_ml.papers.timeline import UNDATED, Timeline, whole_years
 from conceptatlas_ml.papers.trend import trends
 from conceptatlas_ml.retrieval.postings import Postings
@@ -66,6 +66,10 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
         "minor.npy": minor_tracks(corpus.column("documents", "booktitle")),
         "outlines.npy": is_outline(corpus.column("documents", "booktitle")),
         **_arrays("authors", _authors(corpus)),
+        # Copied, since a question maps these at once, while converting a column makes pyarrow import pandas.
+        "citing.npy": corpus.array("citations", "source"),
+        "cited.npy": corpus.array("citations", "target"),
+        "citation_counts.npy": np.nan_to_num(corpus.array("documents", "citation_count")).astype(np.int64),
         "title_lengths.npy": _title_lengths(corpus),
         "trends.npy": trends(uses, timeline, years),
         **_arrays("topics", Postings.of_rows(corpus.matrix("mixtures", "weight"))),
@@ -139,10 +143,19 @@ def _postings(corpus: Corpus, uses: Uses, about: NDArray[np.float32]) -> tuple[P
 def _text_citations(corpus: Corpus, years: NDArray[Any], about: Postings) -> dict[str, NDArray[Any]]:
     texts = corpus.column("texts", "text")
     rows = pc.indices_nonzero(pc.match_substring_regex(texts, YEAR_OF_CITATION))
-    keys = list(map(key_of, corpus.column("documents", "authors").fill_null([]).to_pylist(), years.tolist()))
-    citing, cited = text_citations(
-        zip(rows.to_pylist(), texts.take(rows).to_pylist(), strict=True), keys, about
-    )
+    citations = dict(zip(rows.to_pylist(), map(cited_keys, texts.take(rows).to_pylist()), strict=True))
+    # Only the papers whose first author and year are cited at all need a key.
+    wanted = {(surname, year) for keys in citations.values() for surname, _, year in keys}
+    authors = corpus.column("documents", "authors").fill_null([])
+    leaders = pc.utf8_lower(pc.binary_join(pc.list_slice(authors, 0, 1), "")).fill_null("").to_pylist()
+    papers = [
+        paper
+        for paper, (leader, year) in enumerate(zip(leaders, years.tolist(), strict=True))
+        if paper in citations or (leader.rpartition(" ")[2], year) in wanted
+    ]
+    teams = authors.take(pa.array(papers, pa.int64())).to_pylist()
+    keys = {paper: key_of(team, int(years[paper])) for paper, team in zip(papers, teams, strict=True)}
+    citing, cited = text_citations(citations, keys, about)
     return {"named_by.npy": citing, "named.npy": cited}
 
 

@@ -62,5 +62,5 @@ def test_citations_are_found_in_their_usual_forms():
 def test_a_citation_goes_to_the_namesake_on_the_same_subject_or_to_none():
     keys = [("wang", "", 2010), ("wang", "", 2010), ("lee", "", 2012), ("kim", "", 2012)]
     about = Postings.of_rows(csr_array([[0.8, 0, 0], [0, 0.8, 0], [0, 0.3, 0], [0, 0, 0.3]]))
-    citing, cited = text_citations([(2, "See Wang (2010)."), (3, "See Wang (2010).")], keys, about)
+    citing, cited = text_citations({2: {keys[0]}, 3: {keys[0]}}, dict(enumerate(keys)), about)
     assert (citing.tolist(), cited.tolist()) == ([2], [1])

@@ -11,9 +11,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from conceptatlas.errors import InputError
+from conceptatlas.readers.sources import read_sources
 from conceptatlas.reading.rendering import FORMATS, render
 from conceptatlas.reading.results import Entry, ReadingList, Step
-from conceptatlas.readers.sources import read_sources
 
 AWKWARD_TITLES = [
     "=SUM(A1) and 50% of $5 & more_or #less",

@@ -121,7 +121,7 @@ def test_a_papers_id_leads_up_to_that_paper_through_earlier_ones(gardens):
 
 def test_a_query_that_the_atlas_does_not_cover_says_so(gardens):
     with pytest.raises(
-        NotFoundError, match="does not cover 'quantum chromodynamics'. No paper uses “quantum”"
+        NotFoundError, match=r"does not cover 'quantum chromodynamics'. No paper uses “quantum”"
     ):
         gardens.reading_list("quantum chromodynamics")
     with pytest.raises(NotFoundError, match="Did you mean: rain garden"):
