@@ -41,7 +41,7 @@ def candidates_for(
     rows = best(relevance, _POOL)
     relevance = relevance[rows]
     years, languages = library.years[rows].astype(int), library.languages[rows]
-    age = np.where(years == UNDATED, 5, evidence.now - years)
+    age = np.where(years == UNDATED, 5, np.maximum(evidence.now - years, 0))
     kind = np.array([_KINDS.get(role, 0.0) for role in Role])[library.roles[rows]]
     kind += _OUTLINE * library.outlines[rows]
     kind += _OTHER_LANGUAGE * (languages != np.bincount(languages, relevance**2, 1).argmax())

@@ -25,7 +25,7 @@ class Evidence:
     """Nothing in it depends on a paper later than the year `until`."""
 
     until: int | None
-    # The year of the newest visible paper.
+    # The year of the newest visible papers, but for the few whose year is mistyped.
     now: int
     visible: Values
     uptake: Uptake
@@ -72,10 +72,12 @@ class Library:
 
     @cached_property
     def _similar_to(self) -> list[Values]:
-        table = self.snapshot.artifacts["concept_relations"].table(
-            "similar_to", ["source", "target", "weight"]
-        )
-        return [np.array(column.to_pylist()) for column in table.columns]
+        return [self._relations("similar_to", column) for column in ("source", "target", "weight")]
+
+    def _relations(self, table: str, column: str) -> Values:
+        values = self.snapshot.artifacts["concept_relations"].table(table, [column])[column]
+        # `to_numpy` would import pandas, which takes longer than the whole list.
+        return np.from_dlpack(values.chunk(0)) if len(values) else np.zeros(0, int)
 
     def text(self, table: str, column: str, row: int) -> str:
         return str(self.corpus.column(table, column)[int(row)].as_py() or "")
@@ -113,7 +115,7 @@ class Library:
         last, array, size = last_year(until), self._array, len(self)
         visible = self.years <= last
         dated = self.years[visible & (self.years != UNDATED)]
-        now = int(dated.max()) if len(dated) else UNDATED
+        now = int(np.quantile(dated, 0.998, method="higher")) if len(dated) else UNDATED
         uses, citing_uses = (
             Timeline(array(f"{name}_keys"), array(f"{name}_totals")) for name in ("uses", "citing")
         )
@@ -138,8 +140,8 @@ class Library:
         signals = {
             # Half raw, since a landmark has earned its lead over recent work.
             "citations": (citations + community.above_its_year(citations)) / 2,
-            # Where the citations are known, those in the text say nothing new.
-            "named": np.log1p(named) * (citations == 0),
+            # Only what the known citations do not already say.
+            "named": np.log((named + 1) / (np.minimum(cited_here, named) + 1)),
             "introduced": np.log1p(introduced),
             "influence": influence(self.claims, uptake, size),
             "trend": array("trends")[np.clip(now - self.years, 0, TREND_YEARS), np.arange(size)],
