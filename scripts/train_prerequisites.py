@@ -101,7 +101,9 @@ def views(anthology: Corpus, arxiv: Corpus) -> Iterator[tuple[Statistics, Edges]
 def direct_examples(statistics: Statistics, labels: Edges) -> Examples:
     candidates = ConceptPairs(statistics)
     pairs = labels.take(np.isin(labels.keys(), candidates.pairs.keys()))
-    return Examples.of(pairs, candidates.features_of(pairs), statistics)
+    # People ask most about the commonest concepts.
+    asked_about = np.clip(np.log10(statistics.usage.papers[pairs.source]), 1, 3) ** 2 / 2
+    return Examples.of(pairs, candidates.features_of(pairs), statistics, asked_about)
 
 
 def needed_examples(statistics: Statistics, labels: Edges) -> Examples:
@@ -143,7 +145,7 @@ def fit_direct(examples: Examples) -> Scorer:
     for seed in range(NETWORKS):
         network = MLPClassifier((UNITS,), alpha=1.0, max_iter=40, learning_rate_init=0.005, random_state=seed)
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            network.fit(values, examples.true)
+            network.fit(values, examples.true, sample_weight=examples.weights)
         (inner, outer), (inner_bias, outer_bias) = network.coefs_, network.intercepts_
         rows = np.column_stack([inner.T, inner_bias, part * outer])
         # The penalty switches some units off altogether.

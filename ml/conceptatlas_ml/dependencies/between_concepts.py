@@ -8,7 +8,6 @@ from scipy.sparse import csr_array
 from conceptatlas_ml.dependencies.contexts import Contexts
 from conceptatlas_ml.dependencies.edges import (
     Edges,
-    Mask,
     Rows,
     Values,
     cells_at,
@@ -21,6 +20,7 @@ from conceptatlas_ml.dependencies.evidence import phi
 from conceptatlas_ml.dependencies.features import Statistics
 from conceptatlas_ml.dependencies.model import Model
 from conceptatlas_ml.dependencies.ordering import levels, percentiles, without_cycles
+from conceptatlas_ml.dependencies.repeats import without_repeats
 from conceptatlas_ml.dependencies.traits import Features
 
 MOST_CONCEPTS = 20_000
@@ -32,7 +32,8 @@ PREREQUISITES_EACH = 6
 MOST_DEPENDENCIES = 100_000
 PREREQUISITES_PER_PAPER = 3
 LEAST_PROBABILITY, LEAST_FROM_ONE_PAPER = 0.2, 0.5
-COMMON_KIND = 5
+# A large subject's papers have little in common, so its true prerequisites score low.
+WELL_KNOWN, LEAST_OF_WELL_KNOWN = 300, 0.12
 _USUAL_EARLY_RATE = 0.45
 RELATED_EACH, MOST_RELATED = 3, 40_000
 LEAST_SIMILARITY = 0.3
@@ -79,35 +80,15 @@ class ConceptPairs:
         }
 
     def dependencies(self, model: Model) -> Edges:
+        papers = self.statistics.usage.papers
         likely = self.pairs.weighing(model.direct.probability(self.features))
-        least = np.where(self.features["once"], LEAST_FROM_ONE_PAPER, LEAST_PROBABILITY)
+        least = np.where(papers[likely.source] >= WELL_KNOWN, LEAST_OF_WELL_KNOWN, LEAST_PROBABILITY)
+        least[self.features["once"] > 0] = LEAST_FROM_ONE_PAPER
         likely = likely.take(likely.weight >= least).strongest(2 * PREREQUISITES_EACH)
-        likely = likely.take(~self._repeats(likely))
-        papers = self.statistics.usage.papers[likely.source]
-        return likely.take(ranks_within(likely.source, likely.weight) < PREREQUISITES_PER_PAPER * papers)
-
-    def _repeats(self, edges: Edges) -> Mask:
-        """Of two prerequisites of a concept whose names say nearly the same, the one to leave out.
-
-        A rare kind of a thing ("pre-trained transformer") gives way to the thing, and a common kind stands
-        beside it. Between other variants ("attention", "attention mechanism"), the stronger stays.
-        """
-        forms, papers = self.statistics.wordforms, self.statistics.usage.papers
-        order = np.lexsort((-edges.weight, edges.source))
-        source, target = edges.source[order], edges.target[order]
-        repeats = np.zeros(len(edges), dtype=bool)
-        for step in range(1, 2 * PREREQUISITES_EACH):
-            weaker = np.flatnonzero(source[step:] == source[:-step]) + step
-            ours, theirs = forms.shared_stems(target[weaker], target[weaker - step])
-            weaker = weaker[(ours == 1) | (theirs == 1)]
-            stronger = weaker - step
-            stronger_is_longer = forms.lengths[target[stronger]] > forms.lengths[target[weaker]]
-            longer = np.where(stronger_is_longer, stronger, weaker)
-            kind, thing = target[longer], target[stronger + weaker - longer]
-            is_kind = forms.place_within(kind, thing) == 0
-            repeats[order[weaker[~is_kind]]] = True
-            repeats[order[longer[is_kind & (COMMON_KIND * papers[kind] < papers[thing])]]] = True
-        return repeats
+        likely = without_repeats(likely, self.statistics.wordforms, papers)
+        return likely.take(
+            ranks_within(likely.source, likely.weight) < PREREQUISITES_PER_PAPER * papers[likely.source]
+        )
 
     def similar(self) -> Edges:
         """Concepts that keep the same company, and that papers list side by side or name alike."""

@@ -1,0 +1,41 @@
+"""A concept's few prerequisites should not name one thing twice."""
+
+import numpy as np
+
+from conceptatlas_ml.dependencies.edges import Edges, Rows, Values
+from conceptatlas_ml.dependencies.wordforms import Wordforms
+
+# A kind is rare if both the thing and the dependent concept have this many times its papers.
+RARE_KIND = 5
+
+
+def without_repeats(edges: Edges, forms: Wordforms, papers: Values) -> Edges:
+    """A rare kind of a thing ("pre-trained transformer") hands its weight to the thing, and a common kind
+    stands beside it. Of other variants ("attention", "attention mechanism"), the stronger stays.
+    """
+    edges = edges.take(np.lexsort((-edges.weight, edges.source)))
+    stronger, weaker = _rivals(edges)
+    kind, thing = np.append(stronger, weaker), np.append(weaker, stronger)
+    usual = np.minimum(papers[edges.target[thing]], papers[edges.source[kind]])
+    rare = RARE_KIND * papers[edges.target[kind]] < usual
+    kind, thing = kind[rare], thing[rare]
+    is_kind = forms.place_within(edges.target[kind], edges.target[thing]) == 0
+    weight = edges.weight.copy()
+    np.maximum.at(weight, thing[is_kind], edges.weight[kind[is_kind]])
+    weight[kind[is_kind]] = 0
+
+    edges = edges.weighing(weight).take(weight > 0)
+    edges = edges.take(np.lexsort((-edges.weight, edges.source)))
+    stronger, weaker = _rivals(edges)
+    first, second = edges.target[stronger], edges.target[weaker]
+    extends = np.maximum(forms.place_within(first, second), forms.place_within(second, first)) > 0
+    reworded = np.minimum(*forms.shared_stems(first, second)) == 1
+    return edges.take(np.setdiff1d(np.arange(len(edges)), weaker[extends | reworded]))
+
+
+def _rivals(edges: Edges) -> tuple[Rows, Rows]:
+    """Every two edges with one source, the earlier one first. The edges are sorted by source."""
+    later_ones = np.searchsorted(edges.source, edges.source, side="right") - np.arange(len(edges)) - 1
+    first = np.repeat(np.arange(len(edges)), later_ones)
+    step = np.arange(len(first)) - np.repeat(np.cumsum(later_ones) - later_ones, later_ones)
+    return first, first + 1 + step
