@@ -78,7 +78,9 @@ class Stack:
         prepared = subprocess.run([*COMMAND, "publish" if ready else "demo"], env=os.environ | environment)
         if prepared.returncode:
             raise ServerError("The API was not started. The rest of the stack is running.")
-        self.spawn("api", [*COMMAND, "serve", "--port", str(self.api_port)], environment)
+        self.spawn(
+            "api", [*COMMAND, "serve", "--host", "127.0.0.1", "--port", str(self.api_port)], environment
+        )
         self._wait_for("api", lambda: _listens(self.api_port))
 
     def environment(self) -> dict[str, str]:

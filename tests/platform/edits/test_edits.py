@@ -20,7 +20,7 @@ def test_edits_take_effect_and_survive_a_rebuild_with_another_seed(own_atlas):
     atlas.edit("forbid", "NMT", learned)
     atlas.edit("require", "GPT-3", "WordNet", 'Our course\'s "order".')
     atlas.edit("rename", "hidden Markov model", "Markov source")
-    atlas.edit("merge", "Penn Treebank", "treebank")
+    atlas.edit("merge", "Penn Treebank", "FrameNet")
     atlas.edit("hide", "BLEU")
     atlas.edit("name-topic", topic.id, "My favourite")
     for _ in range(2):
@@ -31,7 +31,7 @@ def test_edits_take_effect_and_survive_a_rebuild_with_another_seed(own_atlas):
         assert {names.concept_id(name) for name in ("HMM", "hidden Markov models", "Markov sources")} == {
             "hidden-markov-model"
         }
-        assert names.concept_id("Penn Treebank") == "treebank"
+        assert names.concept_id("Penn Treebank") == "framenet"
         shown = {row["name"] for row in atlas.cypher("MATCH (c:Concept) RETURN c.name AS name")}
         assert "Markov source" in shown
         assert not shown & {"BLEU", "Penn Treebank", "hidden Markov model"}
