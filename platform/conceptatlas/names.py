@@ -32,7 +32,9 @@ class Names:
         start, _, last = bare.rpartition(" ")
         head = self._exactly(last) if start else None
         if head is not None and self._corpus.array("concepts", "termhood")[head] < 0.5:
-            return self._exactly(start)
+            stem = self._exactly(start)
+            if stem is not None and self._corpus.array("concepts", "listed")[stem]:
+                return stem
         return None
 
     def in_text(self, text: str) -> list[int]:

@@ -31,14 +31,14 @@ from conceptatlas.settings import TEXT_VECTORS_UNASKED_UP_TO, BuildSettings
 from conceptatlas.snapshot import Snapshots
 from conceptatlas.store.artifact import Artifact, write_artifact
 from conceptatlas.store.folder import AtlasFolder
-from conceptatlas.store.generation import Generation
+from conceptatlas.store.generation import Generation, Shard
 from conceptatlas.store.shards import read_documents, without_documents, write_shards
 from conceptatlas.traces import read_traces
 
 log = logging.getLogger("conceptatlas")
 
-# Up to here, starting worker processes takes longer than they save.
-INLINE_SHARDS = 1
+# Up to this size of stored documents, starting worker processes takes longer than they save.
+INLINE_BYTES = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -132,7 +132,7 @@ class Writer:
             )
         self.folder.current()
         self._check_services()
-        with self.folder.writing(), self._scheduler(shards=0) as scheduler:
+        with self.folder.writing(), self._scheduler(()) as scheduler:
             written = self._publish(scheduler)
             self.folder.tidy()
         return written
@@ -154,7 +154,7 @@ class Writer:
     ) -> None:
         plan = Plan(self.folder.path, start, new_edits or read_edits(self.folder.path))
         unembedded = sum("text_vectors" not in shard.artifacts for shard in start.shards)
-        with self._scheduler(len(start.shards)) as scheduler:
+        with self._scheduler(start.shards) as scheduler:
             plan.run((*steps, *DERIVE), scheduler)
             if text_vectors and unembedded <= 1:
                 _embed(plan, scheduler)
@@ -180,9 +180,10 @@ class Writer:
         return int(result.json("published")["rows"])
 
     @contextlib.contextmanager
-    def _scheduler(self, shards: int) -> Iterator[Scheduler]:
+    def _scheduler(self, shards: Sequence[Shard]) -> Iterator[Scheduler]:
         runner: Runner
-        workers = self.workers or (min(available_cores(), shards) if shards > INLINE_SHARDS else 1)
+        size = sum(shard.artifacts["documents"].size() for shard in shards)
+        workers = self.workers or (min(available_cores(), len(shards)) if size > INLINE_BYTES else 1)
         if self.broker:
             from conceptatlas.workers.runner import CeleryRunner
 

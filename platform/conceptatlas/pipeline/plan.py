@@ -32,7 +32,7 @@ ONCE = {
     "topics": ("corpus", "topic_model"),
     "search_index": ("corpus", "words"),
     "concept_relations": ("corpus",),
-    "topic_relations": ("corpus", "topics", "traces_file"),
+    "topic_relations": ("corpus", "topics", "concept_relations", "traces_file"),
     "papers": ("corpus",),
     "graph_tables": ("corpus", "topics", "concept_relations", "topic_relations", "papers"),
     "embedded_graph": ("graph_tables",),
@@ -50,8 +50,8 @@ LEARN = (
 APPLY = (("parses", "words"), ("mentions",), ("maps", "mixtures"))
 DERIVE = (
     ("corpus",),
-    ("search_index", "topics"),
-    ("concept_relations", "papers", "topic_relations"),
+    ("concept_relations", "papers", "search_index", "topics"),
+    ("topic_relations",),
     ("graph_tables",),
     ("embedded_graph",),
 )

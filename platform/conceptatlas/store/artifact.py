@@ -49,6 +49,9 @@ class Artifact:
     def has(self, file: str) -> bool:
         return (self.folder / file).exists()
 
+    def size(self) -> int:
+        return sum(path.stat().st_size for path in self.folder.glob("*"))
+
     def table(self, name: str, columns: Sequence[str] | None = None) -> pa.Table:
         with self.reading(f"{name}.parquet") as path, pq.ParquetFile(path) as file:
             return file.read(columns).combine_chunks()
