@@ -6,7 +6,7 @@ import numpy as np
 
 from conceptatlas.reading.candidates import Weights, candidates_for
 from conceptatlas.reading.library import Evidence, Library, Values
-from conceptatlas.reading.relevance import with_kindred
+from conceptatlas.reading.relevance import to_term
 from conceptatlas.reading.subject import Subject
 from conceptatlas_ml.papers.aboutness import IN_TITLE
 from conceptatlas_ml.papers.role_names import Role
@@ -21,6 +21,8 @@ _WEIGHTS: Weights = {
     "level": -0.5,
 }
 _SHORTLIST = 100
+# One passing mention teaches nothing.
+_LEAST_ABOUT = 0.17
 _USES_THE_SUBJECT = -2.5
 _NEWER_THAN_THE_SUBJECT = -2.0
 _CITED_BY_THE_SUBJECT = 2.0
@@ -35,8 +37,12 @@ def lesson_scores(
 ) -> tuple[Values, Values]:
     """The candidates' rows, and their scores."""
     on_subject = np.zeros(len(library)) if subject.concept is None else library.about(subject.concept)
-    relevance = _with_rewordings(library, concept, allowed & (on_subject <= IN_TITLE))
-    candidates = candidates_for(library, evidence, relevance, _SHORTLIST)
+    origin = subject.paper if subject.concept is None else library.introducer(subject.concept, evidence)
+    allowed = allowed & (on_subject <= IN_TITLE)
+    if origin is not None:
+        allowed &= ~library.successors(origin, evidence)
+    relevance = _with_rewordings(library, concept, allowed)
+    candidates = candidates_for(library, evidence, relevance * (relevance >= _LEAST_ABOUT), _SHORTLIST)
     rows = candidates.rows
     scores = candidates.scores(_WEIGHTS) + _USES_THE_SUBJECT * (on_subject[rows] > 0)
 
@@ -52,11 +58,8 @@ def lesson_scores(
     claims, introduced = library.claims, evidence.uptake.introduced > 0
     scores += _ONLY_A_MEANS * np.isin(rows, claims.document[introduced & (claims.concept != concept)])
 
-    origin = subject.paper if subject.concept is None else library.introducer(subject.concept, evidence)
     if origin is not None:
-        cited = [row for citing, row in library.citations_among([origin, *rows.tolist()]) if citing == origin]
-        scores += _CITED_BY_THE_SUBJECT * np.isin(rows, cited)
-        scores += _NEWER_THAN_THE_SUBJECT * (library.years[rows] > library.years[origin])
+        scores += _CITED_BY_THE_SUBJECT * np.isin(rows, library.cited[library.citing == origin])
     elif len(titled := np.flatnonzero((on_subject > IN_TITLE) & evidence.visible)):
         scores += _NEWER_THAN_THE_SUBJECT * (library.years[rows] > np.median(library.years[titled]))
     return rows, scores
@@ -64,7 +67,7 @@ def lesson_scores(
 
 def _with_rewordings(library: Library, concept: int, allowed: Values) -> Values:
     """The classic on an idea often came before its name: "word representation" before "word embedding"."""
-    relevance = with_kindred(library, concept, allowed)
+    relevance = to_term(library, concept) * allowed
     modifier = library.text("concepts", "id", concept).rpartition("-")[0]
     for other, similarity in library.similar_concepts(concept).items():
         if (

@@ -106,6 +106,17 @@ class Library:
         among = np.isin(citing, rows) & np.isin(cited, rows)
         return set(zip(citing[among].tolist(), cited[among].tolist(), strict=True))
 
+    def successors(self, paper: int, evidence: Evidence) -> Values:
+        """Marks the other papers that are newer than a paper, cite it, or use a term that it introduced."""
+        after = np.array((self.years > self.years[paper]) & (self.years != UNDATED))
+        after[self.citing[self.cited == paper]] = True
+        for concept in self.claims.concept[
+            (self.claims.document == paper) & (evidence.uptake.introduced > 0)
+        ]:
+            after[self.by_concept.of(concept)[0]] = True
+        after[paper] = False
+        return after
+
     def recommendable(self, until: int | None) -> Values:
         """An undated paper is not known to be later than any year, so it stays."""
         in_time = (self.years <= last_year(until)) | (self.years == UNDATED)

@@ -6,7 +6,7 @@ from conceptatlas.reading.dependencies import Dependencies
 from conceptatlas.reading.library import library_of
 from conceptatlas.reading.prerequisite_steps import choose_prerequisites, prerequisite_drafts, why_needed
 from conceptatlas.reading.results import ReadingList
-from conceptatlas.reading.subject import concept_subject, wide_subject
+from conceptatlas.reading.subject import concept_subject
 from conceptatlas.reading.syllabus import Scoring, Syllabus
 from conceptatlas.snapshot import Snapshot
 
@@ -19,14 +19,13 @@ _STEPS_WITHOUT_CHAIN = 3
 def learning_path(snapshot: Snapshot, start: str, goal: str) -> ReadingList:
     """The shortest chain of dependencies. Without one, the prerequisites that the start leaves open."""
     library, dependencies = library_of(snapshot), Dependencies(snapshot)
-    allowed = library.recommendable(None)
     known, wanted = snapshot.names.concept(start), snapshot.names.concept(goal)
-    first, last = concept_subject(library, known), wide_subject(library, wanted, allowed)
+    first, last = concept_subject(library, known), concept_subject(library, wanted)
     if known == wanted:
         raise InputError(f"{start!r} and {goal!r} are the same concept, so there is no path between them.")
     start_id, goal_id = library.text("concepts", "id", known), library.text("concepts", "id", wanted)
     evidence = library.evidence(None)
-    syllabus = Syllabus(library, evidence, allowed, [], "intermediate", Scoring())
+    syllabus = Syllabus(library, evidence, library.recommendable(None), [], "intermediate", Scoring())
     final = Draft(last, "subject", subject_reason(library, evidence, last), syllabus.origin(wanted))
     drafts: list[Draft] = []
     notes = []

@@ -49,9 +49,7 @@ class _Planner:
         self._allowed[self._read] = False
         self._subject = subject_of(library, request.query, self._allowed)
         if self._subject.paper is not None:
-            self._allowed &= (library.years <= library.years[self._subject.paper]) | (
-                library.years == UNDATED
-            )
+            self._allowed &= ~library.successors(self._subject.paper, self._evidence)
         origins = (library.introducer(concept, self._evidence) for concept in self._known)
         self._allowed[[row for row in origins if row not in (None, self._subject.paper)]] = False
         self._syllabus = Syllabus(library, self._evidence, self._allowed, self._read, request.level, scoring)
@@ -81,7 +79,7 @@ class _Planner:
             known=dependencies.implied_by({library.text("concepts", "id", row) for row in self._known}),
             skipped=self._learned_by_reading(),
             depth=request.depth,
-            most=min(budget, _MOST_STEPS),
+            most=min(budget, max(2, request.size // 3), _MOST_STEPS),
             teach=syllabus.first_lesson,
         )
         # Papers that are left over go to the most needed steps.

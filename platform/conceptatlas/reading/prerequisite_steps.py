@@ -11,6 +11,7 @@ from conceptatlas.reading.library import Library
 from conceptatlas.reading.reasons import listed
 from conceptatlas.reading.selection import Pick
 from conceptatlas.reading.subject import Subject, concept_subject
+from conceptatlas_ml.retrieval.postings import best
 
 # A prerequisite of a prerequisite is worth this share of a direct one.
 _PER_LINK = 0.6
@@ -20,6 +21,9 @@ _LEAST_SHARE = 0.15
 _SHARED_NEED = 0.2
 # What is left of a concept's worth for each chosen step that shares a word with it.
 _SHARED_WORD = 0.6
+# And of an indirect prerequisite's, if none of the subject's closest papers uses it.
+_UNUSED = 0.5
+_CLOSEST_PAPERS = 50
 # An edge's reason ends in a sentence from some paper, which is too long here and may be later than `until`.
 _QUOTATION = re.compile(r"(?<=”\.) In .+?: “.*”$", re.DOTALL)
 
@@ -35,11 +39,13 @@ class _Need:
 class _Frontier:
     """The concepts that could be the next step."""
 
-    def __init__(self, library: Library, dependencies: Dependencies, depth: int) -> None:
+    def __init__(self, library: Library, dependencies: Dependencies, subject: Subject, depth: int) -> None:
         self.waiting: dict[str, _Need] = {}
         self.passed: set[str] = set()
         self._library, self._dependencies, self._depth = library, dependencies, depth
-        self._substance = cache(self._substance_of)
+        self._row = cache(library.concept_row)
+        closest = best(subject.relevance, _CLOSEST_PAPERS)
+        self._used = set(library.by_document.gather(closest, subject.relevance[closest])[0].tolist())
 
     def offer_prerequisites(self, concept: str, strength: float, distance: int) -> None:
         for link in self._dependencies.links_from([concept]):
@@ -49,14 +55,14 @@ class _Frontier:
                 need.distance = min(need.distance, distance)
 
     def worth(self, concept: str, chosen: Iterable[str]) -> float:
-        *lesser, greatest = sorted(self.waiting[concept].strengths)
+        need, row = self.waiting[concept], self._row(concept)
+        *lesser, greatest = sorted(need.strengths)
         repeats = sum(not set(concept.split("-")).isdisjoint(other.split("-")) for other in chosen)
-        return (greatest + _SHARED_NEED * sum(lesser)) * self._substance(concept) * _SHARED_WORD**repeats
-
-    def _substance_of(self, concept: str) -> float:
-        """Up to 1 for what many papers are about, and less for a term that they only use."""
-        titles = self._library.titles_with[self._library.concept_row(concept)]
-        return float(((titles + 1) / (titles + 2 + len(self._library) / 1000)) ** 0.5)
+        # Near 1 for what many papers are about, and less for a term that they only use.
+        titles = self._library.titles_with[row]
+        substance = ((titles + 1) / (titles + 2 + len(self._library) / 1000)) ** 0.5
+        in_use = 1 if need.distance == 1 or row in self._used else _UNUSED
+        return float((greatest + _SHARED_NEED * sum(lesser)) * substance * in_use * _SHARED_WORD**repeats)
 
 
 def choose_prerequisites(
@@ -72,7 +78,7 @@ def choose_prerequisites(
 ) -> dict[str, list[Pick]]:
     """Concept ids, the most needed first, each with a paper. The subject or another of them needs each."""
     anchors = _anchor_ids(library, subject)
-    frontier = _Frontier(library, dependencies, depth)
+    frontier = _Frontier(library, dependencies, subject, depth)
     if subject.paper is None:
         frontier.passed |= anchors.keys()
         dependencies.links_from(anchors)

@@ -55,11 +55,11 @@ class Reasons:
             return "The paper that you asked about."
         row = pick.row
         is_overview = self.library.roles[row] in (Role.SURVEY, Role.TUTORIAL)
-        origin, early = ("", "") if is_overview else (self._introduction(row), self._head_start(row))
-        cited = self._cited_by_goal(row) or self._citations(row)
+        origin = "" if is_overview else self._introduction(row)
+        support = self._cited_by_goal(row) or self._citations(row)
         if origin:
-            return origin if origin.endswith("cite it.") else f"{origin} {cited}".strip()
-        support = f"{early} {cited}".strip() or self._authors(row)
+            return origin if origin.endswith("cite it.") else f"{origin} {support}".strip()
+        support = support or ("" if is_overview else self._head_start(row)) or self._authors(row)
         return f"{self._content(row)} {support}".strip()
 
     def _name(self, concept: int) -> str:
@@ -104,10 +104,9 @@ class Reasons:
             before, after = int((years < year).sum()), int((years > year).sum())
             # All of a subject's first years are early on the subject itself, so that takes more.
             lead = after / (before + 1) / (10 if concept == anchor else 1)
-            early = f"Early on {subject}" if concept == anchor else f"Early to join {name} and {subject}"
-            best = max(
-                best, (lead, f"{early}: {after:,} such papers here are newer, and {before or 'none'} older.")
-            )
+            terms = subject if concept == anchor else f"{name} with {subject}"
+            counts = f"{after:,} papers here came later, and {before or 'none'} earlier"
+            best = max(best, (lead, f"Among the first on {terms}: {counts}."))
         return best[1]
 
     def _is_term(self, concept: int) -> bool:

@@ -16,6 +16,7 @@ FEEDBACK_PAPERS = 30
 _FEEDBACK_WORDS = 30
 _LEAST_SIMILAR = 0.4
 _FEW_TITLES = 40
+_KINDRED = 300
 _ENDINGS = ("ing", "er", "or", "ion")
 _ENDING = re.compile(f"(?:{'|'.join(_ENDINGS)})$")
 
@@ -27,8 +28,8 @@ def to_words(library: Library, words: str, allowed: Values) -> Values:
 
 
 def to_concept(library: Library, concept: int, allowed: Values) -> Values:
-    """Beyond `with_kindred`: papers that word it otherwise, and last those that are merely similar."""
-    relevance, name = with_kindred(library, concept, allowed), library.text("concepts", "name", concept)
+    """The papers on it and its kin, those that word it otherwise, and last those that are merely similar."""
+    relevance, name = _with_kindred(library, concept, allowed), library.text("concepts", "name", concept)
     if " " in name:
         # The fewer titles hold the very term, the likelier it is that others write it differently.
         trust = 0.7 + 0.3 * _FEW_TITLES / (_FEW_TITLES + int((relevance > IN_TITLE).sum()))
@@ -40,24 +41,27 @@ def to_concept(library: Library, concept: int, allowed: Values) -> Values:
     return np.asarray(np.maximum(relevance, 0.3 * similar * (similar > _LEAST_SIMILAR)))
 
 
-def with_kindred(library: Library, concept: int, allowed: Values) -> Values:
-    """The papers on a concept, on its other word forms ("parser" for "parsing"), and on concepts whose papers
-    mostly use it too (SQuAD, for question answering)."""
-    relevance = library.about(concept) * allowed
-    users = np.flatnonzero(relevance)
-    shared = np.bincount(library.by_document.members[spans(library.by_document.starts, users)[0]])
+def to_term(library: Library, concept: int) -> Values:
+    """The papers that use a concept's term, or another form of it ("parser" for "parsing")."""
+    relevance = library.about(concept)
+    root = _ENDING.sub("", library.text("concepts", "id", concept))
+    for ending in _ENDINGS if "-" in root else ():
+        if (form := library.corpus.row_of("concepts", root + ending)) is not None:
+            relevance = np.maximum(relevance, 0.97 * library.about(form))
+    return relevance
+
+
+def _with_kindred(library: Library, concept: int, allowed: Values) -> Values:
+    """Also the papers on concepts whose papers mostly use this one too: SQuAD, for question answering."""
+    relevance = to_term(library, concept) * allowed
+    shared = np.bincount(
+        library.by_document.members[spans(library.by_document.starts, np.flatnonzero(relevance))[0]]
+    )
     others = np.flatnonzero(shared >= 3)
     shares = shared[others] / (library.by_concept.sizes(others) + 5)
-    kindred = {
-        int(others[place]): float(shares[place] ** 0.5) for place in best(shares * (shares > 0.3), 300)
-    }
-    root = _ENDING.sub("", library.text("concepts", "id", concept))
-    if "-" in root:
-        forms = (library.corpus.row_of("concepts", root + ending) for ending in _ENDINGS)
-        kindred |= {form: 0.97 for form in forms if form is not None}
-    for other, kinship in kindred.items():
-        papers, about = library.by_concept.of(other)
-        relevance[papers] = np.maximum(relevance[papers], kinship * about)
+    for place in best(shares * (shares > 0.3), _KINDRED):
+        papers, about = library.by_concept.of(others[place])
+        relevance[papers] = np.maximum(relevance[papers], shares[place] ** 0.5 * about)
     return np.asarray(relevance * allowed)
 
 

@@ -33,10 +33,10 @@ def subject_of(library: Library, query: str, allowed: Values) -> Subject:
         return _paper_subject(library, paper, allowed)
     concept = library.snapshot.names.find_concept(query)
     if concept is not None and len(library.by_concept.of(concept)[0]):
-        return wide_subject(library, concept, allowed)
+        return replace(concept_subject(library, concept), relevance=to_concept(library, concept, allowed))
     notes = _coverage_notes(library, query)
     relevance = to_words(library, query, allowed)
-    typical = typical_concepts(library, relevance)
+    typical = _typical_concepts(library, relevance)
     # A term of the query that its best matches hardly use is not what it is about.
     least = 0.2 * max(typical.values(), default=1)
     named = {
@@ -50,11 +50,7 @@ def concept_subject(library: Library, concept: int) -> Subject:
     return Subject(library.text("concepts", "name", concept), library.about(concept), {concept: 1.0}, concept)
 
 
-def wide_subject(library: Library, concept: int, allowed: Values) -> Subject:
-    return replace(concept_subject(library, concept), relevance=to_concept(library, concept, allowed))
-
-
-def typical_concepts(library: Library, relevance: Values) -> dict[int, float]:
+def _typical_concepts(library: Library, relevance: Values) -> dict[int, float]:
     """The concepts of the most relevant papers, each with how far it sets them apart."""
     papers = best(relevance, FEEDBACK_PAPERS)
     concepts, totals = library.by_document.sparse_total(papers, relevance[papers] ** 4)
