@@ -102,7 +102,7 @@ def direct_examples(statistics: Statistics, labels: Edges) -> Examples:
     candidates = ConceptPairs(statistics)
     pairs = labels.take(np.isin(labels.keys(), candidates.pairs.keys()))
     # People ask most about the commonest concepts.
-    asked_about = np.clip(np.log10(statistics.usage.papers[pairs.source]), 1, 3) ** 2 / 2
+    asked_about = np.clip(np.log10(statistics.usage.papers[pairs.source]), 1, 3) ** 2 / 3
     return Examples.of(pairs, candidates.features_of(pairs), statistics, asked_about)
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from conceptatlas.concept_usage import concept_usage, is_english
+from conceptatlas.relation_tables import read_edges
 from conceptatlas.snapshot import Snapshot
 from conceptatlas_ml.dependencies.cues import Phrasing
 from conceptatlas_ml.dependencies.edges import Edges, Values, cells_at
@@ -17,13 +18,8 @@ class PairScores:
         corpus, relations = snapshot.corpus, snapshot.artifacts["concept_relations"]
         phrasing = Phrasing.from_arrays(relations.arrays("phrasing"))
         self.statistics = Statistics(concept_usage(corpus, is_english(corpus), phrasing))
-        tables = (
-            relations.table(name, ["source", "target", "weight"]) for name in ("depends_on", "forbidden")
-        )
-        self._stored, self._forbidden = (
-            Edges(*(column.to_numpy() for column in table)).matrix(corpus.summary["concepts"])
-            for table in tables
-        )
+        self._stored = read_edges(relations, "depends_on").matrix(corpus.summary["concepts"])
+        self._forbidden = read_edges(relations, "forbidden").matrix(corpus.summary["concepts"])
 
     def of(self, pairs: Edges) -> Values:
         return self.with_edges(

@@ -6,7 +6,9 @@ import numpy as np
 import pyarrow as pa
 from scipy.sparse import csr_array
 
+from conceptatlas.concept_usage import is_english
 from conceptatlas.corpus import Corpus
+from conceptatlas.store.artifact import Artifact
 from conceptatlas_ml.dependencies.edges import Edges, Rows, Values
 from conceptatlas_ml.dependencies.methods import METHODS
 
@@ -14,7 +16,7 @@ DEFAULT = "default"
 
 
 def english_documents(corpus: Corpus) -> Rows:
-    return np.flatnonzero(corpus.array("documents", "language") == "en")
+    return np.flatnonzero(is_english(corpus))
 
 
 def citations_among(corpus: Corpus, documents: Rows) -> csr_array:
@@ -40,6 +42,10 @@ def edge_table(edges: Edges, **texts: Sequence[str]) -> pa.Table:
     }
     columns |= {name: pa.array(values, pa.string()) for name, values in texts.items()}
     return pa.table(columns).sort_by([("source", "ascending"), ("target", "ascending")])
+
+
+def read_edges(relations: Artifact, name: str) -> Edges:
+    return Edges(*(column.to_numpy() for column in relations.table(name, ["source", "target", "weight"])))
 
 
 def candidate_table(by_method: Mapping[str, Edges]) -> pa.Table:

@@ -16,6 +16,7 @@ from conceptatlas.relation_tables import (
     edge_table,
     english_documents,
     level_table,
+    read_edges,
     usable_method,
 )
 from conceptatlas.store.artifact import Artifact, Outputs
@@ -42,8 +43,7 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
         steps, unmatched = steps_between_topics(traces, corpus, topics)
         evidence, warnings = replace(evidence, traces=steps), warnings + unmatched
 
-    relations = inputs.one("concept_relations") if "concept_relations" in inputs else None
-    findings = ConceptFindings(corpus, relations, evidence)
+    findings = ConceptFindings(corpus, inputs.one("concept_relations"), evidence)
     proposed = proposals(evidence, findings)
     if method == DEFAULT:
         chosen = between_topics.stronger_way(proposed[method], evidence.nodes)
@@ -87,13 +87,10 @@ def topic_evidence(corpus: Corpus, topics: Artifact, seed: int) -> Evidence:
 class ConceptFindings:
     """What the stage between concepts found, as far as it bears on topics."""
 
-    def __init__(self, corpus: Corpus, relations: Artifact | None, evidence: Evidence) -> None:
+    def __init__(self, corpus: Corpus, relations: Artifact, evidence: Evidence) -> None:
         count = corpus.summary["concepts"]
-        self.dependencies, level = csr_array((count, count)), np.zeros(count)
-        if relations:
-            table = relations.table("depends_on", ["source", "target", "weight"])
-            self.dependencies = Edges(*(column.to_numpy() for column in table)).matrix(count)
-            level = relations.table("levels")["level"].to_numpy()
+        self.dependencies = read_edges(relations, "depends_on").matrix(count)
+        level = relations.table("levels")["level"].to_numpy()
         with_text = is_english(corpus) & (corpus.array("documents", "length") > 0)
         counted = with_text[corpus.array("uses", "document")]
         concept, in_title = (corpus.array("uses", name)[counted] for name in ("concept", "in_title"))

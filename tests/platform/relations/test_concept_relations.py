@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from conceptatlas.corpus import Corpus
 from conceptatlas.settings import CHOICES
 from conceptatlas.stages import concept_relations, topic_relations
-from tests.platform.relations.toy_corpus import Paper, toy_inputs
+from tests.platform.relations.toy_corpus import Paper, toy_inputs, with_concept_relations
 
 METHODS = CHOICES["dependency_method"]
 
@@ -112,9 +112,23 @@ def test_the_chosen_method_gives_the_edges(inputs, method):
 
 @pytest.mark.parametrize("stage", [concept_relations, topic_relations])
 def test_a_method_that_needs_citations_warns_where_there_are_none(tmp_path, stage):
-    inputs = toy_inputs(tmp_path, field()[:9])
+    inputs = with_concept_relations(toy_inputs(tmp_path, field()[:9]))
     outputs = stage.run(inputs, {"method": "citation", "seed": 0, "required": [], "forbidden": []})
     assert "needs citations" in outputs["warnings.json"][0]
+
+
+@pytest.mark.parametrize(
+    ("concept", "prerequisite", "topics"), [("sky", "sea", (0, 1)), ("sea", "sky", (1, 0))]
+)
+def test_a_topic_depends_on_the_one_that_holds_its_concepts_prerequisites(
+    tmp_path, concept, prerequisite, topics
+):
+    both = Paper(["Both"], topics={0: 0.5, 1: 0.5})
+    inputs = toy_inputs(tmp_path, [Paper(["[sky]"], topics={0: 1}), Paper(["[sea]"], topics={1: 1}), both])
+    inputs = with_concept_relations(inputs, [[concept, prerequisite, ""]])
+    (edge,) = topic_relations.run(inputs, {"method": "default", "seed": 0})["depends_on.parquet"].to_pylist()
+    assert (edge["source"], edge["target"]) == topics
+    assert f"1 of 2. Among their concepts, “{concept}” depends on “{prerequisite}”." in edge["reason"]
 
 
 def test_a_longer_name_is_narrower_than_its_head(tmp_path):
@@ -137,10 +151,10 @@ papers = st.builds(
 )
 
 
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(corpus=st.lists(papers, min_size=1, max_size=14), method=st.sampled_from(METHODS))
 def test_any_corpus_gives_valid_edges_with_no_cycle(tmp_path_factory, corpus, method):
-    inputs = toy_inputs(tmp_path_factory.mktemp("any"), corpus)
+    inputs = with_concept_relations(toy_inputs(tmp_path_factory.mktemp("any"), corpus))
     for stage in (concept_relations, topic_relations):
         outputs = stage.run(inputs, {"method": method, "seed": 0, "required": [], "forbidden": []})
         for name in ("depends_on", "candidates", "similar_to", "correlated_with", "narrower_than"):

@@ -83,3 +83,10 @@ def test_an_interval_is_as_wide_as_the_standard_error_says():
 def test_a_pair_that_is_not_two_names_is_refused(example_snapshot):
     with pytest.raises(InputError, match="Pair 2 is 'ab'"):
         dependency_scores(example_snapshot, [("BERT", "ROUGE"), "ab"])
+
+
+def test_scores_follow_the_users_edits(own_atlas):
+    own_atlas.edit("require", "BM25", "Gibbs sampling")
+    own_atlas.edit("forbid", "BERT", "language model")
+    pairs = [("Gibbs sampling", "BM25"), ("BM25", "Gibbs sampling"), ("language model", "BERT")]
+    assert own_atlas.dependency_scores(pairs) == [1, 0, 0]

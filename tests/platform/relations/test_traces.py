@@ -8,7 +8,7 @@ from conceptatlas.pipeline.task import Inputs
 from conceptatlas.stages import topic_relations
 from conceptatlas.store.artifact import write_artifact
 from conceptatlas.traces import read_traces, steps_between_topics
-from tests.platform.relations.toy_corpus import Paper, toy_inputs
+from tests.platform.relations.toy_corpus import Paper, toy_inputs, with_concept_relations
 
 PAPERS = [
     *[Paper(["[PageRank]"], topics={0: 1.0})] * 3,
@@ -61,7 +61,7 @@ def test_traces_decide_the_direction_of_information_flow(tmp_path):
         table = topic_relations.run(inputs, {"method": "information-flow", "seed": 0})["depends_on.parquet"]
         return {(row["source"], row["target"]) for row in table.to_pylist()}
 
-    inputs = toy_inputs(tmp_path, PAPERS)
+    inputs = with_concept_relations(toy_inputs(tmp_path, PAPERS))
     content = {"file": lambda path: path.write_text("PageRank > eigenvalue\n" * 100)}
     traced = Inputs({**inputs.by_name, "traces_file": [write_artifact(tmp_path, "inputs/traces", content)]})
     assert (1, 0) in edges(inputs)

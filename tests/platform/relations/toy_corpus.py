@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from conceptatlas.corpus import SCHEMAS
 from conceptatlas.pipeline.task import Inputs
+from conceptatlas.stages import concept_relations
 from conceptatlas.store.artifact import write_artifact
 from conceptatlas_ml.phrases.naming import concept_id
 
@@ -47,6 +48,15 @@ def toy_inputs(root, papers, unlisted=()):
             "topics": [write_artifact(root, "derived/topics", _topic_tables(papers, rows["uses"], topics))],
         }
     )
+
+
+def with_concept_relations(inputs, required=()):
+    """The inputs of the stage between topics."""
+    outputs = concept_relations.run(
+        inputs, {"method": "default", "seed": 0, "required": required, "forbidden": []}
+    )
+    relations = write_artifact(inputs.one("corpus").root, lambda digest: f"derived/{digest}", outputs)
+    return Inputs({**inputs.by_name, "concept_relations": [relations]})
 
 
 def _add_paper(rows, number, paper, ids):
