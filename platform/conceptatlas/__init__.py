@@ -1,4 +1,4 @@
-"""Concept Atlas: papers as a graph of ideas. The names in `__all__` are public; submodules are not."""
+"""Concept Atlas: papers as a graph of ideas. The names in `__all__` are public, and so is `conceptatlas.py2neo`."""
 
 from conceptatlas.atlas import Atlas, map_text, map_texts
 from conceptatlas.errors import AtlasError, BusyError, InputError, NotFoundError, ServiceError, StoreError

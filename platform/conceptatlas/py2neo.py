@@ -14,7 +14,7 @@ try:
     from py2neo import Node, Relationship, Subgraph
     from py2neo.ogm import Model, Property
 except ModuleNotFoundError as error:
-    raise ModuleNotFoundError("This needs py2neo: pip install 'conceptatlas[py2neo]'") from error
+    raise ModuleNotFoundError("This needs py2neo: pip install py2neo") from error
 
 __all__ = ["Author", "Concept", "Document", "Topic", "Venue", "to_subgraph"]
 

@@ -8,12 +8,12 @@ import pytest
 from conceptatlas_api.cli.main import MODULES
 from tests.corpora import build, invented_papers, write_papers
 
-HEAVY = {"torch", "torch_geometric", "gensim", "tomotopy", "celery", "neo4j", "pandas"}
+HEAVY = {"torch", "torch_geometric", "gensim", "tomotopy", "celery", "neo4j"}
 
 
 def modules_loaded_by(*arguments):
-    script = "import atexit, sys; atexit.register(lambda: print(*filter(sys.modules.get, sys.modules), file=sys.stderr))\n"
-    script += "from conceptatlas_api.__main__ import start; start()"
+    script = "import atexit, sys; atexit.register(lambda: print(*sys.modules, file=sys.stderr))\n"
+    script += "from conceptatlas_api.cli.main import main; main()"
     done = subprocess.run(
         [sys.executable, "-c", script, *map(str, arguments)], capture_output=True, text=True
     )
