@@ -1,6 +1,6 @@
 """The server under one client, and then under many with an `add` in the middle.
 
-    python -m benchmarks.serving DATA_FOLDER ATLAS [--seconds 300] [--clients 16] [--workers N]
+    python -m benchmarks.serving DATA_FOLDER ATLAS [--seconds 300] [--clients 16] [--alone 200] [--workers N]
 
 It serves a copy of ATLAS on a free loopback port, with the default settings of `conceptatlas serve`, and the
 clients run on the same machine. Papers and authors are drawn from the whole atlas, concepts from the 2,000
@@ -46,7 +46,7 @@ MIX = {
     "cypher": 2,
 }
 TARGET_MS = {"map": 20, "search": 60, "reading list": 250}
-ALONE, WARM_UP, ADDED = 200, 10, 100
+WARM_UP, ADDED = 10, 100
 LONGEST_ADD_SECONDS = 600
 CYPHER = "MATCH (:Concept {id: $id})-[e:DEPENDS_ON]->(b:Concept) RETURN b.name AS name, e.weight AS weight"
 
@@ -94,14 +94,14 @@ def milliseconds(ask: Callable[[], object], count: int) -> list[float]:
     return spent
 
 
-def alone(server: Server, atlas: Atlas, questions: Questions) -> None:
+def alone(server: Server, atlas: Atlas, questions: Questions, count: int) -> None:
     client, chance = Client(server.port), random.Random(0)
     library: dict[str, Callable[[], object]] = {
         "map": lambda: atlas.concept_map(chance.choice(questions.papers)),
         "search": lambda: atlas.search(questions.subject(chance)),
         "reading list": lambda: atlas.reading_list(questions.subject(chance)),
     }
-    print(f"\nOne client, {ALONE} requests of each kind, in ms")
+    print(f"\nOne client, {count} requests of each kind, in ms")
     print(f"{'':14}{'median':>9}{'95th':>9}{'target':>9}{'server CPU':>12}{'library 95th':>14}")
     for kind in MIX:
 
@@ -110,9 +110,9 @@ def alone(server: Server, atlas: Atlas, questions: Questions) -> None:
 
         milliseconds(ask, WARM_UP)
         before = server.processor_seconds()
-        median, high = np.percentile(milliseconds(ask, ALONE), [50, 95])
-        processor = 1000 * (server.processor_seconds() - before) / ALONE
-        peer = milliseconds(library[kind], WARM_UP + ALONE)[WARM_UP:] if kind in library else None
+        median, high = np.percentile(milliseconds(ask, count), [50, 95])
+        processor = 1000 * (server.processor_seconds() - before) / count
+        peer = milliseconds(library[kind], WARM_UP + count)[WARM_UP:] if kind in library else None
         line = f"{kind:14}{median:9.1f}{high:9.1f}{TARGET_MS.get(kind, ''):>9}{processor:12.1f}"
         print(line + (f"{np.percentile(peer, 95):14.1f}" if peer else ""), flush=True)
 
@@ -189,6 +189,7 @@ def main() -> None:
     parser.add_argument("atlas", type=Path)
     parser.add_argument("--seconds", type=int, default=300, help="0 leaves out the many clients")
     parser.add_argument("--clients", type=int, default=16)
+    parser.add_argument("--alone", type=int, default=200, help="requests of each kind from the one client")
     parser.add_argument("--workers", type=int)
     asked = parser.parse_args()
     print(machine())
@@ -198,7 +199,7 @@ def main() -> None:
             with Atlas.open(copy) as atlas:
                 questions = Questions(asked.data, atlas)
                 print(f"{len(questions.papers):,} papers")
-                alone(server, atlas, questions)
+                alone(server, atlas, questions, asked.alone)
             if asked.seconds and together(server, asked.data, questions, asked.clients, asked.seconds):
                 sys.exit(1)
 

@@ -3,6 +3,7 @@
 import errno
 import logging
 import os
+import shutil
 import socket
 import sys
 import tempfile
@@ -20,6 +21,7 @@ from conceptatlas_api.http.settings import THREADS, ServerSettings
 
 # An address holds a whole reading-list request, with all that its reader knows and has read.
 LONGEST_REQUEST_LINE = 65_536
+_REQUESTS_BETWEEN_CLOSES = 50
 
 
 def serve(settings: ServerSettings, port: int, workers: int, announce: Callable[[str], None]) -> None:
@@ -31,8 +33,8 @@ def serve(settings: ServerSettings, port: int, workers: int, announce: Callable[
     # Requests already run side by side, and a pool of threads for each would only contend.
     for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
         os.environ.setdefault(name, "1")
-    metrics = tempfile.TemporaryDirectory(prefix="conceptatlas-metrics-", ignore_cleanup_errors=True)
-    os.environ["PROMETHEUS_MULTIPROC_DIR"] = metrics.name
+    metrics = tempfile.mkdtemp(prefix="conceptatlas-metrics-")
+    os.environ["PROMETHEUS_MULTIPROC_DIR"] = metrics
     options = {
         "bind": f"fd://{listener.detach()}",
         "workers": workers,
@@ -45,9 +47,9 @@ def serve(settings: ServerSettings, port: int, workers: int, announce: Callable[
         "loglevel": "warning",
         "forwarded_allow_ips": "",
         "control_socket_disable": True,
+        "pre_request": _close_now_and_then,
         "when_ready": lambda arbiter: announce(address),
-        # A worker that ends would otherwise delete the folder under the others.
-        "post_fork": lambda arbiter, worker: metrics._finalizer.detach(),  # type: ignore[attr-defined]
+        "on_exit": lambda arbiter: shutil.rmtree(metrics, ignore_errors=True),
     }
     _Gunicorn(settings, options).run()
 
@@ -76,6 +78,12 @@ class _Gunicorn(BaseApplication):  # type: ignore[misc]
         context = Context(self._settings)
         threading.Thread(target=keep_warm, args=(context.snapshots,), daemon=True).start()
         return create_app(context, self._limiter)
+
+
+def _close_now_and_then(worker: Any, request: Any) -> None:
+    """A kept connection stays with its worker. Without this, one worker could keep every client for good."""
+    if worker.nr % _REQUESTS_BETWEEN_CLOSES == _REQUESTS_BETWEEN_CLOSES - 1:
+        request.force_close()
 
 
 def _write_error(client: socket.socket, status: int, reason: str, message: str) -> None:

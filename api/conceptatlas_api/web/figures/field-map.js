@@ -5,7 +5,7 @@ import { linkTo, pageOf } from "../core/links.js";
 import { switcher } from "../parts/sections.js";
 import { arrowHead } from "./arrows.js";
 import { textWidth, wrapped } from "./measuring.js";
-import { territories } from "./territories.js";
+import { middleOf, territories } from "./territories.js";
 import { zoomable } from "./zooming.js";
 
 const HUES = [195, 65, 305, 140, 25, 255, 100, 345, 168, 280];
@@ -155,8 +155,8 @@ function fitted(topics, width, height) {
     height / 2 + (y - down.middle) * Math.min(down.scale, 1.3 * scale),
   ];
   return circles.map((circle, at) => {
-    const [x, y] = toPixels([circle.x, circle.y]);
-    return { x, y, radius: circle.radius * scale, corners: outlines[at].map(toPixels) };
+    const corners = outlines[at].map(toPixels);
+    return { ...middleOf(corners), radius: circle.radius * scale, corners };
   });
 }
 

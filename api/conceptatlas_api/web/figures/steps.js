@@ -39,10 +39,21 @@ export function stepDiagram({ steps, entries }) {
     steps.forEach((step, at) => rows[at].classList.toggle("picked", step.number === number));
   }
 
-  const arrows = edges.map((edge) => s("path", { d: path(edge) }));
+  const arrows = edges.map((edge) =>
+    s("path", { d: path(edge), class: isImplied(edge, edges) && "implied" }),
+  );
   const rows = steps.map(row);
   const picture = s("svg", { width: x + DOT, height: steps.length * ROW, "aria-hidden": "true" });
   picture.append(arrowHead(), s("g.arrows", arrows));
   const sizes = { "--row": `${ROW}px`, "--indent": `${x - DOT}px`, onpointerleave: () => point(null) };
   return { element: h("div.step-diagram", sizes, picture, h("ol", rows)), point };
+}
+
+/** Whether other arrows lead the same way. Such an arrow shows only while one of its ends is pointed at. */
+function isImplied(edge, edges) {
+  const reached = new Set([edge.from]);
+  for (const step of reached) {
+    for (const other of edges) if (other !== edge && other.from === step) reached.add(other.to);
+  }
+  return reached.has(edge.to);
 }

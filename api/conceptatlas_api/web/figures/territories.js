@@ -37,3 +37,16 @@ function cut(corners, circle, other) {
     return [...kept, corner.map((value, axis) => value + share * (corners[next][axis] - value))];
   });
 }
+
+/** A polygon's centre of mass. */
+export function middleOf(corners) {
+  let [area, x, y] = [0, 0, 0];
+  corners.forEach(([ax, ay], at) => {
+    const [bx, by] = corners[(at + 1) % corners.length];
+    const cross = ax * by - bx * ay;
+    area += cross;
+    x += (ax + bx) * cross;
+    y += (ay + by) * cross;
+  });
+  return { x: x / (3 * area), y: y / (3 * area) };
+}
