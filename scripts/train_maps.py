@@ -54,7 +54,7 @@ def candidates_of(corpora: list[list[str]]) -> Iterator[Candidates]:
         for half, has_lexicon in ((texts[::2], True), (texts[1::2], False)):
             parses = parse_texts(half)
             lexicon = learn_lexicon([parses]) if has_lexicon else Lexicon.starter()
-            yield read_candidates(find_mentions(parses, half, lexicon), len(half), lexicon.idf)
+            yield read_candidates(find_mentions(parses, half, lexicon), len(half), lexicon)
 
 
 def train_starter(corpora: list[Candidates], seed: int = 0) -> MapModel:

@@ -1,9 +1,9 @@
 """The candidates for a map: each concept of each document, with its counts and its words."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,10 +11,16 @@ from scipy.sparse import csr_array
 
 from conceptatlas_ml.maps.occurrences import Indices, Numbers, Occurrences, largest_in_groups
 
-Idf = Callable[[Sequence[str]], NDArray[Any]]
-
 # A phrase in the title counts as two in the text, and in a long text as this share of its commonest phrase.
 _TITLE_COUNT, _TITLE_SHARE = 2.0, 0.25
+
+
+class Rarities(Protocol):
+    """What maps need of a lexicon."""
+
+    documents: int
+
+    def idf(self, ids: Sequence[str]) -> NDArray[Any]: ...
 
 
 @dataclass(frozen=True)
@@ -28,9 +34,10 @@ class Vocabulary:
     heads: Indices
     concept_idf: Numbers
     word_idf: Numbers
+    corpus_size: int
 
     @classmethod
-    def of(cls, concepts: list[str], idf: Idf) -> "Vocabulary":
+    def of(cls, concepts: list[str], lexicon: Rarities) -> "Vocabulary":
         numbers: dict[str, int] = {}
         columns, ends = [], [0]
         for concept in concepts:
@@ -39,9 +46,8 @@ class Vocabulary:
         heads = np.array([columns[end - 1] for end in ends[1:]], np.int64)
         holds = csr_array((np.ones(len(columns)), columns, ends), shape=(len(concepts), len(numbers)))
         words = list(numbers)
-        return cls(
-            concepts, words, holds, heads, np.asarray(idf(concepts), float), np.asarray(idf(words), float)
-        )
+        concept_idf, word_idf = (np.asarray(lexicon.idf(ids), np.float64) for ids in (concepts, words))
+        return cls(concepts, words, holds, heads, concept_idf, word_idf, lexicon.documents)
 
 
 class Candidates:

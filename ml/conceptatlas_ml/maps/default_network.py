@@ -35,13 +35,13 @@ class DefaultNetwork(nn.Module):
 
     def forward(self, batch: Batch[Tensor], temperature: float | None = None) -> Decoding:
         nodes = self._encode(batch)
-        scores, picks, states = self._point(batch, nodes, temperature)
+        scores, picks, states, endings = self._point(batch, nodes, temperature)
         chosen, present = picks[..., 1:], before_the_end(picks)
         links = self._link(batch, chosen.detach(), torch.cat([chosen @ nodes, states], -1).tanh())
         context = (batch.links @ batch.vectors) / (1 + batch.links.sum(-1, keepdim=True))
         seen = chosen @ torch.cat([nodes, batch.vectors, context], -1)
         seen = nn.functional.dropout(seen, _DROPOUT, self.training)
-        return Decoding(self.predictor(seen, links, present), scores, picks, present, links)
+        return Decoding(self.predictor(seen, links, present), scores, picks, present, links, endings)
 
     def _encode(self, batch: Batch[Tensor]) -> Tensor:
         centre = mean_node(batch.vectors, batch.real)[:, None]
@@ -68,14 +68,13 @@ class DefaultNetwork(nn.Module):
         for step in range(min(self.size, nodes.shape[1])):
             state = self.pointer.cell(last, state)
             bonus = (related[..., :2] @ self.nearness).masked_fill(related[..., 2] >= batch.real, FORBIDDEN)
-            scores = self.pointer(keys, state) + nn.functional.pad(
-                bonus, (1, 0), value=0 if step else FORBIDDEN
-            )
+            wishes = self.pointer(keys, state)
+            scores = wishes + nn.functional.pad(bonus, (1, 0), value=0 if step else FORBIDDEN)
             pick = choose(scores, temperature)
             last = (pick[:, None] @ places)[:, 0]
             place = pick.argmax(-1)
             related = torch.maximum(related, relations[documents, place - 1] * (place > 0)[:, None, None])
-            steps.append((scores, pick, state))
+            steps.append((scores, pick, state, wishes[:, 0]))
         return tuple(torch.stack(column, 1) for column in zip(*steps, strict=True))
 
     def _link(self, batch: Batch[Tensor], chosen: Tensor, ends: Tensor) -> Tensor:

@@ -6,16 +6,17 @@ import numpy as np
 import pyarrow as pa
 from scipy.sparse import coo_array, csr_array
 
-from conceptatlas_ml.maps.candidates import Candidates, Idf, Vocabulary
+from conceptatlas_ml.maps.candidates import Candidates, Rarities, Vocabulary
 from conceptatlas_ml.maps.features import default_features, paper_features
 from conceptatlas_ml.maps.occurrences import Indices, Mask, Numbers, Occurrences, places_in_groups
 
 # Of a long text's candidates, the most salient.
 MOST_NODES = 96
-# Below these, a word or a longer phrase is too general to be a node. Most phrases are new to any lexicon,
-# which cannot be sure of them, so they get the benefit of the doubt.
-_LEAST_TERMHOOD_OF_A_WORD = 0.45
-_LEAST_TERMHOOD_OF_A_PHRASE = 0.15
+# Below this, a candidate is too general to be a node. A lexicon cannot be sure of a phrase of several words
+# that few papers use, so that gets the benefit of the doubt.
+_LEAST_TERMHOOD = 0.45
+_LEAST_TERMHOOD_IN_DOUBT = 0.15
+_PAPERS_TO_BE_SURE = 100
 # The paper's sliding window: the number of following nodes that a node is linked to.
 _WINDOW = 3
 # The gap, in characters, over which the closeness of two occurrences falls by a factor of e.
@@ -50,9 +51,9 @@ class InitialGraphs:
         return self.candidates.concept[self.nodes]
 
 
-def read_candidates(mentions: pa.Table, documents: int, idf: Idf) -> Candidates:
+def read_candidates(mentions: pa.Table, documents: int, lexicon: Rarities) -> Candidates:
     occurrences, concepts = Occurrences.read(mentions)
-    return Candidates(occurrences, Vocabulary.of(concepts, idf), documents)
+    return Candidates(occurrences, Vocabulary.of(concepts, lexicon), documents)
 
 
 def default_graphs(candidates: Candidates) -> InitialGraphs:
@@ -95,9 +96,10 @@ def _occurrences_of(candidates: Candidates, some: Indices) -> tuple[Occurrences,
 
 def _nameable(candidates: Candidates) -> Mask:
     """Real concepts; and in a document that has none, whatever comes nearest."""
-    margin = candidates.termhood / np.where(
-        candidates.length > 1, _LEAST_TERMHOOD_OF_A_PHRASE, _LEAST_TERMHOOD_OF_A_WORD
-    )
+    vocabulary = candidates.vocabulary
+    papers = vocabulary.corpus_size * np.exp(-vocabulary.concept_idf[candidates.concept])
+    is_doubtful = (candidates.length > 1) & (papers < _PAPERS_TO_BE_SURE)
+    margin = candidates.termhood / np.where(is_doubtful, _LEAST_TERMHOOD_IN_DOUBT, _LEAST_TERMHOOD)
     return (margin >= np.minimum(candidates.largest_in_document(margin), 1)) & (margin > 0)
 
 

@@ -15,7 +15,6 @@ from conceptatlas_ml.maps.model import MapModel
 from conceptatlas_ml.maps.occurrences import Numbers
 from conceptatlas_ml.maps.paper_network import PaperNetwork, WholeGraphNetwork
 from conceptatlas_ml.maps.picking import Picks
-from conceptatlas_ml.maps.pointer import FORBIDDEN
 
 
 class DeviceError(ValueError):
@@ -93,7 +92,6 @@ class TorchPicker:
         with torch.no_grad():
             decoding = self._network(as_tensors(batch, self._network))
         places = np.where(decoding.present.cpu().numpy() > 0, decoding.picks.argmax(-1).cpu().numpy() - 1, -1)
-        ending = decoding.scores[..., 0]
-        margins = (decoding.scores * decoding.picks).sum(-1) - ending * (ending > FORBIDDEN / 2)
+        margins = (decoding.scores * decoding.picks).sum(-1) - decoding.baselines
         picks = Picks(places, margins.cpu().numpy(), decoding.links.cpu().numpy())
         return picks, decoding.logits.softmax(-1).cpu().numpy()

@@ -9,6 +9,7 @@ from conceptatlas_ml.maps.pointer import FORBIDDEN, Decoding, Pointer, before_th
 from conceptatlas_ml.maps.predictor import Predictor
 
 HIDDEN = 128
+_ENDING_SCALE = 20
 
 
 class WholeGraphNetwork(nn.Module):
@@ -63,6 +64,8 @@ class PaperNetwork(nn.Module):
             DenseGCNConv(width, HIDDEN) for width in (dimensions + features, HIDDEN)
         )
         self.pointer = Pointer(HIDDEN, HIDDEN + size)
+        # The end node's own score at each step. The GRU alone is slow to learn to count.
+        self.ending = nn.Parameter(torch.zeros(size))
         self.link_head = PathLinks() if variant == "path" else NeighbourLinks(size)
         self.predictor = Predictor(HIDDEN, HIDDEN, classes)
 
@@ -81,7 +84,8 @@ class PaperNetwork(nn.Module):
                 1, keepdim=True
             )
             barred = torch.cat([goes_on, barred[:, 1:]], 1)
-            scores = self.pointer(keys, state).masked_fill(barred, FORBIDDEN)
+            ending = nn.functional.pad(_ENDING_SCALE * self.ending[step, None], (0, nodes.shape[1]))
+            scores = (self.pointer(keys, state) + ending).masked_fill(barred, FORBIDDEN)
             pick = choose(scores, temperature)
             row = nn.functional.pad(self.link_head(state, step), (0, self.size - step))
             last = torch.cat([(pick[:, None] @ places)[:, 0], row], -1)

@@ -20,6 +20,8 @@ class Decoding:
     # 1 for the steps before the end of the sequence.
     present: Tensor
     links: Tensor
+    # The score that a chosen node's own is measured against, for its weight in the map.
+    baselines: Tensor | float = 0.0
 
 
 class Pointer(nn.Module):

@@ -41,7 +41,7 @@ class Schedule:
     patience: int = 10
     class_weight: float = 1.0
     coverage_weight: float = 0.01
-    length_weight: float = 0.05
+    length_weight: float = 0.03
     # Whether the learning rate falls in a line to 0 over the epochs.
     decays: bool = False
 

@@ -44,7 +44,8 @@ def to_svg(concept_map: ConceptMap) -> str:
 
 def _svg_line(line: Line) -> str:
     dashes = f' stroke-dasharray="{_DASH}"' if line.is_dashed else ""
-    shapes = f'<polyline points="{_svg_points([line.start, line.end])}" stroke="{LINE}" stroke-width="{line.width:.1f}"{dashes}/>'
+    ends = _svg_points([line.start, line.end])
+    shapes = f'<polyline points="{ends}" stroke="{LINE}" stroke-width="{line.width:.1f}"{dashes}/>'
     if line.arrow:
         shapes += f'<polygon points="{_svg_points(line.arrow)}" fill="{LINE}"/>'
     return _svg_group(shapes, line.tip)
@@ -58,7 +59,8 @@ def _svg_box(box: Box) -> str:
         f'fill="{box.fill}"{outline}/>'
     )
     for text, baseline in _baselines(box):
-        shapes += f'<text x="{x:.1f}" y="{baseline:.1f}" font-size="{box.font_size}" fill="{box.ink}">{xml_text(text)}</text>'
+        look = f'font-size="{box.font_size}" fill="{box.ink}"'
+        shapes += f'<text x="{x:.1f}" y="{baseline:.1f}" {look}>{xml_text(text)}</text>'
     return _svg_group(shapes, box.tip)
 
 

@@ -17,6 +17,7 @@ LINE_HEIGHT = 1.25
 _PALEST, _DEEPEST = np.array([240, 245, 252]), np.array([165, 200, 245])
 _MARGIN = 20.0
 _ARROW = 9.0
+_PADDING = np.array([18, 14])
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,7 @@ def scene_of(concept_map: ConceptMap) -> Scene:
     names = [_wrapped(concept.name, 18, 4) for concept in concepts]
     fonts = [round(12 + 4 * concept.weight) for concept in concepts]
     phrases = [_wrapped(link.phrase, 14, 3) for link in links]
-    sizes = np.array([_size(*text) for text in zip(names, fonts, strict=True)]).reshape(-1, 2) + (18, 14)
+    sizes = np.array([_size(*text) for text in zip(names, fonts, strict=True)]).reshape(-1, 2) + _PADDING
     label_sizes = np.array([_size(lines, 11) for lines in phrases]).reshape(-1, 2)
     layout = lay_out(sizes, ends, label_sizes)
 

@@ -9,6 +9,7 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from conceptatlas.corenlp.parsers import parse_with
 from conceptatlas.documents import running_text
 from conceptatlas.edits.file import read_edits
 from conceptatlas.errors import InputError
@@ -24,7 +25,6 @@ from conceptatlas_ml.maps.translator import Translator
 from conceptatlas_ml.phrases.lexicon import Lexicon
 from conceptatlas_ml.phrases.mentions import find_mentions
 from conceptatlas_ml.phrases.naming import best_spelling
-from conceptatlas_ml.phrases.parsing import parse_texts
 
 log = logging.getLogger("conceptatlas")
 
@@ -83,12 +83,12 @@ def _map_batch(snapshot: Snapshot | None, items: Sequence[tuple[str, str]]) -> l
     lexicon, translator = _starter() if snapshot is None else snapshot.load(_models)
     # A lone surrogate cannot be stored in a table; each becomes one question mark.
     texts = [running_text(title, text=text).encode(errors="replace").decode() for title, text in items]
-    parses = parse_texts(texts)
+    parses = parse_with("builtin" if snapshot is None else snapshot.generation.settings["parser"], texts)
     mentions = find_mentions(parses, texts, lexicon, all_kinds=translator.model.variant != "default")
     if snapshot is not None:
         mentions = _edited(mentions, snapshot)
     maps = translator.translate(
-        translator.initial_graphs(read_candidates(mentions, len(texts), lexicon.idf)), texts
+        translator.initial_graphs(read_candidates(mentions, len(texts), lexicon)), texts
     )
 
     concepts: list[list[MapConcept]] = [[] for _ in items]

@@ -1,12 +1,13 @@
 """A user's word vectors: GloVe's text format, and word2vec's text and binary formats, plain or gzipped."""
 
+import codecs
 import gzip
+import io
 import re
 import zlib
 from collections.abc import Iterator
-from io import BufferedIOBase
-from itertools import chain
 from pathlib import Path
+from typing import TextIO
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,11 +21,13 @@ MOST_WORDS = 200_000
 MOST_DIMENSIONS = 4096
 _LONGEST_LINE = 40 * MOST_DIMENSIONS
 _LONGEST_WORD = 1000
-_HEADER = re.compile(rb"\s*(\d{1,12})\s+(\d{1,12})\s*")
+# Not `split`, as a no-break space is a word in some files.
+_FIELD = re.compile(r"[^ \t\n]+")
+_HEADER = re.compile(r"\s*(\d{1,12})\s+(\d{1,12})\s*")
 _NOT_TEXT = re.compile(rb"[\x00-\x08\x0e-\x1f]")
 _EXPECTED = "Each line should hold a word and then its numbers, as GloVe and word2vec write them."
 
-Entry = tuple[str, bytes, NDArray[np.float32]]
+Entry = tuple[str, str, NDArray[np.float32]]
 
 
 def read_word_vectors(path: Path, name: str, most_words: int = MOST_WORDS) -> WordVectors:
@@ -37,7 +40,7 @@ def read_word_vectors(path: Path, name: str, most_words: int = MOST_WORDS) -> Wo
             ):
                 if not (np.abs(vector) < 1e15).all():
                     raise InputError(f"{name}, {place}: a number is infinite, far too large or not a number.")
-                normal = concept_id(word.decode(errors="replace"))
+                normal = concept_id(word)
                 if normal and "-" not in normal:
                     vectors.setdefault(normal, vector)
                 if len(vectors) == most_words:
@@ -49,18 +52,15 @@ def read_word_vectors(path: Path, name: str, most_words: int = MOST_WORDS) -> Wo
     return WordVectors.scaled(list(vectors), np.stack(list(vectors.values())))
 
 
-def _entries(file: BufferedIOBase, name: str) -> Iterator[Entry]:
-    first = file.readline(_LONGEST_LINE).removeprefix(b"\xef\xbb\xbf")
-    if header := _HEADER.fullmatch(first):
-        dimensions, start = _checked(int(header[2]), name), file.tell()
-        is_binary = _NOT_TEXT.search(file.read(_LONGEST_LINE))
-        file.seek(start)
-        if is_binary:
-            return _binary_entries(file, int(header[1]), dimensions, name)
-        return _text_entries(enumerate(iter(lambda: file.readline(_LONGEST_LINE), b""), 2), dimensions, name)
-    return _text_entries(
-        enumerate(chain([first], iter(lambda: file.readline(_LONGEST_LINE), b"")), 1), 0, name
-    )
+def _entries(file: io.BufferedReader | gzip.GzipFile, name: str) -> Iterator[Entry]:
+    start = file.read(_LONGEST_LINE)
+    file.seek(0)
+    header = _HEADER.fullmatch(start.partition(b"\n")[0].decode("latin-1"))
+    if header and _NOT_TEXT.search(start):
+        file.readline()
+        return _binary_entries(file, int(header[1]), _checked(int(header[2]), name), name)
+    encoding = "utf-16" if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
+    return _text_entries(io.TextIOWrapper(file, encoding, errors="replace"), name)
 
 
 def _checked(dimensions: int, name: str) -> int:
@@ -71,27 +71,35 @@ def _checked(dimensions: int, name: str) -> int:
     return dimensions
 
 
-def _text_entries(lines: Iterator[tuple[int, bytes]], dimensions: int, name: str) -> Iterator[Entry]:
-    for number, line in lines:
-        fields = line.split()
-        if not fields:
-            continue
-        dimensions = dimensions or _checked(len(fields) - 1, name)
-        # A few of GloVe's own words hold spaces, so the numbers are counted from the end.
-        word, numbers = fields[:-dimensions], fields[-dimensions:]
-        if not word or (len(word) > 1 and re.fullmatch(rb"-?\d*\.\d+(e.*)?", word[-1])):
-            raise InputError(
-                f"{name}, line {number}: {len(fields) - 1} numbers, where {dimensions} were expected."
-            )
-        try:
-            with np.errstate(over="ignore"):
-                vector = np.array(list(map(float, numbers)), np.float32)
-        except ValueError:
-            raise InputError(f"{name}, line {number}: something is not a number. {_EXPECTED}") from None
-        yield f"line {number}", b" ".join(word), vector
+def _text_entries(file: TextIO, name: str) -> Iterator[Entry]:
+    promised = found = dimensions = 0
+    with file:
+        for number, line in enumerate(iter(lambda: file.readline(_LONGEST_LINE), ""), 1):
+            if not dimensions and (header := _HEADER.fullmatch(line)):
+                promised, dimensions = int(header[1]), _checked(int(header[2]), name)
+            elif fields := _FIELD.findall(line):
+                dimensions = dimensions or _checked(len(fields) - 1, name)
+                found += 1
+                yield _text_entry(fields, dimensions, f"line {number}", name)
+    if found < promised:
+        raise InputError(
+            f"{name} is cut off: it holds {found:,} of the {promised:,} words that its first line counts."
+        )
 
 
-def _binary_entries(file: BufferedIOBase, words: int, dimensions: int, name: str) -> Iterator[Entry]:
+def _text_entry(fields: list[str], dimensions: int, place: str, name: str) -> Entry:
+    # A few of GloVe's own words hold spaces, so the numbers are counted from the end.
+    word, numbers = fields[:-dimensions], fields[-dimensions:]
+    if not word or (len(word) > 1 and re.fullmatch(r"-?\d*\.\d+(e.*)?", word[-1])):
+        raise InputError(f"{name}, {place}: {len(fields) - 1} numbers, where {dimensions} were expected.")
+    try:
+        with np.errstate(over="ignore"):
+            return place, " ".join(word), np.array(list(map(float, numbers)), np.float32)
+    except ValueError:
+        raise InputError(f"{name}, {place}: something is not a number. {_EXPECTED}") from None
+
+
+def _binary_entries(file: io.BufferedIOBase, words: int, dimensions: int, name: str) -> Iterator[Entry]:
     for number in range(1, words + 1):
         word = b""
         while (byte := file.read(1)) not in (b" ", b"") and len(word) < _LONGEST_WORD:
@@ -99,4 +107,4 @@ def _binary_entries(file: BufferedIOBase, words: int, dimensions: int, name: str
         vector = file.read(4 * dimensions)
         if byte != b" " or len(vector) < 4 * dimensions:
             raise InputError(f"{name}, word {number} of {words}: the file is cut off or damaged here.")
-        yield f"word {number}", word.strip(), np.frombuffer(vector, "<f4")
+        yield f"word {number}", word.strip().decode(errors="replace"), np.frombuffer(vector, "<f4")

@@ -38,7 +38,7 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
     count = int(np.searchsorted(np.cumsum(pool.lengths[: _MOST_DOCUMENTS[pool.kind]]), _MOST_WORDS) + 1)
     count = min(count, len(pool.rows), _MOST_DOCUMENTS[pool.kind])
     lexicon = load_lexicon(inputs.one("lexicon"))
-    candidates = read_candidates(_sample(inputs, pool, count, "mentions", variant), count, lexicon.idf)
+    candidates = read_candidates(_sample(inputs, pool, count, "mentions", variant), count, lexicon)
     if pool.kind == "labels":
         labels = tuple(sorted(set(pool.labels[:count])))
         groups = np.array([labels.index(label) for label in pool.labels[:count]])

@@ -25,7 +25,7 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
     else:
         mentions = find_mentions(inputs.one("parses").table("parses"), texts, lexicon, all_kinds=True)
     maps = translator.translate(
-        translator.initial_graphs(read_candidates(mentions, len(texts), lexicon.idf)), texts
+        translator.initial_graphs(read_candidates(mentions, len(texts), lexicon)), texts
     )
     outputs = {"map_concepts.parquet": maps.concepts, "map_links.parquet": maps.links}
     if translator.model.labels:
