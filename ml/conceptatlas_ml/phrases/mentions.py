@@ -15,6 +15,7 @@ from conceptatlas_ml.phrases.candidates import (
     previous,
     span_positions,
 )
+from conceptatlas_ml.phrases.coreference import with_lemmas_and_pronouns
 from conceptatlas_ml.phrases.lexicon import IS_TERM, KnownPhrases, Lexicon
 from conceptatlas_ml.phrases.naming import concept_id
 from conceptatlas_ml.phrases.stream import Matches, WordStream
@@ -62,8 +63,11 @@ def find_mentions(
                 _table(stream, words, texts, lexicon, kind, nested=False)
                 for kind, words in _others(stream, phrases)
             ]
+    mentions = pa.concat_tables(tables)
+    if "pronouns" in parses.column_names:
+        mentions = with_lemmas_and_pronouns(mentions, parses)
     order = [("row", "ascending"), ("start", "ascending"), ("nested", "ascending"), ("end", "descending")]
-    return pa.concat_tables(tables).sort_by(order)
+    return mentions.sort_by(order)
 
 
 def _phrases_and_nested_terms(stream: WordStream, known: KnownPhrases) -> tuple[Matches, Matches]:

@@ -1,0 +1,91 @@
+"""A CoreNLP server that belongs to this process, and Stanza's client for it."""
+
+import contextlib
+import secrets
+import subprocess
+import tempfile
+from pathlib import Path
+
+from conceptatlas.corenlp.jars import jar_folder
+from conceptatlas.errors import ServiceError
+from conceptatlas_ml.phrases.corenlp_parses import Answer
+
+_ANNOTATORS = "tokenize,pos,lemma,ner,parse,dcoref"
+_PROPERTIES = {
+    "tokenize.whitespace": "true",
+    "ssplit.eolonly": "true",
+    "parse.model": "edu/stanford/nlp/models/srparser/englishSR.ser.gz",
+    # Coreference needs to know people from things, and no more: the other entity models are slow.
+    "ner.model": "edu/stanford/nlp/models/ner/english.all.3class.distsim.crf.ser.gz",
+    "ner.applyFineGrained": "false",
+    "ner.applyNumericClassifiers": "false",
+    "ner.useSUTime": "false",
+    "ner.buildEntityMentions": "false",
+}
+_TIMEOUT_MILLISECONDS = 600_000
+# A proxy from the environment must see neither the texts nor the password.
+_NO_PROXY = {"http": "", "all": ""}
+
+
+class CoreNlpServer:
+    """It listens on a free loopback port, asks for a password, and ends when this process does."""
+
+    def __init__(self) -> None:
+        jars = jar_folder()
+        self._password = secrets.token_hex(16)
+        self._home = tempfile.TemporaryDirectory(prefix="conceptatlas-corenlp-")
+        self._log = Path(self._home.name, "log")
+        java = ["java", "-Xms2g", "-Xmx4g", "-XX:+UseSerialGC", "-XX:+ExitOnOutOfMemoryError"]
+        java += [f"-Djava.io.tmpdir={self._home.name}", "-cp", str(jars / "*")]
+        with self._log.open("wb") as log:
+            self.process = subprocess.Popen(
+                [*java, str(Path(__file__).with_name("LoopbackServer.java"))],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=log,
+                bufsize=0,
+            )
+        self.port = self._await_port()
+        from stanza.server import CoreNLPClient, StartServer
+
+        self._client = CoreNLPClient(
+            start_server=StartServer.DONT_START,
+            endpoint=f"http://127.0.0.1:{self.port}",
+            annotators=_ANNOTATORS,
+            output_format="json",
+            timeout=_TIMEOUT_MILLISECONDS,
+        )
+
+    def annotate(self, passage: str) -> Answer:
+        from stanza.server import AnnotationException
+
+        try:
+            answer: Answer = self._client.annotate(
+                passage, properties=_PROPERTIES, username="atlas", password=self._password, proxies=_NO_PROXY
+            )
+        except AnnotationException as error:
+            raise ServiceError(
+                f"CoreNLP failed on the passage that starts {passage[:60]!r}: {error}\n{self._last_words()}"
+            ) from error
+        return answer
+
+    def close(self) -> None:
+        with self.process:
+            self.process.kill()
+        self._home.cleanup()
+
+    def _await_port(self) -> int:
+        assert self.process.stdin and self.process.stdout
+        with contextlib.suppress(BrokenPipeError):
+            self.process.stdin.write(f"{self._password}\n".encode())
+        for line in iter(self.process.stdout.readline, b""):
+            if line.startswith(b"port "):
+                return int(line.split()[1])
+        last_words = self._last_words()
+        self.close()
+        raise ServiceError(
+            f"CoreNLP did not start. It needs Java 17 or later, with the module jdk.compiler.\n{last_words}"
+        )
+
+    def _last_words(self) -> str:
+        return "Its log ends:\n" + self._log.read_text(encoding="utf-8", errors="replace")[-1000:].strip()
