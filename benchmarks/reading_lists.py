@@ -29,8 +29,8 @@ SIZE = 20
 # Computed from the answers that the authors of ACL-rlg published for each system.
 PUBLISHED = {"Semantic Scholar": 0.141, "GPT-4o": 0.114, "Google Scholar": 0.047}
 GRID = [
-    Scoring(relevance=relevance, importance=importance, expertise=expertise, recency=recency)
-    for relevance, importance, expertise, recency in product((2, 4), (0.3, 0.7), (0.5, 1.5), (2, 5))
+    Scoring(importance=importance, expertise=expertise, recency=recency)
+    for importance, expertise, recency in product((0.3, 0.7), (0.5, 1.5), (2, 5))
 ]
 
 

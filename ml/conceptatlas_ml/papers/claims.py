@@ -15,6 +15,7 @@ from conceptatlas_ml.papers.timeline import Timeline
 _EARLY_TITLES = 12
 # A paper says what it brings at its start.
 _OPENING_CHARACTERS = 2000
+_CROWD = 25
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,10 @@ def find_claims(
     wanted = np.zeros(len(uses.document), bool)
     # A paper that coins a common noun puts it in its title.
     wanted[rows] = (later > 0) & may_be_new(earlier, later, in_title) & (in_title | is_name[concept])
-    cue = _cues(uses, mentions, wanted, texts, is_name)[rows]
+    found = _cues(uses, mentions, wanted, texts, is_name)[rows]
+    # When a whole field takes up a name at once, as with a new disease, one cue alone proves nothing.
+    doubtful = (timeline.count(concept, year, year) > _CROWD) & (found != Cue.TITLE | Cue.TEXT)
+    cue = np.where(doubtful, Cue.NONE, np.minimum(found, Cue.TITLE)).astype(np.int8)
 
     titles = np.zeros(len(rows), np.int32)
     titled = Timeline.of(uses.concept[uses.in_title], years[uses.document[uses.in_title]])
@@ -81,6 +85,7 @@ def find_claims(
 def _cues(
     uses: Uses, mentions: Mentions, wanted: NDArray[Any], texts: Sequence[str], is_name: NDArray[Any]
 ) -> NDArray[np.int8]:
+    """For each use, the union of its mentions' cues."""
     chosen = wanted[mentions.use] & (mentions.start < _OPENING_CHARACTERS)
     rows = mentions.use[chosen]
     places = (uses.document[rows], mentions.start[chosen], mentions.end[chosen], is_name[uses.concept[rows]])
@@ -89,7 +94,7 @@ def _cues(
         for document, start, end, name in zip(*(column.tolist() for column in places), strict=True)
     ]
     cues = np.zeros(len(uses.document), np.int8)
-    np.maximum.at(cues, rows, np.array(found, np.int8))
+    np.bitwise_or.at(cues, rows, np.array(found, np.int8))
     return cues
 
 

@@ -76,6 +76,7 @@ _RULES: tuple[tuple[Role, str, tuple[str, ...]], ...] = (
             r"\b(?:systems?|entry) (?:for|at|in) (?:the )?(?-i:[A-Z][a-z]*[A-Z])[\w-]*[ '’]*(?:19|20)?\d\d\b",
         ),
     ),
+    (Role.SYSTEM, "title", (r"^the [^:]*: an overview$",)),
     (
         Role.SURVEY,
         "title",

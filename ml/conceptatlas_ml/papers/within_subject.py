@@ -37,6 +37,15 @@ def expertise(rows: Values, relevance: Values, authors: Postings) -> Values:
     return np.asarray((most + np.bincount(paper, others, len(rows)) / np.maximum(authors.sizes(rows), 1)) / 2)
 
 
+def earliness(rows: Values, relevance: Values, years: Values) -> Values:
+    """The log of the ratio of the subject's newer papers to its older ones, or 0 if they are fewer."""
+    year = years[rows]
+    core = np.sort(year[(relevance > 0.55) & (year != UNDATED)])
+    older, newer = np.searchsorted(core, year, "left"), len(core) - np.searchsorted(core, year, "right")
+    # The additions keep a stray first use from counting for more than the papers that founded the subject.
+    return np.asarray(np.maximum(np.log((newer + 10) / (older + 10 + len(core) / 50)), 0))
+
+
 def following(papers: Values, rows: Values, relevance: Values, years: Values, words: WordIndex) -> Values:
     """The log of how much the subject's later papers resemble each of `papers`: a stand-in for citations."""
     close = np.flatnonzero((relevance >= 0.6 * relevance.max(initial=0)) & (years[rows] != UNDATED))

@@ -8,7 +8,7 @@ from conceptatlas.reading.library import Evidence, Library, Values
 from conceptatlas.search.lexical import word_index
 from conceptatlas_ml.papers.role_names import Role
 from conceptatlas_ml.papers.timeline import UNDATED
-from conceptatlas_ml.papers.within_subject import expertise, focus, following
+from conceptatlas_ml.papers.within_subject import earliness, expertise, focus, following
 from conceptatlas_ml.retrieval.postings import best
 
 # A score is the sum of the signals times their weights. `relevance` is a log, so the rest act as priors.
@@ -47,6 +47,9 @@ def candidates_for(
     kind += _OTHER_LANGUAGE * (languages != np.bincount(languages, relevance**2, 1).argmax())
     signals = {
         "relevance": np.log(relevance),
+        # The same, but equal for all titles with the term: a landmark's title is often long.
+        "on_topic": np.log(np.minimum(relevance / 0.7, 1)),
+        "earliness": earliness(rows, relevance, library.years),
         "importance": evidence.importance[rows],
         "focus": focus(rows, relevance, library.topics),
         "expertise": expertise(rows, relevance, library.authors),

@@ -13,9 +13,10 @@ from conceptatlas_ml.papers.role_names import Role
 from conceptatlas_ml.retrieval.postings import spans
 
 _WEIGHTS: Weights = {
-    "relevance": 4,
+    "relevance": 4.5,
     "importance": 0.9,
-    "following": 0.7,
+    "earliness": 0.4,
+    "following": 0.5,
     "focus": 1,
     "recency": -2,
     "level": -0.5,

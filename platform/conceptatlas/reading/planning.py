@@ -103,6 +103,13 @@ class _Planner:
             return [*notes, f"This atlas has no {papers} on the subject{span}."]
         if _papers(drafts) < request.size:
             notes.append(f"This atlas has only {counted(_papers(drafts), papers)} for such a list{span}.")
+        if self._subject.concept is not None:
+            rows = [pick.row for pick in drafts[-1].picks]
+            using = int(np.count_nonzero(self._library.about(self._subject.concept)[rows]))
+            if 3 * using < len(rows):
+                notes.append(
+                    f"The term is in only {using} of the subject's papers. The others are merely related."
+                )
         if len(drafts) == 1 and request.depth and request.size >= 5:
             beyond = " beyond what you know" if request.known or request.read else ""
             notes.append(f"This atlas has no papers on prerequisites of the subject{beyond}.")

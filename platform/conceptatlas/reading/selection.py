@@ -8,10 +8,10 @@ import numpy as np
 from conceptatlas.reading.library import Library, Values
 from conceptatlas_ml.retrieval.terms import query_words, stem
 
-# What a paper's score loses for a chosen title that has all its words, for each chosen paper that shares an
-# author, and for each from the same year.
+# What a paper's score loses: for a chosen title that has all its words; times the square of the number of
+# chosen papers that share an author; and for each chosen paper of its year.
 _SAME_WORDS = 1.5
-_SAME_AUTHORS = 0.1
+_SAME_AUTHORS = 0.06
 _SAME_YEAR = 0.05
 
 
@@ -98,7 +98,7 @@ class Selection:
         words = max((len(own & other.words) for other in chosen), default=0) / (len(own) + 1)
         authors = sum(not profile.authors.isdisjoint(other.authors) for other in chosen)
         years = sum(profile.year == other.year for other in chosen)
-        return _SAME_WORDS * words + _SAME_AUTHORS * min(authors, 8) + _SAME_YEAR * min(years, 10)
+        return _SAME_WORDS * words + _SAME_AUTHORS * min(authors, 6) ** 2 + _SAME_YEAR * min(years, 10)
 
     def _profile(self, row: int) -> _Profile:
         if row not in self._profiles:

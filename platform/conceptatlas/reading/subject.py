@@ -1,5 +1,6 @@
 """From a query to its subject: the concepts that it is about, and how relevant each paper is to it."""
 
+import re
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -59,11 +60,14 @@ def _typical_concepts(library: Library, relevance: Values) -> dict[int, float]:
 
 def _paper_subject(library: Library, paper: int, allowed: Values) -> Subject:
     concepts, about = library.by_document.of(paper)
-    # Only what was there before the paper can be learned first.
-    older = [
-        (library.years[library.by_concept.of(each)[0]] < library.years[paper]).sum() for each in concepts
+    # Only what other papers had written of by then can be learned first.
+    others = [
+        (library.years[library.by_concept.of(each)[0]] <= library.years[paper]).sum() - 1 for each in concepts
     ]
-    weights = about * np.log(np.clip(older, 0, 50) + 1.1)
+    termhood = [
+        library.corpus.column("concepts", "termhood")[each].as_py() or 0 for each in concepts.tolist()
+    ]
+    weights = about * termhood * rarity(library, concepts) * np.log(np.minimum(others, 50) + 1.1)
     anchors = _strongest(dict(zip(concepts.tolist(), weights.tolist(), strict=True)), 2 * _ANCHORS)
     name = library.text("documents", "title", paper) or library.text("documents", "id", paper)
     return Subject(name, to_paper(library, paper, allowed), anchors, paper=paper)
@@ -85,6 +89,9 @@ def _coverage_notes(library: Library, query: str) -> tuple[str, ...]:
     listed = ", ".join(f"“{word}”" for word in unknown[:5]) + (" and more" if len(unknown) > 5 else "")
     lacking = f"No paper uses {listed}." if unknown else ""
     if held <= missing:
+        if re.fullmatch(r"\S*\d\S*", query):
+            # It is no paper's id, or it would not be here, but this error offers the nearest ids.
+            snapshot.names.document(query)
         shown = query if len(query) <= 80 else query[:80] + "…"
         message = f"This atlas does not cover {shown!r}. {lacking}".strip()
         raise NotFoundError(message, snapshot.names.near_concepts(query))

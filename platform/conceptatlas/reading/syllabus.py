@@ -13,12 +13,19 @@ from conceptatlas_ml.papers.role_names import Role
 
 RECENT_YEARS = 3
 # Of the subject's papers, the shares of landmarks and of recent work. The rest are the best of any age.
-_SHARES = {"beginner": (0.55, 0.05), "intermediate": (0.35, 0.1), "advanced": (0.1, 0.45)}
+_SHARES = {"beginner": (0.7, 0.05), "intermediate": (0.5, 0.1), "advanced": (0.1, 0.45)}
 # What a paper's score gains for each unit of its own level.
 _LEVEL_WEIGHTS = {"beginner": -1.5, "intermediate": 0.0, "advanced": 1.0}
 # A survey or a recent paper gets its reserved place if its score is this close to the last that would get in.
 _MARGIN = 1.5
-_LANDMARK: Weights = {"relevance": 3, "importance": 0.7, "following": 0.7, "expertise": 0.6, "focus": 0.5}
+_LANDMARK: Weights = {
+    "on_topic": 3.5,
+    "importance": 0.8,
+    "earliness": 0.6,
+    "following": 0.5,
+    "expertise": 0.4,
+    "focus": 0.7,
+}
 
 
 @dataclass(frozen=True)

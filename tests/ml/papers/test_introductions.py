@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
@@ -13,10 +15,11 @@ NAMES, IN_TITLE, USES = "Dredge: lifting silt\n", "Ponds and Dredge\n", "Ponds\n
 def judged(papers, until=None, citations=()):
     """For papers that all use "Dredge", as (year, text): the introducers, the earliest, and the influences."""
     years, texts = np.array([year for year, _ in papers], np.int16), [text for _, text in papers]
-    rows, starts = np.arange(len(papers)), np.array([text.index("Dredge") for text in texts], int)
-    uses = Uses(rows, rows * 0, starts < np.array([text.index("\n") for text in texts], int))
+    rows = np.arange(len(papers))
+    uses = Uses(rows, rows * 0, np.array(["Dredge" in text.partition("\n")[0] for text in texts], bool))
+    places = [(row, *found.span()) for row, text in enumerate(texts) for found in re.finditer("Dredge", text)]
     timeline = Timeline.of(uses.concept, years)
-    mentions = Mentions(rows, starts, starts + 6)
+    mentions = Mentions(*np.array(places, int).reshape(-1, 3).T)
     claims = find_claims(
         uses, mentions, timeline, years=years, texts=texts, is_name=np.array([True]), eligible=rows >= 0
     )
@@ -54,6 +57,12 @@ def test_a_few_uses_of_the_preprint_do_not_take_the_credit_away():
 
 def test_a_name_that_was_in_use_is_not_introduced_again():
     assert judged([*[(2015, USES)] * 10, (2019, NAMES), *[(2020, USES)] * 10])[0] == []
+
+
+def test_in_a_crowd_a_title_alone_is_not_enough():
+    crowd = [(2020, USES)] * 40
+    assert judged([(2020, NAMES), *crowd])[0] == []
+    assert judged([(2020, NAMES + "We introduce Dredge, a tool."), *crowd])[0] == [0]
 
 
 def test_a_name_counts_without_years():

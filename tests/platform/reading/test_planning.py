@@ -139,6 +139,7 @@ def test_a_query_that_the_atlas_does_not_cover_says_so(gardens):
         ({"query": " "}, InputError, "query is empty"),
         ({"query": "x" * 5001}, InputError, "limit is 5,000"),
         ({"query": "?!"}, NotFoundError, "does not cover"),
+        ({"query": "zz-19"}, NotFoundError, "no document 'zz-19'"),
         ({"size": 0}, InputError, "`size` must be a whole number from 1 to 200"),
         ({"size": 2.5}, InputError, "`size` must be"),
         ({"depth": -1}, InputError, "`depth` must be"),
