@@ -48,7 +48,7 @@ def read_set(folder: Path, names: Names) -> LabelledSet:
 
 
 def model_labels(split: str, names: Names) -> Edges:
-    """The pairs of the "train" or "test" concepts that the atlas holds, with weight 1 for right and 0 for wrong."""
+    """The pairs of "train" or "test-ATLAS" that the atlas holds, with weight 1 for right and 0 for wrong."""
     labels: dict[tuple[int, int], bool] = {}
     for line in MODEL_LABELS.read_text(encoding="utf-8").splitlines():
         record = json.loads(line)

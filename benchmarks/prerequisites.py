@@ -121,7 +121,7 @@ def university_courses(data: Path, courses: Snapshot) -> None:
 
 def top_prerequisites(title: str, snapshot: Snapshot) -> None:
     """What a user sees, for the model-labelled concepts that no fit has seen."""
-    labels = model_labels("test", snapshot.names)
+    labels = model_labels(f"test-{title}", snapshot.names)
     for method in ("default", "cross-entropy"):
         settings: Settings = {"method": method, "seed": 0, "required": [], "forbidden": []}
         started = time.process_time()

@@ -36,9 +36,13 @@ OPENLY_LICENSED_FROM = 2016
 SAMPLE_SIZES = (200, 2500, 700)
 NETWORKS, UNITS = 4, 16
 NETWORK_SHARE = 0.6
-# The Anthology seldom holds the paper that defined a concept, so the fit undervalues what that paper names.
-# A library of classics does hold it. These log-odds make up for that; they were chosen on the example corpus.
-FIRST_PAPERS_PRIOR = 4.0
+# Log-odds added to two fitted coefficients, for what the labels cannot teach.
+PRIORS = {
+    # The Anthology seldom holds the paper that defined a concept, but a library of classics does.
+    "first_papers": 4.0,
+    # Of two right prerequisites, a lecturer names the better known.
+    "rarer": -0.3,
+}
 NEGATIVES_KEPT = 0.25
 # Beside LectureBank, where a few very general prerequisites make up half of the pairs.
 MODEL_LABEL_WEIGHT = 0.5
@@ -152,8 +156,9 @@ def fit_direct(examples: Examples) -> Scorer:
         units += rows[np.abs(rows[:, -1]) > 1e-3].tolist()
         bias += part * float(outer_bias[0])
     weights = [(1 - NETWORK_SHARE) * weight for weight in linear.weights]
-    first_papers = linear.features.index("first_papers")
-    weights[first_papers] += FIRST_PAPERS_PRIOR * linear.scales[first_papers]
+    for name, prior in PRIORS.items():
+        place = linear.features.index(name)
+        weights[place] += prior * linear.scales[place]
     return replace(linear, weights=weights, bias=bias, units=units)
 
 

@@ -28,9 +28,11 @@ def without_repeats(edges: Edges, forms: Wordforms, papers: Values) -> Edges:
     edges = edges.take(np.lexsort((-edges.weight, edges.source)))
     stronger, weaker = _rivals(edges)
     first, second = edges.target[stronger], edges.target[weaker]
-    extends = np.maximum(forms.place_within(first, second), forms.place_within(second, first)) > 0
-    reworded = np.minimum(*forms.shared_stems(first, second)) == 1
-    return edges.take(np.setdiff1d(np.arange(len(edges)), weaker[extends | reworded]))
+    ours, theirs = forms.shared_stems(first, second)
+    # The same words, or a word more between them: "contextual embedding", "contextual word embedding".
+    inside = np.maximum(forms.place_within(first, second), forms.place_within(second, first))
+    reworded = (np.maximum(ours, theirs) == 1) & (np.minimum(ours, theirs) > 0.6) & (inside < 0)
+    return edges.take(np.setdiff1d(np.arange(len(edges)), weaker[(inside > 0) | reworded]))
 
 
 def _rivals(edges: Edges) -> tuple[Rows, Rows]:
