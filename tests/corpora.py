@@ -6,6 +6,7 @@ import sys
 
 from conceptatlas import Atlas
 from conceptatlas.example import EXAMPLE_PAPERS
+from conceptatlas_graphdb.tables import check_tables
 
 COMMAND = [sys.executable, "-m", "conceptatlas_api"]
 
@@ -57,11 +58,11 @@ def build(folder, papers, **settings):
 
 
 def graph_of(path):
-    """Every node and edge of the current generation, as rows."""
+    """Every node and edge of the current generation, as rows, once they are seen to fit the schema."""
     with Atlas.open(path) as atlas:
-        return {
-            key: table.to_pylist() for key, table in atlas._now().artifacts["graph_tables"].tables().items()
-        }
+        tables = atlas._now().artifacts["graph_tables"].tables()
+    check_tables(tables)
+    return {key: table.to_pylist() for key, table in tables.items()}
 
 
 def assert_answers_whole(path, graph=None):

@@ -27,12 +27,15 @@ if TYPE_CHECKING:
 _BUFFER_BYTES = 2 * 2**30
 
 
-def write_embedded(path: Path, tables: "GraphTables") -> None:
-    """Write a new file and rename it into place, so that a kill or an open reader comes to no harm."""
+def write_embedded(path: Path, tables: "GraphTables", in_order: bool = True) -> None:
+    """Write a new file and rename it into place, so that a kill or an open reader comes to no harm.
+
+    Without `in_order` it loads on every core, and a query with no ORDER BY may list its rows otherwise.
+    """
     # Readers of the graph need not wait for Arrow to load.
     from conceptatlas_graphdb.embedded_writer import write_file
 
-    write_file(Path(path), tables)
+    write_file(Path(path), tables, in_order)
 
 
 class EmbeddedGraph:

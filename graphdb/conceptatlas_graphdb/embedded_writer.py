@@ -17,34 +17,45 @@ _TYPES = {"string": "STRING", "integer": "INT64", "float": "DOUBLE", "boolean": 
 _BUFFER_BYTES = 2 * 2**30
 
 
-def write_file(path: Path, tables: GraphTables) -> None:
+def write_file(path: Path, tables: GraphTables, in_order: bool) -> None:
     full = conform(tables)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=f".{path.name}-", dir=path.parent) as folder:
             draft = Path(folder) / "graph"
-            _load(draft, full)
+            try:
+                _load(draft, full, in_order)
+            except RuntimeError:
+                # Ladybug reports a full disk as a short read. One more write brings out the real cause.
+                with draft.open("ab") as file:
+                    file.write(bytes(2**20))
+                raise
             with draft.open("rb") as file:
                 os.fsync(file.fileno())
             draft.replace(path)
-    except (OSError, RuntimeError) as error:
+    except OSError as error:
+        cause = os.strerror(error.errno) if error.errno else error
+        raise GraphFileError(
+            f"Cannot write the graph to {path}: {cause}. Mend this and try again."
+        ) from error
+    except RuntimeError as error:
         raise GraphFileError(f"Cannot write the graph to {path}: {error}") from error
 
 
-def _load(path: Path, tables: GraphTables) -> None:
+def _load(path: Path, tables: GraphTables, in_order: bool) -> None:
     capacity = address_space(8 * sum(table.nbytes for table in tables.values()))
     with (
         # COPY reads its path as a glob, so the files go where the user did not choose the name.
         tempfile.TemporaryDirectory(prefix="conceptatlas-") as folder,
         ladybug.Database(path, buffer_pool_size=_BUFFER_BYTES, max_db_size=capacity) as database,
         # One thread keeps the rows in their order, so unordered queries answer alike after every build.
-        ladybug.Connection(database, num_threads=1) as connection,
+        ladybug.Connection(database, num_threads=1 if in_order else 0) as connection,
     ):
         connection.execute("\n".join(_definitions()))
         for key, table in tables.items():
             if table.num_rows:
                 source = Path(folder) / f"{key}.parquet"
-                pq.write_table(table, source, compression="snappy")
+                pq.write_table(table, source, compression="none", use_dictionary=False, row_group_size=2**15)
                 connection.execute(_copy(key, source))
                 source.unlink()
         connection.execute("CHECKPOINT")

@@ -128,10 +128,18 @@ class Corpus:
         return row if row < len(ids) and ids[row].as_py() == identifier else None
 
     def text_of(self, document: int) -> dict[str, Any]:
-        """One row of `texts`."""
+        """A document's running text, and where its sentences start and end."""
         group, row = divmod(document, TEXTS_PER_GROUP)
-        with self.artifact.reading("texts.parquet") as path, pq.ParquetFile(path) as file:
-            return dict(file.read_row_group(group, use_threads=False).slice(row, 1).to_pylist()[0])
+        with (
+            self.artifact.reading("texts.parquet") as path,
+            pq.ParquetFile(path, metadata=self._texts_index) as file,
+        ):
+            rows = file.read_row_group(group, ["text", "sentence_starts", "sentence_ends"], use_threads=False)
+        return dict(rows.slice(row, 1).to_pylist()[0])
+
+    @cached_property
+    def _texts_index(self) -> pq.FileMetaData:
+        return pq.read_metadata(self.artifact.folder / "texts.parquet")
 
     def matrix(self, table: str, values: str) -> "csr_array":
         """Documents by concepts (`uses`, `map_concepts`), or documents by topics (`mixtures`)."""

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from conceptatlas.gathering.concept_edits import ConceptEdits, resolve_edits
 from conceptatlas.gathering.concept_names import name_concepts
+from conceptatlas.gathering.rows import first_of_each, with_places
 
 LEAST_TERMHOOD = 0.5
 Numbers = NDArray[np.int64]
@@ -35,7 +36,8 @@ def gather_concepts(
 
     count = len(every_id)
     uses = _uses(mentions, mentioned, count)
-    maps = _first_of_each(_numbered(maps, concept=mapped), ("document", "concept"))
+    # A merge can put one concept into a map twice.
+    maps = first_of_each(_numbered(maps, concept=mapped), ("document", "concept"))
     in_maps = np.bincount(maps["concept"].to_numpy(), minlength=count)
     in_texts = np.maximum(np.bincount(uses["concept"].to_numpy(), minlength=count), in_maps)
     termhood = np.zeros(count, dtype=np.float32)
@@ -62,7 +64,7 @@ def gather_concepts(
     }
     links = _numbered(links, source=row_of[sources], target=row_of[targets])
     if edits.merged:
-        links = _first_of_each(
+        links = first_of_each(
             links.filter(pc.field("source") != pc.field("target")), ("document", "source", "target")
         )
     tables = {
@@ -70,7 +72,7 @@ def gather_concepts(
         "aliases": other_ids,
         "mentions": _numbered(mentions, concept=row_of[mentioned]),
         "uses": _numbered(uses, concept=row_of[uses["concept"].to_numpy()]),
-        "map_concepts": _ranked(_numbered(maps, concept=row_of[maps["concept"].to_numpy()])),
+        "map_concepts": with_places(_numbered(maps, concept=row_of[maps["concept"].to_numpy()]), "rank"),
         "map_links": links,
     }
     return tables, edits.warnings
@@ -90,19 +92,6 @@ def _numbered(table: pa.Table, **columns: Numbers) -> pa.Table:
     for name, numbers in columns.items():
         table = table.set_column(table.schema.get_field_index(name), name, [numbers])
     return table.filter(np.all([numbers >= 0 for numbers in columns.values()], axis=0))
-
-
-def _first_of_each(table: pa.Table, keys: tuple[str, ...]) -> pa.Table:
-    """A merge can put one concept into a map twice."""
-    places = table.select(keys).append_column("place", [np.arange(len(table))])
-    firsts = places.group_by(list(keys), use_threads=False).aggregate([("place", "min")])["place_min"]
-    return table.take(np.sort(firsts.to_numpy()))
-
-
-def _ranked(maps: pa.Table) -> pa.Table:
-    """Ranks with no gap where a concept was hidden or merged."""
-    document = maps["document"].to_numpy()
-    return maps.append_column("rank", [np.arange(len(maps)) - np.searchsorted(document, document) + 1])
 
 
 def _uses(mentions: pa.Table, concept: Numbers, concepts: int) -> pa.Table:

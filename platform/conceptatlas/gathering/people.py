@@ -2,13 +2,13 @@
 
 import re
 import unicodedata
-from collections import Counter, defaultdict
-from collections.abc import Iterable
 from functools import lru_cache
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from conceptatlas.corpus import SCHEMAS
+from conceptatlas.gathering.rows import first_of_each, with_places
 from conceptatlas.store.files import digest_of
 
 # Well under what Neo4j can index.
@@ -29,25 +29,22 @@ def author_id(name: str) -> str:
     return slug(f"{given} {family}")
 
 
-def commonest_spellings(spellings: Iterable[tuple[str, str]]) -> pa.Table:
-    """`id` and `name`, sorted by id, from pairs of the two."""
-    counted: defaultdict[str, list[tuple[int, str]]] = defaultdict(list)
-    for (identifier, name), count in Counter(spellings).items():
-        counted[identifier].append((-count, name))
-    ids = sorted(counted)
-    return pa.table({"id": ids, "name": [min(counted[each])[1] for each in ids]}, SCHEMAS["authors"])
+def commonest_spellings(ids: pa.Array, names: pa.Array) -> pa.Table:
+    """`id` and `name`, sorted by id."""
+    pairs = pa.table({"id": ids, "name": names}, SCHEMAS["authors"])
+    counted = pairs.group_by(["id", "name"], use_threads=False).aggregate([([], "count_all")])
+    ranked = counted.sort_by([("id", "ascending"), ("count_all", "descending"), ("name", "ascending")])
+    return first_of_each(ranked, ("id",)).select(["id", "name"])
 
 
 def gather_authors(documents: pa.Table) -> dict[str, pa.Table]:
-    rows, positions, spellings = [], [], []
-    lists = zip(documents["authors"].to_pylist(), documents["author_ids"].to_pylist(), strict=True)
-    for row, (names, ids) in enumerate(lists):
-        # Namesakes on one paper cannot be told apart, and two nodes share one edge at most.
-        distinct = dict(zip(ids or map(author_id, names), names, strict=True))
-        spellings.extend(distinct.items())
-        rows.extend([row] * len(distinct))
-        positions.extend(range(1, len(distinct) + 1))
-    authors = commonest_spellings(spellings)
-    row_of = {identifier: row for row, identifier in enumerate(authors["id"].to_pylist())}
-    authorships = {"document": rows, "author": [row_of[each] for each, _ in spellings], "position": positions}
-    return {"authors": authors, "authorships": pa.table(authorships, SCHEMAS["authorships"])}
+    lists, id_lists = (documents[name].combine_chunks() for name in ("authors", "author_ids"))
+    names, document = lists.flatten(), pc.list_parent_indices(lists).to_numpy()
+    has_id = pc.list_value_length(id_lists).to_numpy()[document] > 0
+    made = pa.array(map(author_id, names.filter(~has_id).to_pylist()), pa.string())
+    ids = pc.replace_with_mask(pc.replace_with_mask(names, has_id, id_lists.flatten()), ~has_id, made)
+    authors = commonest_spellings(ids, names)
+    author = pc.index_in(ids, value_set=authors["id"].combine_chunks())
+    # Namesakes on one paper cannot be told apart, and two nodes share one edge at most.
+    authorships = first_of_each(pa.table({"document": document, "author": author}), ("document", "author"))
+    return {"authors": authors, "authorships": with_places(authorships, "position")}

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from conceptatlas.store.artifact import Artifact
+from conceptatlas.store.artifact import Artifact, read_each
 
 
 class ShardRows:
@@ -35,15 +35,11 @@ class ShardRows:
     def one_per_document(
         self, shards: Sequence[Artifact], name: str, columns: Sequence[str] | None = None
     ) -> pa.Table:
-        return (
-            pa.concat_tables(shard.table(name, columns) for shard in shards)
-            .take(self._order)
-            .combine_chunks()
-        )
+        return pa.concat_tables(read_each(shards, name, columns)).take(self._order).combine_chunks()
 
     def many_per_document(self, shards: Sequence[Artifact], name: str, columns: Sequence[str]) -> pa.Table:
         """Sorted by document. Each document's rows keep their order."""
-        tables = [shard.table(name, ["row", *columns]) for shard in shards]
+        tables = read_each(shards, name, ["row", *columns])
         rows = [table["row"].to_numpy() + start for table, start in zip(tables, self._starts, strict=False)]
         document = self._document_of[np.concatenate(rows)]
         joined = pa.concat_tables(table.select(columns) for table in tables).add_column(

@@ -9,5 +9,5 @@ from conceptatlas_graphdb.embedded import write_embedded
 
 
 def run(inputs: Inputs, settings: Settings) -> Outputs:
-    write = partial(write_embedded, tables=inputs.one("graph_tables").tables())
+    write = partial(write_embedded, tables=inputs.one("graph_tables").tables(), in_order=settings["in_order"])
     return {GRAPH_FILE: graph_errors()(write)}

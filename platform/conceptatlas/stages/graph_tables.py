@@ -9,7 +9,7 @@ from conceptatlas.gathering.people import commonest_spellings, slug
 from conceptatlas.pipeline.task import Inputs, Settings
 from conceptatlas.store.artifact import Outputs
 from conceptatlas_graphdb.schema import EDGE_TABLES
-from conceptatlas_graphdb.tables import check_tables, conform
+from conceptatlas_graphdb.tables import conform
 
 FEATURES_PUBLISHED = 20
 RELATIONS = {
@@ -36,9 +36,7 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
     in_use = pc.greater(inputs.one("topics").table("topics", ["documents"])["documents"], 0)
     tables = _without_topics(tables, nodes["Topic"]["id"].filter(pc.invert(in_use)).combine_chunks())
     nodes["Topic"] = nodes["Topic"].filter(in_use)
-    whole = conform(nodes | tables)
-    check_tables(whole)
-    return {f"{key}.parquet": table for key, table in whole.items()}
+    return {f"{key}.parquet": table for key, table in conform(nodes | tables).items()}
 
 
 def _nodes(corpus: Corpus, inputs: Inputs) -> dict[str, pa.Table]:
@@ -91,10 +89,12 @@ def _edges(corpus: Corpus, inputs: Inputs) -> dict[str, pa.Table]:
 
 
 def _venues(corpus: Corpus) -> tuple[pa.Table, pa.Table]:
-    names = corpus.column("documents", "venue").to_pylist()
-    ids = {name: slug(name) for name in set(names) if name}
-    venues = commonest_spellings((ids[name], name) for name in names if name)
-    rows = pc.index_in(pa.array(map(ids.get, names), pa.string()), value_set=venues["id"].combine_chunks())
+    names = corpus.column("documents", "venue")
+    encoded = names.dictionary_encode()
+    slugs = [slug(name) if name else None for name in encoded.dictionary.to_pylist()]
+    ids = pa.array(slugs, pa.string()).take(encoded.indices)
+    venues = commonest_spellings(ids.drop_null(), names.filter(ids.is_valid()))
+    rows = pc.index_in(ids, value_set=venues["id"].combine_chunks())
     return venues, pa.table({"document": np.arange(len(names)), "venue": rows}).drop_null()
 
 

@@ -4,6 +4,7 @@ import contextlib
 import json
 import shutil
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -24,6 +25,7 @@ from conceptatlas.store.files import (
 )
 
 CHECKSUMS = "checksums.json"
+IO_THREADS = 4
 
 # File name to content. The suffix says how it is written: `.parquet` a table, `.json` a JSON value,
 # `.npy` an array, `.safetensors` a dict of arrays. A function is handed the path, and writes it itself.
@@ -99,6 +101,13 @@ class Artifact:
         )
 
 
+def read_each(
+    artifacts: Sequence[Artifact], name: str, columns: Sequence[str] | None = None
+) -> list[pa.Table]:
+    with ThreadPoolExecutor(IO_THREADS) as threads:
+        return list(threads.map(lambda artifact: artifact.table(name, columns), artifacts))
+
+
 def find_artifact(root: Path, place: str) -> Artifact | None:
     """The finished, undamaged artifact at this place, if there is one."""
     if not (root / place).exists():
@@ -117,7 +126,10 @@ def write_artifact(root: Path, place: str | Callable[[str], str], outputs: Outpu
     with writing_to(root):
         try:
             scratch.mkdir()
-            checksums = {file: _write_file(scratch / file, content) for file, content in outputs.items()}
+            # Arrow and hashlib let go of the interpreter, so files are written side by side.
+            with ThreadPoolExecutor(IO_THREADS) as threads:
+                digests = threads.map(_write_file, [scratch / file for file in outputs], outputs.values())
+                checksums = dict(zip(outputs, digests, strict=True))
             _write_file(scratch / CHECKSUMS, checksums)
             flush_to_disk(scratch)
             digest = digest_of(checksums)
@@ -145,7 +157,9 @@ def _write_file(path: Path, content: Any) -> str:
     if callable(content):
         content(path)
     elif path.suffix == ".parquet":
-        pq.write_table(content.combine_chunks(), path, compression="zstd")
+        pq.write_table(
+            content.combine_chunks(), path, compression="zstd", use_dictionary=False, write_statistics=False
+        )
     elif path.suffix == ".json":
         path.write_text(json_text(content), encoding="utf-8")
     elif path.suffix == ".npy":
