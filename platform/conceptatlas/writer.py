@@ -6,8 +6,6 @@ import shutil
 import uuid
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
-from functools import partial
-from pathlib import Path
 from typing import Any
 
 from conceptatlas.atlas import Sources
@@ -19,6 +17,7 @@ from conceptatlas.edits.file import Edits, read_edits, write_edits
 from conceptatlas.errors import InputError, ServiceError
 from conceptatlas.graph_access import check_holds_no_other_atlas
 from conceptatlas.intake import counts_of, listed, read_and_report
+from conceptatlas.maps.devices import usable_device
 from conceptatlas.names import Names
 from conceptatlas.pipeline.local_runner import InlineRunner, ProcessRunner, available_cores
 from conceptatlas.pipeline.plan import APPLY, DERIVE, EMBED, LEARN, Plan
@@ -29,11 +28,10 @@ from conceptatlas.readers.records import Intake
 from conceptatlas.results import Changes
 from conceptatlas.settings import TEXT_VECTORS_UNASKED_UP_TO, BuildSettings
 from conceptatlas.snapshot import Snapshots
-from conceptatlas.store.artifact import Artifact, write_artifact
 from conceptatlas.store.folder import AtlasFolder
 from conceptatlas.store.generation import Generation, Shard
 from conceptatlas.store.shards import read_documents, without_documents, write_shards
-from conceptatlas.traces import read_traces
+from conceptatlas.user_files import FILES, check_files, kept_files
 
 log = logging.getLogger("conceptatlas")
 
@@ -58,13 +56,14 @@ class Writer:
     ) -> Changes:
         """Learn the models from the stored documents and the new ones."""
         sources, choices = listed(sources), dict(choices)
-        files = {f"{name}_file": choices.pop(name, None) for name in ("word_vectors", "traces")}
+        files = {f"{name}_file": choices.pop(name, None) for name in FILES}
         self.folder.check_usable()
         if not sources and self.folder.latest() is None:
             raise InputError(
                 f"{self.folder.path} holds no documents yet. Name the files or folders to build it from."
             )
-        BuildSettings().changed(choices)
+        usable_device(BuildSettings().changed(choices).device, is_needed=False)
+        check_files(files)
         self._check_services()
         intake = read_and_report(sources, strict, columns, self.progress) if sources else None
         with self._leaving_no_trace_of_bad_input(), self.folder.writing():
@@ -73,7 +72,9 @@ class Writer:
             documents, changes, _ = _taken_in(stored, intake)
             settings = BuildSettings(**(latest.settings if latest else {})).changed(choices)
             shards = write_shards(self.folder.path, documents)
-            start = Generation(asdict(settings), shards, self._kept_files(latest, files), len(documents))
+            start = Generation(
+                asdict(settings), shards, kept_files(self.folder.path, latest, files), len(documents)
+            )
             del intake, stored, documents  # The stages read the shards, and need the memory.
             self._produce(start, LEARN, _wants_text_vectors(settings, changes.documents))
         return changes
@@ -202,23 +203,6 @@ class Writer:
             from conceptatlas.workers.runner import check_workers_listen
 
             check_workers_listen(self.broker)
-
-    def _kept_files(
-        self, latest: Generation | None, files: Mapping[str, str | Path | None]
-    ) -> dict[str, Artifact]:
-        """Copies go into the atlas, for workers and later builds. None keeps an earlier file, and "" drops it."""
-        kept = {name: latest.artifacts[name] for name in files if latest and name in latest.artifacts}
-        for name, path in files.items():
-            if path == "":
-                kept.pop(name, None)
-            elif path is not None:
-                if not Path(path).is_file():
-                    raise InputError(f"{path}: no such file.")
-                if name == "traces_file":
-                    read_traces(Path(path), str(path))  # Here an error can still give the user's name for it.
-                copy = {"file": partial(shutil.copyfile, path)}
-                kept[name] = write_artifact(self.folder.path, lambda digest: f"inputs/{digest}", copy)
-        return kept
 
     @contextlib.contextmanager
     def _leaving_no_trace_of_bad_input(self) -> Iterator[None]:

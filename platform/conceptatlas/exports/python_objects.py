@@ -34,7 +34,7 @@ def to_pandas(graph: Subgraph) -> "dict[str, pandas.DataFrame]":
     try:
         import pandas
     except ImportError as error:
-        raise AtlasError("pandas is not installed. Run: pip install 'conceptatlas[pandas]'") from error
+        raise AtlasError("pandas is not installed. Run: pip install pandas") from error
 
     types = {pa.int64(): pandas.Int64Dtype()}
     return {key: table.to_pandas(types_mapper=types.get) for key, table in graph.tables.items()}
