@@ -1,8 +1,7 @@
 """Which lessons and which schedule each variant learns by."""
 
+import math
 from dataclasses import dataclass, replace
-
-import numpy as np
 
 from conceptatlas_ml.maps.batches import Batcher
 from conceptatlas_ml.maps.candidates import Candidates
@@ -24,7 +23,9 @@ TOPIC_SCHEDULE = Schedule(
 )
 LABEL_SCHEDULE = replace(TOPIC_SCHEDULE, epochs=3, class_weight=1.0, patience=2)
 # However few the documents, a predictor needs this many updates.
-_LEAST_UPDATES = 120
+_LEAST_UPDATES = 80
+# Many epochs on fewer would fit the pointer to them, and spoil every other document's map.
+_LEAST_TO_GUIDE_THE_POINTER = 900
 
 
 @dataclass(frozen=True)
@@ -51,19 +52,20 @@ def learn_default_model(
     model = MapModel(
         starter_weights(), "default", size, vectors.dimensions, classes.shape[1], supervision.labels
     )
-    titles = title_lesson(candidates, vectors, supervision.training, classes)
     if not supervision.labels:
-        return train(
-            model, [titles], replace(titles, documents=supervision.validation), TOPIC_SCHEDULE, seed, device
-        )
-    # The predictor will be asked about whole documents, so it must learn from those too.
+        titles = title_lesson(candidates, vectors, supervision.training, classes)
+        validation = replace(titles, documents=supervision.validation)
+        return train(model, [titles], validation, TOPIC_SCHEDULE, seed, device)
+
+    # The predictor will be asked about whole documents, so it learns from those.
     whole = Lesson(Batcher(default_graphs(candidates), vectors), supervision.training, classes)
-    updates = 2 * int(np.ceil(len(supervision.training) / LABEL_SCHEDULE.batch_size))
-    epochs = max(LABEL_SCHEDULE.epochs, _LEAST_UPDATES // updates)
-    schedule = replace(LABEL_SCHEDULE, epochs=epochs, patience=epochs // 2)
-    return train(
-        model, [titles, whole], replace(whole, documents=supervision.validation), schedule, seed, device
-    )
+    validation = replace(whole, documents=supervision.validation)
+    if len(supervision.training) >= _LEAST_TO_GUIDE_THE_POINTER:
+        titles = title_lesson(candidates, vectors, supervision.training, classes)
+        return train(model, [titles, whole], validation, LABEL_SCHEDULE, seed, device)
+    epochs = math.ceil(_LEAST_UPDATES / math.ceil(len(supervision.training) / LABEL_SCHEDULE.batch_size))
+    schedule = replace(LABEL_SCHEDULE, epochs=epochs, patience=epochs // 2, only_the_predictor=True)
+    return train(model, [whole], validation, schedule, seed, device)
 
 
 def learn_paper_model(

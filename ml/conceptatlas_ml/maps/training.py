@@ -44,6 +44,7 @@ class Schedule:
     length_weight: float = 0.03
     # Whether the learning rate falls in a line to 0 over the epochs.
     decays: bool = False
+    only_the_predictor: bool = False
 
 
 def train(
@@ -58,6 +59,8 @@ def train(
     random = np.random.default_rng(seed)
     with repeatable(seed):
         network = network_of(model).to(find_device(device))
+        for name, parameter in network.named_parameters():
+            parameter.requires_grad = name.startswith("predictor.") or not schedule.only_the_predictor
         optimiser = torch.optim.Adam(network.parameters(), schedule.learning_rate, foreach=True)
         best_weights, best_loss, best_epoch = weights_of(network), np.inf, 0
         for epoch in range(schedule.epochs):
@@ -72,8 +75,9 @@ def train(
                 if schedule.decays:
                     done = (epoch + step / len(groups)) / schedule.epochs
                     optimiser.param_groups[0]["lr"] = schedule.learning_rate * (1 - done)
+                lesson, documents = groups[index]
                 optimiser.zero_grad()
-                torch.autograd.backward(_loss(network, *groups[index], schedule, temperature))
+                torch.autograd.backward(_loss(network, lesson, documents, schedule, temperature))
                 nn.utils.clip_grad_norm_(network.parameters(), 5.0, foreach=True)
                 optimiser.step()
             loss = _validation_loss(network, validation, schedule) if len(validation.documents) else -epoch

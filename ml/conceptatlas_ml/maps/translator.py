@@ -48,8 +48,9 @@ class Translator:
     def translate(self, graphs: InitialGraphs, texts: Sequence[str]) -> Maps:
         batcher = Batcher(graphs, self._vectors)
         chances = np.zeros((len(graphs), len(self.model.labels)))
-        nodes, weights = [np.zeros(0, np.int64)], [np.zeros(0)]
-        ends, strengths = [np.zeros((0, 2), np.int64)], [np.zeros(0)]
+        nodes, ends = [np.zeros(0, np.int64)], [np.zeros((0, 2), np.int64)]
+        weights: list[Numbers] = [np.zeros(0)]
+        strengths = weights.copy()
         for documents in batcher.groups(np.arange(len(graphs)), _BATCH_SIZE):
             picks, chances[documents] = self._pick(batcher.batch(documents))
             present, chosen = picks.places >= 0, graphs.offsets[documents, None] + picks.places

@@ -88,6 +88,7 @@ def _untidiness(layout: Layout, sizes: Points, links: Pairs, label_sizes: Points
     crossings = (straddles & straddles.T).sum() / 2
     centres, extents = _all_boxes(layout.centres, sizes, links, label_sizes)
     on_links = starts[:, None] + np.linspace(0, 1, 16)[:, None] * (ends - starts)[:, None]
-    touched = (np.abs(on_links[:, :, None] - centres) < extents / 2 + 3).all(-1).any(1).sum()
+    is_inside = np.all(np.abs(on_links[:, :, None] - centres) < extents / 2 + 3, axis=-1)
+    touched = np.count_nonzero(np.any(is_inside, axis=1))
     run_through = touched - 2 * len(links) - (label_sizes[:, 0] > 0).sum()
     return float(max(layout.width, 1.5 * layout.height) * (1 + 0.15 * crossings + 0.5 * run_through))

@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from conceptatlas.errors import InputError
 from conceptatlas.pipeline.task import Inputs
 
 # With fewer abstracts, fine-tuning on topics does not improve on the starter weights.
@@ -62,6 +63,8 @@ def training_pool(inputs: Inputs, variant: str, seed: int) -> Pool:
             f"No labels will be predicted: that takes from 2 to {_MOST_LABELS:,} labels with at least "
             f"{_LEAST_OF_A_LABEL} English documents each, and there are {len(usable):,}."
         )
+    if not found and variant != "default":
+        raise InputError(f"The map variant {variant!r} trains on English documents, and there are none.")
     with_text = [member for member in found if member.has_text]
     if len(with_text) >= LEAST_FOR_TOPICS:
         return _pool("topics", with_text, warnings)

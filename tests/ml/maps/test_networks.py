@@ -75,6 +75,17 @@ def test_each_variant_learns_labels_and_gives_whole_maps(three_subjects, variant
         assert 1 <= sizes.min() <= sizes.max() <= 4
 
 
+@pytest.mark.parametrize(("least", "is_changed"), [(900, False), (30, True)])
+def test_only_enough_labels_change_the_pointer(three_subjects, monkeypatch, least, is_changed):
+    monkeypatch.setattr(learning, "_LEAST_TO_GUIDE_THE_POINTER", least)
+    monkeypatch.setattr(learning, "_LEAST_UPDATES", 2)
+    model = learning.learn_default_model(three_subjects.candidates(), three_subjects.vectors, SUPERVISION)
+    assert (
+        np.array_equal(model.weights["pointer.key.weight"], starter_weights()["pointer.key.weight"])
+        != is_changed
+    )
+
+
 def test_training_repeats_and_leaves_the_callers_random_state_alone(summaries):
     lesson = title_lesson(summaries.candidates(), NO_VECTORS, np.arange(16), np.ones((80, 1)))
     before = torch.get_rng_state()
