@@ -61,10 +61,12 @@ def our_lists(
     ]
 
 
-def measure(snapshot: Snapshot, tutorials: list[Tutorial], depth: int | None, scoring: Scoring) -> Values:
+def measure(
+    snapshot: Snapshot, tutorials: list[Tutorial], depth: int | None, scorings: list[Scoring]
+) -> Values:
     """For each tutorial, the mean recall of its lists and their mean share of prerequisites."""
     figures = []
-    for tutorial in tutorials:
+    for tutorial, scoring in zip(tutorials, scorings, strict=True):
         lists = our_lists(snapshot, tutorial, depth, scoring)
         recalls = [tutorial.recall([entry.id for entry in each.entries]) for each in lists]
         shares = [sum(entry.step < len(each.steps) for entry in each.entries) / SIZE for each in lists]
@@ -81,10 +83,10 @@ def bm25_recall(snapshot: Snapshot, tutorial: Tutorial) -> float:
     return float(np.mean(recalls))
 
 
-def left_out(recalls: Values) -> Values:
-    """Each list's recall under the setting (a row) that is best on all the other lists (the columns)."""
-    on_the_others = recalls.sum(axis=1, keepdims=True) - recalls
-    return np.asarray(recalls[on_the_others.argmax(axis=0), np.arange(recalls.shape[1])])
+def tuned_on_the_others(snapshot: Snapshot, tutorials: list[Tutorial]) -> list[Scoring]:
+    """For each tutorial, the setting of the grid that has the best recall at depth 0 on all the others."""
+    recalls = np.array([[measure(snapshot, [one], 0, [each])[0, 0] for each in GRID] for one in tutorials])
+    return [GRID[place] for place in (recalls.sum(axis=0) - recalls).argmax(axis=1)]
 
 
 def main() -> None:
@@ -97,15 +99,13 @@ def main() -> None:
 
     bm25 = [bm25_recall(snapshot, tutorial) for tutorial in tutorials]
     print(f"{len(tutorials)} lists{'':30}{f'recall@{SIZE}':24}{'over BM25':24}on prerequisites")
-    for name, depth in (("depth 0", 0), ("default", None)):
-        recall, share = measure(snapshot, tutorials, depth, Scoring()).T
-        gain = paired_interval(recall, bm25)
-        print(f"{name:38}{mean_interval(recall)!s:24}{gain!s:24}{mean_interval(share)}", flush=True)
-        if arguments.tune:
-            tuned = left_out(np.array([measure(snapshot, tutorials, depth, each)[:, 0] for each in GRID]))
-            print(
-                f"{name + ', tuned on the other lists':38}{mean_interval(tuned)!s:24}{paired_interval(tuned, bm25)}"
-            )
+    weights = {"shipped weights": [Scoring()] * len(tutorials)}
+    if arguments.tune:
+        weights["tuned on the other lists"] = tuned_on_the_others(snapshot, tutorials)
+    for (kind, scorings), (name, depth) in product(weights.items(), (("depth 0", 0), ("default", None))):
+        recall, share = measure(snapshot, tutorials, depth, scorings).T
+        figures = f"{mean_interval(recall)!s:24}{paired_interval(recall, bm25)!s:24}{mean_interval(share)}"
+        print(f"{f'{name}, {kind}':38}{figures}", flush=True)
     print(f"{'BM25':38}{mean_interval(bm25)}")
     for name, published in PUBLISHED.items():
         print(f"{name + ' (published answers)':38}{published}")

@@ -20,7 +20,7 @@ class Link:
 
 
 class Dependencies:
-    """The part of the graph that one question has walked, fetched a layer at a time."""
+    """The part of the graph that one question has walked."""
 
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
@@ -29,12 +29,13 @@ class Dependencies:
 
     def links_from(self, concepts: Iterable[str]) -> list[Link]:
         wanted = list(concepts)
-        if missing := sorted(set(wanted) - self._links.keys()):
-            self._links |= {concept: [] for concept in missing}
-            for row in self._snapshot.rows("prerequisites_of_many", ids=missing):
-                link = Link(row["concept"], row["id"], row["weight"], row["reason"] or "")
-                self._links[link.concept].append(link)
-                self.levels[link.prerequisite] = row["level"] or 0.0
+        # One lookup by id is many times quicker than a query for a list of ids.
+        for concept in set(wanted) - self._links.keys():
+            rows = self._snapshot.rows("prerequisites", id=concept)
+            self._links[concept] = [
+                Link(concept, row["id"], row["weight"], row["reason"] or "") for row in rows
+            ]
+            self.levels |= {row["id"]: row["level"] or 0.0 for row in rows}
         return [link for concept in wanted for link in self._links[concept]]
 
     def implied_by(self, known: set[str]) -> set[str]:

@@ -30,6 +30,7 @@ _CITED_BY_THE_SUBJECT = 2.0
 # "Tagging with neural networks" applies the idea, and a data set only serves it.
 _ONLY_A_MEANS = -1.5
 _OTHER_SUBJECT = -1.0
+_NARROWER = -2.0
 _MEANS = r"\b(?:using|via|with|by|from|through|as)\b[^:]*"
 
 
@@ -48,6 +49,8 @@ def lesson_scores(
     scores = candidates.scores(_WEIGHTS) + _USES_THE_SUBJECT * (on_subject[rows] > 0)
 
     scores += _OTHER_SUBJECT * _other_subjects(library, concept, rows)
+
+    scores += _NARROWER * np.array([_is_narrower(library, concept, row) for row in rows], bool)
 
     # The end of the name is left off, since the title may inflect it.
     name = library.text("concepts", "name", concept)
@@ -78,6 +81,18 @@ def _with_rewordings(library: Library, concept: int, allowed: Values) -> Values:
         ):
             relevance = np.maximum(relevance, 0.85 * library.about(other) * allowed)
     return relevance
+
+
+def _is_narrower(library: Library, concept: int, row: int) -> bool:
+    """Whether the title has the term only inside a longer one, as in "masked language model".
+
+    A name, such as "Penn Treebank", is an instance, and those teach well.
+    """
+    concepts, about = library.by_document.of(row)
+    term = f"-{library.text('concepts', 'id', concept)}-"
+    others = concepts[(about > IN_TITLE) & (concepts != concept)]
+    longer = (other for other in others if term in f"-{library.text('concepts', 'id', other)}-")
+    return any(not library.text("concepts", "name", other).istitle() for other in longer)
 
 
 def _other_subjects(library: Library, concept: int, rows: Values) -> Values:

@@ -9,17 +9,20 @@ from conceptatlas.reading.assembly import Draft, assemble, subject_reason
 from conceptatlas.reading.dependencies import Dependencies
 from conceptatlas.reading.library import Library, library_of
 from conceptatlas.reading.prerequisite_steps import choose_prerequisites, prerequisite_drafts
-from conceptatlas.reading.reasons import counted
+from conceptatlas.reading.reasons import counted, listed
 from conceptatlas.reading.request import Request, checked_request
 from conceptatlas.reading.results import ReadingList
+from conceptatlas.reading.selection import Pick
 from conceptatlas.reading.subject import subject_of
 from conceptatlas.reading.syllabus import Scoring, Syllabus
 from conceptatlas.snapshot import Snapshot
 from conceptatlas_ml.papers.aboutness import IN_TITLE
+from conceptatlas_ml.papers.role_names import Role
 from conceptatlas_ml.papers.timeline import UNDATED
 
 PREREQUISITE_SHARE = {"beginner": 0.4, "intermediate": 0.25, "advanced": 0.1}
 _MOST_STEPS = 12
+_CLASSIC_CITATIONS = 5
 _MOST_PAPERS_A_STEP = 2
 
 
@@ -95,6 +98,11 @@ class _Planner:
         introduced = np.isin(library.claims.document, self._read) & (self._evidence.uptake.introduced > 0)
         return {*concepts[about > IN_TITLE].tolist(), *library.claims.concept[introduced].tolist()}
 
+    def _teaches(self, pick: Pick) -> bool:
+        cited = max(self._evidence.cited_here[pick.row], self._evidence.cited_anywhere[pick.row])
+        is_overview = self._library.roles[pick.row] in (Role.SURVEY, Role.TUTORIAL)
+        return bool(pick.purpose == "origin" or is_overview or cited >= _CLASSIC_CITATIONS)
+
     def _notes(self, drafts: list[Draft]) -> list[str]:
         request, notes = self._request, list(self._subject.notes)
         papers = "unread paper" if request.read else "paper"
@@ -110,6 +118,13 @@ class _Planner:
                 notes.append(
                     f"The term is in only {using} of the subject's papers. The others are merely related."
                 )
+        if untaught := [
+            draft.subject.name for draft in drafts[:-1] if not any(map(self._teaches, draft.picks))
+        ]:
+            notes.append(
+                f"No introduction or survey was found here for {listed(untaught)}, so the list has research "
+                "papers in their place. A textbook may serve you better."
+            )
         if len(drafts) == 1 and request.depth and request.size >= 5:
             beyond = " beyond what you know" if request.known or request.read else ""
             notes.append(f"This atlas has no papers on prerequisites of the subject{beyond}.")

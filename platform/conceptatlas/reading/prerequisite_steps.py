@@ -17,6 +17,8 @@ from conceptatlas_ml.retrieval.postings import best
 _PER_LINK = 0.6
 # What is worth less than this share of the best prerequisite gets no step.
 _LEAST_SHARE = 0.15
+# A link that is weaker than this share of its concept's strongest is not followed.
+_WEAKEST_LINK = 0.3
 # A concept that several others need gains this share of each lesser need.
 _SHARED_NEED = 0.2
 # What is left of a concept's worth for each chosen step that shares a word with it.
@@ -48,8 +50,9 @@ class _Frontier:
         self._used = set(library.by_document.gather(closest, subject.relevance[closest])[0].tolist())
 
     def offer_prerequisites(self, concept: str, strength: float, distance: int) -> None:
-        for link in self._dependencies.links_from([concept]):
-            if distance <= self._depth and link.prerequisite not in self.passed:
+        links = self._dependencies.links_from([concept]) if distance <= self._depth else []
+        for link in links:
+            if link.weight >= _WEAKEST_LINK * links[0].weight and link.prerequisite not in self.passed:
                 need = self.waiting.setdefault(link.prerequisite, _Need([], distance))
                 need.strengths.append(strength * link.weight)
                 need.distance = min(need.distance, distance)
@@ -60,7 +63,7 @@ class _Frontier:
         repeats = sum(not set(concept.split("-")).isdisjoint(other.split("-")) for other in chosen)
         # Near 1 for what many papers are about, and less for a term that they only use.
         titles = self._library.titles_with[row]
-        substance = ((titles + 1) / (titles + 2 + len(self._library) / 1000)) ** 0.5
+        substance = ((titles + 1) / (titles + 2 + len(self._library) / 1000)) ** 0.7
         in_use = 1 if need.distance == 1 or row in self._used else _UNUSED
         return float((greatest + _SHARED_NEED * sum(lesser)) * substance * in_use * _SHARED_WORD**repeats)
 
@@ -81,7 +84,6 @@ def choose_prerequisites(
     frontier = _Frontier(library, dependencies, subject, depth)
     if subject.paper is None:
         frontier.passed |= anchors.keys()
-        dependencies.links_from(anchors)
         for concept in sorted(anchors.keys() - known):
             frontier.offer_prerequisites(concept, anchors[concept], 1)
     else:
@@ -116,9 +118,8 @@ def prerequisite_drafts(
     numbers = {concept: number for number, concept in enumerate(order, 1)}
     drafts = []
     for concept in order:
-        needs = sorted(
-            (link for link in links if link.prerequisite == concept), key=lambda link: -link.weight
-        )
+        needs = [link for link in links if link.prerequisite == concept]
+        needs.sort(key=lambda link: (link.concept not in anchors, -link.weight))
         needed_for = {numbers.get(link.concept, last) for link in needs}
         reason = why_needed(library, needs)
         if subject.paper is not None and concept in anchors:
@@ -131,7 +132,7 @@ def prerequisite_drafts(
 
 def why_needed(library: Library, links: list[Link]) -> str:
     """What needs a concept, and the evidence for the first of these links."""
-    names = [library.text("concepts", "name", library.concept_row(link.concept)) for link in links]
+    names = [library.text("concepts", "name", library.concept_row(link.concept)) for link in links[:3]]
     return f"Needed for {listed(names)}. {_QUOTATION.sub('', links[0].reason)}".strip() if links else ""
 
 

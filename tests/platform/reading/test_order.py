@@ -29,8 +29,8 @@ def test_no_concept_comes_before_its_prerequisite_whatever_the_levels(links, lev
 
 @given(graphs())
 def test_a_chain_is_a_shortest_path(links):
-    def rows(query, ids):
-        wanted = [link for link in links if link.concept in ids]
+    def rows(query, id):
+        wanted = [link for link in links if link.concept == id]
         return [vars(link) | {"id": link.prerequisite, "level": 0} for link in wanted]
 
     chain = Dependencies(SimpleNamespace(rows=rows)).shortest_chain("a", "b", len(NODES))

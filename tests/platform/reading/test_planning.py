@@ -36,6 +36,11 @@ def test_a_list_has_the_size_that_was_asked_for(gardens, size):
     assert found.entries[-1].step == len(found.steps)
 
 
+def test_a_step_with_no_introduction_or_survey_says_so(gardens):
+    (note,) = gardens.reading_list("rain garden", size=8, depth=1).notes
+    assert note.startswith("No introduction or survey was found here for soil infiltration,")
+
+
 def test_a_short_list_says_that_the_atlas_has_no_more(gardens):
     found = gardens.reading_list("rain garden", size=100)
     assert f"This atlas has only {len(found.entries)} papers for such a list." in found.notes
