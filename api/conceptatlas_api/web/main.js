@@ -60,4 +60,4 @@ document.querySelector("#quick-search").append(searchBox({ placeholder: "Search 
 document.addEventListener("keydown", focusSearch);
 main.replaceChildren(h("div.page", await drawPage().catch(drawFailure)));
 main.removeAttribute("aria-busy");
-main.querySelector("[autofocus]")?.focus();
+main.querySelector("[autofocus], [data-focus]")?.focus({ preventScroll: true });

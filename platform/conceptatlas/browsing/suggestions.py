@@ -1,5 +1,6 @@
 """What a few typed letters may be the start of: concepts, topics, authors, venues and papers."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain
@@ -8,6 +9,7 @@ from typing import Any, Literal
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from conceptatlas.browsing.topics import topics_by_id
@@ -17,6 +19,7 @@ Kind = Literal["concept", "topic", "author", "venue", "document"]
 # The most of each kind in a mixed answer.
 _SHARES: dict[Kind, int] = {"concept": 5, "topic": 1, "author": 2, "venue": 1, "document": 3}
 _WHEN_ALONE = 8
+_KEY = 4  # bytes
 
 
 @dataclass(frozen=True)
@@ -30,7 +33,10 @@ class Suggestion:
 
 
 def suggest(snapshot: Snapshot, typed: str, kind: Kind | None = None) -> list[Suggestion]:
-    words = _folded(pa.array([typed]))[0].as_py().strip().encode()
+    if typed.isascii():  # Arrow takes longer to compile its Unicode classes than the whole look-up takes.
+        words = " ".join(re.findall("[a-z0-9+#]+", typed.lower())).encode()
+    else:
+        words = _folded(pa.array([typed]))[0].as_py().encode()
     if not words:
         return []
     indexes = snapshot.load(name_indexes)
@@ -40,7 +46,7 @@ def suggest(snapshot: Snapshot, typed: str, kind: Kind | None = None) -> list[Su
 
 
 class _Index:
-    """Every spelling in one string, the commonest thing's first, so that a scan stops at a few matches."""
+    """Every spelling as a line of one text, the commonest thing's first, with the first bytes of each word."""
 
     def __init__(
         self,
@@ -62,13 +68,17 @@ class _Index:
         folded = _folded(spellings.take(order)).cast(pa.binary()).to_pylist()
         self._hashes = np.array([hash(spelling) for spelling in folded], np.int64)
         self._ends = np.cumsum([len(spelling) + 2 for spelling in folded], dtype=np.int64)
-        self._text = b"".join(b" %b\n" % spelling for spelling in folded)
+        self._text = np.frombuffer(
+            b"".join(b" %b\n" % spelling for spelling in folded) + bytes(_KEY), np.uint8
+        )
+        self._word_starts = np.flatnonzero(self._text == ord(" ")).astype(np.int32) + 1
+        self._keys = sliding_window_view(self._text, _KEY)[self._word_starts].view("<u4").ravel()
 
     def matches(self, words: bytes, most: int) -> list[Suggestion]:
         """Whole names come before those that only hold the words."""
         whole = np.flatnonzero(self._hashes == hash(words)).tolist()
         rows: dict[int, None] = {}
-        for line in chain(whole, self._lines_holding(b" " + words)):
+        for line in chain(whole, self._lines_holding(words)):
             rows[int(self._rows[line])] = None
             if len(rows) == most:
                 break
@@ -77,12 +87,13 @@ class _Index:
             for row in rows
         ]
 
-    def _lines_holding(self, part: bytes) -> Iterator[int]:
-        start = 0
-        while (found := self._text.find(part, start)) >= 0:
-            line = int(self._ends.searchsorted(found, "right"))
-            yield line
-            start = int(self._ends[line])
+    def _lines_holding(self, words: bytes) -> Iterator[int]:
+        head = words[:_KEY]
+        keys = self._keys if len(head) == _KEY else self._keys & (256 ** len(head) - 1)
+        starts = self._word_starts[keys == int.from_bytes(head, "little")]
+        for offset in range(_KEY, len(words)):
+            starts = starts[self._text[starts + offset] == words[offset]]
+        return (int(self._ends.searchsorted(int(start), "right")) for start in starts)
 
 
 def name_indexes(snapshot: Snapshot) -> dict[Kind, _Index]:

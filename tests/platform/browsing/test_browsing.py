@@ -59,6 +59,7 @@ def test_pages_join_up_to_the_whole_list(whole, limit):
         ("crf", "concept", "conditional random field"),
         ("devl", "author", "Jacob Devlin"),
         ("schutze", "author", "Hinrich Schütze"),
+        ("SCHÜTZ", "author", "Hinrich Schütze"),
         ("naacl", "venue", "NAACL"),
         ("n19-1423", "document", "BERT: Pre-training"),
         ("bert pre training of", "document", "BERT: Pre-training"),

@@ -95,7 +95,8 @@ export function fieldMap(topics) {
     const values = scale && topics.map((topic) => topic[scale.measure]).filter((value) => value !== null);
     const [least, most] = scale ? [Math.min(...values), Math.max(...values)] : [];
     for (const [place, topic] of topics.entries()) {
-      const share = scale && ((topic[scale.measure] ?? least) - least) / (most - least || 1);
+      // By rank, since most topics lie close together on either scale.
+      const share = scale && values.filter((value) => value < topic[scale.measure]).length / values.length;
       const tint = {
         "--hue": regionHue(topic.region),
         "--tone": ((place * 7) % 5) / 4,

@@ -55,7 +55,7 @@ export function resultGraph(graph) {
 
   function draw(width, height) {
     const room = Math.max(1, Math.sqrt((nodes.length * 15000) / (width * height)));
-    const { drawing } = drawNetwork({
+    const { drawing, nodeElements, edgeElements } = drawNetwork({
       nodes,
       edges,
       width: width * room - 60,
@@ -64,6 +64,18 @@ export function resultGraph(graph) {
     });
     fill(scene, set(drawing, { transform: `scale(${1 / room}) translate(12 12)` }));
     zoom.reset();
+
+    function point(id) {
+      const touches = (edge) => edge.source === id || edge.target === id;
+      const near = edges.filter(touches).flatMap((edge) => [edge.source, edge.target]);
+      edgeElements.forEach((element, at) => element.classList.toggle("picked", touches(edges[at])));
+      nodeElements.forEach((element, at) => element.classList.toggle("near", near.includes(nodes[at].id)));
+      surface.classList.toggle("pointing", near.length > 0);
+    }
+    nodeElements.forEach((element, at) => {
+      const [enter, leave] = [() => point(nodes[at].id), () => point(null)];
+      set(element, { onpointerenter: enter, onfocus: enter, onpointerleave: leave, onblur: leave });
+    });
   }
 
   const labels = [...new Set([...kept.values()].map((node) => node._label))];

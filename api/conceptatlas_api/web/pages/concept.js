@@ -51,7 +51,7 @@ export async function draw({ id, atlas }) {
         section("All papers", fetchedPapers(`${path}/documents`, { limit: 8 }), "those most about it first"),
       ],
       [
-        section("Use by year", yearChart(concept.years, atlas.years)),
+        section("Use by year", yearChart(concept.years, atlas.years), "as a main concept"),
         section("Topics", chips("topic", concept.topics.slice(0, 8))),
         section("Related concepts", relatives("concept", concept.relatives)),
       ],

@@ -29,7 +29,7 @@ export async function draw({ parameters, atlas }) {
   const ask = newestOnly((body) => post("/cypher", body));
 
   function load(query, given, about) {
-    fill(remark, about).hidden = !about;
+    fill(remark, about ?? h("b", "Your query"));
     editor.value = query;
     editor.rows = Math.min(16, Math.max(5, query.split("\n").length + 1));
     values.value = given === "{}" ? "" : given;
@@ -71,6 +71,7 @@ export async function draw({ parameters, atlas }) {
       copyAddressButton(),
     ),
   );
+  editor.addEventListener("input", () => fill(remark, h("b", "Your query")));
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     run();

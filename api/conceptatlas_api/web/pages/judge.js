@@ -109,7 +109,7 @@ function questionnaire(save) {
     const option = ([value, label]) =>
       h(
         "label",
-        h("input", { type: "radio", name, value, required: true, autofocus: at === 0 && value === 1 }),
+        h("input", { type: "radio", name, value, required: true, "data-focus": at === 0 && value === 1 }),
         label,
         h("kbd", value),
       );

@@ -24,11 +24,17 @@ export async function draw({ parameters }) {
   );
   const invitation = h(
     "div.card.invitation",
+    { id: "filters" },
     h("p", "New to the subject? Get its prerequisites and key papers in an order that you can follow."),
     buttonLink("Plan a reading list", readingListOf(q)),
   );
   const side = [invitation, section("Narrow it", filterFields(q, filters)), namesakes(q)];
-  return [top, columns(section("Papers", hits, "best first, with the concepts that matched"), side)];
+  const toFilters = h("a.to-filters", { href: "#filters" }, "Filters and reading list ↓");
+  return [
+    top,
+    toFilters,
+    columns(section("Papers", hits, "best first, with the concepts that matched"), side),
+  ];
 }
 
 /** The fields belong to the search box's form, so that a new query keeps them. */

@@ -11,7 +11,8 @@ const LONGEST_LIST = 50;
 
 export function resultTable({ columns, rows }) {
   const isNumeric = (column) => rows.some((row) => typeof row[column] === "number");
-  const classes = columns.map((column) => isNumeric(column) && "numeric");
+  const isProse = (column) => rows.some((row) => typeof row[column] === "string" && row[column].length > 60);
+  const classes = columns.map((column) => (isNumeric(column) ? "numeric" : isProse(column) && "prose"));
   const body = h("tbody");
   const more = button("Show more", showMore, ".more");
 
