@@ -153,3 +153,11 @@ def test_the_example_atlas_is_whole_and_its_counts_agree_with_its_edges(example_
     assert_answers_whole(example_atlas.path)
     query = "MATCH (c:Concept) OPTIONAL MATCH (c)<-[m:MENTIONS]-() RETURN c.id, c.documents AS said, count(m.rank) AS n"
     assert all(row["said"] == row["n"] for row in example_atlas.cypher(query))
+
+
+@pytest.mark.parametrize("setting", ["word_vectors", "traces"])
+def test_a_broken_file_of_vectors_or_traces_is_named_before_any_work(tmp_path, setting):
+    (tmp_path / "mine.txt").write_bytes(b"\0\1\2\3" * 100)
+    with pytest.raises(InputError, match=r"mine\.txt"):
+        build(tmp_path / "atlas", invented_papers(1), **{setting: tmp_path / "mine.txt"})
+    assert not (tmp_path / "atlas").exists()

@@ -10,6 +10,7 @@ import time
 from pathlib import Path
 from typing import Any
 
+import redis
 from celery import signals
 from celery.worker import state
 
@@ -21,6 +22,7 @@ from conceptatlas.workers import broker
 log = logging.getLogger("conceptatlas")
 
 REPLIES_KEPT_SECONDS = 3600
+STALLED_BEATS = 5
 
 
 def run_worker(address: str, processes: int, atlas_path: Path | None = None) -> int:
@@ -52,8 +54,8 @@ def run_worker(address: str, processes: int, atlas_path: Path | None = None) -> 
             send({"fault": f"{type(fault).__name__}: {fault}"})
             raise
 
-    def start_beating(**_: Any) -> None:
-        threading.Thread(target=_beat, args=(address,), daemon=True).start()
+    def start_beating(sender: Any, **_: Any) -> None:
+        threading.Thread(target=_beat, args=(address, sender, processes), daemon=True).start()
 
     app.task(name=broker.TASK_NAME, bind=True)(run_stage)
     signals.worker_ready.connect(start_beating, weak=False)
@@ -85,9 +87,10 @@ def _find_atlas(atlas_id: str, places: list[Path | None]) -> Path | None:
     return None
 
 
-def _beat(address: str) -> None:
+def _beat(address: str, consumer: Any, processes: int) -> None:
     """Runs in the worker's main process: a task's own process may sit in C code for minutes."""
     client = broker.connect(address)
+    idle_beats = taken = 0
     while True:
         # The sets belong to another thread, and may change while they are read.
         with contextlib.suppress(*broker.BROKER_FAULTS, RuntimeError):
@@ -95,5 +98,15 @@ def _beat(address: str) -> None:
             keys = client.pipeline(transaction=False)
             for key in (broker.WORKERS_KEY, broker.machine_key(), *map(broker.attempt_key, held)):
                 keys.set(key, 1, ex=broker.SILENCE_SECONDS)
-            keys.execute()
+            queued = keys.llen(broker.QUEUE).execute()[-1]
+            is_stalled = queued and len(held) < processes and taken == state.all_total_count[0]
+            idle_beats, taken = idle_beats + 1 if is_stalled else 0, state.all_total_count[0]
+            if idle_beats == STALLED_BEATS:
+                idle_beats = 0
+                consumer.call_soon(_reconnect)
         time.sleep(broker.BEAT_SECONDS)
+
+
+def _reconnect() -> None:
+    """An acknowledgement that fails while Redis is down never frees its slot, so Celery fetches no more tasks."""
+    raise redis.ConnectionError("Tasks are waiting and this worker takes none, so it connects again.")
