@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 import pyarrow as pa
 
@@ -61,10 +62,11 @@ def documents_to_table(documents: Iterable[Document]) -> pa.Table:
 
 
 def documents_from_table(table: pa.Table) -> list[Document]:
-    return [
-        Document(**{name: tuple(value) if isinstance(value, list) else value for name, value in row.items()})
-        for row in table.to_pylist()
+    columns: list[Iterable[Any]] = [
+        map(tuple, table[field.name].to_pylist()) if field.type == _STRINGS else table[field.name].to_pylist()
+        for field in DOCUMENT_SCHEMA
     ]
+    return list(map(Document, *columns))
 
 
 def running_text(title: str, abstract: str = "", text: str = "") -> str:

@@ -2,6 +2,7 @@
 
 import re
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -92,8 +93,8 @@ class Names:
     def near_concepts(self, name: str) -> list[str]:
         from rapidfuzz import fuzz, process, utils
 
-        def closest(scorer: object, cutoff: int) -> list[str]:
-            matches = process.extract(  # type: ignore[call-overload]
+        def closest(scorer: Any, cutoff: int) -> list[str]:
+            matches = process.extract(
                 name[:200],
                 self._common_names,
                 scorer=scorer,

@@ -8,7 +8,7 @@ from conceptatlas.store.folder import FORMAT_VERSION
 
 
 def topics(snapshot: Snapshot) -> list[Topic]:
-    return [Topic(**row | {"phrases": tuple(row["phrases"] or ())}) for row in snapshot.rows("topics")]
+    return [Topic(phrases=tuple(row.pop("phrases") or ()), **row) for row in snapshot.rows("topics")]
 
 
 def info(snapshot: Snapshot) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -39,7 +40,7 @@ def cypher_command(
     from conceptatlas.snapshot import Snapshots
 
     if query == "-":
-        query = click.get_text_stream("stdin", encoding="utf-8-sig", errors="replace").read()
+        query = sys.stdin.buffer.read().decode("utf-8-sig", "replace")
     snapshots = Snapshots(atlas_path, graph)
     with graph_errors():
         result = snapshots.current().graph.cypher(

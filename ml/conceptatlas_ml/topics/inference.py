@@ -1,6 +1,7 @@
 """A document's mixture of topics, from the topic-phrase counts alone."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,7 +27,7 @@ def infer_mixtures(documents: csr_array, counts: csr_array, alpha: NDArray[np.fl
     cells, cell = np.unique(tokens.row[token].astype(np.int64) * shape[1] + options.col, return_inverse=True)
     document, topic = np.divmod(cells, shape[1])
     prior = np.maximum(alpha, 1e-3)[topic]
-    assigned = np.ones(len(cells))
+    assigned: NDArray[Any] = np.ones(len(cells))
     for _ in range(ROUNDS):
         belief = options.data * (prior + assigned)[cell]
         assigned = np.bincount(cell, weight * belief / np.bincount(token, belief)[token])

@@ -81,7 +81,7 @@ class Artifact:
     @contextlib.contextmanager
     def reading(self, file: str, *other_faults: type[Exception]) -> Iterator[Path]:
         path = self.folder / file
-        faults = (OSError, ValueError, EOFError, *other_faults)
+        faults: tuple[type[Exception], ...] = (OSError, ValueError, EOFError, *other_faults)
         try:
             yield path
         except faults as error:

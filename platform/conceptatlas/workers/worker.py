@@ -37,8 +37,8 @@ def run_worker(address: str, processes: int, atlas_path: Path | None = None) -> 
             text = json.dumps(reply | {"place": message["place"], "attempt": task.request.id})
             # A reply that is lost costs only a resend, which finds the result stored.
             with contextlib.suppress(*broker.BROKER_FAULTS):
-                key = broker.replies_key(caller)
-                client.pipeline().rpush(key, text).expire(key, REPLIES_KEPT_SECONDS).execute()
+                client.rpush(broker.replies_key(caller), text)
+                client.expire(broker.replies_key(caller), REPLIES_KEPT_SECONDS)
 
         if not client.exists(broker.caller_key(caller)):
             return  # Its command has ended. Redis hands a dead worker's tasks out again a day later.
@@ -98,7 +98,8 @@ def _beat(address: str, consumer: Any, processes: int) -> None:
             keys = client.pipeline(transaction=False)
             for key in (broker.WORKERS_KEY, broker.machine_key(), *map(broker.attempt_key, held)):
                 keys.set(key, 1, ex=broker.SILENCE_SECONDS)
-            queued = keys.llen(broker.QUEUE).execute()[-1]
+            keys.llen(broker.QUEUE)
+            queued = keys.execute()[-1]
             is_stalled = queued and len(held) < processes and taken == state.all_total_count[0]
             idle_beats, taken = idle_beats + 1 if is_stalled else 0, state.all_total_count[0]
             if idle_beats == STALLED_BEATS:
