@@ -1,6 +1,7 @@
 """A CoreNLP server that belongs to this process, and Stanza's client for it."""
 
 import contextlib
+import logging
 import secrets
 import subprocess
 import tempfile
@@ -10,7 +11,10 @@ from conceptatlas.corenlp.jars import jar_folder
 from conceptatlas.errors import ServiceError
 from conceptatlas_ml.phrases.corenlp_parses import Answer
 
+log = logging.getLogger("conceptatlas")
+
 _ANNOTATORS = "tokenize,pos,lemma,ner,parse,dcoref"
+_WITHOUT_COREFERENCE = "tokenize,pos,lemma,ner,parse"
 _PROPERTIES = {
     "tokenize.whitespace": "true",
     "ssplit.eolonly": "true",
@@ -37,12 +41,12 @@ class CoreNlpServer:
         self._log = Path(self._home.name, "log")
         java = ["java", "-Xms2g", "-Xmx4g", "-XX:+UseSerialGC", "-XX:+ExitOnOutOfMemoryError"]
         java += [f"-Djava.io.tmpdir={self._home.name}", "-cp", str(jars / "*")]
-        with self._log.open("wb") as log:
+        with self._log.open("wb") as log_file:
             self.process = subprocess.Popen(
                 [*java, str(Path(__file__).with_name("LoopbackServer.java"))],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
-                stderr=log,
+                stderr=log_file,
                 bufsize=0,
             )
         self.port = self._await_port()
@@ -51,28 +55,39 @@ class CoreNlpServer:
         self._client = CoreNLPClient(
             start_server=StartServer.DONT_START,
             endpoint=f"http://127.0.0.1:{self.port}",
-            annotators=_ANNOTATORS,
             output_format="json",
             timeout=_TIMEOUT_MILLISECONDS,
         )
 
     def annotate(self, passage: str) -> Answer:
+        """A passage on which coreference fails comes back without it, so that one paper cannot stop a build."""
         from stanza.server import AnnotationException
 
+        with contextlib.suppress(AnnotationException):
+            return self._ask(passage, _ANNOTATORS)
         try:
-            answer: Answer = self._client.annotate(
-                passage, properties=_PROPERTIES, username="atlas", password=self._password, proxies=_NO_PROXY
-            )
+            answer = self._ask(passage, _WITHOUT_COREFERENCE)
         except AnnotationException as error:
             raise ServiceError(
                 f"CoreNLP failed on the passage that starts {passage[:60]!r}: {error}\n{self._last_words()}"
             ) from error
+        log.warning(f"CoreNLP resolved no pronouns in the passage that starts {passage[:60]!r}.")
         return answer
 
     def close(self) -> None:
         with self.process:
             self.process.kill()
         self._home.cleanup()
+
+    def _ask(self, passage: str, annotators: str) -> Answer:
+        answer: Answer = self._client.annotate(
+            passage,
+            annotators,
+            properties=_PROPERTIES,
+            auth=("atlas", self._password),
+            proxies=dict(_NO_PROXY),
+        )
+        return answer
 
     def _await_port(self) -> int:
         assert self.process.stdin and self.process.stdout

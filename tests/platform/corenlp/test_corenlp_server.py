@@ -17,17 +17,22 @@ from tests.services import require
 
 TITLE = "Faster parsing"
 ABSTRACT = (
-    "The chart parser built a parse forest (a graph) with $f(x) + 1$ nodes. It pruned the “weak” edges."
+    "The chart parser built a parse forest (a graph) with $f(x) + 1$ nodes. It uses “Viterbi decoding”."
 )
 
 
-def test_the_real_server_parses_for_an_atlas_on_loopback_and_ends_with_its_owner(tmp_path):
+def test_the_real_server_parses_for_an_atlas_on_loopback_and_ends_with_its_owner(
+    tmp_path, monkeypatch, caplog
+):
     require("CoreNLP", jars.missing_parts())
     source = tmp_path / "papers.jsonl"
     source.write_text(json.dumps({"id": "a", "title": TITLE, "abstract": ABSTRACT}))
     try:
         with Atlas.build(tmp_path / "atlas", source, parser="corenlp", text_vectors=False) as atlas:
             assert "chart-parser" in [concept.id for concept in atlas.concept_map("a").concepts]
+            mapped = atlas.map_text(ABSTRACT, TITLE)
+            assert mapped.links == atlas.concept_map("a").links
+            assert any(link.sentence_text.startswith("It uses") for link in mapped.links)
         server = shared_server.running
 
         text = f"{TITLE}\n{ABSTRACT}"
@@ -44,6 +49,10 @@ def test_the_real_server_parses_for_an_atlas_on_loopback_and_ends_with_its_owner
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         with pytest.raises(urllib.error.HTTPError, match="401"):
             direct.open(f"http://127.0.0.1:{server.port}/")
+
+        monkeypatch.setattr("conceptatlas.corenlp.server._ANNOTATORS", "tokenize,no_such_annotator")
+        assert parse_with("corenlp", [text])["pronouns"].to_pylist() == [[]]
+        assert "resolved no pronouns" in caplog.text
 
         server.process.stdin.close()  # As the system does when the owner is killed.
         assert server.process.wait(60) == 0
