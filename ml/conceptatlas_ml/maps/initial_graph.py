@@ -132,8 +132,20 @@ def _likeness(candidates: Candidates, nodes: Indices) -> tuple[csr_array, csr_ar
     clash = (common == length[short]) & ~_has_cause(candidates, nodes[short], nodes[long])
     return (
         _symmetric(short, long, common / length[long], len(nodes)),
-        _symmetric(short[clash], long[clash], np.ones(clash.sum()), len(nodes)),
+        _symmetric(short[clash], long[clash], np.ones(clash.sum()), len(nodes)).maximum(
+            _nestings(candidates, nodes)
+        ),
     )
+
+
+def _nestings(candidates: Candidates, nodes: Indices) -> csr_array:
+    """Terms that never stand alone, and the phrases around them. Their ids need share no word: "lstm"."""
+    node_of = np.full(len(candidates), -1)
+    node_of[nodes] = np.arange(len(nodes))
+    node = node_of[candidates.of_occurrence]
+    outer = node[candidates.occurrences.around]
+    is_bound = (candidates.whole_count[candidates.of_occurrence] == 0) & (node >= 0) & (outer >= 0)
+    return _symmetric(node[is_bound], outer[is_bound], np.ones(is_bound.sum()), len(nodes)).sign()
 
 
 def _has_cause(candidates: Candidates, parts: Indices, phrases: Indices) -> Mask:

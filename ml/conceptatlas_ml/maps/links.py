@@ -54,7 +54,7 @@ def find_support(candidates: Candidates, ends: Indices) -> Indices:
     """
     every = candidates.occurrences
     # A nested term reaches as far as the phrase around it.
-    around = np.maximum.accumulate(np.where(every.nested, 0, np.arange(len(every))))
+    around = every.around
     mapped = np.flatnonzero(np.isin(candidates.of_occurrence, ends))
     earlier, later = map(np.concatenate, zip(*every[mapped].pairs_in_a_sentence(), strict=True))
     phrases_so_far = np.cumsum(np.diff(around[mapped], prepend=-1) > 0)

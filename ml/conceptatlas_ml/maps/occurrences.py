@@ -52,6 +52,11 @@ class Occurrences:
     def __getitem__(self, which: Indices | Mask) -> Self:
         return type(self)(*(getattr(self, field.name)[which] for field in fields(self)))
 
+    @property
+    def around(self) -> Indices:
+        """For each, the position of the whole phrase that holds it, which is its own unless it is nested."""
+        return np.maximum.accumulate(np.where(self.nested, 0, np.arange(len(self))))
+
     def pairs_in_a_sentence(self) -> Iterator[tuple[Indices, Indices]]:
         """Positions of earlier and later occurrences: of two concepts, in one sentence, not overlapping."""
         earlier = np.arange(len(self))

@@ -65,6 +65,7 @@ def test_a_doubtful_phrase_is_a_node_unless_many_papers_have_shown_it_to_be_gene
         ([["neural-translation"], ["translation"]], True),
         ([["neural-translation"], ["translation"], ["translation"]], False),
         ([["lattice-model", ">lattice"]], True),
+        ([["bidirectional-long-short-term-memory", ">lstm"]], True),
         ([["lattice-model"], ["lattice"]], False),
         ([["language-model"], ["model-language"]], True),
         ([["language-model"], ["topic-model"]], False),
