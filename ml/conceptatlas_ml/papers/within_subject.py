@@ -39,11 +39,11 @@ def expertise(rows: Values, relevance: Values, authors: Postings) -> Values:
 
 def earliness(rows: Values, relevance: Values, years: Values) -> Values:
     """The log of the ratio of the subject's newer papers to its older ones, or 0 if they are fewer."""
-    year = years[rows]
-    core = np.sort(year[(relevance > 0.55) & (year != UNDATED)])
+    year, is_core = years[rows], relevance > 0.55
+    core = np.sort(year[is_core & (year != UNDATED)])
     older, newer = np.searchsorted(core, year, "left"), len(core) - np.searchsorted(core, year, "right")
     # The additions keep a stray first use from counting for more than the papers that founded the subject.
-    return np.asarray(np.maximum(np.log((newer + 10) / (older + 10 + len(core) / 50)), 0))
+    return np.asarray(is_core * np.maximum(np.log((newer + 10) / (older + 10 + len(core) / 50)), 0))
 
 
 def following(papers: Values, rows: Values, relevance: Values, years: Values, words: WordIndex) -> Values:

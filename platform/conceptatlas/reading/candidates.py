@@ -43,6 +43,8 @@ def candidates_for(
     years, languages = library.years[rows].astype(int), library.languages[rows]
     age = np.where(years == UNDATED, 5, np.maximum(evidence.now - years, 0))
     kind = np.array([_KINDS.get(role, 0.0) for role in Role])[library.roles[rows]]
+    # A survey of something else is no better than any other paper.
+    kind *= np.where(kind > 0, np.minimum(relevance / 0.5, 1) ** 2, 1)
     kind += _OUTLINE * library.outlines[rows]
     kind += _OTHER_LANGUAGE * (languages != np.bincount(languages, relevance**2, 1).argmax())
     signals = {

@@ -43,6 +43,8 @@ def as_svg(reading_list: ReadingList) -> str:
             lane = left - _PADDING - _LANE * targets.index(later) - 6
             path = f"M{left} {tops[step.number] + 44}H{lane}V{tops[later] + 20}H{left - 2}"
             shapes.append(f'<path d="{path}" fill="none" stroke="#57606a" marker-end="url(#arrow)"/>')
+            # A dot tells a line that joins a lane from one that crosses it.
+            shapes.append(f'<circle cx="{lane}" cy="{tops[step.number] + 44}" r="3" fill="#57606a"/>')
     width = left + _BOX_WIDTH + _PADDING
     return "\n".join(
         [

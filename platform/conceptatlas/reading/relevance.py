@@ -34,7 +34,9 @@ def to_concept(library: Library, concept: int, allowed: Values) -> Values:
         # The fewer titles hold the very term, the likelier it is that others write it differently.
         trust = 0.7 + 0.3 * _FEW_TITLES / (_FEW_TITLES + int((relevance > IN_TITLE).sum()))
         worded = to_words(library, name, allowed)
-        relevance = np.maximum(relevance, trust * worded * (worded > _LEAST_SIMILAR))
+        # A middling match without the term often has its words in other senses.
+        worded = np.where(relevance > 0, worded, worded**1.5 * (worded > _LEAST_SIMILAR))
+        relevance = np.maximum(relevance, trust * worded * allowed)
     if not relevance.any():
         return relevance
     similar = _feedback(library, relevance, 100) * allowed
