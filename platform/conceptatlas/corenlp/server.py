@@ -43,7 +43,7 @@ class CoreNlpServer:
         java += [f"-Djava.io.tmpdir={self._home.name}", "-cp", str(jars / "*")]
         with self._log.open("wb") as log_file:
             self.process = subprocess.Popen(
-                [*java, str(Path(__file__).with_name("LoopbackServer.java"))],
+                [*java, str(Path(__file__).with_name("LoopbackServer.java")), self._home.name],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=log_file,
