@@ -21,6 +21,7 @@ from conceptatlas.snapshot import Snapshot
 from conceptatlas.stages.shard_inputs import load_lexicon
 from conceptatlas_ml.maps.initial_graph import read_candidates
 from conceptatlas_ml.maps.model import MapModel, starter_weights
+from conceptatlas_ml.maps.other_languages import trusted_mentions
 from conceptatlas_ml.maps.translator import Translator
 from conceptatlas_ml.phrases.lexicon import Lexicon
 from conceptatlas_ml.phrases.mentions import find_mentions
@@ -85,6 +86,7 @@ def _map_batch(snapshot: Snapshot | None, items: Sequence[tuple[str, str]]) -> l
     texts = [running_text(title, text=text).encode(errors="replace").decode() for title, text in items]
     parses = parse_with("builtin" if snapshot is None else snapshot.generation.settings["parser"], texts)
     mentions = find_mentions(parses, texts, lexicon, all_kinds=translator.model.variant != "default")
+    mentions = trusted_mentions(mentions, parses["language"], lexicon)
     if snapshot is not None:
         mentions = _edited(mentions, snapshot)
     maps = translator.translate(

@@ -9,6 +9,7 @@ from conceptatlas.pipeline.task import Inputs, Settings
 from conceptatlas.stages.shard_inputs import load_lexicon, texts_of
 from conceptatlas.store.artifact import Outputs
 from conceptatlas_ml.maps.initial_graph import read_candidates
+from conceptatlas_ml.maps.other_languages import trusted_mentions
 from conceptatlas_ml.maps.translator import Maps
 from conceptatlas_ml.phrases.mentions import find_mentions
 
@@ -24,6 +25,8 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
         )
     else:
         mentions = find_mentions(inputs.one("parses").table("parses"), texts, lexicon, all_kinds=True)
+    languages = inputs.one("parses").table("parses", ["language"])["language"]
+    mentions = trusted_mentions(mentions, languages, lexicon)
     maps = translator.translate(
         translator.initial_graphs(read_candidates(mentions, len(texts), lexicon)), texts
     )

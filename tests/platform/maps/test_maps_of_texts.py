@@ -78,6 +78,12 @@ def test_a_title_alone_and_another_language_get_maps():
     assert any("traduction" in concept.id for concept in french.concepts)
 
 
+def test_another_language_is_mapped_from_its_title_and_well_known_terms():
+    text = "Nous étudions dans cet article les erreurs qui sont produites par le modèle (BERT)."
+    found = map_text(text, "La traduction automatique des langues")
+    assert {concept.id for concept in found.concepts} - {"langue"} == {"traduction-automatique", "bert"}
+
+
 def test_a_long_text_is_mapped_to_its_end():
     text = (
         " ".join(paper["abstract"] for paper in PAPERS[:25])
