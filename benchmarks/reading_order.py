@@ -2,9 +2,9 @@
 
     python -m benchmarks.reading_order DATA_FOLDER --atlas DIR
 
-It asks for a list on every LectureBank concept that the atlas holds. The model behind DEPENDS_ON is fitted
-to no pair of LectureBank concepts, so every pair is held out. Citations come from acl-full-text; they are
-held out too unless the atlas was built with them.
+It asks for a default and a beginner's list on every LectureBank concept that the atlas holds.
+The model behind DEPENDS_ON is fitted to no pair of LectureBank concepts, so every pair is held out.
+Citations come from acl-full-text; they are held out too unless the atlas was built with them.
 """
 
 import argparse
@@ -13,6 +13,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import combinations
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -43,6 +44,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("data", type=Path, metavar="DATA_FOLDER")
     parser.add_argument("--atlas", type=Path, required=True, help="an atlas of the Anthology")
+    parser.add_argument("--long", action="store_true", help="also lists of 12 steps, which hold more pairs")
     arguments = parser.parse_args()
     snapshot = Snapshots(arguments.atlas).current()
     corpus = snapshot.corpus
@@ -55,10 +57,11 @@ def main() -> None:
     subjects = sorted(
         {ids[row] for row in labelled.concepts.tolist() if corpus.array("concepts", "listed")[row]}
     )
-    lists = [
-        reading_list(snapshot, subject, level=level) for subject in subjects for level in (None, "beginner")
-    ]
-    print(f"{len(lists)} lists: {len(subjects)} subjects, by default and for a beginner. Chance is 0.5.")
+    shapes: list[dict[str, Any]] = [{}, {"level": "beginner"}]
+    if arguments.long:
+        shapes.append({"level": "beginner", "size": 36, "depth": 6})
+    lists = [reading_list(snapshot, subject, **shape) for subject in subjects for shape in shapes]
+    print(f"{len(lists)} lists on {len(subjects)} subjects. Chance is 0.5.")
 
     steps = [[step.concept for step in each.steps] for each in lists]
     report("LectureBank: the prerequisite's step is first", agreement(steps, prerequisites))
