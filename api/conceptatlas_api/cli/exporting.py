@@ -5,7 +5,6 @@ from pathlib import Path
 import click
 
 import conceptatlas
-from conceptatlas.exports.exporting import FORMATS
 from conceptatlas_api.cli.options import atlas_option
 from conceptatlas_api.cli.output import plain
 
@@ -22,8 +21,9 @@ _NEXT_STEPS = {
 @click.option(
     "--format",
     "export_format",
-    type=click.Choice(list(FORMATS), case_sensitive=False),
-    help="Needed unless PATH ends in .graphml, .gexf or .jsonl.",
+    metavar="NAME",
+    help="graphml, gexf, neo4j, parquet, csv, obsidian, jsonl, opensearch or elasticsearch. "
+    "Needed unless PATH ends in .graphml, .gexf or .jsonl.",
 )
 @click.option("--node", "nodes", multiple=True, metavar="LABEL", help="Only nodes of this label. Repeat it.")
 @click.option(

@@ -54,7 +54,11 @@ def test_judgments_survive_a_rebuild(own_client, own_atlas):
     assert (before["judges"], before["agreement"][0]["correlation"]) == ({"Ada": 10, "Bo": 10}, 1)
     Atlas.build(own_atlas.path, dependency_method="cross-entropy").close()
     assert own_client.json("/info")["generation"] == 2
-    assert own_client.json("/judging/report") == before
+    after = own_client.json("/judging/report")
+    # The methods' edges, and so the sample and the scores, follow the build. The judgments do not.
+    for report in (before, after):
+        del report["methods"], report["sampled_pairs"]
+    assert after == before
 
 
 def test_judges_who_write_at_once_through_several_workers_lose_nothing(own_atlas):
