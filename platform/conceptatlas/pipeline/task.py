@@ -90,6 +90,8 @@ def carry_out(task: Task, report: Report) -> Artifact:
         return done
     stage = importlib.import_module(f"conceptatlas.stages.{task.stage}")
     # Sums split over threads round differently, and the atlas must not depend on the number of cores.
+    # The limit reaches only the libraries that are loaded, and SciPy has a BLAS of its own.
+    importlib.import_module("scipy.linalg")
     with threadpool_limits(1):
         return write_artifact(task.root, task.place, stage.run(Inputs(task.inputs, report), task.settings))
 

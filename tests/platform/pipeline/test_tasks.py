@@ -1,4 +1,7 @@
 import json
+import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -42,3 +45,23 @@ def test_a_stages_version_covers_what_it_imports_and_its_weights_and_no_other_st
 
 def test_every_stage_has_a_label_for_its_progress_bar():
     assert {*ONCE, *PER_SHARD} <= LABELS.keys()
+
+
+def test_a_library_that_a_stage_loads_late_still_runs_on_one_thread(tmp_path):
+    script = """
+import pathlib, sys, threadpoolctl
+from conceptatlas.pipeline.task import Task, carry_out
+from conceptatlas.stages import words
+
+def run(inputs, settings):
+    import gensim.models
+    return {"threads.json": [pool["num_threads"] for pool in threadpoolctl.threadpool_info()]}
+
+words.run = run
+print(*set(carry_out(Task(pathlib.Path(sys.argv[1]), "words", {}), print).json("threads")))
+"""
+    environment = os.environ | {"OMP_NUM_THREADS": "2", "OPENBLAS_NUM_THREADS": "2"}
+    done = subprocess.run(
+        [sys.executable, "-c", script, tmp_path], env=environment, capture_output=True, text=True
+    )
+    assert done.stdout.split() == ["1"], done.stderr
