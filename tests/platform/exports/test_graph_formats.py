@@ -77,7 +77,7 @@ def test_frames_keep_years_whole_where_one_is_missing(graph):
 
 def test_without_pandas_the_error_says_how_to_install_it(graph, monkeypatch):
     monkeypatch.setitem(sys.modules, "pandas", None)
-    with pytest.raises(AtlasError, match=r"conceptatlas\[pandas\]"):
+    with pytest.raises(AtlasError, match="pip install pandas"):
         to_pandas(graph)
 
 

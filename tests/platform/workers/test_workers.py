@@ -180,7 +180,7 @@ def test_a_wrong_address_or_password_gets_a_short_message_with_no_password(
     neo4j_server.start()
     for flag, address, cause in [
         ("--broker", f"redis://:{secret}@127.0.0.1:{closed_port}/0", "cannot be reached"),
-        ("--broker", f"redis://:{secret}@127.0.0.1:{redis_server.port}/0", "refused the password"),
+        ("--broker", f"redis://me:{secret}@127.0.0.1:{redis_server.port}/0", "refused the password"),
         ("--broker", f"redis://:{secret}@127.0.0.1:port", "cannot be read"),
         ("--broker", f"amqp://me:{secret}@127.0.0.1:{closed_port}", "cannot be read"),
         ("--graph", f"bolt://127.0.0.1:{closed_port}", "reach"),
