@@ -1,5 +1,6 @@
 """Where each text mentions which concept."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -16,6 +17,7 @@ from conceptatlas_ml.phrases.candidates import (
     span_positions,
 )
 from conceptatlas_ml.phrases.coreference import with_lemmas_and_pronouns
+from conceptatlas_ml.phrases.language import is_function_word_anywhere
 from conceptatlas_ml.phrases.lexicon import IS_TERM, KnownPhrases, Lexicon
 from conceptatlas_ml.phrases.naming import concept_id
 from conceptatlas_ml.phrases.stream import Matches, WordStream
@@ -63,11 +65,23 @@ def find_mentions(
                 _table(stream, words, texts, lexicon, kind, nested=False)
                 for kind, words in _others(stream, phrases)
             ]
-    mentions = pa.concat_tables(tables)
+    mentions = _without_foreign_function_words(pa.concat_tables(tables), parses)
     if "pronouns" in parses.column_names:
         mentions = with_lemmas_and_pronouns(mentions, parses)
     order = [("row", "ascending"), ("start", "ascending"), ("nested", "ascending"), ("end", "descending")]
     return mentions.sort_by(order)
+
+
+def _without_foreign_function_words(mentions: pa.Table, parses: pa.Table) -> pa.Table:
+    """French "de l'" can match a term of the lexicon, from a stray French line in an English paper."""
+    is_foreign = parses["language"].to_numpy(zero_copy_only=False) != "en"
+    suspects = np.flatnonzero(is_foreign[mentions["row"].to_numpy()])
+    kept = np.ones(len(mentions), np.bool_)
+    kept[suspects] = [
+        spelling.isupper() or not all(map(is_function_word_anywhere, re.findall(r"\w+", spelling)))
+        for spelling in mentions["spelling"].take(suspects).to_pylist()
+    ]
+    return mentions.filter(kept)
 
 
 def _phrases_and_nested_terms(stream: WordStream, known: KnownPhrases) -> tuple[Matches, Matches]:
