@@ -36,6 +36,7 @@ def dialect_warnings(query: QueryText) -> list[str]:
         _repeated_edges,
         _edge_filters,
         _aggregates_after_sorting,
+        _matches_after_sorting,
     ):
         for index, message in find(query):
             first_places.setdefault(message, query.at(index).start)
@@ -154,3 +155,17 @@ def _aggregates_after_sorting(query: QueryText) -> Iterator[Finding]:
                         "rows. A grouping key prevents that: RETURN 1 AS one, collect(x)."
                     ),
                 )
+
+
+def _matches_after_sorting(query: QueryText) -> Iterator[Finding]:
+    """Ladybug 0.22 can match from other nodes than those that `WITH n ORDER BY n.x LIMIT k` keeps."""
+    clauses = _clauses(query)
+    for order, limit, after in zip(clauses, clauses[1:], clauses[2:], strict=False):
+        words = [query.at(clause.start).code for clause in (order, limit, after)]
+        by_property = any(query.at(index).code == "." for index in order)
+        if words[:2] == ["ORDER", "LIMIT"] and words[2] in ("MATCH", "OPTIONAL") and by_property:
+            yield (
+                order.start,
+                "The embedded graph may go on from the wrong nodes after this ORDER BY and LIMIT. Sort values, "
+                "and find the node again: WITH n.id AS id, n.x AS x ORDER BY x LIMIT 5 MATCH (n:Label {id: id}).",
+            )

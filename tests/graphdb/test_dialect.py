@@ -97,6 +97,17 @@ def test_a_form_that_means_the_same_gets_none(query, embedded):
     assert embedded.cypher(query).warnings == []
 
 
+def test_a_match_from_sorted_nodes_gets_a_warning_and_one_from_sorted_ids_does_not(embedded, served):
+    onward = "-[:DEPENDS_ON]->(b) RETURN b.id ORDER BY b.id"
+    by_nodes = f"MATCH (c:Concept) WITH c ORDER BY c.id LIMIT 3 MATCH (c){onward}"
+    by_ids = f"MATCH (c:Concept) WITH c.id AS id ORDER BY id LIMIT 3 MATCH (c:Concept {{id: id}}){onward}"
+    [warning] = embedded.cypher(by_nodes).warnings
+    assert "wrong nodes" in warning
+    mended = embedded.cypher(by_ids)
+    assert (last_column(mended), mended.warnings) == (last_column(served.cypher(by_nodes)), [])
+    assert mended.rows
+
+
 def test_a_filter_on_an_edge_inside_a_long_pattern_gets_a_warning_and_a_spelling_that_is_right(
     example_snapshot,
 ):
