@@ -46,7 +46,8 @@ def parse_with_corenlp(texts: Sequence[str], annotate: Annotate) -> pa.Table:
     rows = np.arange(len(texts))
     rows[english] = len(texts) + np.arange(len(english))
     parses = pa.concat_tables([default, parsed]).take(rows)
-    extras = [{"lemmas": [], "pronouns": []}] * len(texts) + list(map(_extra_columns, analyses))
+    no_extras: dict[str, Any] = {"lemmas": [], "pronouns": []}
+    extras = [no_extras] * len(texts) + list(map(_extra_columns, analyses))
     added = pa.Table.from_pylist(extras, EXTRA_SCHEMA).take(rows)
     for name in EXTRA_SCHEMA.names:
         parses = parses.append_column(name, added[name])
