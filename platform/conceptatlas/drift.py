@@ -3,6 +3,7 @@
 import pyarrow.compute as pc
 
 from conceptatlas.store.generation import Generation, Shard
+from conceptatlas_ml.phrases.naming import IS_TERM
 
 MOST_CHANGE = 0.25
 # So many papers on subjects that no topic covers deserve topics of their own, however large the atlas.
@@ -31,6 +32,6 @@ def drift_advice(generation: Generation, new_shards: int) -> str | None:
 
 def _familiar_share(generation: Generation, shard: Shard) -> float:
     mentions = shard.artifacts["mentions"].table("mentions", ["concept", "termhood"])
-    terms = mentions.filter(pc.field("termhood") >= 0.5)["concept"]
+    terms = mentions.filter(pc.field("termhood") >= IS_TERM)["concept"]
     known = generation.artifacts["topic_model"].table("phrases")["id"].combine_chunks()
     return float(pc.mean(pc.is_in(terms, value_set=known)).as_py() or 0)

@@ -8,7 +8,7 @@ import numpy as np
 
 from conceptatlas.corpus import Corpus
 from conceptatlas.errors import NotFoundError
-from conceptatlas_ml.phrases.naming import concept_id
+from conceptatlas_ml.phrases.naming import IS_TERM, concept_id
 
 SUGGESTIONS = 5
 # Near matches come from the most used concepts: that is quick, and rare phrases make poor advice.
@@ -32,7 +32,7 @@ class Names:
                 return row
         start, _, last = bare.rpartition(" ")
         head = self._exactly(last) if start else None
-        if head is not None and self._corpus.array("concepts", "termhood")[head] < 0.5:
+        if head is not None and self._corpus.array("concepts", "termhood")[head] < IS_TERM:
             stem = self._exactly(start)
             if stem is not None and self._corpus.array("concepts", "listed")[stem]:
                 return stem

@@ -13,7 +13,7 @@ from conceptatlas_ml.phrases.acronyms import Acronyms
 from conceptatlas_ml.phrases.background import KeyedTable, Values, shipped_background
 from conceptatlas_ml.phrases.folding import fold_empty_heads
 from conceptatlas_ml.phrases.keys import KeyIndex, keys_of
-from conceptatlas_ml.phrases.naming import concept_id
+from conceptatlas_ml.phrases.naming import IS_TERM, concept_id
 from conceptatlas_ml.phrases.survey import Survey, survey_corpus
 from conceptatlas_ml.phrases.tokens import Mask
 
@@ -32,7 +32,6 @@ TERM_SCHEMA = pa.schema(
 )
 # Phrases that stand for another term: "BERT model", and the long form of BERT.
 REDIRECT_SCHEMA = pa.schema({"id": pa.string(), "target": pa.string(), "drops_head": pa.bool_()})
-IS_TERM = 0.5
 # The least termhood at which a word, or a longer phrase, counts as used inside another phrase.
 _NESTED_WORD = 0.3
 _NESTED_PHRASE = 0.2

@@ -9,6 +9,9 @@ from itertools import pairwise
 
 from conceptatlas_ml.phrases.inflection import american, singular
 
+# The termhood from which a phrase names a concept. It stands here so that questions need not load the lexicon.
+IS_TERM = 0.5
+
 # Bound prefixes, which people write closed, with a hyphen or with a space.
 _PREFIXES = frozenset({"anti", "bi", "co", "de", "hyper", "inter", "intra", "multi", "non", "pre", "re"})
 _PREFIXES |= {"semi", "sub", "tri", "un", "uni"}

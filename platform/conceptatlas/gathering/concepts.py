@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from conceptatlas.gathering.concept_edits import ConceptEdits, resolve_edits
 from conceptatlas.gathering.concept_names import name_concepts
 from conceptatlas.gathering.rows import first_of_each, with_places
+from conceptatlas_ml.phrases.naming import IS_TERM
 
-LEAST_TERMHOOD = 0.5
 Numbers = NDArray[np.int64]
 
 
@@ -60,7 +60,7 @@ def gather_concepts(
         "uses": in_texts[kept],
         "first_year": pa.array(first_year[kept], mask=np.isnan(first_year[kept])),
         "termhood": termhood[kept],
-        "listed": (in_maps[kept] > 0) | (termhood[kept] >= LEAST_TERMHOOD),
+        "listed": (in_maps[kept] > 0) | (termhood[kept] >= IS_TERM),
     }
     links = _numbered(links, source=row_of[sources], target=row_of[targets])
     if edits.merged:

@@ -9,10 +9,10 @@ from conceptatlas.errors import InputError
 from conceptatlas.pipeline.task import Inputs, Settings
 from conceptatlas.stages.phrase_counts import MENTION_COLUMNS, is_english, phrase_counts
 from conceptatlas.store.artifact import Artifact, Outputs
+from conceptatlas_ml.phrases.naming import IS_TERM
 from conceptatlas_ml.topics.bags import capped
 from conceptatlas_ml.topics.lda import fit_topics, topics_for
 
-LEAST_TERMHOOD = 0.5
 # Fewer shared terms than this for each topic, and every phrase has to help.
 TERMS_PER_TOPIC = 8
 
@@ -65,7 +65,7 @@ def _vocabulary(shards: list[tuple[Artifact, Artifact]], documents: int, topics:
     )
     least_documents = 2 if documents < 3_000 else round(documents**0.5 / 50) + 2
     shared = totals["row_count_distinct_sum"].to_numpy() >= least_documents
-    terms = totals["termhood_max_max"].to_numpy() >= LEAST_TERMHOOD
+    terms = totals["termhood_max_max"].to_numpy() >= IS_TERM
     chosen = shared & terms
     if chosen.sum() < TERMS_PER_TOPIC * topics:
         chosen = terms if terms.any() else np.ones(len(terms), dtype=bool)
