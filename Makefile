@@ -11,8 +11,9 @@ install: .venv/installed
 demo: .venv/installed
 	$(BIN)/conceptatlas demo
 
+# The order of sets is the same in every run. The tests' own processes get another: see tests/conftest.py.
 test: .venv/installed-dev
-	$(BIN)/pytest $(ARGS)
+	PYTHONHASHSEED=0 $(BIN)/pytest $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

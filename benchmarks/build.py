@@ -21,7 +21,7 @@ from pathlib import Path
 from benchmarks.processes import Measured, machine, measure
 from conceptatlas import Atlas
 from conceptatlas.readers.sources import read_sources
-from scripts.neo4j_server import free_port
+from scripts.ports import free_port
 from scripts.stack import Stack
 
 SUBJECTS = (

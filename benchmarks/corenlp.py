@@ -20,6 +20,7 @@ import pyarrow.compute as pc
 
 from benchmarks.intervals import mean_interval, paired_interval
 from benchmarks.keyphrases import f1_at_10
+from benchmarks.processes import processor_seconds
 from conceptatlas.corenlp.parsers import parse_with, shared_server
 from conceptatlas.documents import running_text
 from conceptatlas_ml.maps.initial_graph import read_candidates
@@ -44,7 +45,7 @@ class Run:
 
 def cpu_seconds() -> float:
     """Of this process and its server."""
-    return time.process_time() + sum(sum(child.cpu_times()[:2]) for child in psutil.Process().children())
+    return time.process_time() + processor_seconds(psutil.Process().children())
 
 
 def run(parser: str, texts: Sequence[str]) -> Run:

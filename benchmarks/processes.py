@@ -6,7 +6,7 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -48,6 +48,15 @@ def measure(*arguments: str | Path, environment: Mapping[str, str] | None = None
     if process.returncode:
         sys.exit(f"conceptatlas {arguments[0]} failed:\n{stderr[-3000:]}")
     return Measured(time.perf_counter() - started, max(sizes) / 1e9, stdout, stderr)
+
+
+def processor_seconds(processes: Iterable[psutil.Process]) -> float:
+    """Of those that are still there."""
+    total = 0.0
+    for process in processes:
+        with suppress(psutil.Error):
+            total += sum(process.cpu_times()[:2])
+    return total
 
 
 def machine() -> str:

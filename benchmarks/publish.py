@@ -20,13 +20,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from benchmarks.cypher import report
+from benchmarks.processes import processor_seconds
 from conceptatlas.store.folder import AtlasFolder
 from conceptatlas_graphdb.embedded import EmbeddedGraph, write_embedded
 from conceptatlas_graphdb.neo4j_graph import Neo4jGraph
 from conceptatlas_graphdb.publish import publish
 from conceptatlas_graphdb.schema import EDGE_TABLES
 from conceptatlas_graphdb.tables import GraphTables
-from scripts.neo4j_server import Neo4jServer, free_port
+from scripts.neo4j_server import Neo4jServer
+from scripts.ports import free_port
 
 ADDED_PAPERS = 100
 # New papers also shift counts and weights elsewhere. This many rows of each stand in for that.
@@ -53,7 +55,7 @@ def before_adding(tables: GraphTables) -> GraphTables:
 
 def measure(name: str, work: Callable[[], int | None]) -> None:
     def clocks() -> np.ndarray:
-        server = sum(sum(child.cpu_times()[:2]) for child in psutil.Process().children())
+        server = processor_seconds(psutil.Process().children())
         return np.array([time.perf_counter(), time.process_time(), server])
 
     started = clocks()

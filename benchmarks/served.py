@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 import psutil
 
-from benchmarks.processes import COMMAND
+from benchmarks.processes import COMMAND, processor_seconds
 
 
 class Request(NamedTuple):
@@ -57,7 +57,7 @@ class Server:
     port: int
 
     def processor_seconds(self) -> float:
-        return sum(sum(each.cpu_times()[:2]) for each in self._family())
+        return processor_seconds(self._family())
 
     def megabytes(self) -> float:
         """Resident memory, summed over the server's processes."""

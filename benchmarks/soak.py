@@ -31,7 +31,7 @@ from conceptatlas.snapshot import Snapshots
 from conceptatlas_graphdb.difference import difference
 from conceptatlas_graphdb.neo4j_tables import read_tables
 from conceptatlas_graphdb.tables import conform
-from scripts.neo4j_server import free_port
+from scripts.ports import free_port
 from scripts.stack import Stack
 
 # Neo4j is rarely picked only because it takes long to start.
@@ -51,10 +51,10 @@ def kill(victim: str, command: subprocess.Popen[bytes], stack: Stack, draw: rand
         stack.end(name)
         stack.start_workers()
     elif victim == "task process":
-        while not worker.children():
+        while not (children := worker.children()):
             time.sleep(0.1)
         with contextlib.suppress(psutil.NoSuchProcess):
-            worker.children()[0].send_signal(signal.SIGKILL)
+            children[0].send_signal(signal.SIGKILL)
     elif victim == "Redis":
         stack.end("redis")
         stack.start_redis()

@@ -11,7 +11,7 @@ import argparse
 import os
 import secrets
 import shutil
-import socket
+import signal
 import subprocess
 import sys
 import tempfile
@@ -23,10 +23,13 @@ from pathlib import Path
 import psutil
 from filelock import FileLock
 
+from scripts.ports import is_listened_on
+
 VERSION = "5.26.12"
 USERNAME = "neo4j"
 _MAIN_CLASS = "org.neo4j.server.CommunityEntryPoint"
 _START_SECONDS = 300
+_STOP_SECONDS = 60
 _SHORTEST_PASSWORD = 8
 
 _POM = f"""\
@@ -127,7 +130,7 @@ class Neo4jServer:
         """Return once the server answers. The data of an earlier run is kept."""
         if self._process() is not None:
             return
-        if self._listening():
+        if is_listened_on(self.port):
             raise ServerError(f"Port {self.port} is in use. Choose another with --port.")
         self._configure()
         self._set_password(password)
@@ -143,29 +146,29 @@ class Neo4jServer:
             )
         (self.home / "pid").write_text(str(self._child.pid))
         deadline = time.monotonic() + _START_SECONDS
-        while not self._listening():
+        while not is_listened_on(self.port):
             if self._child.poll() is not None or time.monotonic() > deadline:
                 self.kill()
                 raise ServerError(f"Neo4j did not start:\n{log_path.read_text(errors='replace')[-2000:]}")
             time.sleep(0.1)
 
     def stop(self) -> None:
-        if (process := self._process()) is not None:
-            process.terminate()
-            self._await_exit(seconds=60)
+        self._end(signal.SIGTERM)
         self.kill()
 
     def kill(self) -> None:
         """End the server at once, as a crash would."""
-        if (process := self._process()) is not None:
-            process.kill()
-            self._await_exit(seconds=60)
+        self._end(signal.SIGKILL)
         if self._child is not None:
+            self._child.kill()
             self._child.wait()
         (self.home / "pid").unlink(missing_ok=True)
 
-    def _await_exit(self, seconds: float) -> None:
-        deadline = time.monotonic() + seconds
+    def _end(self, how: signal.Signals) -> None:
+        if (process := self._process()) is not None:
+            with suppress(psutil.NoSuchProcess):
+                process.send_signal(how)
+        deadline = time.monotonic() + _STOP_SECONDS
         while self._process() is not None and time.monotonic() < deadline:
             time.sleep(0.05)
 
@@ -176,10 +179,6 @@ class Neo4jServer:
             if f"--home-dir={self.home}" in process.cmdline():
                 return process
         return None
-
-    def _listening(self) -> bool:
-        with socket.socket() as probe:
-            return probe.connect_ex(("127.0.0.1", self.port)) == 0
 
     def _configure(self) -> None:
         self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -219,12 +218,6 @@ class Neo4jServer:
             "-cp",
             str(fetch_jars() / "*"),
         ]
-
-
-def free_port() -> int:
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return int(probe.getsockname()[1])
 
 
 def main() -> None:

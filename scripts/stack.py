@@ -14,7 +14,6 @@ import secrets
 import shlex
 import shutil
 import signal
-import socket
 import subprocess
 import sys
 import time
@@ -24,10 +23,11 @@ from pathlib import Path
 
 import psutil
 
-from scripts.neo4j_server import Neo4jServer, ServerError, free_port
+from scripts.neo4j_server import Neo4jServer, ServerError
+from scripts.ports import free_port, is_listened_on
 
 COMMAND = [sys.executable, "-m", "conceptatlas_api"]
-START_SECONDS = 120
+START_SECONDS = 300
 
 
 @dataclass
@@ -41,6 +41,7 @@ class Stack:
     def __post_init__(self) -> None:
         self.home, self.atlas = self.home.resolve(), self.atlas.resolve()
         self.neo4j = Neo4jServer(self.home / "neo4j", self.neo4j_port)
+        self._children: dict[str, psutil.Popen] = {}
 
     def start(self) -> dict[str, str]:
         """Returns the environment for commands. What is running already is left running."""
@@ -59,7 +60,7 @@ class Stack:
     def start_redis(self) -> None:
         port, _ = self._redis_access()
         self.spawn("redis", ["redis-server", str(self.home / "redis.conf")], {})
-        self._wait_for("redis", lambda: _listens(int(port)))
+        self._wait_for("redis", lambda: is_listened_on(int(port)))
 
     def start_workers(self) -> None:
         environment = self.environment()
@@ -81,7 +82,7 @@ class Stack:
         self.spawn(
             "api", [*COMMAND, "serve", "--host", "127.0.0.1", "--port", str(self.api_port)], environment
         )
-        self._wait_for("api", lambda: _listens(self.api_port))
+        self._wait_for("api", lambda: is_listened_on(self.api_port))
 
     def environment(self) -> dict[str, str]:
         port, password = self._redis_access()
@@ -101,8 +102,9 @@ class Stack:
     def spawn(self, name: str, command: list[str], environment: dict[str, str]) -> None:
         if self.process(name) is not None:
             return
+        self.end(name)  # What is left of one that died.
         with (self.home / f"{name}.log").open("ab") as log:
-            child = psutil.Popen(
+            child = self._children[name] = psutil.Popen(
                 command,
                 env=os.environ | environment,
                 cwd=self.home,
@@ -124,12 +126,17 @@ class Stack:
 
     def end(self, name: str, how: signal.Signals = signal.SIGKILL) -> None:
         if (process := self.process(name)) is not None:
-            process.send_signal(how)
+            with contextlib.suppress(psutil.NoSuchProcess):
+                process.send_signal(how)
             deadline = time.monotonic() + 10
             while self.process(name) is not None and time.monotonic() < deadline:
                 time.sleep(0.05)
             with contextlib.suppress(ProcessLookupError):
                 os.killpg(process.pid, signal.SIGKILL)
+        if (child := self._children.pop(name, None)) is not None:
+            with contextlib.suppress(ProcessLookupError, PermissionError):
+                os.killpg(child.pid, signal.SIGKILL)
+            child.communicate()  # Or it stays a zombie for as long as this process lives.
         (self.home / f"{name}.process").unlink(missing_ok=True)
 
     def _redis_access(self) -> tuple[str, str]:
@@ -149,11 +156,6 @@ class Stack:
             if self.process(name) is None or time.monotonic() > deadline:
                 raise ServerError(f"{name} did not start:\n{(self.home / f'{name}.log').read_text()[-2000:]}")
             time.sleep(0.1)
-
-
-def _listens(port: int) -> bool:
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 def main() -> None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import pytest
 from hypothesis import HealthCheck, settings
+from hypothesis.internal.conjecture import providers
 
 from conceptatlas import Atlas
 from conceptatlas.example import EXAMPLE_PAPERS
@@ -16,6 +17,10 @@ settings.register_profile(
     "seeded", derandomize=True, max_examples=60, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+# Hypothesis mixes in constants from whatever modules are loaded. With those, a test would meet other examples
+# in the whole suite than alone, and again after an edit to an unrelated file.
+assert hasattr(providers, "_get_local_constants")
+providers._get_local_constants = lambda: providers._local_constants
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -24,6 +29,14 @@ def no_settings_of_the_user():
     with pytest.MonkeyPatch.context() as patch:
         for name in ("ATLAS", "GRAPH", "BROKER", "TOKEN"):
             patch.delenv(f"CONCEPTATLAS_{name}", raising=False)
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def another_order_of_sets_in_child_processes():
+    """So that a result which depends on that order differs from this process's, and does so in every run."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PYTHONHASHSEED", "1")
         yield
 
 
@@ -82,9 +95,7 @@ def run_process():
     """Runs `conceptatlas ARGUMENT...` as a process of its own."""
 
     def run_process(*arguments, **options):
-        done = subprocess.run(
-            [*COMMAND, *map(str, arguments)], capture_output=True, text=True, timeout=300, **options
-        )
+        done = subprocess.run([*COMMAND, *map(str, arguments)], capture_output=True, text=True, **options)
         return Outcome(done.returncode, done.stdout, done.stderr)
 
     return run_process

@@ -11,7 +11,9 @@ import time
 
 import pytest
 
-from scripts.neo4j_server import Neo4jServer, free_port, missing_programs
+from scripts.neo4j_server import Neo4jServer, missing_programs
+from scripts.ports import free_port
+from tests.processes import PATIENCE_SECONDS
 
 
 def require(service, missing):
@@ -78,7 +80,7 @@ class RedisServer:
             return
         command = ["redis-server", "--bind", "127.0.0.1", "--port", str(self.port), "--save", ""]
         self._process = subprocess.Popen([*command, "--logfile", "redis.log"], cwd=self.home)
-        deadline = time.monotonic() + 60
+        deadline = time.monotonic() + PATIENCE_SECONDS
         while self._process.poll() is None and time.monotonic() < deadline:
             try:
                 with self.client() as client:

@@ -7,6 +7,7 @@ lease to wait for, and a transaction whose commit was never acknowledged is not 
 
 import uuid
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any
 
 import neo4j
@@ -71,6 +72,7 @@ def publish(
                 progress(written, total)
         publisher.commit([], finish=True)
     except Neo4jError as error:
+        publisher.refuse_if_taken_over()  # A read fails when another publisher deletes what it is reading.
         raise GraphUnavailableError(
             f"Neo4j at {graph.address} stopped the publish: {error.message}\nMend that, and publish again."
         ) from None
@@ -123,6 +125,7 @@ class _Publisher:
         self._generation = generation
         self._token = uuid.uuid4().hex
         self._step = 0
+        self._has_claimed = False
 
     def refuse_another_atlas(self, marker: Marker) -> None:
         if marker.atlas_id != self._atlas_id:
@@ -168,7 +171,13 @@ class _Publisher:
             return before
 
         marker: Marker = self._write(work)
+        self._has_claimed = True
         return marker
+
+    def refuse_if_taken_over(self) -> None:
+        with suppress(Neo4jError):
+            if self._has_claimed and self._read(f"{MATCH_MARKER} RETURN m.publisher") != [[self._token]]:
+                raise self._taken_over() from None
 
     def holds_as_much_as(self, tables: GraphTables) -> bool:
         """False if a user has deleted some of the atlas. Neo4j keeps these counts, so they cost nothing."""
@@ -187,9 +196,7 @@ class _Publisher:
         def work(transaction: neo4j.Transaction) -> None:
             token, step = transaction.run(_STEP).single() or (None, None)
             if token != self._token:
-                raise GraphConflictError(
-                    f"Another publish to {self._connection.address} has taken over from this one."
-                )
+                raise self._taken_over()
             if step == self._step:
                 return
             # Internal ids hold only within a transaction.
@@ -212,6 +219,11 @@ class _Publisher:
                 f"Some of the atlas's nodes or edges were deleted from Neo4j at {self._connection.address}. "
                 "Publish again to restore them."
             )
+
+    def _taken_over(self) -> GraphConflictError:
+        return GraphConflictError(
+            f"Another publish to {self._connection.address} has taken over from this one."
+        )
 
     def _count(self, pattern: str) -> int:
         return int(self._read(f"MATCH {pattern} RETURN count(*)")[0][0])

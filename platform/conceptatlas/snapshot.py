@@ -56,6 +56,13 @@ class Snapshot:
         loaded: Loaded = self._loaded[loader]
         return loaded
 
+    def close(self) -> None:
+        """Lets go of the graph's file and its query processes now, and not when memory is next collected."""
+        with self._loading:
+            graph = self._loaded.pop(Snapshot._open_graph, None)
+        if graph is not None:
+            graph.close()
+
     def _open_graph(self) -> Graph:
         return self._access.open(self.folder, self.generation)
 
@@ -79,5 +86,8 @@ class Snapshots:
             return self._newest
 
     def close(self) -> None:
-        self._newest = None
+        with self._switching:
+            newest, self._newest = self._newest, None
+        if newest is not None:
+            newest.close()
         self._access.close()

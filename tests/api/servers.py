@@ -5,29 +5,19 @@ import json
 import os
 import re
 import subprocess
-import sys
 import tempfile
-import time
-import urllib.error
-import urllib.request
 from dataclasses import dataclass
+from http.client import HTTPConnection
 from pathlib import Path
 
-_DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-
-
-def eventually(look, seconds=120):
-    """The first true value that `look` gives."""
-    deadline = time.monotonic() + seconds
-    while not (found := look()):
-        assert time.monotonic() < deadline, "It did not happen in time."
-        time.sleep(0.05)
-    return found
+from tests.corpora import COMMAND
+from tests.processes import PATIENCE_SECONDS, eventually
 
 
 @dataclass
 class Server:
     process: subprocess.Popen
+    atlas: Path
     log: Path
     address: str = ""
 
@@ -35,14 +25,18 @@ class Server:
         """The status and the answer. A dict is posted as JSON, and any other body as it is."""
         data = json.dumps(body).encode() if isinstance(body, dict) else body
         headers = {"Content-Type": "application/json"} | (headers or {})
-        request = urllib.request.Request(f"{self.address}/api/v1{path}", data, headers, method=method)
-        try:
-            response = _DIRECT.open(request, timeout=120)
-        except urllib.error.HTTPError as refusal:
-            response = refusal
-        with response:
+        method = method or ("GET" if body is None else "POST")
+        connection = HTTPConnection(
+            self.address.removeprefix("http://").rstrip("/"), timeout=PATIENCE_SECONDS
+        )
+        with contextlib.closing(connection):
+            connection.connect()
+            # The server may refuse a request and hang up before the last of it is sent.
+            with contextlib.suppress(BrokenPipeError, ConnectionResetError):
+                connection.request(method, f"/api/v1{path}", data, headers)
+            response = connection.getresponse()
             text = response.read().decode()
-            return response.status, json.loads(text) if "json" in response.headers["Content-Type"] else text
+        return response.status, json.loads(text) if "json" in response.headers["Content-Type"] else text
 
     def get(self, path):
         status, answer = self.ask(path)
@@ -52,22 +46,12 @@ class Server:
 
 @contextlib.contextmanager
 def serving(atlas, *flags, workers=1, environment=None):
-    command = [
-        sys.executable,
-        "-m",
-        "conceptatlas_api",
-        "serve",
-        "--atlas",
-        atlas,
-        "--port",
-        0,
-        "--workers",
-        workers,
-    ]
+    command = [*COMMAND, "serve", "--atlas", atlas, "--port", 0, "--workers", workers]
+    command += ["--cypher-timeout", PATIENCE_SECONDS]  # A later flag wins.
     with tempfile.NamedTemporaryFile() as log:
         arguments = [str(word) for word in (*command, *flags)]
         process = subprocess.Popen(arguments, stderr=log, env=os.environ | (environment or {}))
-        server = Server(process, Path(log.name))
+        server = Server(process, Path(atlas), Path(log.name))
 
         def announced():
             assert process.poll() is None, server.log.read_text()
@@ -78,7 +62,7 @@ def serving(atlas, *flags, workers=1, environment=None):
             yield server
         finally:
             process.terminate()
-            process.wait(60)
+            process.wait(PATIENCE_SECONDS)
 
 
 @contextlib.contextmanager

@@ -8,7 +8,9 @@ import pytest
 
 from conceptatlas_graphdb.embedded import EmbeddedGraph, write_embedded
 from conceptatlas_graphdb.errors import GraphFileError, QueryRefusedError
+from conceptatlas_graphdb.graph import Limits
 from tests.graphdb.sample import sample_tables
+from tests.processes import PATIENCE_SECONDS
 
 
 def test_a_graph_with_no_rows_answers_in_a_folder_of_any_name(tmp_path):
@@ -16,7 +18,7 @@ def test_a_graph_with_no_rows_answers_in_a_folder_of_any_name(tmp_path):
     write_embedded(path, {})
     with closing(EmbeddedGraph(path)) as graph:
         assert {row["count"] for row in graph.run("node_counts") + graph.run("edge_counts")} == {0}
-        assert graph.guarded("MATCH (n) RETURN n").rows == []
+        assert graph.guarded("MATCH (n) RETURN n", limits=Limits(seconds=PATIENCE_SECONDS)).rows == []
     assert list(path.parent.iterdir()) == [path]
 
 

@@ -12,6 +12,7 @@ from conceptatlas_graphdb.publish import publish
 from conceptatlas_graphdb.queries import catalogue_names, catalogue_query
 from conceptatlas_graphdb.reference import PAGES, refreshed
 from conceptatlas_graphdb.schema import NODES
+from tests.processes import PATIENCE_SECONDS
 
 DOCS = Path(__file__).parents[2] / "docs"
 each_example = pytest.mark.parametrize("example", examples(), ids=lambda example: example.name)
@@ -32,7 +33,9 @@ def test_the_page_has_at_least_ten_examples_and_no_untested_one():
 
 @each_example
 def test_an_example_passes_the_guard_and_has_the_same_rows_on_both_back_ends(example, embedded, served):
-    ours, theirs = (graph.guarded(example.query, limits=Limits(seconds=60)) for graph in (embedded, served))
+    ours, theirs = (
+        graph.guarded(example.query, limits=Limits(seconds=PATIENCE_SECONDS)) for graph in (embedded, served)
+    )
     assert ours.rows
     assert ours.warnings == theirs.warnings == []
     assert comparable(example, ours.rows) == comparable(example, theirs.rows)

@@ -1,19 +1,21 @@
 """Cypher from strangers. Every file and address here is one that the test made."""
 
+import os
+import shutil
 import socket
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import neo4j
-import psutil
 import pytest
 
 from conceptatlas_graphdb.embedded import EmbeddedGraph
 from conceptatlas_graphdb.errors import QueryError, QueryLimitError, QueryRefusedError
 from conceptatlas_graphdb.graph import Limits
 from conceptatlas_graphdb.neo4j_guard import check_plan
+from tests.processes import PATIENCE_SECONDS, children_with
 
-PATIENT = Limits(seconds=60)
+PATIENT = Limits(seconds=PATIENCE_SECONDS)
 ENDLESS = "MATCH " + ", ".join(f"({name}:Document)" for name in "abcdefghijklmn")
 ENDLESS += " WHERE " + " + ".join(f"{name}.year" for name in "abcdefghijklmn") + " = 0 RETURN count(*)"
 
@@ -115,7 +117,7 @@ def test_an_endless_query_is_stopped_and_the_next_is_answered(graph):
 
 def test_rows_past_the_limit_are_cut_off(graph):
     query = "UNWIND range(1, $count) AS n RETURN n"
-    limits = Limits(seconds=60, rows=3)
+    limits = Limits(seconds=PATIENCE_SECONDS, rows=3)
     cut, whole = (graph.guarded(query, {"count": count}, limits) for count in (5000, 3))
     assert cut.rows == whole.rows == [{"n": 1}, {"n": 2}, {"n": 3}]
     assert (cut.truncated, whole.truncated) == (True, False)
@@ -123,19 +125,19 @@ def test_rows_past_the_limit_are_cut_off(graph):
 
 def test_neo4j_stops_making_rows_at_the_limit(served):
     query = "UNWIND range(1, 90000) AS a UNWIND range(1, 90000) AS b RETURN a, b"
-    assert served.guarded(query, limits=Limits(seconds=30, rows=3)).truncated
+    assert served.guarded(query, limits=Limits(seconds=PATIENCE_SECONDS, rows=3)).truncated
 
 
 def test_a_result_past_the_size_limit_is_refused(graph):
     with pytest.raises(QueryLimitError, match="larger than 1 MB"):
         query = "UNWIND range(1, 2000) AS n RETURN $text"
-        graph.guarded(query, {"text": "x" * 1000}, Limits(seconds=60, result_mb=1))
+        graph.guarded(query, {"text": "x" * 1000}, Limits(seconds=PATIENCE_SECONDS, result_mb=1))
 
 
 def test_a_query_that_needs_too_much_memory_is_stopped(graph):
     query = "UNWIND range(1, 90000) AS a UNWIND range(1, 90000) AS b RETURN size(collect([a, b, a, b, a, b]))"
     with pytest.raises(QueryLimitError, match="memory"):
-        graph.guarded(query, limits=Limits(seconds=60, memory_mb=256))
+        graph.guarded(query, limits=Limits(seconds=PATIENCE_SECONDS, memory_mb=256))
     assert_still_answers(graph)
 
 
@@ -144,7 +146,7 @@ def test_a_query_that_needs_too_much_memory_is_stopped(graph):
 )
 def test_one_huge_value_hits_the_embedded_memory_cap(query, embedded):
     with pytest.raises(QueryLimitError, match="memory"):
-        embedded.guarded(query, limits=Limits(seconds=60, memory_mb=256))
+        embedded.guarded(query, limits=Limits(seconds=PATIENCE_SECONDS, memory_mb=256))
     assert_still_answers(embedded)
 
 
@@ -178,13 +180,15 @@ def test_each_of_many_callers_gets_its_own_answer(graph):
         assert [result.rows[0]["n"] for result in results] == list(range(40))
 
 
-def test_the_child_is_used_again_replaced_when_it_dies_and_gone_after_close(sample_file):
-    others = set(psutil.Process().children())
-    with closing(EmbeddedGraph(sample_file)) as graph:
+def test_the_child_is_used_again_replaced_when_it_dies_and_gone_after_close(sample_file, tmp_path):
+    path = shutil.copy(sample_file, tmp_path)
+    with closing(EmbeddedGraph(path)) as graph:
         assert_still_answers(graph)
+        [first] = children_with(path)
         assert_still_answers(graph)
-        [child] = set(psutil.Process().children()) - others
-        child.kill()
-        child.wait()
+        assert children_with(path) == [first]
+        first.kill()
+        os.waitid(os.P_PID, first.pid, os.WEXITED | os.WNOWAIT)  # The reaping is left to the sandbox.
         assert_still_answers(graph)
-    assert set(psutil.Process().children()) <= others
+        [second] = children_with(path)
+    assert not first.is_running() and not second.is_running()  # A zombie would count as running.

@@ -205,6 +205,18 @@ def test_a_later_publisher_takes_over_from_an_earlier_one(database, tiny_batches
     assert not database.graph.marker().unfinished
 
 
+def test_a_read_that_a_later_publisher_broke_is_told_as_a_takeover(database, monkeypatch):
+    def broken_read(connection, patience):
+        monkeypatch.undo()
+        database.publish(next_generation())
+        connection.read("RETURN 1 / 0")
+
+    monkeypatch.setattr(publishing, "read_tables", broken_read)
+    with pytest.raises(GraphConflictError, match="taken over"):
+        database.publish(sample_rows())
+    assert database.contents() == expected(next_generation())
+
+
 def test_publishers_that_race_leave_one_generation_whole(database, tiny_batches):
     contenders = [sample_rows(), next_generation(), sample_rows()]
     for _ in range(3):

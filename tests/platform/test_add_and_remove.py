@@ -6,6 +6,7 @@ import pytest
 
 from conceptatlas import Atlas, InputError, NotFoundError
 from tests.corpora import assert_answers_whole, build, graph_of, invented_papers, write_papers
+from tests.processes import eventually
 
 AIRSHIP = {
     "id": "airship",
@@ -127,9 +128,12 @@ def test_readers_go_on_reading_while_papers_come_and_go(atlas, add):
 
     reader = threading.Thread(target=read)
     reader.start()
-    for number in range(3):
-        add(AIRSHIP | {"id": f"airship-{number}", "title": f"Hangar {number}"})
-    done.set()
-    reader.join()
+    try:
+        for number in range(3):
+            add(AIRSHIP | {"id": f"airship-{number}", "title": f"Hangar {number}"})
+            eventually(lambda: faults or atlas.info()["documents"] in seen)
+    finally:
+        done.set()
+        reader.join()
     assert not faults
-    assert {24, 25, 26} <= seen
+    assert {25, 26, 27} <= seen

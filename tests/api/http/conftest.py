@@ -5,7 +5,7 @@ from conceptatlas_api.http.app import create_app
 from conceptatlas_api.http.context import Context
 from conceptatlas_api.http.rates import RateLimiter
 from conceptatlas_api.http.settings import ServerSettings
-from tests.api.servers import eventually
+from tests.processes import PATIENCE_SECONDS, eventually
 
 
 class Client(FlaskClient):
@@ -26,7 +26,9 @@ def client_of():
     """The application in this process, with some settings of `serve`."""
 
     def client_of(atlas, **choices):
-        settings = ServerSettings(atlas.path, **{"rate_limit": 0} | choices)
+        settings = ServerSettings(
+            atlas.path, **{"rate_limit": 0, "cypher_seconds": PATIENCE_SECONDS} | choices
+        )
         app = create_app(Context(settings), RateLimiter(settings.rate))
         app.test_client_class = Client
         return app.test_client()

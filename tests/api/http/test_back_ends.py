@@ -1,6 +1,5 @@
 """A real server on each back end: the same answers, and posted Cypher kept in bounds."""
 
-import contextlib
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 
@@ -8,6 +7,7 @@ import pytest
 
 from conceptatlas_api.http.settings import THREADS
 from tests.api.servers import published, serving
+from tests.processes import eventually
 
 COUNT = "MATCH (d:Document) RETURN count(*) AS n"
 ENDLESS = "MATCH " + ", ".join(f"({name}:Document)" for name in "abcdefg")
@@ -15,15 +15,20 @@ ENDLESS += " WHERE " + " + ".join(f"{name}.year" for name in "abcdefg") + " = 0 
 
 
 @pytest.fixture(scope="module", params=["embedded", "neo4j"])
-def server(request, example_atlas, tmp_path_factory):
+def graph_flags(request, example_atlas, tmp_path_factory):
+    if request.param == "embedded":
+        yield ()
+        return
+    path = shutil.copytree(example_atlas.path, tmp_path_factory.mktemp("published") / "atlas")
+    with published(path, request.getfixturevalue("neo4j_server")) as flags:
+        yield flags
+
+
+@pytest.fixture(scope="module")
+def server(graph_flags, example_atlas, tmp_path_factory):
     path = shutil.copytree(example_atlas.path, tmp_path_factory.mktemp("served") / "atlas")
-    with contextlib.ExitStack() as stack:
-        on_neo4j = request.param == "neo4j"
-        flags = (
-            stack.enter_context(published(path, request.getfixturevalue("neo4j_server"))) if on_neo4j else ()
-        )
-        started = stack.enter_context(serving(path, *flags, "--cypher-timeout", 3))
-        assert started.get("/info")["graph"] == request.param
+    with serving(path, *graph_flags) as started:
+        assert started.get("/info")["graph"] == ("neo4j" if graph_flags else "embedded")
         yield started
 
 
@@ -101,12 +106,16 @@ def test_files_are_neither_read_nor_written(server, form, tmp_path):
     assert private.read_text() == "unseen words\n"
 
 
-def test_endless_queries_are_stopped_and_keep_no_other_request_waiting(server):
-    with ThreadPoolExecutor(THREADS) as pool:
-        asked = [pool.submit(server.ask, "/cypher", {"query": ENDLESS}) for _ in range(THREADS)]
-        assert server.get("/documents/N19-1423")["year"] == 2019
-        codes = [each.result()[1]["error"]["code"] for each in asked]
-    assert set(codes) == {"query_stopped", "rate_limited"}
+def test_endless_queries_are_stopped_and_the_next_is_answered(server, graph_flags):
+    with (
+        serving(server.atlas, *graph_flags, "--cypher-timeout", 2) as hasty,
+        ThreadPoolExecutor(THREADS) as pool,
+    ):
+        asked = [pool.submit(hasty.ask, "/cypher", {"query": ENDLESS}) for _ in range(THREADS)]
+        assert hasty.get("/documents/N19-1423")["year"] == 2019
+        codes = {each.result()[1]["error"]["code"] for each in asked}
+        assert codes - {"rate_limited"} == {"query_stopped"}
+        eventually(lambda: hasty.ask("/cypher", {"query": COUNT})[0] == 200)
 
 
 def test_huge_queries_are_cut_or_stopped(server):

@@ -1,14 +1,15 @@
 import io
 import json
+import os
+import signal
 import subprocess
-import sys
 from urllib.parse import quote
-
-import psutil
 
 from conceptatlas.jobs import queue
 from conceptatlas.store.folder import AtlasFolder
-from tests.api.servers import eventually
+from conceptatlas.workers.broker import WORKERS_KEY
+from tests.corpora import COMMAND
+from tests.processes import children_with, eventually
 
 ABSTRACT = "We apply a conditional random field to named entity recognition in the logs of zeppelins."
 
@@ -114,30 +115,21 @@ def test_jobs_wait_for_another_writer_and_a_killed_one_holds_nobody_up(client_of
         first, second, third = (upload(one, papers_file(name)) for name in "abc")
         assert (third.status_code, third.json["error"]["code"]) == (409, "busy")
         assert [job["state"] for job in other.json("/jobs")["items"]] == ["queued", "queued"]
-        folder = str(own_atlas.path / "jobs" / "1")
-        (process,) = [child for child in psutil.Process().children() if folder in child.cmdline()]
+        (process,) = eventually(lambda: children_with(own_atlas.path / "jobs" / "1"))
         process.kill()
         assert "ended before its work did" in other.ended(first)["error"]
     assert added(other.ended(second)) == ["b"]
+    eventually(lambda: not process.is_running())  # A zombie would still count as running.
 
 
 def test_with_a_broker_the_work_is_done_by_a_celery_worker(client_of, own_atlas, empty_redis, tmp_path):
     client = client_of(own_atlas, broker=empty_redis.address)
-    command = [
-        sys.executable,
-        "-m",
-        "conceptatlas_api",
-        "worker",
-        "--atlas",
-        own_atlas.path,
-        "--broker",
-        empty_redis.address,
-    ]
+    command = [*COMMAND, "worker", "--atlas", own_atlas.path, "--broker", empty_redis.address]
     log = tmp_path / "worker.log"
-    with log.open("w") as output, subprocess.Popen(command, stderr=output) as worker:
+    with log.open("w") as output, subprocess.Popen(command, stderr=output, process_group=0) as worker:
         try:
-            eventually(log.read_text)
+            eventually(lambda: empty_redis.client().exists(WORKERS_KEY))
             assert added(client.ended(upload(client, papers_file("a")))) == ["a"]
         finally:
-            worker.terminate()
+            os.killpg(worker.pid, signal.SIGKILL)
     assert "embedded_graph" in log.read_text()

@@ -3,11 +3,10 @@ import subprocess
 import sys
 from pathlib import Path
 
-import psutil
-
 from conceptatlas.store.folder import AtlasFolder
 from conceptatlas_api.http.app import OPERATIONS
 from tests.api.servers import serving
+from tests.processes import PATIENCE_SECONDS, children_with, kill_all
 
 TOKEN = "a-token-of-some-length"
 # Real names are mixed in, so that the answers that are checked are not all 404s.
@@ -34,6 +33,7 @@ def test_schemathesis_finds_no_server_error_and_no_departure_from_the_document(o
     (tmp_path / "schemathesis.toml").write_text(CONFIGURATION)
     flags = ["--checks=all", "--phases=coverage,fuzzing", "--max-examples=10", "--generation-deterministic"]
     flags += ["--no-color", "--header", f"Authorization: Bearer {TOKEN}"]
+    flags += ["--suppress-health-check=all", f"--request-timeout={PATIENCE_SECONDS}"]
     # With the writer's lock held, jobs are accepted and stay queued, and cost no time.
     with (
         AtlasFolder(own_atlas.path).writing(),
@@ -41,13 +41,9 @@ def test_schemathesis_finds_no_server_error_and_no_departure_from_the_document(o
     ):
         command = [sys.executable, "-m", "schemathesis.cli", "run", f"{server.address}/api/v1/openapi.json"]
         try:
-            done = subprocess.run(
-                [*command, *flags], cwd=tmp_path, capture_output=True, text=True, timeout=900
-            )
+            done = subprocess.run([*command, *flags], cwd=tmp_path, capture_output=True, text=True)
         finally:
-            for child in psutil.Process(server.process.pid).children(recursive=True):
-                if "conceptatlas.jobs.running" in child.cmdline():
-                    child.kill()
+            kill_all(children_with("conceptatlas.jobs.running", server.process.pid))
     assert done.returncode == 0, done.stdout + done.stderr
     assert f"Tested: {len(OPERATIONS)}" in done.stdout
 

@@ -1,12 +1,16 @@
 import io
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from conceptatlas import InputError
+from conceptatlas.browsing import console
 from conceptatlas_api.http.app import OPERATIONS
 from conceptatlas_api.http.operations import PATH_PART
 from conceptatlas_api.http.rates import BURST_SECONDS, RateLimiter
-from conceptatlas_api.http.settings import ServerSettings
+from conceptatlas_api.http.settings import CYPHER_THREADS, THREADS, ServerSettings
+from tests.processes import eventually
 
 TOKEN = "a-token-of-some-length"
 QUERY = {"query": "RETURN 1 AS n"}
@@ -138,6 +142,30 @@ def test_a_client_past_its_rate_is_told_when_to_come_back(client_of, example_atl
     assert [response.status_code for response in answers] == [200, 200, 200, 200, 429]
     assert answers[-1].headers["Retry-After"] == "1"
     assert client.get("/api/v1/health", environ_base={"REMOTE_ADDR": "192.0.2.7"}).status_code == 200
+
+
+def test_slow_queries_leave_threads_for_other_requests(client_of, example_atlas, monkeypatch):
+    client, running, released = client_of(example_atlas), [], threading.Event()
+
+    def slow(*_):
+        running.append(True)
+        released.wait()
+        return console.CypherResult([], [], False, [])
+
+    def post():
+        return client.application.test_client().post("/api/v1/cypher", json=QUERY)
+
+    monkeypatch.setattr(console, "guarded_cypher", slow)
+    with ThreadPoolExecutor(CYPHER_THREADS) as pool:
+        try:
+            asked = [pool.submit(post) for _ in range(CYPHER_THREADS)]
+            eventually(lambda: len(running) == CYPHER_THREADS)
+            assert code_of(post()) == "rate_limited"
+            assert client.json("/documents/N19-1423")["year"] == 2019
+        finally:
+            released.set()
+    assert CYPHER_THREADS < THREADS
+    assert {each.result().status_code for each in asked} == {post().status_code} == {200}
 
 
 def test_the_allowance_comes_back_at_the_stated_rate(monkeypatch):

@@ -6,7 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 
-from tests.api.servers import eventually, serving
+from tests.api.servers import serving
+from tests.processes import eventually
 
 
 @pytest.fixture(scope="module")
@@ -24,7 +25,7 @@ def test_metrics_count_the_requests_of_all_workers_and_outlive_one(server):
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(server.get, ["/topics"] * 40))
     worker = psutil.Process(server.process.pid).children()[0]
-    worker.terminate()
+    worker.kill()
     eventually(lambda: not worker.is_running())
     metrics = server.get("/metrics")
     assert 'conceptatlas_requests_total{method="GET",operation="list_topics",status="200"} 40.0' in metrics

@@ -5,12 +5,13 @@ import shutil
 import pytest
 
 from tests.api.servers import serving
+from tests.processes import PATIENCE_SECONDS
 from tests.services import require
 
 FLAGS = (
     "--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update"
 )
-PATIENCE_MS = 60_000
+PATIENCE_MS = 1000 * PATIENCE_SECONDS
 
 
 @pytest.fixture(scope="module")
@@ -56,6 +57,7 @@ def visit(browser):
         page.on("request", on_request)
         page.on("pageerror", lambda error: faults.append(str(error)))
         page.goto(path)
+        page.wait_for_selector("[aria-busy]", state="detached", strict=False)
         return page
 
     yield visit

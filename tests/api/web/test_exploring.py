@@ -3,8 +3,15 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
+from tests.processes import eventually
+
 BERT = "/papers/N19-1423"
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "color_scheme": "dark"}
+# For a text that shows only for a moment.
+NOTE_TEXTS = """element => {
+    window.texts = [];
+    new MutationObserver(() => texts.push(element.textContent)).observe(element, { childList: true });
+}"""
 
 
 def under(page, heading):
@@ -16,6 +23,8 @@ def test_the_keyboard_alone_leads_from_the_search_box_to_a_concept(visit, server
     expect(page.locator("h1")).to_be_visible()
     page.keyboard.press("/")
     page.keyboard.type("conditional rand")
+    # The suggestions for what was typed a moment earlier may come first.
+    expect(page.get_by_role("option").last).to_contain_text("“conditional rand”")
     expect(page.get_by_role("option").first).to_contain_text("conditional random field")
     page.keyboard.press("ArrowDown")
     page.keyboard.press("Enter")
@@ -29,9 +38,13 @@ def test_the_map_zooms_and_leads_to_a_topic(visit, server):
     territory = page.locator(f'.land a[href="/topics/{topic["id"]}"]')
     territory.hover()
     expect(page.locator(".map-card")).to_contain_text(topic["phrases"][1])
-    width = territory.locator("polygon").evaluate("shape => shape.getBoundingClientRect().width")
+
+    def width():
+        return territory.locator("polygon").evaluate("shape => shape.getBoundingClientRect().width")
+
+    before = width()
     page.get_by_role("button", name="Zoom in").click()
-    assert territory.locator("polygon").evaluate("shape => shape.getBoundingClientRect().width") > 1.5 * width
+    eventually(lambda: width() > 1.5 * before)
     page.locator(".zoomable").press("0")
     page.get_by_role("button", name="Age").click()
     expect(page.locator(".legend")).to_have_text(re.compile(r"\d{4}\d{4}"))
@@ -67,24 +80,26 @@ def test_a_search_is_paged_and_narrowed(visit, server):
 def test_ticking_a_known_step_replans_and_the_address_shares_the_list(visit, server):
     page = visit(server, "/reading-list", permissions=["clipboard-read", "clipboard-write"])
     page.get_by_label("Subject").fill("neural machine translation")
+    page.get_by_label("Subject").blur()  # Its suggestions could cover the button.
     page.get_by_role("button", name="Plan it").click()
     plan = server.get("/reading-list?q=neural+machine+translation")
     steps = page.locator(".step-diagram b")
     expect(steps).to_have_text([step["name"] for step in plan["steps"]])
     expect(page.locator(".step .title")).to_have_text([entry["title"] for entry in plan["entries"]])
-    assert page.locator(".step-diagram .arrows path").count() == sum(
-        len(each["needed_for"]) for each in plan["steps"]
-    )
+    arrows = sum(len(each["needed_for"]) for each in plan["steps"])
+    expect(page.locator(".step-diagram .arrows path")).to_have_count(arrows)
 
     known = plan["steps"][0]["name"]
     page.get_by_label(f"I know this: {known}", exact=True).press("Space")
     expect(page.locator(".ticked")).to_contain_text(known)
-    replanned = steps.all_text_contents()
+    replanned = eventually(steps.all_text_contents)
     assert known not in replanned
     expect(page.locator(".steps input:focus")).to_have_count(1)
 
-    page.get_by_role("button", name="Copy link").click()
-    expect(page.get_by_role("button", name="Copied")).to_be_visible()
+    copy = page.get_by_role("button", name="Copy link")
+    copy.evaluate(NOTE_TEXTS)
+    copy.click()
+    eventually(lambda: "Copied" in page.evaluate("texts"))
     shared = visit(server, page.evaluate("navigator.clipboard.readText()"))
     expect(shared.locator(".step-diagram b")).to_have_text(replanned)
     page.get_by_text("Export").click()
@@ -104,6 +119,7 @@ def test_a_concept_shows_its_evidence_and_leads_to_a_path(visit, server):
     expect(page.locator(".years .bar")).to_have_count(len(server.get("/concepts/NMT")["years"]))
     page.get_by_role("link", name="Path here").click()
     page.get_by_label("I know").fill(earlier["name"])
+    page.get_by_label("I know").blur()
     page.get_by_role("button", name="Find the path").click()
     expect(page.locator(".step-diagram b")).to_have_text([earlier["name"], "neural machine translation"])
 

@@ -3,6 +3,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
+from conceptatlas.store.folder import AtlasFolder
 from tests.api.servers import serving
 
 BIBTEX = """@article{zeppelin, title = {Parsing the Logs of Zeppelins}, author = {Ada Author}, year = 2020,
@@ -46,8 +47,9 @@ def test_a_dropped_file_becomes_a_paper_which_can_be_removed(visit, server):
     page = visit(server, "/add")
     page.get_by_label("Drop files").set_input_files({"name": "bad.pdf", "mimeType": "", "buffer": b"no"})
     expect(page.get_by_role("alert")).to_contain_text("bad.pdf: it is not a PDF")
-    page.evaluate(DROP, ["library.bib", BIBTEX])
-    expect(page.get_by_role("progressbar")).to_be_visible()
+    with AtlasFolder(server.atlas).writing():  # The job cannot end before its bar has been seen.
+        page.evaluate(DROP, ["library.bib", BIBTEX])
+        expect(page.get_by_role("progressbar")).to_be_visible()
     expect(page.get_by_role("status")).to_contain_text("Added 1 paper.")
     page.get_by_role("link", name="Parsing the Logs of Zeppelins").click()
     expect(page.locator('.node[aria-label="conditional random field"]')).to_be_visible()
@@ -71,6 +73,7 @@ def test_a_dependency_is_corrected_and_the_correction_undone(visit, server):
     page.get_by_text("Correct", exact=True).click()
     page.get_by_role("button", name="Add a prerequisite").click()
     page.get_by_role("combobox", name="Prerequisite").fill("no such idea")
+    page.get_by_role("combobox", name="Prerequisite").blur()  # Its suggestions could cover the button.
     page.get_by_role("button", name="Add it").click()
     expect(page.get_by_role("alert")).to_contain_text("no concept 'no such idea'")
     page.keyboard.press("Escape")

@@ -1,6 +1,5 @@
 import json
 import shutil
-import time
 import urllib.error
 import urllib.request
 
@@ -13,6 +12,7 @@ from conceptatlas.corenlp.parsers import SharedServer, parse_with, shared_server
 from conceptatlas.errors import ServiceError
 from conceptatlas_ml.phrases.lexicon import Lexicon
 from conceptatlas_ml.phrases.mentions import find_mentions
+from tests.processes import PATIENCE_SECONDS, eventually
 from tests.services import require
 
 TITLE = "Faster parsing"
@@ -55,7 +55,7 @@ def test_the_real_server_parses_for_an_atlas_on_loopback_and_ends_with_its_owner
         assert "resolved no pronouns" in caplog.text
 
         server.process.stdin.close()  # As the system does when the owner is killed.
-        assert server.process.wait(60) == 0
+        assert server.process.wait(PATIENCE_SECONDS) == 0
     finally:
         shared_server.close()
 
@@ -73,10 +73,7 @@ def test_an_idle_server_is_closed_and_the_next_passage_starts_another(monkeypatc
     monkeypatch.setattr("conceptatlas.corenlp.parsers.CoreNlpServer", Server)
     shared = SharedServer(idle_seconds=0.01)
     first = shared.annotate("a")["server"]
-    deadline = time.monotonic() + 30
-    while not first.closed and time.monotonic() < deadline:
-        time.sleep(0.01)
-    assert first.closed
+    eventually(lambda: first.closed)
     assert shared.annotate("b")["server"] is not first
 
 

@@ -1,7 +1,8 @@
 import subprocess
 
 from conceptatlas.exports.neo4j_import import ARGUMENTS, write_neo4j_import
-from scripts.neo4j_server import Neo4jServer, fetch_jars, free_port, missing_programs
+from scripts.neo4j_server import Neo4jServer, fetch_jars, missing_programs
+from scripts.ports import free_port
 from tests.services import require, write_neo4j
 
 

@@ -1,5 +1,6 @@
 """Real processes, really killed, on a disk that is really full."""
 
+import os
 import resource
 import shutil
 import signal
@@ -29,6 +30,19 @@ task.write_artifact = lambda root, place, outputs: write(
 )
 AtlasFolder._write_manifest = die
 Atlas.build(atlas, source)
+"""
+# Stops itself when it is about to fit topics.
+PAUSING_COMMAND = """
+import signal
+from conceptatlas_api.cli import main, progress
+
+pending = ["topic_model"]
+def report(self, stage, done, total):
+    if stage in pending:
+        pending.clear()
+        signal.raise_signal(signal.SIGSTOP)
+progress._Log.report = report
+main.main()
 """
 
 
@@ -63,17 +77,21 @@ def test_a_build_killed_in_each_stage_leaves_the_last_atlas_whole_and_then_resum
     assert not list(atlas.glob(".partial-*"))
 
 
-def started_build(atlas, source):
-    command = [*COMMAND, "build", source, "--atlas", atlas, "--workers", "2", "--no-text-vectors"]
-    process = psutil.Popen(command, stderr=subprocess.PIPE, text=True)
-    next(line for line in process.stderr if "Merging spellings" in line)
+def paused_build(atlas, source):
+    """The command, stopped in the middle of its work until it is resumed, and its workers."""
+    arguments = ["build", source, "--atlas", atlas, "--workers", "2", "--no-text-vectors"]
+    process = psutil.Popen(
+        [sys.executable, "-c", PAUSING_COMMAND, *arguments], stderr=subprocess.PIPE, text=True
+    )
+    change = os.waitid(os.P_PID, process.pid, os.WSTOPPED | os.WEXITED | os.WNOWAIT)
+    assert change.si_code == os.CLD_STOPPED, process.communicate()
     return process, process.children()
 
 
 def test_a_killed_first_build_says_how_to_go_on_and_leaves_no_worker_behind(scene, tmp_path):
-    process, workers = started_build(tmp_path / "atlas", scene[1])
+    process, workers = paused_build(tmp_path / "atlas", scene[1])
     process.kill()
-    process.communicate(timeout=60)  # The workers hold its standard error until they end.
+    process.communicate()  # The workers hold its standard error until they end.
     assert len(workers) == 2
     with pytest.raises(StoreError, match="no finished build"):
         Atlas.open(tmp_path / "atlas")
@@ -81,10 +99,11 @@ def test_a_killed_first_build_says_how_to_go_on_and_leaves_no_worker_behind(scen
 
 
 def test_a_killed_local_worker_ends_the_build_with_advice(scene, atlas):
-    process, workers = started_build(atlas, scene[1])
+    process, workers = paused_build(atlas, scene[1])
     for worker in workers:
         worker.kill()
-    _, errors = process.communicate(timeout=60)
+    process.resume()
+    _, errors = process.communicate()
     assert process.returncode == 1
     assert "it resumes" in errors
     assert "Traceback" not in errors
@@ -92,11 +111,10 @@ def test_a_killed_local_worker_ends_the_build_with_advice(scene, atlas):
 
 
 def test_of_two_writers_at_once_one_finishes_and_one_is_told_to_wait(scene, atlas, run_process):
-    first, _ = started_build(atlas, scene[1])
-    first.suspend()
+    first, _ = paused_build(atlas, scene[1])
     second = run_process("add", scene[1], "--atlas", atlas)
     first.resume()
-    first.communicate(timeout=120)
+    first.communicate()
     assert (first.returncode, second.code) == (0, 1)
     assert "another command is writing" in second.stderr
     assert graph_of(atlas) == scene[2]

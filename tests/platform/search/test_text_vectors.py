@@ -14,7 +14,7 @@ from conceptatlas_ml.vectors.encoder import (
     EncoderUnavailableError,
     load_encoder,
 )
-from scripts.neo4j_server import free_port
+from scripts.ports import free_port
 
 
 def ids(hits):

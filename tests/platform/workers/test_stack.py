@@ -8,6 +8,7 @@ from pathlib import Path
 import yaml
 
 from scripts import neo4j_server
+from scripts.ports import free_port
 from scripts.stack import Stack
 from tests.corpora import COMMAND
 from tests.services import require
@@ -38,9 +39,7 @@ def test_the_stack_runs_what_the_compose_file_names_and_stops_again(tmp_path, mo
         f"{name}={value}\n" for name, value in settings.items() if name not in neo4j_server._SETTINGS
     )
     monkeypatch.setattr(neo4j_server, "_SETTINGS", neo4j_server._SETTINGS + added)
-    stack = Stack(
-        tmp_path / "services", tmp_path / "atlas", neo4j_server.free_port(), neo4j_server.free_port()
-    )
+    stack = Stack(tmp_path / "services", tmp_path / "atlas", free_port(), free_port())
     stack.neo4j.quick_start = True
 
     def on_loopback(words):
@@ -63,4 +62,4 @@ def test_the_stack_runs_what_the_compose_file_names_and_stops_again(tmp_path, mo
     finally:
         stack.stop()
     assert not any(map(passes, checks))
-    assert all(not process.is_running() or process.status() == "zombie" for process in started.values())
+    assert not any(process.is_running() for process in started.values())  # A zombie would count as running.

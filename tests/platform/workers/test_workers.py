@@ -1,21 +1,43 @@
 """Real Celery workers, Redis and Neo4j."""
 
+import contextlib
 import json
 import os
 import shutil
 import signal
 import socket
-import threading
+import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 
+import psutil
 import pytest
 
 from conceptatlas import Atlas, AtlasError, ServiceError
 from conceptatlas.pipeline.task import Task
 from conceptatlas.workers import broker, runner
 from scripts.stack import Stack
-from tests.corpora import COMMAND, assert_answers_whole, build, example_papers, graph_of, write_papers
+from tests.corpora import assert_answers_whole, build, example_papers, graph_of, write_papers
+from tests.processes import PATIENCE_SECONDS, eventually
 from tests.services import clear_neo4j
+
+# A worker that, if the file `hold` is there, stays in its task of fitting topics until `held` is deleted.
+HOLDABLE_WORKER = """
+import os, pathlib, time
+from conceptatlas.workers import worker
+from conceptatlas_api.cli.main import main
+
+hold, held, answer = pathlib.Path("hold"), pathlib.Path("held"), worker.answer
+def holding(message, send):
+    if message["stage"] == "topic_model" and hold.exists():
+        hold.write_text(str(os.getpid()))
+        hold.rename(held)
+        while held.exists():
+            time.sleep(0.05)
+    answer(message, send)
+worker.answer = holding
+main()
+"""
 
 
 @pytest.fixture(scope="module")
@@ -39,32 +61,34 @@ def workers(processes, redis_server, neo4j_server, monkeypatch):
     redis_server.start()
     monkeypatch.setenv("NEO4J_PASSWORD", neo4j_server.password)
     for name in ("first", "second"):
-        processes.spawn(name, [*COMMAND, "worker", "--broker", redis_server.address], {})
-    runner.check_workers_listen(redis_server.address)
+        processes.spawn(
+            name, [sys.executable, "-c", HOLDABLE_WORKER, "worker", "--broker", redis_server.address], {}
+        )
+    with redis_server.client() as client:
+        eventually(lambda: client.exists(broker.WORKERS_KEY))
+    # The key may be that of a worker that has just been killed, while the next is still starting.
+    for limit in ("WAIT_FOR_FIRST_WORKER_SECONDS", "OUTAGE_SECONDS"):
+        monkeypatch.setattr(runner, limit, PATIENCE_SECONDS)
     return processes
 
 
-def at_stage(wanted, act):
-    """A progress callback that acts once, when that stage begins."""
-    pending = [act]
-    return lambda stage, done, total: pending.pop()() if stage == wanted and pending else None
-
-
+@contextlib.contextmanager
 def in_task(workers, act):
-    """Acts on the worker that is fitting topics, as soon as its log says that one is."""
-    logs = {name: workers.home / f"{name}.log" for name in ("first", "second")}
-    read = {name: len(path.read_text()) for name, path in logs.items()}
+    """Calls `act` with the process that is to fit topics, while that is held in its task."""
+    held = workers.home / "held"
 
     def watch():
-        deadline = time.monotonic() + 60
-        while time.monotonic() < deadline:
-            for name, path in logs.items():
-                if "Running derived/topic_model" in path.read_text()[read[name] :]:
-                    act(name)
-                    return
-            time.sleep(0.005)
+        eventually(held.exists)
+        try:
+            act(psutil.Process(int(held.read_text())))
+        finally:
+            held.unlink()
 
-    return at_stage("topic_model", threading.Thread(target=watch).start)
+    (workers.home / "hold").touch()
+    with ThreadPoolExecutor(1) as pool:
+        acted = pool.submit(watch)
+        yield
+        acted.result()
 
 
 def build_on_workers(scene, tmp_path, redis_server, **options):
@@ -103,29 +127,27 @@ def test_workers_build_into_neo4j_what_one_process_builds(
 
 @pytest.mark.parametrize("victim", ["the whole worker", "the task's process"])
 def test_a_task_whose_worker_is_killed_is_sent_again(scene, workers, redis_server, tmp_path, caplog, victim):
-    def kill(name):
+    def kill(process):
         if victim == "the whole worker":
-            os.killpg(workers.process(name).pid, signal.SIGKILL)
+            os.killpg(os.getpgid(process.pid), signal.SIGKILL)
         else:
-            workers.process(name).children()[0].kill()
+            process.kill()
 
     caplog.set_level("INFO", "conceptatlas")
-    atlas = build_on_workers(scene, tmp_path, redis_server, progress=in_task(workers, kill))
+    with in_task(workers, kill):
+        atlas = build_on_workers(scene, tmp_path, redis_server)
     assert "'topic_model' was lost" in caplog.text
     assert graph_of(atlas.path) == graph_of(scene[1])
 
 
 def test_a_build_outlives_a_redis_that_restarts_empty(scene, workers, redis_server, tmp_path):
-    restarted = []
-
     def restart(_):
         redis_server.kill()
         time.sleep(1)
         redis_server.start()
-        restarted.append(True)
 
-    atlas = build_on_workers(scene, tmp_path, redis_server, progress=in_task(workers, restart))
-    assert restarted
+    with in_task(workers, restart):
+        atlas = build_on_workers(scene, tmp_path, redis_server)
     assert graph_of(atlas.path) == graph_of(scene[1])
 
 
@@ -156,10 +178,10 @@ def test_messages_are_small_json_and_with_no_worker_the_caller_is_told(
     assert not (tmp_path / "atlas").exists()
 
     monkeypatch.setattr(runner, "OUTAGE_SECONDS", 1)
+    monkeypatch.setattr(runner, "check_workers_listen", lambda address: None)  # As if the last left just now.
+    with pytest.raises(ServiceError, match="No worker is listening"):
+        Atlas.build(tmp_path / "atlas", scene[0], broker=unheard)
     with broker.connect(unheard) as client:
-        client.set(broker.WORKERS_KEY, 1, ex=1)
-        with pytest.raises(ServiceError, match="No worker is listening"):
-            Atlas.build(tmp_path / "atlas", scene[0], broker=unheard)
         (raw,) = client.lrange(broker.QUEUE, 0, -1)
     assert json.loads(raw)["content-type"] == "application/json"
     assert len(raw) < 3_000
@@ -177,7 +199,9 @@ def test_a_wrong_address_or_password_gets_a_short_message_with_no_password(
 ):
     secret = "s3cret-word"
     monkeypatch.setenv("NEO4J_PASSWORD", secret)
+    monkeypatch.setenv("NEO4J_USERNAME", "guesser")  # Neo4j locks a user out after three failures.
     neo4j_server.start()
+    redis_server.start()
     for flag, address, cause in [
         ("--broker", f"redis://:{secret}@127.0.0.1:{closed_port}/0", "cannot be reached"),
         ("--broker", f"redis://me:{secret}@127.0.0.1:{redis_server.port}/0", "refused the password"),
