@@ -23,13 +23,15 @@ class Names:
     def find_concept(self, name: str) -> int | None:
         """The row of a concept, by its id, or its name in any case, number or hyphenation, or its acronym.
 
-        Failing those, it tries the name without a part in brackets ("tree (graph theory)"), and without a
-        last word that is no concept by itself ("attention models").
+        Failing those, it tries the name without a part in brackets ("tree (graph theory)"), with its acronyms
+        spelt out ("AMR parsing"), and without a last word that is no concept by itself ("attention models").
         """
         bare = re.sub(r"\([^()]*\)", " ", name).strip()
         for spelling in dict.fromkeys((name, bare)):
             if (row := self._exactly(spelling)) is not None:
                 return row
+        if (row := self._spelt_out(bare)) is not None:
+            return row
         start, _, last = bare.rpartition(" ")
         head = self._exactly(last) if start else None
         if head is not None and self._corpus.array("concepts", "termhood")[head] < IS_TERM:
@@ -61,6 +63,14 @@ class Names:
     def _exactly(self, name: str) -> int | None:
         row = self._by_id(name)
         return self._by_id(concept_id(name)) if row is None else row
+
+    def _spelt_out(self, name: str) -> int | None:
+        words, ids = name.split(), self._corpus.column("concepts", "id")
+        if not 1 < len(words) <= LONGEST_NAME:
+            return None
+        rows = map(self._exactly, words)
+        parts = (word if row is None else ids[row].as_py() for word, row in zip(words, rows, strict=True))
+        return self._by_id(concept_id(" ".join(parts)))
 
     def _by_id(self, identifier: str) -> int | None:
         alias = self._corpus.row_of("aliases", identifier)
