@@ -16,6 +16,7 @@ _EXPLAINED = re.compile(r"[\"”’']?(?: \([^()]{1,90}\))?(?:[,:]| ?[—–-]+)
 _CLOSED = re.compile(r"[\"”’']?(?: \(|[,.:]| (?:as|for|to|that|which)\b)")
 _BORROWED = re.compile(r"[^.]{0,20}(?:et al|\b(?:19|20)\d\d[a-z]?[)\]]|\[\d+\])")
 _TITLE_HEAD = re.compile(r"(?: \([^()]+\))?(?: ?:| [—–-]+ |[—–])")
+_DESCRIBED = re.compile(r" \(|[ :—–-]+[Aa]n? ")
 
 
 class Cue(IntEnum):
@@ -29,7 +30,10 @@ class Cue(IntEnum):
 def naming_cue(text: str, start: int, end: int, *, is_name: bool) -> Cue:
     """The cue at `text[start:end]`. The first line is the title, and a name is spelt with capitals."""
     if start == 0 or (start == 4 and text.startswith("The ")):
-        return Cue.TITLE if is_name and _TITLE_HEAD.match(text, end) else Cue.NONE
+        head = _TITLE_HEAD.match(text, end)
+        # "Optimality Theory: ..." is a heading. Several words are a name only if something is so called.
+        is_heading = start == 0 and " " in text[:end] and not _DESCRIBED.match(text, end)
+        return Cue.TITLE if is_name and head and not is_heading else Cue.NONE
     before = text[max(0, start - _LOOK_BACK) : start]
     offer = _OFFERS_IN_SENTENCE.search(before)
     if _CHRISTENS.search(before[-40:]) and (offer or "we " in before[-40:].lower()):

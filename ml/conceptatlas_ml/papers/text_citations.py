@@ -23,6 +23,8 @@ _REVERSED_NAMES = re.compile(
     rf"[ ,(]*(?:(\.? ?la \.?te) ({_NAME})|(?:s['’])?({_NAME})(?: (?:dna|&) ({_NAME}))?)"
 )
 _MANY = "et al"
+# Among more papers by a "Wang et al." of one year, shared terms pick a wrong one, and slowly.
+_MOST_NAMESAKES = 200
 
 # The first author's surname, the second's or `_MANY` or nothing, and the year.
 Key = tuple[str, str, int]
@@ -61,8 +63,10 @@ def text_citations(
         terms = frozenset(about.of(citing)[0].tolist())
         author, _, year = keys[citing]
         for key in sorted(cited_by_it):
-            cited = _likeliest(papers.get(key, []), terms, about, is_pair=key[1] not in ("", _MANY))
-            if cited is not None and author != key[0] and year >= key[2]:
+            namesakes = papers.get(key, [])
+            if author == key[0] or year < key[2] or len(namesakes) > _MOST_NAMESAKES:
+                continue
+            if (cited := _likeliest(namesakes, terms, about, is_pair=key[1] not in ("", _MANY))) is not None:
                 pairs.append((citing, cited))
     sources, targets = np.array(pairs, np.int32).reshape(-1, 2).T
     return sources, targets

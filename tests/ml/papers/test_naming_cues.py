@@ -37,6 +37,7 @@ def test_a_sentence_that_gives_a_name_is_a_cue(text):
         "T\nWe present a study of so-called [dead zones].",
         "Lifting silt with [Dredge]: a report\n",
         "[ponds]: past and present\n",
+        "[Baltic Ponds]: past and present\n",
     ],
 )
 def test_a_mere_use_is_no_cue(text):
@@ -46,4 +47,6 @@ def test_a_mere_use_is_no_cue(text):
 def test_a_name_that_heads_the_title_is_the_strongest_cue():
     assert cue("[Dredge]: lifting silt\n") == Cue.TITLE
     assert cue("[Dredge] – lifting silt\n") == Cue.TITLE
+    assert cue("[Baltic Pond Survey]: a census of silt\n") == Cue.TITLE
+    assert cue("The [Baltic Pond Survey]: counting silt\n") == Cue.TITLE
     assert cue("[Dredge] in ponds\n") == Cue.NONE
