@@ -30,7 +30,7 @@ SIZE = 20
 PUBLISHED = {"Semantic Scholar": 0.141, "GPT-4o": 0.114, "Google Scholar": 0.047}
 GRID = [
     Scoring(importance=importance, expertise=expertise, recency=recency)
-    for importance, expertise, recency in product((0.3, 0.7), (0.5, 1.5), (2, 5))
+    for importance, expertise, recency in product((0.5, 1), (0.5, 1.2), (2, 4))
 ]
 
 

@@ -20,3 +20,6 @@ class Role(IntEnum):
     @property
     def label(self) -> str:
         return self.name.lower()
+
+
+OVERVIEWS = (Role.SURVEY, Role.TUTORIAL)

@@ -18,13 +18,13 @@ _FOLLOWERS = 300
 _VOCABULARY = 800
 
 
-def focus(rows: Values, relevance: Values, topics: Postings) -> Values:
-    """The cosine of each paper's mixture of topics with the subject's: 0 for a use in another field."""
-    places, paper = spans(topics.starts, rows)
+def closeness(papers: Values, rows: Values, relevance: Values, topics: Postings) -> Values:
+    """The cosine of each of `papers`' topics with the subject's: 0 for a use in another field."""
+    places, paper = spans(topics.starts, papers)
     topic, weight = topics.members[places], topics.weights[places]
-    subject = np.bincount(topic, weight * relevance[paper] ** 4)
-    norms = np.sqrt(np.bincount(paper, weight**2, len(rows)) * (subject**2).sum())
-    return np.asarray(np.bincount(paper, weight * subject[topic], len(rows)) / np.maximum(norms, 1e-9))
+    subject = np.bincount(*topics.gather(rows, relevance**4), topic.max(initial=0) + 1)
+    norms = np.sqrt(np.bincount(paper, weight**2, len(papers)) * (subject**2).sum())
+    return np.asarray(np.bincount(paper, weight * subject[topic], len(papers)) / np.maximum(norms, 1e-9))
 
 
 def expertise(rows: Values, relevance: Values, authors: Postings) -> Values:

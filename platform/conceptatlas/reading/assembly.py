@@ -32,13 +32,12 @@ def assemble(
         if ids
         else {}
     )
-    goal = drafts[-1].subject.paper if drafts else None
     steps, entries = [], []
     for number, draft in enumerate(drafts, 1):
         subject = draft.subject
         concept = None if subject.concept is None else library.text("concepts", "id", subject.concept)
         steps.append(Step(number, concept, subject.name, draft.kind, draft.reason, draft.needed_for))
-        reasons = Reasons(library, evidence, subject, goal)
+        reasons = Reasons(library, evidence, subject, drafts[-1].subject)
         for pick in _reading_order(library, draft.picks):
             if ids[pick.row] not in papers:
                 raise out_of_date(f"lacks the paper {ids[pick.row]!r}")

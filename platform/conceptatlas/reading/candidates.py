@@ -8,15 +8,13 @@ from conceptatlas.reading.library import Evidence, Library, Values
 from conceptatlas.search.lexical import word_index
 from conceptatlas_ml.papers.role_names import Role
 from conceptatlas_ml.papers.timeline import UNDATED
-from conceptatlas_ml.papers.within_subject import earliness, expertise, focus, following
+from conceptatlas_ml.papers.within_subject import closeness, earliness, expertise, following
 from conceptatlas_ml.retrieval.postings import best
 
 # A score is the sum of the signals times their weights. `relevance` is a log, so the rest act as priors.
 Weights = dict[str, float]
 
 _POOL = 3000
-_SHORTLIST = 400
-_FOR_SHORTLIST: Weights = {"relevance": 3, "importance": 0.5, "expertise": 0.5, "recency": 1}
 _KINDS = {Role.SURVEY: 1.5, Role.RESOURCE: 0.7, Role.SYSTEM: -0.5, Role.REPORT: -4.0}
 _OUTLINE = -4.0
 _OTHER_LANGUAGE = -3.0
@@ -29,15 +27,20 @@ class Candidates:
     rows: Values
     signals: dict[str, Values]
 
+    def weighted(self, weights: Weights) -> Values:
+        return np.asarray(sum(weight * self.signals[name] for name, weight in weights.items()), float)
+
     def scores(self, weights: Weights) -> Values:
-        weighted = sum(weight * self.signals[name] for name, weight in weights.items())
-        return np.asarray(self.signals["kind"] + weighted, float)
+        return self.weighted({"kind": 1} | weights)
 
 
 def candidates_for(
-    library: Library, evidence: Evidence, relevance: Values, shortlist: int = _SHORTLIST
+    library: Library, evidence: Evidence, relevance: Values, shortlist: int, sieve: Weights
 ) -> Candidates:
-    """`relevance` goes by paper, and is 0 for those that may not be recommended."""
+    """`relevance` goes by paper, and is 0 for those that may not be recommended.
+
+    Only a shortlist gets the costly signals: the best by the weights of `sieve`.
+    """
     rows = best(relevance, _POOL)
     relevance = relevance[rows]
     years, languages = library.years[rows].astype(int), library.languages[rows]
@@ -53,14 +56,14 @@ def candidates_for(
         "on_topic": np.log(np.minimum(relevance / 0.7, 1)),
         "earliness": earliness(rows, relevance, library.years),
         "importance": evidence.importance[rows],
-        "focus": focus(rows, relevance, library.topics),
+        "focus": closeness(rows, rows, relevance, library.topics),
         "expertise": expertise(rows, relevance, library.authors),
         # This year's papers have had no time to prove themselves.
         "recency": np.where(age == 0, 0.6, np.exp(-age / 5)),
         "kind": kind,
         "level": library.levels[rows],
     }
-    kept = np.argsort(-Candidates(rows, signals).scores(_FOR_SHORTLIST), kind="stable")[:shortlist]
+    kept = np.argsort(-Candidates(rows, signals).scores(sieve), kind="stable")[:shortlist]
     signals = {name: values[kept] for name, values in signals.items()}
     signals["following"] = following(rows[kept], rows, relevance, library.years, word_index(library.snapshot))
     return Candidates(rows[kept], signals)

@@ -1,77 +1,99 @@
-"""How well each paper would teach a prerequisite to someone who has not yet met the subject."""
+"""The chance that a paper would teach a concept to a newcomer, whatever list it is for."""
 
-import re
+from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
-from conceptatlas.reading.candidates import Weights, candidates_for
-from conceptatlas.reading.library import Evidence, Library, Values
+from conceptatlas.reading.candidates import Candidates, Weights, candidates_for
+from conceptatlas.reading.library import Library, Values, library_of
 from conceptatlas.reading.relevance import to_term
-from conceptatlas.reading.subject import Subject
+from conceptatlas.snapshot import Snapshot
 from conceptatlas_ml.papers.aboutness import IN_TITLE
-from conceptatlas_ml.papers.role_names import Role
+from conceptatlas_ml.papers.role_names import OVERVIEWS
+from conceptatlas_ml.papers.title_wording import title_wording
 from conceptatlas_ml.retrieval.postings import spans
 
-_WEIGHTS: Weights = {
-    "relevance": 4.5,
-    "importance": 0.9,
-    "earliness": 0.4,
+# Log odds, rounded from `python -m benchmarks.lessons`. docs/methods/reading-lists.md defines the signals.
+WEIGHTS: Weights = {
+    "constant": -1.8,
+    "relevance": 1.6,
+    "importance": 0.55,
+    "named": 0.65,
     "following": 0.5,
-    "focus": 1,
-    "recency": -2,
-    "level": -0.5,
+    "earliness": 0.15,
+    "focus": 1.2,
+    "level": -0.85,
+    "kind": 0.5,
+    "overview": 1.8,
+    "means": -0.9,
+    "applied": -0.5,
+    "side_words": -0.55,
+    "odd_word": -0.45,
+    "other_subject": -0.3,
+    "rivals": -0.45,
+    "titled": 0.3,
+    "termhood": 0.65,
 }
-_SHORTLIST = 100
+_SHORTLIST = 150
+_SIEVE: Weights = {"relevance": 3, "importance": 0.6, "earliness": 0.8, "focus": 1}
 # One passing mention teaches nothing.
 _LEAST_ABOUT = 0.17
-_USES_THE_SUBJECT = -2.5
-_NEWER_THAN_THE_SUBJECT = -2.0
-_CITED_BY_THE_SUBJECT = 2.0
-# "Tagging with neural networks" applies the idea, and a data set only serves it.
-_ONLY_A_MEANS = -1.5
-_OTHER_SUBJECT = -1.0
-_NARROWER = -2.0
-_MEANS = r"\b(?:using|via|with|by|from|through|as)\b[^:]*"
+# A title that is no more than the term is seldom the better for it. Book reviews look like that.
+_MOST_ABOUT = 0.85
+_SAMPLED_USERS = 2000
 
 
-def lesson_scores(
-    library: Library, evidence: Evidence, concept: int, subject: Subject, allowed: Values
-) -> tuple[Values, Values]:
-    """The candidates' rows, and their scores."""
-    on_subject = np.zeros(len(library)) if subject.concept is None else library.about(subject.concept)
-    origin = subject.paper if subject.concept is None else library.introducer(subject.concept, evidence)
-    allowed = allowed & (on_subject <= IN_TITLE)
-    if origin is not None:
-        allowed &= ~library.successors(origin, evidence)
-    relevance = _with_rewordings(library, concept, allowed)
-    candidates = candidates_for(library, evidence, relevance * (relevance >= _LEAST_ABOUT), _SHORTLIST)
-    rows = candidates.rows
-    scores = candidates.scores(_WEIGHTS) + _USES_THE_SUBJECT * (on_subject[rows] > 0)
-
-    scores += _OTHER_SUBJECT * _other_subjects(library, concept, rows)
-
-    scores += _NARROWER * np.array([_is_narrower(library, concept, row) for row in rows], bool)
-
-    # The end of the name is left off, since the title may inflect it.
-    name = library.text("concepts", "name", concept)
-    as_means = re.compile(_MEANS + re.escape(name[: max(len(name) - 2, 3)]), re.IGNORECASE)
-    applies = np.array([bool(as_means.search(library.text("documents", "title", row))) for row in rows], bool)
-    scores += _ONLY_A_MEANS * (applies | np.isin(library.roles[rows], (Role.RESOURCE, Role.SYSTEM)))
-
-    # A paper that names something else, such as a metric or a later model, is about that.
-    claims, introduced = library.claims, evidence.uptake.introduced > 0
-    scores += _ONLY_A_MEANS * np.isin(rows, claims.document[introduced & (claims.concept != concept)])
-
-    if origin is not None:
-        scores += _CITED_BY_THE_SUBJECT * np.isin(rows, library.cited[library.citing == origin])
-    elif len(titled := np.flatnonzero((on_subject > IN_TITLE) & evidence.visible)):
-        scores += _NEWER_THAN_THE_SUBJECT * (library.years[rows] > np.median(library.years[titled]))
-    return rows, scores
+@dataclass(frozen=True)
+class Lessons:
+    rows: Values
+    log_odds: Values
 
 
-def _with_rewordings(library: Library, concept: int, allowed: Values) -> Values:
+class _Shelf:
+    """Many subjects share their prerequisites, so a concept's lessons are kept."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._library = library_of(snapshot)
+        self.lessons = lru_cache(maxsize=2000)(self._lessons)
+
+    def _lessons(self, concept: int, until: int | None) -> Lessons:
+        candidates = lesson_candidates(self._library, concept, until)
+        return Lessons(candidates.rows, candidates.weighted(WEIGHTS))
+
+
+def lessons_on(library: Library, concept: int, until: int | None) -> Lessons:
+    return library.snapshot.load(_Shelf).lessons(concept, until)
+
+
+def lesson_candidates(library: Library, concept: int, until: int | None) -> Candidates:
+    """With a signal for each of `WEIGHTS`."""
+    evidence = library.evidence(until)
+    relevance = np.minimum(_with_rewordings(library, concept), _MOST_ABOUT) * library.recommendable(until)
+    candidates = candidates_for(
+        library, evidence, relevance * (relevance >= _LEAST_ABOUT), _SHORTLIST, _SIEVE
+    )
+    rows, titles = candidates.rows, library.titles_with[concept] + 1
+    of_the_concept = {
+        "constant": 1,
+        "rivals": np.log(titles),
+        "titled": np.log(titles / (len(library.by_concept.of(concept)[0]) + 1)),
+        "termhood": library.termhood(concept),
+    }
+    signals = {
+        **candidates.signals,
+        **title_wording(library.titles(rows), library.text("concepts", "name", concept)),
+        **{name: np.full(len(rows), value) for name, value in of_the_concept.items()},
+        "named": np.log1p(evidence.named[rows]),
+        "overview": np.isin(library.roles[rows], OVERVIEWS),
+        "other_subject": _other_subjects(library, concept, rows),
+    }
+    return Candidates(rows, signals)
+
+
+def _with_rewordings(library: Library, concept: int) -> Values:
     """The classic on an idea often came before its name: "word representation" before "word embedding"."""
-    relevance = to_term(library, concept) * allowed
+    relevance = to_term(library, concept)
     modifier = library.text("concepts", "id", concept).rpartition("-")[0]
     for other, similarity in library.similar_concepts(concept).items():
         if (
@@ -79,27 +101,16 @@ def _with_rewordings(library: Library, concept: int, allowed: Values) -> Values:
             and similarity >= 0.55
             and library.text("concepts", "id", other).rpartition("-")[0] == modifier
         ):
-            relevance = np.maximum(relevance, 0.85 * library.about(other) * allowed)
+            relevance = np.maximum(relevance, 0.95 * library.about(other))
     return relevance
-
-
-def _is_narrower(library: Library, concept: int, row: int) -> bool:
-    """Whether the title has the term only inside a longer one, as in "masked language model".
-
-    A name, such as "Penn Treebank", is an instance, and those teach well.
-    """
-    concepts, about = library.by_document.of(row)
-    term = f"-{library.text('concepts', 'id', concept)}-"
-    others = concepts[(about > IN_TITLE) & (concepts != concept)]
-    longer = (other for other in others if term in f"-{library.text('concepts', 'id', other)}-")
-    return any(not library.text("concepts", "name", other).istitle() for other in longer)
 
 
 def _other_subjects(library: Library, concept: int, rows: Values) -> Values:
     """For each title, the log of the size of the largest subject in it that is no kin to the concept."""
     postings, users = library.by_document, library.by_concept.of(concept)[0]
-    shared = np.bincount(
-        postings.members[spans(postings.starts, users)[0]], minlength=len(library.by_concept)
+    step = len(users) // _SAMPLED_USERS + 1
+    shared = step * np.bincount(
+        postings.members[spans(postings.starts, users[::step])[0]], minlength=len(library.by_concept)
     )
     places, paper = spans(postings.starts, rows)
     titled = postings.weights[places] > IN_TITLE

@@ -82,6 +82,17 @@ class Library:
     def text(self, table: str, column: str, row: int) -> str:
         return str(self.corpus.column(table, column)[int(row)].as_py() or "")
 
+    def titles(self, rows: Values) -> list[str]:
+        return [self.text("documents", "title", row) for row in rows]
+
+    def termhood(self, concept: int) -> float:
+        return float(self.corpus.column("concepts", "termhood")[int(concept)].as_py() or 0)
+
+    def titled(self, concept: int) -> Values:
+        """The papers that have the concept in their title."""
+        documents, about = self.by_concept.of(concept)
+        return documents[about > IN_TITLE]
+
     def concept_row(self, concept_id: str) -> int:
         row = self.corpus.row_of("concepts", concept_id)
         if row is None:

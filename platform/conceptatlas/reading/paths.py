@@ -4,10 +4,11 @@ from conceptatlas.errors import InputError
 from conceptatlas.reading.assembly import Draft, assemble, subject_reason
 from conceptatlas.reading.dependencies import Dependencies
 from conceptatlas.reading.library import library_of
-from conceptatlas.reading.prerequisite_steps import choose_prerequisites, prerequisite_drafts, why_needed
+from conceptatlas.reading.prerequisite_steps import StepChooser, prerequisite_drafts, why_needed
 from conceptatlas.reading.results import ReadingList
 from conceptatlas.reading.subject import concept_subject
 from conceptatlas.reading.syllabus import Scoring, Syllabus
+from conceptatlas.reading.teaching import Teacher
 from conceptatlas.snapshot import Snapshot
 
 LONGEST_CHAIN = 8
@@ -27,6 +28,7 @@ def learning_path(snapshot: Snapshot, start: str, goal: str) -> ReadingList:
     evidence = library.evidence(None)
     syllabus = Syllabus(library, evidence, library.recommendable(None), [], "intermediate", Scoring())
     final = Draft(last, "subject", subject_reason(library, evidence, last), syllabus.origin(wanted))
+    teacher = Teacher(library, syllabus, last)
     drafts: list[Draft] = []
     notes = []
 
@@ -34,24 +36,16 @@ def learning_path(snapshot: Snapshot, start: str, goal: str) -> ReadingList:
         drafts.append(Draft(first, "start", f"You know this. {why_needed(library, chain[:1])}", [], (2,)))
         for link in chain[1:]:
             concept = library.concept_row(link.prerequisite)
-            picks = syllabus.first_lesson(concept, last)
-            picks += syllabus.lessons(concept, _PAPERS_A_STEP - len(picks), last)
+            picks = teacher.teach(concept, _PAPERS_A_STEP)
             step = concept_subject(library, concept)
             drafts.append(Draft(step, "prerequisite", why_needed(library, [link]), picks, (len(drafts) + 2,)))
     elif dependencies.shortest_chain(start_id, goal_id, LONGEST_CHAIN):
         notes.append(f"In this atlas {first.name} builds on {last.name}, so you may know it already.")
     else:
-        chosen = choose_prerequisites(
-            library,
-            dependencies,
-            last,
-            known=dependencies.implied_by({start_id}),
-            skipped=set(),
-            depth=1,
-            most=_STEPS_WITHOUT_CHAIN,
-            teach=syllabus.first_lesson,
-        )
-        drafts = prerequisite_drafts(library, dependencies, last, chosen)
+        given = dependencies.implied_by({start_id})
+        chooser = StepChooser(library, dependencies, teacher, last, known=given, learned=set(), depth=1)
+        chosen = chooser.choose(_STEPS_WITHOUT_CHAIN, _STEPS_WITHOUT_CHAIN)
+        drafts = prerequisite_drafts(library, dependencies, last, chosen.steps)
         instead = f" These are the main prerequisites that {first.name} does not give you." if drafts else ""
         notes.append(f"No chain of prerequisites leads from {first.name} to {last.name}.{instead}")
     final.picks += syllabus.on_subject(last, _PAPERS_ON_GOAL - len(final.picks))

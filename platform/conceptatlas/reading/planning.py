@@ -8,22 +8,19 @@ import numpy as np
 from conceptatlas.reading.assembly import Draft, assemble, subject_reason
 from conceptatlas.reading.dependencies import Dependencies
 from conceptatlas.reading.library import Library, library_of
-from conceptatlas.reading.prerequisite_steps import choose_prerequisites, prerequisite_drafts
+from conceptatlas.reading.prerequisite_steps import StepChooser, prerequisite_drafts
 from conceptatlas.reading.reasons import counted, listed
 from conceptatlas.reading.request import Request, checked_request
 from conceptatlas.reading.results import ReadingList
-from conceptatlas.reading.selection import Pick
 from conceptatlas.reading.subject import subject_of
 from conceptatlas.reading.syllabus import Scoring, Syllabus
+from conceptatlas.reading.teaching import Teacher
 from conceptatlas.snapshot import Snapshot
 from conceptatlas_ml.papers.aboutness import IN_TITLE
-from conceptatlas_ml.papers.role_names import Role
 from conceptatlas_ml.papers.timeline import UNDATED
 
 PREREQUISITE_SHARE = {"beginner": 0.4, "intermediate": 0.25, "advanced": 0.1}
 _MOST_STEPS = 12
-_CLASSIC_CITATIONS = 5
-_MOST_PAPERS_A_STEP = 2
 
 
 def reading_list(
@@ -56,6 +53,7 @@ class _Planner:
         origins = (library.introducer(concept, self._evidence) for concept in self._known)
         self._allowed[[row for row in origins if row not in (None, self._subject.paper)]] = False
         self._syllabus = Syllabus(library, self._evidence, self._allowed, self._read, request.level, scoring)
+        self._untaught: list[str] = []
 
     def plan(self) -> ReadingList:
         library, subject, syllabus = self._library, self._subject, self._syllabus
@@ -75,21 +73,22 @@ class _Planner:
         if not budget or not request.depth:
             return []
         dependencies = Dependencies(library.snapshot)
-        chosen = choose_prerequisites(
+        known, learned = (
+            {library.text("concepts", "id", row) for row in rows}
+            for rows in (self._known, self._learned_by_reading())
+        )
+        chooser = StepChooser(
             library,
             dependencies,
+            Teacher(library, syllabus, self._subject),
             self._subject,
-            known=dependencies.implied_by({library.text("concepts", "id", row) for row in self._known}),
-            skipped=self._learned_by_reading(),
+            known=dependencies.implied_by(known),
+            learned=learned,
             depth=request.depth,
-            most=min(budget, max(2, request.size // 3), _MOST_STEPS),
-            teach=syllabus.first_lesson,
         )
-        # Papers that are left over go to the most needed steps.
-        for concept, picks in list(chosen.items()) * (_MOST_PAPERS_A_STEP - 1):
-            if sum(map(len, chosen.values())) < budget:
-                picks += syllabus.lessons(library.concept_row(concept), 1, self._subject)
-        return prerequisite_drafts(library, dependencies, self._subject, chosen)
+        chosen = chooser.choose(budget, min(max(2, request.size // 3), _MOST_STEPS))
+        self._untaught = chosen.untaught
+        return prerequisite_drafts(library, dependencies, self._subject, chosen.steps)
 
     def _learned_by_reading(self) -> set[int]:
         """The concepts that the papers already read have in their titles, or introduced."""
@@ -97,11 +96,6 @@ class _Planner:
         concepts, about = library.by_document.gather(np.array(self._read, int), np.ones(len(self._read)))
         introduced = np.isin(library.claims.document, self._read) & (self._evidence.uptake.introduced > 0)
         return {*concepts[about > IN_TITLE].tolist(), *library.claims.concept[introduced].tolist()}
-
-    def _teaches(self, pick: Pick) -> bool:
-        cited = max(self._evidence.cited_here[pick.row], self._evidence.cited_anywhere[pick.row])
-        is_overview = self._library.roles[pick.row] in (Role.SURVEY, Role.TUTORIAL)
-        return bool(pick.purpose == "origin" or is_overview or cited >= _CLASSIC_CITATIONS)
 
     def _notes(self, drafts: list[Draft]) -> list[str]:
         request, notes = self._request, list(self._subject.notes)
@@ -118,12 +112,10 @@ class _Planner:
                 notes.append(
                     f"The term is in only {using} of the subject's papers. The others are merely related."
                 )
-        if untaught := [
-            draft.subject.name for draft in drafts[:-1] if not any(map(self._teaches, draft.picks))
-        ]:
+        if self._untaught:
             notes.append(
-                f"No introduction or survey was found here for {listed(untaught)}, so the list has research "
-                "papers in their place. A textbook may serve you better."
+                f"The subject builds on {listed(self._untaught)}, which no paper here seems to teach. "
+                "A textbook may serve you better."
             )
         if len(drafts) == 1 and request.depth and request.size >= 5:
             beyond = " beyond what you know" if request.known or request.read else ""

@@ -1,110 +1,124 @@
 """Which prerequisites deserve a step of a list, and why each is there."""
 
 import re
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, field
 
 from conceptatlas.reading.assembly import Draft
 from conceptatlas.reading.dependencies import Dependencies, Link, learning_order
+from conceptatlas.reading.frontier import Frontier
 from conceptatlas.reading.library import Library
 from conceptatlas.reading.reasons import listed
 from conceptatlas.reading.selection import Pick
 from conceptatlas.reading.subject import Subject, concept_subject
-from conceptatlas_ml.retrieval.postings import best
+from conceptatlas.reading.teaching import FAIR, Offer, Teacher
 
-# A prerequisite of a prerequisite is worth this share of a direct one.
-_PER_LINK = 0.6
 # What is worth less than this share of the best prerequisite gets no step.
 _LEAST_SHARE = 0.15
-# A link that is weaker than this share of its concept's strongest is not followed.
-_WEAKEST_LINK = 0.3
-# A concept that several others need gains this share of each lesser need.
-_SHARED_NEED = 0.2
-# What is left of a concept's worth for each chosen step that shares a word with it.
-_SHARED_WORD = 0.6
-# And of an indirect prerequisite's, if none of the subject's closest papers uses it.
-_UNUSED = 0.5
-_CLOSEST_PAPERS = 50
+# One that is worth this share is named, even if no paper teaches it.
+_NAMED_SHARE = 0.5
+_MOST_NAMED = 3
+_MOST_PAPERS_A_STEP = 2
+_FOR_A_SECOND_PAPER = 0.55
 # An edge's reason ends in a sentence from some paper, which is too long here and may be later than `until`.
 _QUOTATION = re.compile(r"(?<=”\.) In .+?: “.*”$", re.DOTALL)
 
 
 @dataclass
-class _Need:
-    # One for each link that leads to the concept.
-    strengths: list[float]
-    # The fewest links from the subject.
-    distance: int
+class Prerequisites:
+    # By concept id, the most needed first. The subject or another of them needs each.
+    steps: dict[str, list[Pick]] = field(default_factory=dict)
+    # The names of those that the reader needs, with or without a step, and that no paper teaches well.
+    untaught: list[str] = field(default_factory=list)
 
 
-class _Frontier:
-    """The concepts that could be the next step."""
+class StepChooser:
+    """Spends a number of papers where both the need and the chance of a good lesson are greatest."""
 
-    def __init__(self, library: Library, dependencies: Dependencies, subject: Subject, depth: int) -> None:
-        self.waiting: dict[str, _Need] = {}
-        self.passed: set[str] = set()
-        self._library, self._dependencies, self._depth = library, dependencies, depth
-        self._row = cache(library.concept_row)
-        closest = best(subject.relevance, _CLOSEST_PAPERS)
-        self._used = set(library.by_document.gather(closest, subject.relevance[closest])[0].tolist())
+    def __init__(
+        self,
+        library: Library,
+        dependencies: Dependencies,
+        teacher: Teacher,
+        subject: Subject,
+        *,
+        known: set[str],
+        learned: set[str],
+        depth: int,
+    ) -> None:
+        """Neither a `known` nor a `learned` concept gets a step, but a learned subject keeps its prerequisites."""
+        self._library, self._dependencies, self._teacher = library, dependencies, teacher
+        self._known, self._steps = known | learned, dict[str, list[Pick]]()
+        self._frontier = frontier = Frontier(library, dependencies, subject, depth)
+        anchors = _anchor_ids(library, subject)
+        # A paper's concepts come before it, while those of any other query are its subject.
+        self._subjects = [] if subject.paper is not None else sorted(anchors)
+        for concept, weight in anchors.items():
+            if subject.paper is not None:
+                frontier.offer(concept, weight)
+            else:
+                frontier.rule_out(concept)
+                if concept not in known:
+                    frontier.offer_prerequisites(concept, weight)
+        self._greatest = max((frontier.worth(concept, ()) for concept in frontier.waiting), default=0)
+        self._best_chance: dict[str, float] = {}
 
-    def offer_prerequisites(self, concept: str, strength: float, distance: int) -> None:
-        links = self._dependencies.links_from([concept]) if distance <= self._depth else []
-        for link in links:
-            if link.weight >= _WEAKEST_LINK * links[0].weight and link.prerequisite not in self.passed:
-                need = self.waiting.setdefault(link.prerequisite, _Need([], distance))
-                need.strengths.append(strength * link.weight)
-                need.distance = min(need.distance, distance)
+    def choose(self, papers: int, most_steps: int) -> Prerequisites:
+        """Fair lessons come first, and poor ones only fill what is left."""
+        for least_chance, for_a_second in ((FAIR, _FOR_A_SECOND_PAPER), (0.0, 0.0)):
+            while self._spent() < papers and len(self._steps) < most_steps and self._add_step(least_chance):
+                pass
+            for concept, picks in self._steps.items():
+                if self._spent() < papers and len(picks) < _MOST_PAPERS_A_STEP:
+                    offer = self._offer(concept)
+                    picks += [self._teacher.accept(offer)] if offer and offer.chance >= for_a_second else []
+        return Prerequisites(self._steps, self._untaught())
 
-    def worth(self, concept: str, chosen: Iterable[str]) -> float:
-        need, row = self.waiting[concept], self._row(concept)
-        *lesser, greatest = sorted(need.strengths)
-        repeats = sum(not set(concept.split("-")).isdisjoint(other.split("-")) for other in chosen)
-        # Near 1 for what many papers are about, and less for a term that they only use.
-        titles = self._library.titles_with[row]
-        substance = ((titles + 1) / (titles + 2 + len(self._library) / 1000)) ** 0.7
-        in_use = 1 if need.distance == 1 or row in self._used else _UNUSED
-        return float((greatest + _SHARED_NEED * sum(lesser)) * substance * in_use * _SHARED_WORD**repeats)
+    def _spent(self) -> int:
+        return sum(map(len, self._steps.values()))
 
+    def _add_step(self, least_chance: float) -> bool:
+        worths = {concept: self._frontier.worth(concept, self._steps) for concept in self._frontier.waiting}
+        best: tuple[str, Offer] | None = None
+        best_value = 0.0
+        for concept in sorted(worths, key=lambda each: (-worths[each], each)):
+            # A chance is at most 1, so the rest need no lessons looked for.
+            if worths[concept] <= best_value or worths[concept] < _LEAST_SHARE * self._greatest:
+                break
+            offer = self._offer(concept) if self._may_be_step(concept) else None
+            if offer and offer.chance >= least_chance and worths[concept] * offer.chance > best_value:
+                best, best_value = (concept, offer), worths[concept] * offer.chance
+        if best:
+            self._steps[best[0]] = [self._teacher.accept(best[1])]
+            self._frontier.take(best[0])
+        return best is not None
 
-def choose_prerequisites(
-    library: Library,
-    dependencies: Dependencies,
-    subject: Subject,
-    *,
-    known: set[str],
-    skipped: set[int],
-    depth: int,
-    most: int,
-    teach: Callable[[int, Subject], list[Pick]],
-) -> dict[str, list[Pick]]:
-    """Concept ids, the most needed first, each with a paper. The subject or another of them needs each."""
-    anchors = _anchor_ids(library, subject)
-    frontier = _Frontier(library, dependencies, subject, depth)
-    if subject.paper is None:
-        frontier.passed |= anchors.keys()
-        for concept in sorted(anchors.keys() - known):
-            frontier.offer_prerequisites(concept, anchors[concept], 1)
-    else:
-        frontier.waiting |= {concept: _Need([weight], 1) for concept, weight in anchors.items()}
-
-    chosen: dict[str, list[Pick]] = {}
-    least = _LEAST_SHARE * max((frontier.worth(concept, ()) for concept in frontier.waiting), default=0)
-    while frontier.waiting and len(chosen) < most:
-        concept = min(frontier.waiting, key=lambda each: (-frontier.worth(each, chosen), each))
-        if frontier.worth(concept, chosen) < least:
-            break
-        need, row = frontier.waiting.pop(concept), library.concept_row(concept)
-        frontier.passed.add(concept)
-        if concept in known or row in skipped:
-            continue
+    def _may_be_step(self, concept: str) -> bool:
+        if concept in self._known or any(self._frontier.restates(concept, each) for each in self._subjects):
+            return False
         # What builds on one part of the subject cannot come before the subject.
-        builds_on_subject = any(link.prerequisite in anchors for link in dependencies.links_from([concept]))
-        if (subject.paper is not None or not builds_on_subject) and (picks := teach(row, subject)):
-            chosen[concept] = picks
-            frontier.offer_prerequisites(concept, max(need.strengths) * _PER_LINK, need.distance + 1)
-    return chosen
+        return all(
+            link.prerequisite not in self._subjects for link in self._dependencies.links_from([concept])
+        )
+
+    def _offer(self, concept: str) -> Offer | None:
+        """The paper that introduced another of the waiting concepts is left for that."""
+        others = (self._frontier.row(other) for other in self._frontier.waiting if other != concept)
+        reserved = {row for row in map(self._teacher.origin_of, others) if row is not None}
+        offer = self._teacher.offer(self._frontier.row(concept), reserved)
+        self._best_chance[concept] = max(self._best_chance.get(concept, 0), offer.chance if offer else 0)
+        return offer
+
+    def _untaught(self) -> list[str]:
+        frontier, poor = self._frontier, [each for each, chance in self._best_chance.items() if chance < FAIR]
+        left_out = [
+            concept
+            for concept in poor
+            if concept not in self._steps
+            and frontier.is_direct(concept)
+            and frontier.worth(concept, self._steps) >= _NAMED_SHARE * self._greatest
+        ]
+        concepts = [concept for concept in self._steps if concept in poor] + left_out[:_MOST_NAMED]
+        return [self._library.text("concepts", "name", frontier.row(concept)) for concept in concepts]
 
 
 def prerequisite_drafts(

@@ -9,7 +9,7 @@ from conceptatlas.reading.selection import Pick
 from conceptatlas.reading.subject import Subject
 from conceptatlas.reading.syllabus import RECENT_YEARS
 from conceptatlas_ml.papers.aboutness import IN_TITLE
-from conceptatlas_ml.papers.role_names import Role
+from conceptatlas_ml.papers.role_names import OVERVIEWS, Role
 from conceptatlas_ml.papers.timeline import UNDATED
 from conceptatlas_ml.retrieval.postings import spans
 
@@ -47,19 +47,22 @@ class Reasons:
     library: Library
     evidence: Evidence
     subject: Subject
-    # The paper that the whole list leads to, if any.
-    goal: int | None = None
+    # The subject of the whole list.
+    goal: Subject
 
     def of(self, pick: Pick) -> str:
         if pick.purpose == "goal":
             return "The paper that you asked about."
         row = pick.row
-        is_overview = self.library.roles[row] in (Role.SURVEY, Role.TUTORIAL)
+        is_overview = self.library.roles[row] in OVERVIEWS
         origin = "" if is_overview else self._introduction(row)
         support = self._cited_by_goal(row) or self._citations(row)
         if origin:
             return origin if origin.endswith("cite it.") else f"{origin} {support}".strip()
         support = support or ("" if is_overview else self._head_start(row)) or self._authors(row)
+        if pick.purpose == "bridge":
+            goal = "your subject" if self.goal.concept is None else self.goal.name
+            return f"Shows {self.subject.name} at work in {goal}. {support}".strip()
         return f"{self._content(row)} {support}".strip()
 
     def _name(self, concept: int) -> str:
@@ -139,7 +142,8 @@ class Reasons:
         return f"{kind} {listed(names[:3])}."
 
     def _cited_by_goal(self, row: int) -> str:
-        cites = self.goal is not None and (self.goal, row) in self.library.citations_among([self.goal, row])
+        goal = self.goal.paper
+        cites = goal is not None and (goal, row) in self.library.citations_among([goal, row])
         return "The paper that you asked about cites it." if cites else ""
 
     def _citations(self, row: int) -> str:

@@ -6,19 +6,22 @@ from dataclasses import dataclass
 import numpy as np
 
 from conceptatlas.reading.library import Library, Values
-from conceptatlas_ml.retrieval.terms import query_words, stem
+from conceptatlas_ml.papers.role_names import OVERVIEWS
+from conceptatlas_ml.papers.title_wording import stems
 
 # What a paper's score loses: for a chosen title that has all its words; times the square of the number of
 # chosen papers that share an author; and for each chosen paper of its year.
 _SAME_WORDS = 1.5
 _SAME_AUTHORS = 0.06
-_SAME_YEAR = 0.05
+_SAME_YEAR = 0.15
+# And a survey's, for each that is chosen.
+_ANOTHER_OVERVIEW = 1.0
 
 
 @dataclass(frozen=True)
 class Pick:
     row: int
-    # "origin", "lesson", "landmark", "survey", "current" or "goal".
+    # "origin", "lesson", "bridge", "landmark", "survey", "current" or "goal".
     purpose: str
 
 
@@ -28,6 +31,7 @@ class _Profile:
     authors: frozenset[int]
     concepts: frozenset[int]
     year: int
+    is_overview: bool
 
 
 def _overlap(first: frozenset[object], second: frozenset[object]) -> float:
@@ -35,7 +39,7 @@ def _overlap(first: frozenset[object], second: frozenset[object]) -> float:
 
 
 def _words(title: str) -> frozenset[str]:
-    return frozenset(map(stem, query_words(re.sub(r"\b(?:19|20)\d\d\b", "", title))))
+    return stems(re.sub(r"\b(?:19|20)\d\d\b", "", title))
 
 
 def _near_duplicates(first: _Profile, second: _Profile) -> bool:
@@ -47,6 +51,11 @@ def _near_duplicates(first: _Profile, second: _Profile) -> bool:
         return titles >= 0.7
     # Strangers may well give different papers one short title.
     return titles >= 0.9 and len(first.words) >= 4
+
+
+def _best_first(rows: Values, scores: Values) -> dict[int, float]:
+    order = np.argsort(-scores, kind="stable")[: np.isfinite(scores).sum()]
+    return dict(zip(rows[order].tolist(), scores[order].tolist(), strict=True))
 
 
 class Selection:
@@ -69,13 +78,16 @@ class Selection:
 
     def take(self, rows: Values, scores: Values, count: int, purpose: str, subject: str) -> list[Pick]:
         """The best by score, each less what it repeats. To share the words of the subject is no repeat."""
-        order = np.argsort(-scores, kind="stable")[: np.isfinite(scores).sum()]
-        waiting = dict(zip(rows[order].tolist(), scores[order].tolist(), strict=True))
+        waiting = _best_first(rows, scores)
         picks: list[Pick] = []
         while len(picks) < count and (row := self._next(waiting, _words(subject))) is not None:
             del waiting[row]
             picks.append(self.add(row, purpose))
         return picks
+
+    def best(self, rows: Values, scores: Values, subject: str) -> int | None:
+        """The paper that `take` would begin with."""
+        return self._next(_best_first(rows, scores), _words(subject))
 
     def _next(self, waiting: dict[int, float], common: frozenset[str]) -> int | None:
         """`waiting` is sorted by score. Duplicates that are met on the way are taken out of it."""
@@ -98,7 +110,13 @@ class Selection:
         words = max((len(own & other.words) for other in chosen), default=0) / (len(own) + 1)
         authors = sum(not profile.authors.isdisjoint(other.authors) for other in chosen)
         years = sum(profile.year == other.year for other in chosen)
-        return _SAME_WORDS * words + _SAME_AUTHORS * min(authors, 6) ** 2 + _SAME_YEAR * min(years, 10)
+        overviews = sum(other.is_overview for other in chosen) if profile.is_overview else 0
+        return (
+            _SAME_WORDS * words
+            + _SAME_AUTHORS * min(authors, 6) ** 2
+            + _SAME_YEAR * min(years, 10)
+            + _ANOTHER_OVERVIEW * overviews
+        )
 
     def _profile(self, row: int) -> _Profile:
         if row not in self._profiles:
@@ -108,5 +126,6 @@ class Selection:
                 frozenset(library.authors.of(row)[0].tolist()),
                 frozenset(library.by_document.of(row)[0].tolist()),
                 int(library.years[row]),
+                library.roles[row] in OVERVIEWS,
             )
         return self._profiles[row]

@@ -64,9 +64,7 @@ def _paper_subject(library: Library, paper: int, allowed: Values) -> Subject:
     others = [
         (library.years[library.by_concept.of(each)[0]] <= library.years[paper]).sum() - 1 for each in concepts
     ]
-    termhood = [
-        library.corpus.column("concepts", "termhood")[each].as_py() or 0 for each in concepts.tolist()
-    ]
+    termhood = [library.termhood(each) for each in concepts]
     weights = about * termhood * rarity(library, concepts) * np.log(np.minimum(others, 50) + 1.1)
     anchors = _strongest(dict(zip(concepts.tolist(), weights.tolist(), strict=True)), 2 * _ANCHORS)
     name = library.text("documents", "title", paper) or library.text("documents", "id", paper)

@@ -1,15 +1,14 @@
-"""Which papers a step gets."""
+"""Which papers a list's subject gets."""
 
 from dataclasses import asdict, dataclass
 
 import numpy as np
 
-from conceptatlas.reading.candidates import Weights, candidates_for
-from conceptatlas.reading.lessons import lesson_scores
+from conceptatlas.reading.candidates import Candidates, Weights, candidates_for
 from conceptatlas.reading.library import Evidence, Library, Values
 from conceptatlas.reading.selection import Pick, Selection
 from conceptatlas.reading.subject import Subject
-from conceptatlas_ml.papers.role_names import Role
+from conceptatlas_ml.papers.role_names import OVERVIEWS
 
 RECENT_YEARS = 3
 # Of the subject's papers, the shares of landmarks and of recent work. The rest are the best of any age.
@@ -18,6 +17,8 @@ _SHARES = {"beginner": (0.7, 0.05), "intermediate": (0.5, 0.1), "advanced": (0.1
 _LEVEL_WEIGHTS = {"beginner": -1.5, "intermediate": 0.0, "advanced": 1.0}
 # A survey or a recent paper gets its reserved place if its score is this close to the last that would get in.
 _MARGIN = 1.5
+_SHORTLIST = 400
+_SIEVE: Weights = {"relevance": 3, "importance": 0.5, "expertise": 0.5, "recency": 1}
 _LANDMARK: Weights = {
     "on_topic": 3.5,
     "importance": 0.8,
@@ -33,11 +34,11 @@ class Scoring:
     """The weights of the signals for the subject's papers but its landmarks. The benchmark varies them."""
 
     relevance: float = 3
-    importance: float = 0.5
+    importance: float = 0.8
     following: float = 0.5
-    expertise: float = 1
+    expertise: float = 0.8
     focus: float = 1
-    recency: float = 3.5
+    recency: float = 2.5
 
 
 class Syllabus:
@@ -53,32 +54,27 @@ class Syllabus:
         scoring: Scoring,
     ) -> None:
         self.selection = Selection(library, read)
-        self._library, self._evidence, self._allowed = library, evidence, allowed
+        self._library, self.evidence, self.allowed = library, evidence, allowed
         self._level, self._scoring = level, scoring
-        self._lessons: dict[int, tuple[Values, Values]] = {}
+        self._candidates: dict[str, Candidates] = {}
+
+    def free_origin(self, concept: int | None) -> int | None:
+        """The paper that introduced the concept, if there is one and it is not yet taken."""
+        row = None if concept is None else self._library.introducer(concept, self.evidence)
+        return row if row is not None and self.allowed[row] and self.selection.is_new(row) else None
 
     def origin(self, concept: int | None) -> list[Pick]:
-        """The paper that introduced the concept, if there is one and it is not yet taken."""
-        row = None if concept is None else self._library.introducer(concept, self._evidence)
-        if row is None or not self._allowed[row] or not self.selection.is_new(row):
-            return []
-        return [self.selection.add(row, "origin")]
+        row = self.free_origin(concept)
+        return [] if row is None else [self.selection.add(row, "origin")]
 
-    def first_lesson(self, concept: int, subject: Subject) -> list[Pick]:
-        return self.origin(concept) or self.lessons(concept, 1, subject)
-
-    def lessons(self, concept: int, count: int, subject: Subject) -> list[Pick]:
-        if concept not in self._lessons:
-            self._lessons[concept] = lesson_scores(
-                self._library, self._evidence, concept, subject, self._allowed
-            )
-        name = self._library.text("concepts", "name", concept)
-        return self.selection.take(*self._lessons[concept], count, "lesson", name)
+    def landmarks(self, subject: Subject) -> Values:
+        """The subject's candidates, the likeliest classic first."""
+        candidates = self._candidates_for(subject)
+        return candidates.rows[np.argsort(-candidates.scores(_LANDMARK), kind="stable")]
 
     def on_subject(self, subject: Subject, count: int) -> list[Pick]:
         """A survey, landmarks, recent work, and then the best of the rest."""
-        library = self._library
-        candidates = candidates_for(library, self._evidence, subject.relevance * self._allowed)
+        library, candidates = self._library, self._candidates_for(subject)
         rows = candidates.rows
         if count <= 0 or not len(rows):
             return []
@@ -86,8 +82,8 @@ class Syllabus:
         landmark = candidates.scores(_LANDMARK | by_level)
         current = candidates.scores(asdict(self._scoring) | by_level)
         good = current >= np.sort(current)[-min(count, len(rows))] - _MARGIN
-        is_recent = np.abs(self._evidence.now - library.years[rows]) < RECENT_YEARS
-        is_survey = np.isin(library.roles[rows], (Role.SURVEY, Role.TUTORIAL))
+        is_recent = np.abs(self.evidence.now - library.years[rows]) < RECENT_YEARS
+        is_survey = np.isin(library.roles[rows], OVERVIEWS)
         landmarks, recent = (round(share * count) for share in _SHARES[self._level])
 
         picks: list[Pick] = []
@@ -99,3 +95,11 @@ class Syllabus:
         ):
             picks += self.selection.take(rows, scores, min(wanted, count - len(picks)), purpose, subject.name)
         return picks
+
+    def _candidates_for(self, subject: Subject) -> Candidates:
+        if subject.name not in self._candidates:
+            relevance = subject.relevance * self.allowed
+            self._candidates[subject.name] = candidates_for(
+                self._library, self.evidence, relevance, _SHORTLIST, _SIEVE
+            )
+        return self._candidates[subject.name]

@@ -1,7 +1,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from conceptatlas_ml.papers.within_subject import earliness, expertise, focus, following
+from conceptatlas_ml.papers.within_subject import closeness, earliness, expertise, following
 from conceptatlas_ml.retrieval.bm25 import WordIndex, count_terms
 from conceptatlas_ml.retrieval.postings import Postings
 
@@ -27,7 +27,7 @@ def test_expertise_counts_the_authors_other_papers_on_the_subject():
 
 
 def test_a_use_of_the_term_in_another_field_is_out_of_focus():
-    scores = focus(ROWS, RELEVANCE, postings([[1, 0], [1, 0], [1, 0], [0, 1]]))
+    scores = closeness(ROWS, ROWS, RELEVANCE, postings([[1, 0], [1, 0], [1, 0], [0, 1]]))
     np.testing.assert_allclose(scores, np.array([3, 3, 3, 1]) / 10**0.5)
 
 

@@ -36,9 +36,9 @@ def test_a_list_has_the_size_that_was_asked_for(gardens, size):
     assert found.entries[-1].step == len(found.steps)
 
 
-def test_a_step_with_no_introduction_or_survey_says_so(gardens):
+def test_a_prerequisite_that_no_paper_teaches_is_named(gardens):
     (note,) = gardens.reading_list("rain garden", size=8, depth=1).notes
-    assert note.startswith("No introduction or survey was found here for soil infiltration,")
+    assert note.startswith("The subject builds on soil infiltration, which no paper here seems to teach.")
 
 
 def test_a_short_list_says_that_the_atlas_has_no_more(gardens):

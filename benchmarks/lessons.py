@@ -1,0 +1,99 @@
+"""Whether the paper that is picked to teach a concept would teach it, and the weights that pick it.
+
+    python -m benchmarks.lessons --atlas DIR
+
+The atlas holds the Anthology. labels/lessons.jsonl grades candidates for 228 concepts: 2 if a lecturer would
+hand the paper to a newcomer, 1 if it would do, and 0 if not. The grades are model-labelled, from titles. Each
+system ranks a concept's graded papers. Fits see only papers from 2016 on, and never the concept that they rank for.
+"""
+
+import argparse
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+
+from benchmarks.intervals import mean_interval
+from conceptatlas.reading.candidates import Candidates, Weights
+from conceptatlas.reading.lessons import WEIGHTS, lesson_candidates
+from conceptatlas.reading.library import Library, Values, library_of
+from conceptatlas.reading.teaching import FAIR
+from conceptatlas.search.lexical import bm25_scores
+from conceptatlas.snapshot import Snapshots
+
+LABELS = Path(__file__).with_name("labels") / "lessons.jsonl"
+FOLDS = 4
+FIRST_OPEN_YEAR = 2016
+UNGRADED = -1
+# By grade, and last for the ungraded, which are nearly all poor.
+_SAMPLE_WEIGHTS = np.array([1, 0.7, 1.3, 0.01])
+
+
+@dataclass(frozen=True)
+class Case:
+    candidates: Candidates
+    grades: Values
+    years: Values
+    bm25: Values
+
+    def pick(self, scores: Values) -> int:
+        return int(np.where(self.grades == UNGRADED, -np.inf, scores).argmax())
+
+
+def read_cases(library: Library) -> list[Case]:
+    cases = []
+    for line in map(json.loads, LABELS.read_text(encoding="utf-8").splitlines()):
+        if (concept := library.snapshot.names.find_concept(line["concept"])) is not None:
+            candidates = lesson_candidates(library, concept, None)
+            rows = candidates.rows
+            grades = [line["papers"].get(library.text("documents", "id", row), UNGRADED) for row in rows]
+            bm25 = bm25_scores(library.snapshot, line["concept"])[rows]
+            cases.append(Case(candidates, np.array(grades, int), library.years[rows], bm25))
+    return [case for case in cases if (case.grades != UNGRADED).any()]
+
+
+def fit(cases: list[Case]) -> Weights:
+    names = [name for name in WEIGHTS if name != "constant"]
+    is_open = np.concatenate([case.years for case in cases]) >= FIRST_OPEN_YEAR
+    signals = np.hstack([[case.candidates.signals[name] for name in names] for case in cases]).T[is_open]
+    grades = np.concatenate([case.grades for case in cases])[is_open]
+    scales = signals.std(axis=0) + 0.3
+    model = LogisticRegression(C=0.5, max_iter=1000).fit(
+        signals / scales, grades > 0, _SAMPLE_WEIGHTS[grades]
+    )
+    return {"constant": model.intercept_[0], **dict(zip(names, model.coef_[0] / scales, strict=True))}
+
+
+def report(name: str, grades: Values) -> None:
+    print(f"{name:44}{len(grades):>8}   {mean_interval(grades > 0):.2f}   {mean_interval(grades == 2):.2f}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--atlas", type=Path, required=True, help="an atlas of the Anthology")
+    cases = read_cases(library_of(Snapshots(parser.parse_args().atlas).current()))
+
+    fits = [fit([case for n, case in enumerate(cases) if n % FOLDS != fold]) for fold in range(FOLDS)]
+    ours = [case.candidates.weighted(fits[n % FOLDS]) for n, case in enumerate(cases)]
+    systems = {
+        "BM25": [case.bm25 for case in cases],
+        "the most important paper": [case.candidates.signals["importance"] for case in cases],
+        "ours": ours,
+    }
+    print(f"{'':44}concepts   {'would do':20}a lecturer's choice")
+    for name, scores in systems.items():
+        grades = np.array([case.grades[case.pick(each)] for case, each in zip(cases, scores, strict=True)])
+        report(name, grades)
+    log_odds = np.array([each[case.pick(each)] for case, each in zip(cases, ours, strict=True)])
+    is_fair = log_odds >= np.log(FAIR / (1 - FAIR))
+    report("  where it gives a fair chance", grades[is_fair])
+    report("  where it does not", grades[~is_fair])
+    print("\nFitted to all concepts (and shipped):")
+    for name, weight in fit(cases).items():
+        print(f"  {name:16}{weight:6.2f} ({WEIGHTS[name]})")
+
+
+if __name__ == "__main__":
+    main()

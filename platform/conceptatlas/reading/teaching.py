@@ -1,0 +1,123 @@
+"""Which paper should teach a prerequisite to someone who has not yet met the subject."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from conceptatlas.reading.lessons import WEIGHTS, lessons_on
+from conceptatlas.reading.library import Library, Values
+from conceptatlas.reading.selection import Pick
+from conceptatlas.reading.subject import Subject
+from conceptatlas.reading.syllabus import Syllabus
+from conceptatlas_ml.papers.aboutness import IN_TITLE
+from conceptatlas_ml.papers.timeline import UNDATED
+from conceptatlas_ml.papers.title_wording import stems
+from conceptatlas_ml.papers.within_subject import closeness
+from conceptatlas_ml.retrieval.postings import best
+
+# Under this chance, a paper is used only if the list has nothing better.
+FAIR = 0.45
+_OF_AN_ORIGIN = 0.95
+# These are added to a lesson's log odds.
+_USES_THE_SUBJECT = -1.5
+_NEWER_THAN_THE_SUBJECT = -1.5
+_CITED_BY_THE_SUBJECT = 1.5
+_SAME_TOPICS = 1.0
+# The log odds of the subject's best landmark as a bridge, and what the nth best has less, times log n.
+_BEST_BRIDGE, _PER_RANK = 1.6, 0.45
+_CORE_PAPERS = 200
+
+
+@dataclass(frozen=True)
+class Offer:
+    pick: Pick
+    # That a lecturer would hand the paper to a newcomer to the concept.
+    chance: float
+
+
+class Teacher:
+    """Offers a concept's introducer, a lesson on it, or else a bridge: a landmark of the subject that uses it."""
+
+    def __init__(self, library: Library, syllabus: Syllabus, subject: Subject) -> None:
+        self._library, self._syllabus, self._subject = library, syllabus, subject
+        self._evidence = evidence = syllabus.evidence
+        concept = subject.concept
+        self._on_subject = np.zeros(len(library)) if concept is None else library.about(concept)
+        self._origin = subject.paper if concept is None else library.introducer(concept, evidence)
+        self._allowed = syllabus.allowed
+        if self._origin is not None:
+            self._allowed = self._allowed & ~library.successors(self._origin, evidence)
+        self._scores: dict[int, tuple[Values, Values, Values]] = {}
+
+    def offer(self, concept: int, reserved: set[int]) -> Offer | None:
+        """The best paper that the list does not yet hold. `reserved` are those that other steps may need."""
+        if (origin := self._syllabus.free_origin(concept)) is not None:
+            return Offer(Pick(origin, "origin"), _OF_AN_ORIGIN)
+        if concept not in self._scores:
+            self._scores[concept] = self._candidates(concept)
+        rows, log_odds, is_bridge = self._scores[concept]
+        name = self._library.text("concepts", "name", concept)
+        free = np.where(np.isin(rows, list(reserved)), -np.inf, log_odds)
+        if (row := self._syllabus.selection.best(rows, free, name)) is None:
+            return None
+        place = np.flatnonzero(rows == row)[0]
+        return Offer(
+            Pick(row, "bridge" if is_bridge[place] else "lesson"), 1 / (1 + np.exp(-log_odds[place]))
+        )
+
+    def accept(self, offer: Offer) -> Pick:
+        return self._syllabus.selection.add(offer.pick.row, offer.pick.purpose)
+
+    def teach(self, concept: int, count: int) -> list[Pick]:
+        picks: list[Pick] = []
+        while len(picks) < count and (offer := self.offer(concept, set())):
+            picks.append(self.accept(offer))
+        return picks
+
+    def origin_of(self, concept: int) -> int | None:
+        return self._library.introducer(concept, self._evidence)
+
+    def _candidates(self, concept: int) -> tuple[Values, Values, Values]:
+        bridges, their_odds = self._bridges(concept)
+        lessons = lessons_on(self._library, concept, self._evidence.until)
+        kept = self._allowed[lessons.rows] & (self._on_subject[lessons.rows] <= IN_TITLE)
+        kept &= ~np.isin(lessons.rows, bridges)
+        rows = lessons.rows[kept]
+        # Papers that this list may not use are no rivals.
+        titled = self._library.titled(concept)
+        fewer = np.log((self._allowed[titled].sum() + 1) / (self._evidence.visible[titled].sum() + 1))
+        own_odds = lessons.log_odds[kept] + WEIGHTS["rivals"] * fewer + self._fit(rows)
+        log_odds = np.concatenate([own_odds, their_odds])
+        return np.concatenate([rows, bridges]), log_odds, np.arange(len(log_odds)) >= len(rows)
+
+    def _fit(self, rows: Values) -> Values:
+        """What speaks for or against each lesson in this list."""
+        library, core = self._library, self._core
+        near = closeness(rows, core, self._subject.relevance[core], library.topics)
+        fit = _SAME_TOPICS * (near - 0.3) + _USES_THE_SUBJECT * (self._on_subject[rows] > 0)
+        if self._origin is not None:
+            fit += _CITED_BY_THE_SUBJECT * np.isin(rows, library.cited[library.citing == self._origin])
+        elif len(years := library.years[core][library.years[core] != UNDATED]):
+            is_newer = (library.years[rows] > np.quantile(years, 0.6)) & (library.years[rows] != UNDATED)
+            fit += _NEWER_THAN_THE_SUBJECT * is_newer
+        return np.asarray(fit)
+
+    def _bridges(self, concept: int) -> tuple[Values, Values]:
+        library, subject = self._library, self._subject
+        # Every paper on neural machine translation has "machine translation" in its title.
+        is_part = not stems(library.text("concepts", "name", concept)).isdisjoint(stems(subject.name))
+        if is_part or subject.paper is not None:
+            return np.zeros(0, int), np.zeros(0)
+        rows = self._syllabus.landmarks(subject)
+        ranks = np.flatnonzero(
+            (library.about(concept)[rows] > IN_TITLE)
+            & (subject.relevance[rows] > IN_TITLE)
+            & self._allowed[rows]
+        )
+        return rows[ranks], _BEST_BRIDGE - _PER_RANK * np.log1p(ranks)
+
+    @cached_property
+    def _core(self) -> Values:
+        relevance = self._subject.relevance * self._evidence.visible
+        return best(relevance * (relevance > 0.5 * relevance.max(initial=0)), _CORE_PAPERS)

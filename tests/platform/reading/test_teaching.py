@@ -1,0 +1,74 @@
+"""Which prerequisites get a step, and which paper teaches each, in a made-up field whose edges are edits."""
+
+import json
+
+import pytest
+
+from conceptatlas import Atlas
+from tests.platform.reading.conftest import ANGLES, paper
+
+NEEDS = {
+    "flood forecasting": ["kalman filter", "river gauge"],
+    "dam operation": ["RainSize", "runoff model"],
+    "levee design": ["pore pressure", "excess pore pressure"],
+}
+
+
+def papers():
+    def on(identifier, title, term, year):
+        return paper(identifier, title, year, f"The {term} is important. We measure the {term} there.")
+
+    for number, angle in enumerate(ANGLES):
+        for subject in NEEDS:
+            yield on(f"{subject[:3]}-{number}", f"The {subject} in {angle}", subject, 2010 + number)
+        for term in ("river gauge", "excess pore pressure"):
+            yield on(f"{term[:3]}-{number}", f"The {term} in {angle}", term, 2000 + number)
+        yield on(f"kal-{number}", f"Tracking gulls of {angle} with a Kalman filter", "Kalman filter", 2000)
+        yield on(f"use-{number}", f"Drains in {angle}", "RainSize runoff model", 2003)
+    yield on("bridge", "A Kalman filter for flood forecasting", "Kalman filter", 2009)
+    yield on("gauges", "The river gauge: a survey", "river gauge", 2006)
+    yield on("pores", "The pore pressure in clay", "pore pressure", 1999)
+    yield on("runoff", "A runoff model for towns", "runoff model", 2001)
+    yield paper("named", "RainSize: a runoff model", 2002, "We introduce RainSize, a runoff model.")
+
+
+@pytest.fixture(scope="module")
+def floods(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("floods")
+    (folder / "papers.jsonl").write_text("\n".join(map(json.dumps, papers())), encoding="utf-8")
+    with Atlas.build(folder / "atlas", folder / "papers.jsonl", text_vectors=False, workers=1) as atlas:
+        concepts = [row["id"] for row in atlas.cypher("MATCH (c:Concept) RETURN c.id AS id")]
+    required = [
+        (subject.replace(" ", "-"), first.lower().replace(" ", "-"))
+        for subject in NEEDS
+        for first in NEEDS[subject]
+    ]
+    ends = sorted({concept for pair in required for concept in pair})
+    lines = [f"forbid {one} {other}" for one in ends for other in concepts if one != other]
+    lines += [f"require {concept} {first}" for concept, first in required]
+    (folder / "atlas" / "edits.txt").write_text("\n".join(lines) + "\n", encoding="utf-8")
+    with Atlas.build(folder / "atlas", workers=1) as atlas:
+        yield atlas
+
+
+def lessons(found):
+    return {step.name: [entry.id for entry in found.entries_of(step)] for step in found.steps[:-1]}
+
+
+def test_a_survey_teaches_a_prerequisite_and_a_borrowed_tool_is_shown_at_work_in_the_subject(floods):
+    found = floods.reading_list("flood forecasting", size=8)
+    assert lessons(found) == {"river gauge": ["gauges"], "Kalman filter": ["bridge"]}
+    (reason,) = [entry.reason for entry in found.entries if entry.id == "bridge"]
+    assert reason.startswith("Shows Kalman filter at work in flood forecasting.")
+
+
+def test_the_paper_that_introduced_a_prerequisite_is_kept_for_it(floods):
+    assert lessons(floods.reading_list("dam operation", size=8)) == {
+        "RainSize": ["named"],
+        "runoff model": ["runoff"],
+    }
+
+
+def test_two_names_for_much_the_same_papers_are_one_step(floods):
+    assert len(floods.prerequisites("levee design")) == 2
+    assert len(lessons(floods.reading_list("levee design", size=12))) == 1
