@@ -21,26 +21,17 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
-from filelock import FileLock
 
+from conceptatlas.errors import ServiceError
+from conceptatlas.maven import MavenJars
 from scripts.ports import is_listened_on
 
-VERSION = "5.26.12"
+_JARS = MavenJars("Neo4j", "org.neo4j", "neo4j", "5.26.12", megabytes=120)
 USERNAME = "neo4j"
 _MAIN_CLASS = "org.neo4j.server.CommunityEntryPoint"
 _START_SECONDS = 300
 _STOP_SECONDS = 60
 _SHORTEST_PASSWORD = 8
-
-_POM = f"""\
-<project xmlns="http://maven.apache.org/POM/4.0.0">
-  <modelVersion>4.0.0</modelVersion>
-  <groupId>conceptatlas</groupId><artifactId>neo4j-jars</artifactId><version>1</version>
-  <dependencies><dependency>
-    <groupId>org.neo4j</groupId><artifactId>neo4j</artifactId><version>{VERSION}</version>
-  </dependency></dependencies>
-</project>
-"""
 
 _SETTINGS = """\
 server.default_listen_address=127.0.0.1
@@ -64,41 +55,22 @@ db.tx_log.rotation.retention_policy=keep_none
 _OPENED_PACKAGES = ("java.nio", "java.io", "sun.nio.ch")
 
 
-class ServerError(Exception):
-    pass
-
-
 def missing_programs() -> list[str]:
-    needed = ["java"] if _jar_folder().is_dir() else ["java", "mvn"]
+    needed = ["java"] if _JARS.folder.is_dir() else ["java", "mvn"]
     return [program for program in needed if shutil.which(program) is None]
 
 
-def _jar_folder() -> Path:
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    return cache / "conceptatlas" / f"neo4j-{VERSION}"
-
-
 def fetch_jars() -> Path:
-    """The folder of the server's jars, which Maven fills the first time (120 MB)."""
     if missing := missing_programs():
-        raise ServerError(f"Neo4j needs {' and '.join(missing)} on the PATH.")
-    jars = _jar_folder()
-    jars.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(f"{jars}.lock"), tempfile.TemporaryDirectory(dir=jars.parent) as folder:
-        if not jars.is_dir():
-            print(f"Fetching Neo4j {VERSION} into {jars}", file=sys.stderr)
-            Path(folder, "pom.xml").write_text(_POM)
-            goal = "org.apache.maven.plugins:maven-dependency-plugin:3.6.1:copy-dependencies"
-            _run(["mvn", "-B", "-q", goal, "-DoutputDirectory=lib", "-DincludeScope=runtime"], Path(folder))
-            Path(folder, "lib").rename(jars)
-    return jars
+        raise ServiceError(f"Neo4j needs {' and '.join(missing)} on the PATH.")
+    return _JARS.fetched()
 
 
 def _run(command: list[str], folder: Path) -> None:
     environment = os.environ | {"NEO4J_HOME": str(folder), "NEO4J_CONF": str(folder / "conf")}
     done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True, check=False)
     if done.returncode:
-        raise ServerError(f"{command[0]} failed:\n{(done.stdout + done.stderr)[-2000:]}")
+        raise ServiceError(f"{command[0]} failed:\n{(done.stdout + done.stderr)[-2000:]}")
 
 
 @dataclass
@@ -131,7 +103,7 @@ class Neo4jServer:
         if self._process() is not None:
             return
         if is_listened_on(self.port):
-            raise ServerError(f"Port {self.port} is in use. Choose another with --port.")
+            raise ServiceError(f"Port {self.port} is in use. Choose another with --port.")
         self._configure()
         self._set_password(password)
         log_path = self.home / "console.log"
@@ -149,7 +121,7 @@ class Neo4jServer:
         while not is_listened_on(self.port):
             if self._child.poll() is not None or time.monotonic() > deadline:
                 self.kill()
-                raise ServerError(f"Neo4j did not start:\n{log_path.read_text(errors='replace')[-2000:]}")
+                raise ServiceError(f"Neo4j did not start:\n{log_path.read_text(errors='replace')[-2000:]}")
             time.sleep(0.1)
 
     def stop(self) -> None:
@@ -192,11 +164,11 @@ class Neo4jServer:
         stored = self.home / "password"
         if stored.exists():
             if password not in (None, self.password):
-                raise ServerError(f"NEO4J_PASSWORD is not this server's password, which is in {stored}.")
+                raise ServiceError(f"NEO4J_PASSWORD is not this server's password, which is in {stored}.")
             return
         password = password or secrets.token_hex(16)
         if len(password) < _SHORTEST_PASSWORD:
-            raise ServerError(f"Neo4j needs a password of at least {_SHORTEST_PASSWORD} characters.")
+            raise ServiceError(f"Neo4j needs a password of at least {_SHORTEST_PASSWORD} characters.")
         # An argument file keeps the password out of the process list.
         with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=self.home) as arguments:
             escaped = password.replace("\\", "\\\\").replace('"', '\\"')
@@ -237,7 +209,7 @@ def main() -> None:
         else:
             server.start(os.environ.get("NEO4J_PASSWORD") or None)
             print(f"Neo4j is at {server.address}. User: {USERNAME}. Password: in {server.home / 'password'}.")
-    except (ServerError, OSError) as error:
+    except (ServiceError, OSError) as error:
         sys.exit(str(error))
 
 

@@ -23,7 +23,8 @@ from pathlib import Path
 
 import psutil
 
-from scripts.neo4j_server import Neo4jServer, ServerError
+from conceptatlas.errors import ServiceError
+from scripts.neo4j_server import Neo4jServer
 from scripts.ports import free_port, is_listened_on
 
 COMMAND = [sys.executable, "-m", "conceptatlas_api"]
@@ -46,7 +47,7 @@ class Stack:
     def start(self) -> dict[str, str]:
         """Returns the environment for commands. What is running already is left running."""
         if shutil.which("redis-server") is None:
-            raise ServerError("The stack needs redis-server on the PATH.")
+            raise ServiceError("The stack needs redis-server on the PATH.")
         self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
         self.neo4j.start(os.environ.get("NEO4J_PASSWORD") or None)
         self.start_redis()
@@ -78,7 +79,7 @@ class Stack:
         ready = (self.atlas / "generations").exists()
         prepared = subprocess.run([*COMMAND, "publish" if ready else "demo"], env=os.environ | environment)
         if prepared.returncode:
-            raise ServerError("The API was not started. The rest of the stack is running.")
+            raise ServiceError("The API was not started. The rest of the stack is running.")
         self.spawn(
             "api", [*COMMAND, "serve", "--host", "127.0.0.1", "--port", str(self.api_port)], environment
         )
@@ -154,7 +155,9 @@ class Stack:
         deadline = time.monotonic() + START_SECONDS
         while not ready():
             if self.process(name) is None or time.monotonic() > deadline:
-                raise ServerError(f"{name} did not start:\n{(self.home / f'{name}.log').read_text()[-2000:]}")
+                raise ServiceError(
+                    f"{name} did not start:\n{(self.home / f'{name}.log').read_text()[-2000:]}"
+                )
             time.sleep(0.1)
 
 
@@ -173,7 +176,7 @@ def main() -> None:
             return
         stack.start()
         stack.start_api()
-    except (ServerError, OSError) as error:
+    except (ServiceError, OSError) as error:
         sys.exit(str(error))
     print(f"\nThe pages are at http://127.0.0.1:{stack.api_port}/ and Neo4j is at {stack.neo4j.address}.")
     print(f"For commands to use the stack: source {options.home / 'env'}")

@@ -8,11 +8,12 @@ from urllib.parse import quote
 
 import pytest
 
+from conceptatlas.errors import ServiceError
 from conceptatlas_graphdb import publish as publishing
 from conceptatlas_graphdb.errors import GraphAuthError, GraphUnavailableError
 from conceptatlas_graphdb.neo4j_address import parse_login
 from conceptatlas_graphdb.neo4j_graph import Neo4jGraph
-from scripts.neo4j_server import Neo4jServer, ServerError
+from scripts.neo4j_server import Neo4jServer
 from tests.services import write_neo4j
 
 SECRET = "hunter2-p@ss/w#rd"
@@ -112,5 +113,5 @@ def test_the_scripts_server_keeps_to_loopback_and_to_itself(neo4j_server):
 
 
 def test_the_script_refuses_a_port_that_is_in_use(tmp_path):
-    with socket.create_server(("127.0.0.1", 0)) as listener, pytest.raises(ServerError, match="in use"):
+    with socket.create_server(("127.0.0.1", 0)) as listener, pytest.raises(ServiceError, match="in use"):
         Neo4jServer(tmp_path, listener.getsockname()[1]).start()
