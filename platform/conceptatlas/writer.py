@@ -82,8 +82,7 @@ class Writer:
     def add(
         self, sources: Sources, strict: bool = False, columns: Mapping[str, str] | None = None
     ) -> Changes:
-        self.folder.current()
-        self._check_services()
+        self._check_can_change()  # Before the files are read, which may take long and needs no lock.
         intake = read_and_report(sources, strict, columns, self.progress)
         with self.folder.writing():
             current = self.folder.current()
@@ -92,10 +91,7 @@ class Writer:
         return changes
 
     def remove(self, ids: Sequence[str]) -> Changes:
-        self.folder.current()
-        self._check_services()
-        with self.folder.writing():
-            current = self.folder.current()
+        with self._changing() as current:
             corpus = Corpus(current.artifacts["corpus"])
             # An id that is dropped already is no mistake: a command that was cut off may be run again.
             gone = {identifier for shard in current.shards for identifier in shard.dropped}
@@ -117,10 +113,7 @@ class Writer:
 
     def edit(self, change: Callable[[Edits], Edits]) -> None:
         """`change` runs under the lock, so what it checks still holds when it is applied."""
-        self.folder.current()
-        self._check_services()
-        with self.folder.writing():
-            current = self.folder.current()
+        with self._changing() as current:
             self._produce(
                 current, (), "text_index" in current.artifacts, change(read_edits(self.folder.path))
             )
@@ -131,9 +124,7 @@ class Writer:
             raise InputError(
                 "Name the Neo4j server with --graph bolt://HOST:PORT, or set CONCEPTATLAS_GRAPH."
             )
-        self.folder.current()
-        self._check_services()
-        with self.folder.writing(), self._scheduler(()) as scheduler:
+        with self._changing(), self._scheduler(()) as scheduler:
             written = self._publish(scheduler)
             self.folder.tidy()
         return written
@@ -193,6 +184,17 @@ class Writer:
             runner = ProcessRunner(workers) if workers > 1 else InlineRunner()
         with contextlib.closing(runner):
             yield Scheduler(runner, self.progress)
+
+    @contextlib.contextmanager
+    def _changing(self) -> Iterator[Generation]:
+        """Holds the lock, and gives the generation that is current under it."""
+        self._check_can_change()
+        with self.folder.writing():
+            yield self.folder.current()
+
+    def _check_can_change(self) -> None:
+        self.folder.current()  # Taking the lock would make an empty atlas of a mistyped path.
+        self._check_services()
 
     def _check_services(self) -> None:
         if self.graph:
