@@ -24,6 +24,7 @@ from pathlib import Path
 import psutil
 
 from benchmarks.processes import COMMAND, machine, measure
+from benchmarks.whole_maps import broken_maps
 from conceptatlas import Atlas
 from conceptatlas.example import EXAMPLE_PAPERS, example_ids
 from conceptatlas.graph_access import connect_neo4j
@@ -63,17 +64,9 @@ def kill(victim: str, command: subprocess.Popen[bytes], stack: Stack, draw: rand
         stack.neo4j.start()
 
 
-def has_whole_maps(atlas: Atlas) -> bool:
-    maps: dict[str, dict[str, int]] = {}
-    for row in atlas.cypher("MATCH (d)-[m:MENTIONS]->(c) RETURN d.id AS d, c.id AS c, m.rank AS rank"):
-        maps.setdefault(row["d"], {})[row["c"]] = row["rank"]
-    links = atlas.cypher("MATCH (a)-[l:LINKED]->(b) RETURN l.document AS d, a.id AS a, b.id AS b")
-    return (
-        len(maps) == atlas.info()["documents"]
-        and all(sorted(ranks.values()) == list(range(1, len(ranks) + 1)) for ranks in maps.values())
-        and all({link["a"], link["b"]} <= maps[link["d"]].keys() for link in links)
-        and {link["d"] for link in links} == {document for document, ranks in maps.items() if len(ranks) > 1}
-    )
+def is_whole(atlas: Atlas) -> bool:
+    mapped = atlas.cypher("MATCH (d:Document)-[:MENTIONS]->() RETURN count(DISTINCT d) AS documents")
+    return mapped[0]["documents"] == atlas.info()["documents"] and not broken_maps(atlas)
 
 
 def disturbed_run(arguments: list[str], stack: Stack, draw: random.Random, most: int) -> list[str]:
@@ -92,7 +85,7 @@ def disturbed_run(arguments: list[str], stack: Stack, draw: random.Random, most:
                 if command.returncode is None:
                     killed += draw.choices(list(VICTIMS), list(VICTIMS.values()))
                     kill(killed[-1], command, stack, draw)
-                    if not (has_whole_maps(atlas) and atlas.reading_list("machine translation").entries):
+                    if not (is_whole(atlas) and atlas.reading_list("machine translation").entries):
                         sys.exit(f"The atlas is not whole after killing: {killed[-1]}.")
             errors = command.communicate()[1].decode()
             if "Traceback" in errors:

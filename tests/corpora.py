@@ -4,6 +4,7 @@ import json
 import random
 import sys
 
+from benchmarks.whole_maps import broken_maps
 from conceptatlas import Atlas
 from conceptatlas.example import EXAMPLE_PAPERS
 from conceptatlas_graphdb.tables import check_tables
@@ -66,18 +67,8 @@ def graph_of(path):
 
 
 def assert_answers_whole(path, graph=None):
-    """Questions are answered, and each map's links join concepts of that same map."""
+    """Questions are answered, and each map is whole."""
     with Atlas.open(path, graph=graph) as atlas:
-        maps = {}
-        for row in atlas.cypher(
-            "MATCH (d:Document)-[m:MENTIONS]->(c:Concept) RETURN d.id AS d, c.id AS c, m.rank AS r"
-        ):
-            maps.setdefault(row["d"], {})[row["c"]] = row["r"]
-        assert maps
-        assert all(sorted(ranks.values()) == list(range(1, len(ranks) + 1)) for ranks in maps.values())
-        links = atlas.cypher("MATCH (a)-[l:LINKED]->(b) RETURN l.document AS d, a.id AS a, b.id AS b")
-        assert all({link["a"], link["b"]} <= maps[link["d"]].keys() for link in links)
-        assert {link["d"] for link in links} == {
-            document for document, ranks in maps.items() if len(ranks) > 1
-        }
-        assert atlas.search(atlas.concept_map(min(maps)).concepts[0].name)
+        assert broken_maps(atlas) == []
+        [mapped] = atlas.cypher("MATCH (d:Document)-[:MENTIONS]->() RETURN min(d.id) AS first")
+        assert atlas.search(atlas.concept_map(mapped["first"]).concepts[0].name)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from difflib import get_close_matches
 
-from conceptatlas.edits.dependencies import cycle_error, shortest_chain
+from conceptatlas.edits.dependencies import refuse_cycles
 from conceptatlas.edits.file import Edit
 from conceptatlas.errors import InputError, NotFoundError
 from conceptatlas.snapshot import Snapshot
@@ -32,8 +32,10 @@ def checked_edit(snapshot: Snapshot, action: str, arguments: Sequence[str]) -> E
 
 def _check_closes_no_cycle(snapshot: Snapshot, concept: int, prerequisite: int) -> None:
     edges = snapshot.artifacts["concept_relations"].table("depends_on", ["source", "target"]).to_pydict()
-    if chain := shortest_chain(zip(edges["source"], edges["target"], strict=True), prerequisite, concept):
-        raise cycle_error(snapshot.corpus, [concept, *chain], "Forbid one of the other dependencies first.")
+    learned = zip(edges["source"], edges["target"], strict=True)
+    refuse_cycles(
+        snapshot.corpus, [(concept, prerequisite)], learned, "Forbid one of the other dependencies first."
+    )
 
 
 def _check_name_is_free(snapshot: Snapshot, concept: int, name: str) -> None:

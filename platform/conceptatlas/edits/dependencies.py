@@ -1,8 +1,8 @@
 """The dependencies that a user requires or forbids, and the cycles that they must not close."""
 
 import logging
-from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import Any
 
 from conceptatlas.corpus import Corpus
@@ -14,11 +14,14 @@ log = logging.getLogger("conceptatlas")
 
 DEFAULT_REASON = "Set by an edit."
 
+# The rows of a concept and of its prerequisite.
+Pair = tuple[int, int]
+
 
 def dependency_settings(edits: Edits, corpus: Corpus) -> dict[str, Any]:
     """`required` and `forbidden`, by the ids that the edits' names have now."""
     names = Names(corpus)
-    reasons: dict[tuple[int, int], str | None] = {}
+    reasons: dict[Pair, str | None] = {}
     for edit in edits.edits:
         if edit.action not in ("require", "forbid"):
             continue
@@ -29,11 +32,9 @@ def dependency_settings(edits: Edits, corpus: Corpus) -> dict[str, Any]:
             reason = (*edit.arguments, DEFAULT_REASON)[2]
             reasons[concept, prerequisite] = reason if edit.action == "require" else None
     required = [pair for pair, reason in reasons.items() if reason]
-    for concept, prerequisite in required:
-        if chain := shortest_chain(required, prerequisite, concept):
-            raise cycle_error(corpus, [concept, *chain], "Undo one of those edits first.")
+    refuse_cycles(corpus, required, (), "Undo one of those edits first.")
 
-    def ids(pair: tuple[int, int]) -> list[str]:
+    def ids(pair: Pair) -> list[str]:
         return [corpus.column("concepts", "id")[row].as_py() for row in pair]
 
     return {
@@ -42,27 +43,17 @@ def dependency_settings(edits: Edits, corpus: Corpus) -> dict[str, Any]:
     }
 
 
-def shortest_chain(edges: Iterable[tuple[int, int]], start: int, goal: int) -> list[int]:
-    """The nodes from `start` to `goal` along the edges; empty if there is no way."""
-    onward: dict[int, list[int]] = {}
-    for source, target in edges:
-        onward.setdefault(source, []).append(target)
-    came_from = {start: start}
-    frontier = deque([start])
-    while frontier and goal not in came_from:
-        node = frontier.popleft()
-        for target in onward.get(node, ()):
-            if target not in came_from:
-                came_from[target] = node
-                frontier.append(target)
-    chain = [goal] if goal in came_from else []
-    while chain and chain[-1] != start:
-        chain.append(came_from[chain[-1]])
-    return chain[::-1]
+def refuse_cycles(corpus: Corpus, new: Sequence[Pair], others: Iterable[Pair], advice: str) -> None:
+    """Shows the shortest cycle that one of the new dependencies closes."""
+    if not new:
+        return
+    import networkx
 
-
-def cycle_error(corpus: Corpus, cycle: list[int], advice: str) -> InputError:
-    names = corpus.column("concepts", "name").take(cycle).to_pylist()
-    return InputError(
-        f"That would close a cycle, in which each needs the next: {' -> '.join(names)}. {advice}"
-    )
+    graph = networkx.DiGraph([*others, *new])
+    for concept, prerequisite in new:
+        with suppress(networkx.NetworkXNoPath):
+            cycle = [concept, *networkx.shortest_path(graph, prerequisite, concept)]
+            names = corpus.column("concepts", "name").take(cycle).to_pylist()
+            raise InputError(
+                f"That would close a cycle, in which each needs the next: {' -> '.join(names)}. {advice}"
+            )

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from conceptatlas.gathering.concept_edits import ConceptEdits, resolve_edits
 from conceptatlas.gathering.concept_names import name_concepts
+from conceptatlas.gathering.hidden_links import bridges
 from conceptatlas.gathering.rows import first_of_each, with_places
 from conceptatlas_ml.phrases.naming import IS_TERM
 
@@ -62,7 +63,10 @@ def gather_concepts(
         "termhood": termhood[kept],
         "listed": (in_maps[kept] > 0) | (termhood[kept] >= IS_TERM),
     }
+    bridged = bridges(links, row_of[sources], row_of[targets]) if edits.hidden else None
     links = _numbered(links, source=row_of[sources], target=row_of[targets])
+    if bridged:
+        links = pa.concat_tables([links, bridged]).sort_by("document")
     if edits.merged:
         links = first_of_each(
             links.filter(pc.field("source") != pc.field("target")), ("document", "source", "target")

@@ -1,11 +1,14 @@
 import networkx
+import numpy as np
+import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from conceptatlas import Atlas, InputError, NotFoundError
-from conceptatlas.edits.dependencies import shortest_chain
+from conceptatlas.edits.dependencies import dependency_settings
 from conceptatlas.edits.file import Edit, Edits, parse_edits, read_edits
+from conceptatlas.gathering.hidden_links import bridges
 from tests.corpora import assert_answers_whole, graph_of
 
 
@@ -115,12 +118,35 @@ def test_any_edit_reads_back_from_its_line(pairs):
     assert parse_edits("\n".join(map(str, edits.lines)), "edits.txt") == edits
 
 
-@given(st.lists(st.tuples(st.integers(0, 6), st.integers(0, 6))))
-def test_the_chain_shown_is_a_shortest_one(edges):
-    graph = networkx.DiGraph(edges)
-    graph.add_nodes_from([0, 6])
-    chain = shortest_chain(edges, 0, 6)
-    if networkx.has_path(graph, 0, 6):
-        assert chain in list(networkx.all_shortest_paths(graph, 0, 6))
-    else:
-        assert chain == []
+def test_the_cycle_shown_is_the_shortest(example_snapshot):
+    lines = ["BERT WordNet", "WordNet BLEU", "BLEU FrameNet", "FrameNet BERT", "WordNet FrameNet"]
+    with pytest.raises(InputError, match=r": BERT -> WordNet -> FrameNet -> BERT\."):
+        edits = parse_edits("".join(f"require {line}\n" for line in lines), "edits.txt")
+        dependency_settings(edits, example_snapshot.corpus)
+
+
+@given(st.lists(st.integers(0, 99), min_size=1, max_size=7), st.sets(st.integers(0, 7)), st.booleans())
+def test_hiding_concepts_leaves_a_map_in_one_piece_by_the_fewest_new_links(parents, hidden, has_ring):
+    ends = [(parent % child, child) for child, parent in enumerate(parents, start=1)]
+    ends += [(0, len(parents))] if has_ring else []
+    links = pa.Table.from_pylist(
+        [
+            {"document": 3, "source": f"c{a}", "target": f"c{b}", "weight": 1 / (1 + b), "sentence": 0}
+            for a, b in ends
+        ]
+    )
+    rows = np.where(np.isin(ends, list(hidden)), -1, ends)
+    left = networkx.Graph(ends)
+    left.remove_nodes_from(hidden)
+    pieces = networkx.number_connected_components(left)
+    added = bridges(links, *rows.T).to_pylist()
+    left.add_edges_from((link["source"], link["target"]) for link in added)
+    assert (len(added), networkx.number_connected_components(left)) == (max(pieces - 1, 0), min(pieces, 1))
+    assert all((link["document"], link["sentence"]) == (3, None) and link["weight"] > 0 for link in added)
+
+
+def test_hiding_the_commonest_concepts_splits_no_map(own_atlas):
+    commonest = own_atlas.cypher("MATCH (c:Concept) RETURN c.id AS id ORDER BY c.documents DESC, id LIMIT 10")
+    (own_atlas.path / "edits.txt").write_text("".join(f"hide {row['id']}\n" for row in commonest[1:]))
+    own_atlas.edit("hide", commonest[0]["id"])
+    assert_answers_whole(own_atlas.path)
