@@ -16,7 +16,7 @@ from scipy.sparse import csr_array
 from conceptatlas.corpus import Corpus
 from conceptatlas.errors import InputError
 from conceptatlas.names import Names
-from conceptatlas.readers.decoding import decode
+from conceptatlas.readers.decoding import COLOUR_CODE, decode
 from conceptatlas.readers.records import UnreadableError
 from conceptatlas.store.artifact import Artifact
 from conceptatlas_ml.dependencies.edges import Edges
@@ -24,8 +24,6 @@ from conceptatlas_ml.phrases.naming import concept_id
 
 MOST_BYTES = 20_000_000
 _ARROW = re.compile(r"(?:--?|=)?>|→")
-# Colour codes and NULs, as a log copied from a terminal or a fixed-width export has them.
-_INVISIBLE = re.compile(r"\x1b\[[\d;]*m|\x00")
 _FORMAT = "Write one trace on each line, such as: BERT > Transformer > attention"
 
 
@@ -47,7 +45,7 @@ def read_traces(path: Path, name: str = "The traces file") -> list[Trace]:
     for number, line in enumerate(text.split("\n"), start=1):
         if not line.strip() or line.lstrip().startswith("#"):
             continue
-        steps = tuple(" ".join(step.split()) for step in _ARROW.split(_INVISIBLE.sub("", line)))
+        steps = tuple(" ".join(step.split()) for step in _ARROW.split(COLOUR_CODE.sub("", line)))
         if not all(steps):
             raise InputError(f"{name}, line {number}: a step is empty. {_FORMAT}")
         traces.append(Trace(number, steps))

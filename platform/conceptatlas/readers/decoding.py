@@ -1,4 +1,4 @@
-"""Bytes to text, whatever the encoding and the line ends."""
+"""Bytes to text, whatever the encoding and the line ends, and also when copied from a terminal."""
 
 import codecs
 import re
@@ -24,6 +24,9 @@ _OTHER_SCRIPTS = ["gb18030", "big5", "cp932", "cp949", "euc_jp", "cp1251", "cp12
 _MAC_LETTER = re.compile(rb"[a-z][\x87-\x8a\x8d-\x90\x9f]|[A-Z][\x8a\x8e\x9f][a-z]")
 _WINDOWS_LETTER = re.compile(rb"[\xdf-\xff]")
 _SAMPLE = 200_000
+COLOUR_CODE = re.compile(r"\x1b\[[\d;:]{0,40}[mK]")
+# At the start of a line, a terminal's code would hide the tag or key after it. Further on, it is part of a value.
+_COLOURED_LINE = re.compile(rf"^[ \t]*+{COLOUR_CODE.pattern}.*", re.MULTILINE)
 
 
 def decode(data: bytes) -> tuple[str, str]:
@@ -45,7 +48,10 @@ def decode(data: bytes) -> tuple[str, str]:
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     # Files joined with `cat` have a byte-order mark at each seam; DOS ends a file with Ctrl-Z.
-    return text.replace("\n\ufeff", "\n").lstrip("\ufeff").replace("\x00", "").rstrip("\x1a"), warning
+    text = text.replace("\n\ufeff", "\n").lstrip("\ufeff").replace("\x00", "").rstrip("\x1a")
+    if "\x1b[" in text:
+        text = _COLOURED_LINE.sub(lambda line: COLOUR_CODE.sub("", line[0]), text)
+    return text, warning
 
 
 def lines_of(text: str) -> Iterator[str]:

@@ -1,5 +1,6 @@
 import gzip
 import io
+import re
 import zipfile
 from dataclasses import replace
 
@@ -32,6 +33,10 @@ WAYS_TO_SAVE = {
     "CRLF": lambda text: text.replace("\n", "\r\n"),
     "CR": lambda text: text.replace("\n", "\r"),
     "blank lines": lambda text: "\n\n" + text.replace("\n", "\n\n"),
+    "coloured lines": lambda text: re.sub(r"(?m)^.+", "\x1b[32m\\g<0>\x1b[0m", text),
+    "tags coloured by grep": lambda text: re.sub(
+        r"(?m)^ *\S\w*", "\x1b[01;31m\x1b[K\\g<0>\x1b[m\x1b[K", text
+    ),
     "no last line end": lambda text: text.rstrip("\n"),
     "gzip": lambda text: gzip.compress(text.encode()),
     "zip": zipped,
