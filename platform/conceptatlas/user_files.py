@@ -38,4 +38,5 @@ def kept_files(root: Path, latest: Generation | None, files: Files) -> dict[str,
             )
         elif path is None and latest and name in latest.artifacts:
             kept[name] = latest.artifacts[name]
+            kept[name].verify()
     return kept
