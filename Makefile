@@ -4,7 +4,7 @@ BIN := .venv/bin
 # With UV_TORCH_BACKEND=cpu in the environment, torch comes without its 3 GB of GPU libraries.
 INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode --constraint constraints.txt
 
-.PHONY: install demo test lint stack stack-stop pins
+.PHONY: install demo test lint check-install stack stack-stop pins
 
 install: .venv/installed
 
@@ -20,6 +20,9 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+check-install: $(BIN)/uv
+	$(BIN)/python -m scripts.check_install
 
 stack: .venv/installed-dev
 	$(BIN)/python -m scripts.stack start
