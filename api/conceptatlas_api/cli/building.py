@@ -19,12 +19,17 @@ if TYPE_CHECKING:
 Decorator = Callable[[options.Command], options.Command]
 
 
+def service_options(command: options.Command) -> options.Command:
+    """For the commands whose work is too small to share between processes."""
+    return options.atlas_option(options.graph_option(options.broker_option(command)))
+
+
 def writer_options(command: options.Command) -> options.Command:
     """Adds what `writer_for` takes."""
     workers = click.option(
         "--workers", type=click.IntRange(1, 256), metavar="N", help="Local processes.  [default: one a core]"
     )
-    return options.atlas_option(options.graph_option(options.broker_option(workers(command))))
+    return service_options(workers(command))
 
 
 @contextlib.contextmanager
@@ -124,7 +129,7 @@ def remove_command(ids: tuple[str, ...], output_format: str, **place: Any) -> No
 
 
 @click.command()
-@writer_options
+@service_options
 @options.format_option()
 def publish_command(output_format: str, **place: Any) -> None:
     """Put the atlas into Neo4j, or bring it up to date there.

@@ -8,7 +8,7 @@ import click
 
 from conceptatlas import Atlas, InputError
 from conceptatlas_api.cli import options
-from conceptatlas_api.cli.building import writer_for, writer_options
+from conceptatlas_api.cli.building import service_options, writer_for
 from conceptatlas_api.cli.output import plain
 from conceptatlas_api.cli.reading import print_reading_list
 
@@ -17,7 +17,7 @@ SIZE = 12
 
 
 @click.command()
-@writer_options
+@service_options
 @options.format_option()
 def demo_command(output_format: str, **place: Any) -> None:
     """Build an atlas of 200 well-known NLP papers, and print a reading list.
