@@ -18,7 +18,7 @@ _DAMPING = 0.85
 _ROUNDS = 30
 
 
-def word_candidates(parses: pa.Table, lexicon: Rarities) -> Candidates:
+def word_candidates(parses: pa.Table, texts: Sequence[str], lexicon: Rarities) -> Candidates:
     """TextRank's candidates (Mihalcea and Tarau 2004): single nouns and adjectives."""
 
     def flat(name: str) -> pa.Array:
@@ -39,7 +39,7 @@ def word_candidates(parses: pa.Table, lexicon: Rarities) -> Candidates:
     )
     is_stop_word = np.asarray(pc.is_in(ids, value_set=pa.array(["", *FUNCTION_WORDS])))
     is_tagged = np.isin(flat("tags").to_numpy(), (Tag.NOUN, Tag.ADJECTIVE))
-    return read_candidates(words.filter(is_tagged & ~is_stop_word), len(parses), lexicon)
+    return read_candidates(words.filter(is_tagged & ~is_stop_word), texts, lexicon)
 
 
 def textrank(words: Candidates) -> Numbers:

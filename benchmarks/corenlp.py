@@ -57,7 +57,7 @@ def run(parser: str, texts: Sequence[str]) -> Run:
 
     lexicon, translator = Lexicon.starter(), Translator(MapModel(starter_weights()))
     mentions = find_mentions(parses, texts, lexicon)
-    graphs = translator.initial_graphs(read_candidates(mentions, len(texts), lexicon))
+    graphs = translator.initial_graphs(read_candidates(mentions, texts, lexicon))
     maps = translator.translate(graphs, texts)
     spellings = {(each["row"], each["concept"]): each["spelling"] for each in mentions.to_pylist()}
     whole = mentions.filter(pc.invert(mentions["nested"]))

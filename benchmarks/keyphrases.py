@@ -69,8 +69,8 @@ class Peers:
         every_parse = parse_texts(every_text)
         lexicon = learn_lexicon([every_parse])
         self.texts, parses = [every_text[number] for number in asked], every_parse.take(asked)
-        self.phrases = read_candidates(find_mentions(parses, self.texts, lexicon), len(asked), lexicon)
-        self.words = baseline_maps.word_candidates(parses, lexicon)
+        self.phrases = read_candidates(find_mentions(parses, self.texts, lexicon), self.texts, lexicon)
+        self.words = baseline_maps.word_candidates(parses, self.texts, lexicon)
 
     def answers(self) -> Iterator[tuple[str, Phrases]]:
         import yake

@@ -51,14 +51,12 @@ class LabelledCorpus:
         parses = parse_texts(texts)
         lexicon = learn_lexicon([parses])
         self.vectors = learn_word_vectors([parses["words"]])
-        self.phrases = read_candidates(find_mentions(parses, texts, lexicon), len(texts), lexicon)
-        every_kind = read_candidates(
-            find_mentions(parses, texts, lexicon, all_kinds=True), len(texts), lexicon
-        )
+        self.phrases = read_candidates(find_mentions(parses, texts, lexicon), texts, lexicon)
+        every_kind = read_candidates(find_mentions(parses, texts, lexicon, all_kinds=True), texts, lexicon)
         self.graphs = {
             "default": default_graphs(self.phrases),
             "paper": paper_graphs(every_kind),
-            "TextRank": baseline_maps.textrank_maps(baseline_maps.word_candidates(parses, lexicon)),
+            "TextRank": baseline_maps.textrank_maps(baseline_maps.word_candidates(parses, texts, lexicon)),
             "top phrases": baseline_maps.top_phrase_maps(self.phrases),
         }
 

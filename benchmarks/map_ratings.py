@@ -55,7 +55,9 @@ def shuffled_pairs(data: Path) -> list[Pair]:
 
 def _textrank_maps(bodies: list[tuple[str, str]]) -> list[str]:
     texts = [running_text(*body) for body in bodies]
-    graphs = baseline_maps.textrank_maps(baseline_maps.word_candidates(parse_texts(texts), Lexicon.starter()))
+    graphs = baseline_maps.textrank_maps(
+        baseline_maps.word_candidates(parse_texts(texts), texts, Lexicon.starter())
+    )
     maps = []
     for start, end in zip(graphs.offsets[:-1], graphs.offsets[1:], strict=True):
         names = baseline_maps.spellings(graphs.candidates, texts, graphs.nodes[start:end])

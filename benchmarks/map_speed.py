@@ -45,7 +45,7 @@ def main() -> None:
     in_torch = Translator(with_labels, load_vectors(artifacts["word_vectors"]))
     parses = parse_texts(texts)
     mentions = find_mentions(parses, texts, lexicon)
-    graphs = translator.initial_graphs(read_candidates(mentions, len(texts), lexicon))
+    graphs = translator.initial_graphs(read_candidates(mentions, texts, lexicon))
 
     def report(name: str, work: Callable[[], object]) -> None:
         start = time.process_time()
@@ -58,11 +58,11 @@ def main() -> None:
         report("the same in torch, with the predictor", lambda: in_torch.translate(graphs, texts))
         report(
             "initial graphs, from mentions",
-            lambda: translator.initial_graphs(read_candidates(mentions, len(texts), lexicon)),
+            lambda: translator.initial_graphs(read_candidates(mentions, texts, lexicon)),
         )
         report(
             "TextRank's maps, from tagged words",
-            lambda: baseline_maps.textrank_maps(baseline_maps.word_candidates(parses, lexicon)),
+            lambda: baseline_maps.textrank_maps(baseline_maps.word_candidates(parses, texts, lexicon)),
         )
         report(
             "map_texts, from plain text",

@@ -30,7 +30,7 @@ _FIRST_OPEN_YEAR = 2016
 _ANTHOLOGY_PAPERS = 3000
 _FULL_PAPERS = 400
 # Without word vectors no class can be told, so the class loss has nothing to teach.
-_SCHEDULE = replace(TOPIC_SCHEDULE, epochs=3, learning_rate=8e-3, class_weight=0)
+_SCHEDULE = replace(TOPIC_SCHEDULE, epochs=4, learning_rate=8e-3, class_weight=0)
 
 
 def training_texts(data: Path) -> list[list[str]]:
@@ -54,7 +54,7 @@ def candidates_of(corpora: list[list[str]]) -> Iterator[Candidates]:
         for half, has_lexicon in ((texts[::2], True), (texts[1::2], False)):
             parses = parse_texts(half)
             lexicon = learn_lexicon([parses]) if has_lexicon else Lexicon.starter()
-            yield read_candidates(find_mentions(parses, half, lexicon), len(half), lexicon)
+            yield read_candidates(find_mentions(parses, half, lexicon), half, lexicon)
 
 
 def train_starter(corpora: list[Candidates], seed: int = 0) -> MapModel:

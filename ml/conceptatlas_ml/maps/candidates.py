@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from conceptatlas_ml.maps.occurrences import Indices, Numbers, Occurrences, largest_in_groups
+from conceptatlas_ml.maps.surroundings import Cue
 
 # A phrase in the title counts as two in the text, and in a long text as this share of its commonest phrase.
 _TITLE_COUNT, _TITLE_SHARE = 2.0, 0.25
@@ -62,6 +63,7 @@ class Candidates:
         self.document: Indices = occurrences.document[self.first]
         self.concept: Indices = occurrences.concept[self.first]
         self.termhood: Numbers = self.largest(occurrences.termhood)
+        self.uses: Numbers = self.total(np.ones(len(occurrences)))
         commonest = self.largest_in_document(self.total(~occurrences.nested))[self.of_occurrence]
         weights = np.where(occurrences.sentence == 0, np.maximum(_TITLE_COUNT, _TITLE_SHARE * commonest), 1.0)
         self.count: Numbers = self.total(weights)
@@ -70,8 +72,18 @@ class Candidates:
     def __len__(self) -> int:
         return len(self.first)
 
+    def places_among(self, some: Indices) -> Indices:
+        """For each occurrence, its candidate's place in `some`, or -1."""
+        places = np.full(len(self), -1)
+        places[some] = np.arange(len(some))
+        return places[self.of_occurrence]
+
     def total(self, by_occurrence: NDArray[Any]) -> Numbers:
         return np.bincount(self.of_occurrence, by_occurrence, len(self)).astype(np.float64)
+
+    def share_with(self, cue: Cue) -> Numbers:
+        """Of a candidate's occurrences."""
+        return self.total(self.occurrences.cues & cue > 0) / self.uses
 
     def largest(self, by_occurrence: NDArray[Any]) -> Numbers:
         return largest_in_groups(self.of_occurrence, by_occurrence, len(self))
@@ -101,6 +113,12 @@ class Candidates:
     def length(self) -> Numbers:
         """In words."""
         return self.total_of_words(np.ones(len(self.words.owner)))
+
+    @cached_property
+    def papers(self) -> Numbers:
+        """About how many papers of the corpus use it."""
+        papers: Numbers = self.vocabulary.corpus_size * np.exp(-self.vocabulary.concept_idf[self.concept])
+        return papers
 
     @cached_property
     def salience(self) -> Numbers:

@@ -4,9 +4,10 @@ import numpy as np
 
 from conceptatlas_ml.maps.candidates import Candidates
 from conceptatlas_ml.maps.occurrences import Numbers, places_in_groups
+from conceptatlas_ml.maps.surroundings import Cue
 
 PAPER_FEATURES = 2
-DEFAULT_FEATURES = 34
+DEFAULT_FEATURES = 40
 _USUAL_IDF = 8.0
 
 
@@ -17,16 +18,17 @@ def paper_features(candidates: Candidates) -> Numbers:
         lowest, highest = -candidates.largest_in_document(-values), candidates.largest_in_document(values)
         return (values - lowest) / np.maximum(highest - lowest, 1.0)
 
-    frequency = candidates.total(np.ones(len(candidates.occurrences)))
     location = candidates.occurrences.start[candidates.first].astype(np.float64)
-    return np.column_stack([scaled(frequency), scaled(location)])
+    return np.column_stack([scaled(candidates.uses), scaled(location)])
 
 
 def default_features(candidates: Candidates) -> Numbers:
-    """Statistics that mean the same in any field, each about as large as 1."""
-    return np.column_stack(
-        [*_counts(candidates), *_places(candidates), *_shapes(candidates), *_words(candidates)]
-    )
+    """Statistics that mean the same in any field, each about as large as 1.
+
+    A new one goes last: `MapModel.with_every_feature` gives it no weight in the model of an older atlas.
+    """
+    groups = (_counts, _places, _shapes, _words, _surroundings, _standing)
+    return np.column_stack([column for group in groups for column in group(candidates)])
 
 
 def _counts(candidates: Candidates) -> list[Numbers]:
@@ -80,3 +82,13 @@ def _words(candidates: Candidates) -> list[Numbers]:
             candidates.total_of_words(values * is_head),
         ]
     return columns
+
+
+def _surroundings(candidates: Candidates) -> list[Numbers]:
+    cues = (Cue.CUT, Cue.BEFORE_OF, Cue.AFTER_A_COMMA, Cue.INTRODUCED)
+    return list(map(candidates.share_with, cues))
+
+
+def _standing(candidates: Candidates) -> list[Numbers]:
+    """How well established a phrase is, in its text and in the corpus."""
+    return [np.log(np.maximum(candidates.whole_count, 1)) / 2, np.log(np.clip(candidates.papers, 1, 100)) / 3]

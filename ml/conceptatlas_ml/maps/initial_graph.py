@@ -1,22 +1,26 @@
 """The initial graphs of many documents (section 4.1), held together as flat and sparse arrays."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
-from scipy.sparse import coo_array, csr_array
+from scipy.sparse import csr_array
 
 from conceptatlas_ml.maps.candidates import Candidates, Rarities, Vocabulary
 from conceptatlas_ml.maps.features import default_features, paper_features
+from conceptatlas_ml.maps.likeness import overlap_and_clashes, symmetric
 from conceptatlas_ml.maps.occurrences import Indices, Mask, Numbers, Occurrences, places_in_groups
+from conceptatlas_ml.maps.surroundings import Cue
 
 # Of a long text's candidates, the most salient.
 MOST_NODES = 96
 # Below this, a candidate is too general to be a node. A lexicon cannot be sure of a phrase of several words
 # that few papers use, so that gets the benefit of the doubt.
 _LEAST_TERMHOOD = 0.45
-_LEAST_TERMHOOD_IN_DOUBT = 0.15
+_LEAST_TERMHOOD_IN_DOUBT = 0.1
 _PAPERS_TO_BE_SURE = 100
+_MOST_USES_AS_NO_CONCEPT = 0.2
 # The paper's sliding window: the number of following nodes that a node is linked to.
 _WINDOW = 3
 # The gap, in characters, over which the closeness of two occurrences falls by a factor of e.
@@ -51,9 +55,9 @@ class InitialGraphs:
         return self.candidates.concept[self.nodes]
 
 
-def read_candidates(mentions: pa.Table, documents: int, lexicon: Rarities) -> Candidates:
-    occurrences, concepts = Occurrences.read(mentions)
-    return Candidates(occurrences, Vocabulary.of(concepts, lexicon), documents)
+def read_candidates(mentions: pa.Table, texts: Sequence[str], lexicon: Rarities) -> Candidates:
+    occurrences, concepts = Occurrences.read(mentions, texts)
+    return Candidates(occurrences, Vocabulary.of(concepts, lexicon), len(texts))
 
 
 def default_graphs(candidates: Candidates) -> InitialGraphs:
@@ -62,11 +66,16 @@ def default_graphs(candidates: Candidates) -> InitialGraphs:
     occurrences, node = _occurrences_of(candidates, nodes)
     earlier, later = map(np.concatenate, zip(*occurrences.pairs_in_a_sentence(), strict=True))
     closeness = 2 * np.exp((occurrences.end[earlier] - occurrences.start[later]) / _GAP_SCALE)
-    links = _symmetric(node[earlier], node[later], closeness, len(nodes))
+    links = symmetric(node[earlier], node[later], closeness, len(nodes))
     links.data = 1 - np.exp(-links.data)
     features = default_features(candidates)[nodes]
     return InitialGraphs(
-        candidates, nodes, _offsets(candidates, nodes), features, links, *_likeness(candidates, nodes)
+        candidates,
+        nodes,
+        _offsets(candidates, nodes),
+        features,
+        links,
+        *overlap_and_clashes(candidates, nodes),
     )
 
 
@@ -78,7 +87,7 @@ def paper_graphs(candidates: Candidates) -> InitialGraphs:
     earlier = np.repeat(np.arange(len(node)), _WINDOW)
     later = np.minimum(earlier + np.tile(np.arange(1, _WINDOW + 1), len(node)), len(node) - 1)
     linked = (document[earlier] == document[later]) & (node[earlier] != node[later])
-    links = _symmetric(node[earlier[linked]], node[later[linked]], np.ones(linked.sum()), len(nodes))
+    links = symmetric(node[earlier[linked]], node[later[linked]], np.ones(linked.sum()), len(nodes))
     links.data[:] = 1
     none = csr_array(links.shape)
     return InitialGraphs(
@@ -88,18 +97,15 @@ def paper_graphs(candidates: Candidates) -> InitialGraphs:
 
 def _occurrences_of(candidates: Candidates, some: Indices) -> tuple[Occurrences, Indices]:
     """The occurrences of some candidates, and for each its candidate's place in `some`."""
-    places = np.full(len(candidates), -1)
-    places[some] = np.arange(len(some))
-    by_occurrence = places[candidates.of_occurrence]
+    by_occurrence = candidates.places_among(some)
     return candidates.occurrences[by_occurrence >= 0], by_occurrence[by_occurrence >= 0]
 
 
 def _nameable(candidates: Candidates) -> Mask:
     """Real concepts; and in a document that has none, whatever comes nearest."""
-    vocabulary = candidates.vocabulary
-    papers = vocabulary.corpus_size * np.exp(-vocabulary.concept_idf[candidates.concept])
-    is_doubtful = (candidates.length > 1) & (papers < _PAPERS_TO_BE_SURE)
+    is_doubtful = (candidates.length > 1) & (candidates.papers < _PAPERS_TO_BE_SURE)
     margin = candidates.termhood / np.where(is_doubtful, _LEAST_TERMHOOD_IN_DOUBT, _LEAST_TERMHOOD)
+    margin *= candidates.share_with(Cue.NO_CONCEPT) < _MOST_USES_AS_NO_CONCEPT
     return (margin >= np.minimum(candidates.largest_in_document(margin), 1)) & (margin > 0)
 
 
@@ -112,51 +118,3 @@ def _most_salient(candidates: Candidates, allowed: Mask) -> Indices:
 
 def _offsets(candidates: Candidates, nodes: Indices) -> Indices:
     return np.searchsorted(candidates.document[nodes], np.arange(candidates.documents + 1))
-
-
-def _symmetric(rows: Indices, columns: Indices, values: Numbers, size: int) -> csr_array:
-    half = coo_array((values, (rows, columns)), shape=(size, size)).tocsr()
-    return csr_array(half + half.T)
-
-
-def _likeness(candidates: Candidates, nodes: Indices) -> tuple[csr_array, csr_array]:
-    words = candidates.words
-    shape = (len(candidates), len(words.owner))
-    holds = csr_array((np.ones(len(words.owner)), (words.owner, words.in_document)), shape=shape)[nodes]
-    shared = (holds @ holds.T).tocoo()
-    length = candidates.length[nodes]
-    # Each pair once, with the shorter phrase first.
-    order = length * len(nodes) + np.arange(len(nodes))
-    once = order[shared.row] < order[shared.col]
-    short, long, common = shared.row[once], shared.col[once], shared.data[once]
-    clash = (common == length[short]) & ~_has_cause(candidates, nodes[short], nodes[long])
-    return (
-        _symmetric(short, long, common / length[long], len(nodes)),
-        _symmetric(short[clash], long[clash], np.ones(clash.sum()), len(nodes)).maximum(
-            _nestings(candidates, nodes)
-        ),
-    )
-
-
-def _nestings(candidates: Candidates, nodes: Indices) -> csr_array:
-    """Terms that never stand alone, and the phrases around them. Their ids need share no word: "lstm"."""
-    node_of = np.full(len(candidates), -1)
-    node_of[nodes] = np.arange(len(nodes))
-    node = node_of[candidates.of_occurrence]
-    outer = node[candidates.occurrences.around]
-    is_bound = (candidates.whole_count[candidates.of_occurrence] == 0) & (node >= 0) & (outer >= 0)
-    return _symmetric(node[is_bound], outer[is_bound], np.ones(is_bound.sum()), len(nodes)).sign()
-
-
-def _has_cause(candidates: Candidates, parts: Indices, phrases: Indices) -> Mask:
-    """Whether a map may hold both a phrase and a part of it.
-
-    The text must use each on its own; and the part must have another head ("lattice", "lattice model"), or be
-    used more often than that ("translation", "neural translation").
-    """
-    uses, heads = candidates.whole_count, candidates.vocabulary.heads[candidates.concept]
-    enough = np.maximum(0.15 * candidates.largest_in_document(uses), 1)[parts]
-    stand_alone = np.minimum(uses[parts], uses[phrases]) >= enough
-    differ = (heads[parts] != heads[phrases]) | (uses[parts] >= 2 * enough)
-    has_cause: Mask = stand_alone & differ & (candidates.length[parts] < candidates.length[phrases])
-    return has_cause

@@ -1,6 +1,7 @@
 """From the network's complete weighted graph to a few links, each with the sentence behind it."""
 
 import re
+from functools import lru_cache
 
 import numpy as np
 
@@ -83,12 +84,15 @@ def find_support(candidates: Candidates, ends: Indices) -> Indices:
     return support
 
 
+@lru_cache(maxsize=1 << 12)
 def joining_words(gap: str) -> str:
     """What stands between two concepts, if it is short enough to read as the name of their relation."""
     if not 0 < len(gap) <= _LONGEST_GAP:
         return ""
     gap = _LEADING_BRACKET.sub("", gap).strip(_PADDING)
+    if _CLAUSE_BREAK.search(gap):
+        return ""
     words = _OPENS_NEXT_PHRASE.sub("", " ".join(gap.split())).rstrip(",").split()
-    if len(words) > _MOST_JOINING_WORDS or _CLAUSE_BREAK.search(gap):
+    if len(words) > _MOST_JOINING_WORDS:
         return ""
     return " ".join(words) if any(len(word) > 1 and word.isalpha() for word in words) else ""

@@ -1,12 +1,14 @@
 """Where concepts occur, as flat arrays over many documents."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
 from typing import Any, Self
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
+
+from conceptatlas_ml.maps.surroundings import find_cues
 
 Indices = NDArray[np.int64]
 Mask = NDArray[np.bool_]
@@ -27,21 +29,24 @@ class Occurrences:
     end: Indices
     nested: Mask
     termhood: Numbers
+    cues: NDArray[np.uint8]
 
     @classmethod
-    def read(cls, mentions: pa.Table) -> tuple[Self, list[str]]:
+    def read(cls, mentions: pa.Table, texts: Sequence[str]) -> tuple[Self, list[str]]:
         def column(name: str, kind: type = np.int64) -> NDArray[Any]:
             return np.asarray(mentions[name].to_numpy(), kind)
 
         coded = mentions["concept"].cast(pa.string()).combine_chunks().dictionary_encode()
+        document, start, end = column("row"), column("start"), column("end")
         found = cls(
-            column("row"),
+            document,
             np.asarray(coded.indices.to_numpy(), np.int64),
             column("sentence"),
-            column("start"),
-            column("end"),
+            start,
+            end,
             column("nested", np.bool_),
             column("termhood", np.float64),
+            find_cues(texts, document, start, end),
         )
         order = np.lexsort((-found.end, found.nested, found.start, found.document))
         return found[order], coded.dictionary.to_pylist()

@@ -89,9 +89,7 @@ def _map_batch(snapshot: Snapshot | None, items: Sequence[tuple[str, str]]) -> l
     mentions = trusted_mentions(mentions, parses["language"], lexicon)
     if snapshot is not None:
         mentions = _edited(mentions, snapshot)
-    maps = translator.translate(
-        translator.initial_graphs(read_candidates(mentions, len(texts), lexicon)), texts
-    )
+    maps = translator.translate(translator.initial_graphs(read_candidates(mentions, texts, lexicon)), texts)
 
     concepts: list[list[MapConcept]] = [[] for _ in items]
     spellings = _spellings(mentions.filter(pc.is_in(mentions["concept"], value_set=maps.concepts["concept"])))

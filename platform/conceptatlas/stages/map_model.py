@@ -38,7 +38,8 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
     count = int(np.searchsorted(np.cumsum(pool.lengths[: _MOST_DOCUMENTS[pool.kind]]), _MOST_WORDS) + 1)
     count = min(count, len(pool.rows), _MOST_DOCUMENTS[pool.kind])
     lexicon = load_lexicon(inputs.one("lexicon"))
-    candidates = read_candidates(_sample(inputs, pool, count, "mentions", variant), count, lexicon)
+    mentions = _sample(inputs, pool, count, "mentions", variant)
+    candidates = read_candidates(mentions, _sample_texts(inputs, pool, count), lexicon)
     if pool.kind == "labels":
         labels = tuple(sorted(set(pool.labels[:count])))
         groups = np.array([labels.index(label) for label in pool.labels[:count]])
@@ -76,6 +77,15 @@ def _sample(inputs: Inputs, pool: Pool, count: int, stage: str, variant: str) ->
             table.drop_columns("row").append_column("row", [place_of[rows]]).filter(place_of[rows] >= 0)
         )
     return pa.concat_tables(tables).sort_by("row")
+
+
+def _sample_texts(inputs: Inputs, pool: Pool, count: int) -> list[str]:
+    texts = [""] * count
+    for shard, artifact in enumerate(inputs.each("documents")):
+        of_shard = texts_of(artifact)
+        for place in np.flatnonzero(pool.shards[:count] == shard):
+            texts[place] = of_shard[pool.rows[place]]
+    return texts
 
 
 def _topic_shares(mixtures: pa.Table, count: int) -> NDArray[np.float32]:

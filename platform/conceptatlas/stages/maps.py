@@ -27,9 +27,7 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
         mentions = find_mentions(inputs.one("parses").table("parses"), texts, lexicon, all_kinds=True)
     languages = inputs.one("parses").table("parses", ["language"])["language"]
     mentions = trusted_mentions(mentions, languages, lexicon)
-    maps = translator.translate(
-        translator.initial_graphs(read_candidates(mentions, len(texts), lexicon)), texts
-    )
+    maps = translator.translate(translator.initial_graphs(read_candidates(mentions, texts, lexicon)), texts)
     outputs = {"map_concepts.parquet": maps.concepts, "map_links.parquet": maps.links}
     if translator.model.labels:
         given = inputs.one("documents").table("documents", ["label"])["label"].to_pylist()

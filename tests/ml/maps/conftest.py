@@ -19,7 +19,7 @@ class Papers:
 
     def candidates(self, all_kinds=False):
         mentions = find_mentions(self.parses, self.texts, self.lexicon, all_kinds=all_kinds)
-        return read_candidates(mentions, len(self.texts), self.lexicon)
+        return read_candidates(mentions, self.texts, self.lexicon)
 
 
 @pytest.fixture(scope="session")

@@ -26,7 +26,7 @@ def candidates_of(*sentences, corpus_size=1000):
                 }
             )
     lexicon = SimpleNamespace(documents=corpus_size, idf=lambda ids: np.full(len(ids), 5.0))
-    return read_candidates(pa.Table.from_pylist(rows), 1, lexicon)
+    return read_candidates(pa.Table.from_pylist(rows), [" " * (start + 10)], lexicon)
 
 
 def names(graphs):
@@ -67,6 +67,12 @@ def test_a_doubtful_phrase_is_a_node_unless_many_papers_have_shown_it_to_be_gene
         ([["lattice-model", ">lattice"]], True),
         ([["bidirectional-long-short-term-memory", ">lstm"]], True),
         ([["lattice-model"], ["lattice"]], False),
+        ([["socratic-questioning"], ["socratic-question"]], True),
+        ([["noun-phrase"], ["np"]], True),
+        ([["pos"], ["part-of-speech"]], True),
+        ([["deep-pyramid-cnn"], ["dpcnn"]], True),
+        ([["biomedical-natural-language-processing"], ["bionlp"]], True),
+        ([["noun-phrase"], ["vp"]], False),
         ([["language-model"], ["model-language"]], True),
         ([["language-model"], ["topic-model"]], False),
     ],
