@@ -3,6 +3,7 @@
 import csv
 import json
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +13,9 @@ from conceptatlas_ml.dependencies.edges import Edges, Mask, Rows
 from conceptatlas_ml.dependencies.evidence import all_pairs
 
 # Model-labelled: for each concept, which candidates are specific and right, and which are not.
+# In the training split, the `essential` ones are right too, and are those that a lecturer would name first.
 MODEL_LABELS = Path(__file__).parent / "labels" / "prerequisites.jsonl"
+VERDICTS = ("wrong", "right", "essential")
 
 
 @dataclass(frozen=True)
@@ -47,17 +50,27 @@ def read_set(folder: Path, names: Names) -> LabelledSet:
     return LabelledSet(len(listed), list(found), np.array(list(found.values())), pairs)
 
 
-def model_labels(split: str, names: Names) -> Edges:
-    """The pairs of "train" or "test-ATLAS" that the atlas holds, with weight 1 for right and 0 for wrong."""
-    labels: dict[tuple[int, int], bool] = {}
-    for line in MODEL_LABELS.read_text(encoding="utf-8").splitlines():
-        record = json.loads(line)
-        concept = names.find_concept(record["concept"])
-        if record["split"] != split or concept is None:
+def model_labels(names: Names) -> dict[str, Edges]:
+    """For "train" and each "test-ATLAS", the pairs that the atlas holds. The weight is the place in `VERDICTS`.
+
+    No training pair has a test concept at either end.
+    """
+    find = cache(names.find_concept)
+    records = [json.loads(line) for line in MODEL_LABELS.read_text(encoding="utf-8").splitlines()]
+    tested = {find(record["concept"]) for record in records if record["split"] != "train"}
+    splits: dict[str, dict[tuple[int, int], int]] = {record["split"]: {} for record in records}
+    for record in records:
+        concept, labels = find(record["concept"]), splits[record["split"]]
+        barred = tested if record["split"] == "train" else set()
+        if concept is None or concept in barred:
             continue
-        for verdict in ("wrong", "right"):
-            for candidate in map(names.find_concept, record[verdict]):
-                if candidate is not None and candidate != concept:
-                    labels[concept, candidate] = verdict == "right"
+        for grade, verdict in enumerate(VERDICTS):
+            for candidate in map(find, record.get(verdict, ())):
+                if candidate is not None and candidate != concept and candidate not in barred:
+                    labels[concept, candidate] = max(grade, labels.get((concept, candidate), 0))
+    return {split: _as_edges(labels) for split, labels in splits.items()}
+
+
+def _as_edges(labels: dict[tuple[int, int], int]) -> Edges:
     source, target = np.array(list(labels), dtype=np.int64).reshape(-1, 2).T
     return Edges(source, target, np.array(list(labels.values()), dtype=float))

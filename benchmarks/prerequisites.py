@@ -23,7 +23,8 @@ from conceptatlas.snapshot import Snapshot, Snapshots
 from conceptatlas.stages import concept_relations
 from conceptatlas_ml.dependencies.edges import Edges, Mask, Rows, Values
 from conceptatlas_ml.dependencies.traits import Features
-from scripts.train_prerequisites import Examples, fit_needed, training_examples
+from scripts.prerequisite_examples import Examples, Teaching, needed_examples
+from scripts.train_prerequisites import fit_regression
 
 FOLDS = 5
 SHOWN = 5
@@ -64,7 +65,7 @@ def held_out_scores(examples: Examples, ids: list[str], pairs: Edges, features: 
     scores = np.zeros(len(pairs))
     for folds in combinations_with_replacement(range(FOLDS), 2):
         held_out = [identifier for identifier, own in zip(ids, fold, strict=True) if own in folds]
-        scorer = fit_needed(examples.take(examples.ends_among(held_out) == 0))
+        scorer = fit_regression(examples.take(examples.ends_among(held_out) == 0))
         tested = (ends[0] == folds[0]) & (ends[1] == folds[1])
         scores[tested] = scorer.probability(features)[tested]
     return scores
@@ -101,7 +102,7 @@ def lecturebank(data: Path, anthology: Snapshot, arxiv: Snapshot) -> None:
         f"dependency_scores: {len(shipped):,} pairs in {time.process_time() - started:.1f} CPU-s, from cold."
     )
     features = anthology.load(PairScores).statistics.remote_features(labelled.in_atlas())
-    examples, _ = training_examples(data, anthology.corpus, arxiv.corpus)
+    examples = needed_examples(Teaching(data, anthology.corpus, arxiv.corpus))
     ids = anthology.corpus.column("concepts", "id").take(labelled.concepts).to_pylist()
     held_out = held_out_scores(examples, ids, labelled.pairs, features)
     with_edges = anthology.load(PairScores).with_edges(labelled.in_atlas(), held_out)
@@ -121,7 +122,7 @@ def university_courses(data: Path, courses: Snapshot) -> None:
 
 def top_prerequisites(title: str, snapshot: Snapshot) -> None:
     """What a user sees, for the model-labelled concepts that no fit has seen."""
-    labels = model_labels(f"test-{title}", snapshot.names)
+    labels = model_labels(snapshot.names)[f"test-{title}"]
     for method in ("default", "cross-entropy"):
         settings: Settings = {"method": method, "seed": 0, "required": [], "forbidden": []}
         started = time.process_time()

@@ -1,179 +1,106 @@
 """Fit the prerequisite model that ships in `conceptatlas_ml/dependencies/coefficients.json`.
 
-    python -m scripts.train_prerequisites DATA_FOLDER --anthology ATLAS --arxiv ATLAS
+    python -m scripts.train_prerequisites DATA_FOLDER --anthology ATLAS --arxiv ATLAS --example ATLAS
 
-The atlases are those of the ACL Anthology and of arxiv_cs6. Of the Anthology, only papers from 2016 on count.
+The atlases are those of the ACL Anthology, arxiv_cs6 and the example corpus. Of the Anthology, only papers
+from 2016 on count. It needs the `benchmarks` extra.
 """
 
 import argparse
 import json
-import warnings
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
-from numpy.typing import NDArray
-from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
-from sklearn.neural_network import MLPClassifier
 
-from benchmarks.prerequisite_labels import LabelledSet, model_labels, read_set
-from conceptatlas.concept_usage import concept_usage, is_english, mentions_in
+from conceptatlas.concept_usage import is_english
 from conceptatlas.corpus import Corpus
-from conceptatlas.names import Names
 from conceptatlas.snapshot import Snapshots
 from conceptatlas_ml.dependencies import model
 from conceptatlas_ml.dependencies.between_concepts import ConceptPairs
-from conceptatlas_ml.dependencies.cues import phrasing_of
-from conceptatlas_ml.dependencies.edges import Edges, Mask, Rows, Values
-from conceptatlas_ml.dependencies.features import Statistics
-from conceptatlas_ml.dependencies.model import Model, Scorer
+from conceptatlas_ml.dependencies.consensus import consensus
+from conceptatlas_ml.dependencies.model import Model, Regression, Trees
 from conceptatlas_ml.dependencies.traits import Features
+from scripts.prerequisite_examples import (
+    Examples,
+    Teaching,
+    direct_examples,
+    level_examples,
+    library_of,
+    needed_examples,
+)
 
-OPENLY_LICENSED_FROM = 2016
-# Samples of the Anthology teach the model what a small library looks like. The last also serves without years.
-SAMPLE_SIZES = (200, 2500, 700)
-NETWORKS, UNITS = 4, 16
-NETWORK_SHARE = 0.6
-# Log-odds added to two fitted coefficients, for what the labels cannot teach.
-PRIORS = {
-    # The Anthology seldom holds the paper that defined a concept, but a library of classics does.
-    "first_papers": 4.0,
-    # Of two right prerequisites, a lecturer names the better known.
-    "rarer": -0.3,
+INVERSE_PENALTY = 0.02
+# Chosen on three folds of the training concepts.
+BOOSTING = {
+    "iterations": 600,
+    "depth": 6,
+    "learning_rate": 0.05,
+    "l2_leaf_reg": 20,
+    "border_count": 24,
+    "rsm": 0.25,
+    "bootstrap_type": "Bernoulli",
+    "subsample": 0.6,
+    "boosting_type": "Plain",
+    "leaf_estimation_iterations": 1,
 }
-NEGATIVES_KEPT = 0.25
-# Beside LectureBank, where a few very general prerequisites make up half of the pairs.
-MODEL_LABEL_WEIGHT = 0.5
 
 
-@dataclass(frozen=True)
-class Examples:
-    features: Features
-    true: Mask
-    weights: Values
-    # The ids of each pair's two concepts.
-    ends: NDArray[np.str_]
-
-    @classmethod
-    def of(
-        cls, pairs: Edges, features: Features, statistics: Statistics, weights: Values | float = 1
-    ) -> "Examples":
-        ids = statistics.usage.ids
-        ends = np.array([[ids[a], ids[b]] for a, b in zip(pairs.source, pairs.target, strict=True)]).reshape(
-            -1, 2
-        )
-        return cls(features, pairs.weight == 1, weights * np.ones(len(pairs)), ends)
-
-    @classmethod
-    def joined(cls, parts: Sequence["Examples"]) -> "Examples":
-        features = {
-            name: np.concatenate([part.features[name] for part in parts]) for name in parts[0].features
-        }
-        true, weights, ends = zip(*((part.true, part.weights, part.ends) for part in parts), strict=True)
-        return cls(features, np.concatenate(true), np.concatenate(weights), np.concatenate(ends))
-
-    def take(self, kept: Mask) -> "Examples":
-        features = {name: values[kept] for name, values in self.features.items()}
-        return Examples(features, self.true[kept], self.weights[kept], self.ends[kept])
-
-    def ends_among(self, ids: Collection[str]) -> Rows:
-        """For each pair, how many of its two concepts are among these."""
-        return np.asarray(np.isin(self.ends, list(ids)).sum(axis=1))
-
-
-def statistics_of(corpus: Corpus, papers: Mask) -> Statistics:
-    texts = corpus.column("texts", "text").to_pylist()
-    phrasing = phrasing_of(mentions_in(corpus, papers), texts, corpus.summary["concepts"])
-    return Statistics(concept_usage(corpus, papers, phrasing))
-
-
-def views(anthology: Corpus, arxiv: Corpus) -> Iterator[tuple[Statistics, Edges]]:
-    """The statistics to learn from, each with the model's labels. The first is the Anthology's."""
-    labels = model_labels("train", Names(anthology))
-    recent = is_english(anthology) & (anthology.array("documents", "year") >= OPENLY_LICENSED_FROM)
-    yield statistics_of(anthology, recent), labels
-    for size in SAMPLE_SIZES:
-        drawn = np.random.default_rng(size).random(len(recent)) < size / recent.sum()
-        sample = statistics_of(anthology, recent & drawn)
-        yield sample, labels
-    yield Statistics(replace(sample.usage, years=np.full(len(recent), np.nan))), labels
-    yield statistics_of(arxiv, is_english(arxiv)), model_labels("train", Names(arxiv))
-
-
-def direct_examples(statistics: Statistics, labels: Edges) -> Examples:
-    candidates = ConceptPairs(statistics)
-    pairs = labels.take(np.isin(labels.keys(), candidates.pairs.keys()))
-    # People ask most about the commonest concepts.
-    asked_about = np.clip(np.log10(statistics.usage.papers[pairs.source]), 1, 3) ** 2 / 3
-    return Examples.of(pairs, candidates.features_of(pairs), statistics, asked_about)
-
-
-def needed_examples(statistics: Statistics, labels: Edges) -> Examples:
-    """The right pairs, against the same pairs reversed and with their ends shuffled."""
-    papers = statistics.usage.papers
-    right = labels.take((labels.weight == 1) & (papers[labels.source] > 0) & (papers[labels.target] > 0))
-    random = np.random.default_rng(0)
-    shuffled = [replace(right, target=random.permutation(ends)) for ends in (right.target, right.source)]
-    wrong = Edges.joined([right.reversed(), *shuffled])
-    wrong = wrong.take(~np.isin(wrong.keys(), right.keys()) & (wrong.source != wrong.target))
-    pairs = Edges.joined([right, wrong.weighing(np.zeros(len(wrong)))])
-    return Examples.of(pairs, statistics.remote_features(pairs), statistics, MODEL_LABEL_WEIGHT)
-
-
-def lecturebank_examples(statistics: Statistics, labelled: LabelledSet) -> Examples:
-    kept = labelled.true | (np.random.default_rng(0).random(len(labelled.true)) < NEGATIVES_KEPT)
-    pairs = labelled.in_atlas().take(kept)
-    return Examples.of(pairs, statistics.remote_features(pairs), statistics, 1 + 2 * pairs.weight)
-
-
-def fit_linear(examples: Examples, inverse_penalty: float) -> Scorer:
+def fit_regression(examples: Examples) -> Regression:
     columns = [values.astype(float) for values in examples.features.values()]
     means, scales = [float(c.mean()) for c in columns], [max(float(c.std()), 0.01) for c in columns]
-    scorer = Scorer(list(examples.features), means, scales, [], 0.0)
-    fitted = LogisticRegression(C=inverse_penalty, max_iter=500)
+    scorer = Regression(list(examples.features), means, scales, [], 0.0)
+    fitted = LogisticRegression(C=INVERSE_PENALTY, max_iter=500)
     fitted.fit(scorer.standardised(examples.features), examples.true, sample_weight=examples.weights)
     return replace(scorer, weights=fitted.coef_[0].tolist(), bias=float(fitted.intercept_[0]))
 
 
-def fit_needed(examples: Examples) -> Scorer:
-    return fit_linear(examples, 0.03)
+def fit_level(examples: Examples, traits: Features) -> Regression:
+    """Fitted to differences, but applied to one concept's traits, so it is centred on those of real concepts."""
+    return replace(fit_regression(examples), means=[float(values.mean()) for values in traits.values()])
 
 
-def fit_direct(examples: Examples) -> Scorer:
-    """The mean log-odds of a regression, which carries over to other corpora best, and of small networks."""
-    linear = fit_linear(examples, 0.03)
-    values, part = linear.standardised(examples.features), NETWORK_SHARE / NETWORKS
-    units, bias = [], (1 - NETWORK_SHARE) * linear.bias
-    for seed in range(NETWORKS):
-        network = MLPClassifier((UNITS,), alpha=1.0, max_iter=40, learning_rate_init=0.005, random_state=seed)
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            network.fit(values, examples.true, sample_weight=examples.weights)
-        (inner, outer), (inner_bias, outer_bias) = network.coefs_, network.intercepts_
-        rows = np.column_stack([inner.T, inner_bias, part * outer])
-        # The penalty switches some units off altogether.
-        units += rows[np.abs(rows[:, -1]) > 1e-3].tolist()
-        bias += part * float(outer_bias[0])
-    weights = [(1 - NETWORK_SHARE) * weight for weight in linear.weights]
-    for name, prior in PRIORS.items():
-        place = linear.features.index(name)
-        weights[place] += prior * linear.scales[place]
-    return replace(linear, weights=weights, bias=bias, units=units)
+def fit_trees(examples: Examples) -> Trees:
+    from catboost import CatBoostClassifier
+
+    fitted = CatBoostClassifier(**BOOSTING, thread_count=1, verbose=False, allow_writing_files=False)
+    values = np.array(list(examples.features.values()), dtype=np.float32).T
+    fitted.fit(values, examples.true, sample_weight=examples.weights)
+    with TemporaryDirectory() as folder:
+        fitted.save_model(f"{folder}/trees.json", format="json")
+        trees = json.loads(Path(folder, "trees.json").read_text(encoding="utf-8"))["oblivious_trees"]
+    return Trees(
+        list(examples.features),
+        [[split["float_feature_index"] for split in tree["splits"]] for tree in trees],
+        [[split["border"] for split in tree["splits"]] for tree in trees],
+        [tree["leaf_values"] for tree in trees],
+    )
 
 
-def training_examples(data: Path, anthology: Corpus, arxiv: Corpus) -> tuple[Examples, Examples]:
-    """For `needed` and for `direct`. No model label joins two LectureBank concepts, so that it can test edges."""
-    lecturebank = read_set(data / "prerequisites" / "lecturebank", Names(anthology))
-    ids = anthology.column("concepts", "id").take(lecturebank.concepts).to_pylist()
-    from_lecturebank: list[Examples] = []
-    needed, direct = [], []
-    for statistics, labels in views(anthology, arxiv):
-        from_lecturebank = from_lecturebank or [lecturebank_examples(statistics, lecturebank)]
-        needed.append(needed_examples(statistics, labels))
-        direct.append(direct_examples(statistics, labels))
-    needed, direct = ([part.take(part.ends_among(ids) < 2) for part in parts] for parts in (needed, direct))
-    return Examples.joined(from_lecturebank + needed), Examples.joined(direct)
+def fit_model(teaching: Teaching, example: Corpus) -> Model:
+    classics = library_of(example, is_english(example), 1.5)
+    libraries = [teaching.anthology, teaching.arxiv, classics, *teaching.other_shapes()]
+    candidates = [(library, ConceptPairs(library.statistics)) for library in libraries]
+    first = fit_regression(
+        teaching.allowed(
+            [direct_examples(library, each.pairs, each.features) for library, each in candidates]
+        )
+    )
+    second_looks = []
+    for library, each in candidates:
+        scored = each.pairs.weighing(first.probability(each.features))
+        features = each.features | consensus(scored, library.statistics.usage.concepts)
+        second_looks.append(direct_examples(library, each.pairs, features))
+    prerequisites = teaching.anthology.right.target
+    level = fit_level(
+        teaching.allowed([level_examples(library) for library in libraries]),
+        {name: values[prerequisites] for name, values in teaching.anthology.statistics.traits.items()},
+    )
+    return Model(
+        fit_regression(needed_examples(teaching)), first, fit_trees(teaching.allowed(second_looks)), level
+    )
 
 
 def write_model(fitted: Model, path: Path) -> None:
@@ -184,14 +111,14 @@ def write_model(fitted: Model, path: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("data", type=Path, metavar="DATA_FOLDER")
-    parser.add_argument("--anthology", type=Path, required=True)
-    parser.add_argument("--arxiv", type=Path, required=True)
+    names = ("anthology", "arxiv", "example")
+    for name in names:
+        parser.add_argument(f"--{name}", type=Path, metavar="ATLAS", required=True)
     parser.add_argument("--target", type=Path, default=Path(model.__file__).with_name("coefficients.json"))
     arguments = parser.parse_args()
-    anthology, arxiv = (Snapshots(atlas).current().corpus for atlas in (arguments.anthology, arguments.arxiv))
-    needed, direct = training_examples(arguments.data, anthology, arxiv)
-    write_model(Model(fit_needed(needed), fit_direct(direct)), arguments.target)
-    print(f"Wrote {arguments.target}, from {len(needed.true):,} and {len(direct.true):,} pairs.")
+    anthology, arxiv, example = (Snapshots(getattr(arguments, name)).current().corpus for name in names)
+    write_model(fit_model(Teaching(arguments.data, anthology, arxiv), example), arguments.target)
+    print(f"Wrote {arguments.target}.")
 
 
 if __name__ == "__main__":

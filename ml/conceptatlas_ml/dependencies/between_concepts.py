@@ -5,6 +5,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
+from conceptatlas_ml.dependencies.consensus import standing
 from conceptatlas_ml.dependencies.contexts import Contexts
 from conceptatlas_ml.dependencies.edges import (
     Edges,
@@ -18,15 +19,16 @@ from conceptatlas_ml.dependencies.edges import (
 )
 from conceptatlas_ml.dependencies.evidence import phi
 from conceptatlas_ml.dependencies.features import Statistics
+from conceptatlas_ml.dependencies.key_words import key_word_features
 from conceptatlas_ml.dependencies.model import Model
 from conceptatlas_ml.dependencies.ordering import levels, percentiles, without_cycles
 from conceptatlas_ml.dependencies.repeats import without_repeats
 from conceptatlas_ml.dependencies.traits import Features
 
 MOST_CONCEPTS = 20_000
-CANDIDATES_EACH = 16
+CANDIDATES_EACH = 13
 # The main concepts meet more terms, and more people ask about them.
-MAIN_CONCEPTS, CANDIDATES_OF_MAIN = 1500, 60
+MAIN_CONCEPTS, CANDIDATES_OF_MAIN = 1500, 48
 CLOSEST_TERMS = 6
 PREREQUISITES_EACH = 7
 MOST_DEPENDENCIES = 100_000
@@ -50,15 +52,19 @@ class ConceptPairs:
 
     @cached_property
     def pairs(self) -> Edges:
+        """The weight is how promising the pair looks before its statistics are known."""
         found, traits = self.contexts.associations, self.statistics.traits
         papers = self.statistics.usage.papers
-        found = found.take(papers[found.target] ** 2 >= papers[found.source])
+        # Prerequisites are mostly older, well known, and terms for ideas rather than names of things.
+        is_idea = 0.4 * traits["method"] + 2 * traits["kinds"] - 3.5 * traits["place"] - traits["capital"]
+        appeal = (traits["termhood"] + 0.05) ** 2.5 * papers**0.3 * np.exp(is_idea)
         head_start = np.minimum(traits["onset"][found.source] - traits["onset"][found.target], 0.1)
-        subject = traits["termhood"] * np.exp(0.3 * traits["titled"])
-        promise = found.weight * subject[found.target] * np.exp(2 * head_start)
+        promise = found.weight * appeal[found.target] * np.exp(4 * head_start)
+        known_enough = papers[found.target] ** 2 >= papers[found.source]
         wanted = np.full(len(papers), CANDIDATES_EACH)
         wanted[self.concepts[:MAIN_CONCEPTS]] = CANDIDATES_OF_MAIN
-        return found.take(ranks_within(found.source, promise) < wanted[found.source])
+        promising = ranks_within(found.source, promise * known_enough) < wanted[found.source]
+        return found.weighing(promise).take(known_enough & (promising | (self.contexts.ranks < RELATED_EACH)))
 
     @cached_property
     def features(self) -> Features:
@@ -72,6 +78,8 @@ class ConceptPairs:
         features = self.statistics.features(pairs, self.contexts)
         # With one paper every term is early, and with hundreds the first few are no longer its definition.
         first_papers_matter = (1 - 1 / np.maximum(papers, 1)) * (papers + 120) / (3 * papers + 120)
+        features |= key_word_features(pairs, self.statistics.usage, self.statistics.wordforms)
+        features |= standing(pairs, "promise", pairs.weight) | standing(pairs, "rate", features["rate"])
         return features | {
             "first_papers": (features["early_rate"] - _USUAL_EARLY_RATE) * first_papers_matter[pairs.source],
             "in_profile": cells_at(profiles, pairs.source, pairs.target),
@@ -81,10 +89,10 @@ class ConceptPairs:
 
     def dependencies(self, model: Model) -> Edges:
         papers = self.statistics.usage.papers
-        likely = self.pairs.weighing(model.direct.probability(self.features))
+        likely = self.pairs.weighing(model.directly_needed(self.pairs, self.features, len(papers)))
         least = np.where(papers[likely.source] >= WELL_KNOWN, LEAST_OF_WELL_KNOWN, LEAST_PROBABILITY)
         least[self.features["once"] > 0] = LEAST_FROM_ONE_PAPER
-        likely = likely.take(likely.weight >= least).strongest(2 * PREREQUISITES_EACH)
+        likely = likely.stronger_ways(len(papers), least).strongest(2 * PREREQUISITES_EACH)
         likely = without_repeats(likely, self.statistics.wordforms, papers)
         return likely.take(
             ranks_within(likely.source, likely.weight) < PREREQUISITES_PER_PAPER * papers[likely.source]
@@ -135,9 +143,7 @@ def settle(proposed: Edges, required: Edges, forbidden: Edges, nodes: int) -> tu
     return learned.take(kept[len(required) :]), np.flatnonzero(kept[: len(required)])
 
 
-def concept_levels(statistics: Statistics, dependencies: Edges) -> Values:
-    """A concept is advanced if it is rare, late, or stands on advanced ones."""
-    usage = statistics.usage
-    mass = usage.listed * usage.papers + 1e-9
-    base = (percentiles(-usage.papers, mass) + percentiles(statistics.traits["onset"], mass)) / 2
-    return levels(dependencies, base, mass)
+def concept_levels(statistics: Statistics, dependencies: Edges, model: Model) -> Values:
+    """A concept is advanced if its traits say so, or if it stands on advanced ones."""
+    mass = statistics.usage.listed * statistics.usage.papers + 1e-9
+    return levels(dependencies, percentiles(model.level.log_odds(statistics.traits), mass), mass)

@@ -7,7 +7,6 @@ from scipy.special import expit
 from conceptatlas_ml.dependencies.edges import (
     Edges,
     Values,
-    cells_at,
     distributions,
     row_products,
     share,
@@ -16,7 +15,6 @@ from conceptatlas_ml.dependencies.edges import (
 from conceptatlas_ml.dependencies.evidence import Evidence
 
 LEAST_CONTAINED = 0.15
-LEAST_DEPENDENCY = 0.1
 
 
 def similarity(evidence: Evidence) -> Values:
@@ -73,9 +71,3 @@ def default_dependencies(evidence: Evidence, between_concepts: csr_array, basic:
         + (basic[pairs.target] - basic[pairs.source]) / 2
     )
     return pairs.weighing(-np.expm1(-2 * related) * expit(lean)).take((related > 0) & (evidence.together > 0))
-
-
-def stronger_way(edges: Edges, nodes: int) -> Edges:
-    """Of each two opposite edges the stronger, if it is worth a reader's time."""
-    opposite = cells_at(edges.matrix(nodes), edges.target, edges.source)
-    return edges.take((edges.weight > opposite) & (edges.weight >= LEAST_DEPENDENCY))

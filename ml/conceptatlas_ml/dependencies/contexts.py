@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import coo_array, csr_array
 
-from conceptatlas_ml.dependencies.edges import Edges, Rows, Values
+from conceptatlas_ml.dependencies.edges import Edges, Rows, Values, ranks_within
 from conceptatlas_ml.dependencies.usage import Usage
 
 MOST_CONTEXT_TERMS = 10_000
@@ -35,9 +35,14 @@ class Contexts:
         return found.take(found.source != found.target)
 
     @cached_property
+    def ranks(self) -> Rows:
+        """Each association's place among those of its concept."""
+        return ranks_within(self.associations.source, self.associations.weight)
+
+    @cached_property
     def profiles(self) -> csr_array:
         """Concepts by their most telling terms: what a topic's top phrases are to a topic."""
-        best = self.associations.strongest(PROFILE_SIZE)
+        best = self.associations.take(self.ranks < PROFILE_SIZE)
         return best.weighing(np.sqrt(best.weight)).matrix(self._usage.concepts)
 
     @cached_property

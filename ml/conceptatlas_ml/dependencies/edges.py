@@ -69,6 +69,11 @@ class Edges:
             edges = edges.take(np.sort(np.argsort(-edges.weight, kind="stable")[:in_all]))
         return edges
 
+    def stronger_ways(self, nodes: int, least: Values | float) -> "Edges":
+        """Those that weigh at least `least`, and more than their opposites."""
+        opposite = cells_at(self.matrix(nodes), self.target, self.source)
+        return self.take((self.weight > opposite) & (self.weight >= least))
+
     def scaled(self) -> "Edges":
         """With weights of at most 1, in the same proportions."""
         return self.weighing(self.weight / max(1.0, float(self.weight.max(initial=0))))

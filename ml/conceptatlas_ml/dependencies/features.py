@@ -16,7 +16,9 @@ from conceptatlas_ml.dependencies.edges import (
     Values,
     cells_at,
     distributions,
+    largest_in_rows,
     row_products,
+    share,
     unit_rows,
 )
 from conceptatlas_ml.dependencies.meetings import Meetings
@@ -24,7 +26,11 @@ from conceptatlas_ml.dependencies.traits import Features, traits_of
 from conceptatlas_ml.dependencies.usage import Usage
 from conceptatlas_ml.dependencies.wordforms import Wordforms
 
-_OF_THE_CONCEPT = ("papers", "reach", "titled", "repeated", "time", "one_word", "acronym", "based", "method")
+_OF_THE_CONCEPT = (
+    *("papers", "reach", "titled", "repeated", "time", "one_word", "acronym", "based", "method"),
+    *("termhood", "place", "capital", "narrow", "kinds", "kinds_stem"),
+)
+_MAIN_TOPICS = 4
 
 
 class Statistics:
@@ -44,6 +50,7 @@ class Statistics:
         features |= {f"concept_{name}": self.traits[name][pairs.source] for name in _OF_THE_CONCEPT}
         profiles = unit_rows(contexts.profiles)
         inside = features["name_head"] + features["name_modifier"]
+        features |= self._in_topics(pairs)
         return features | {
             "context": row_products(profiles, profiles, pairs),
             "rate_of_commoner": features["rate"] * features["commoner"],
@@ -94,11 +101,18 @@ class Statistics:
                 (early + 0.3 * rate + 0.05) / (rate * (early_room[own] + 0.3) + 0.05)
             )
 
+        features |= self._in_time(pairs, met, early_focus)
+
         def mean(values: Values | Mask, usual: float) -> Values:
             return (met.total(values) + usual) / (together + 1)
 
         whole = met.total(usage.focus[met.source] * (uses.whole > 0)[met.target])
+        same_sentence = uses.first_sentence[met.source] == uses.first_sentence[met.target]
         return features | {
+            "same_sentence": mean(same_sentence & ~uses.in_title[met.source], 0.15),
+            "in_opening": mean(uses.first_sentence[met.target] == 1, 0.15),
+            "its_title": mean(~uses.in_title[met.source] & uses.in_title[met.target], 0.1),
+            "its_whole": mean(uses.whole[met.target] > 0, 0.6),
             "together": np.log1p(together),
             "once": together <= 1,
             "whole_rate": np.sqrt(np.minimum(whole / (usage.focused_room[pairs.source] + 0.5), 1)),
@@ -110,6 +124,38 @@ class Statistics:
             "named_first": mean(uses.first_sentence[met.target] < uses.first_sentence[met.source], 0.4),
             "its_age": mean(usage.age_rank[met.target], 0.5),
         }
+
+    def _in_time(self, pairs: Edges, met: Meetings, early_focus: Values) -> Features:
+        """Chance is taken from the concept's own time, so that a fashion of those years is no prerequisite."""
+        usage = self.usage
+        concepts, ends = np.unique(np.append(pairs.source, pairs.target), return_inverse=True)
+        source, target = ends.reshape(2, -1)
+        papers = usage.by_era(np.ones(len(usage.focus)), concepts)
+        chance = share(papers, usage.room_by_era).astype(np.float32)
+        features = {}
+        for name, focus in (("era", usage.focus), ("first_era", early_focus)):
+            room = usage.by_era(focus * usage.room, concepts)
+            expected = np.einsum("ij,ij->i", room[source], chance[target])
+            features[f"{name}_lift"] = np.log((met.total(focus[met.source]) + 0.1) / (expected + 0.1))
+            timeless = room.sum(axis=1)[source] * usage.chance[pairs.target]
+            features[f"{name}_fashion"] = np.log((expected + 1e-4) / (timeless + 1e-4))
+        # Here every era counts alike, however few its papers.
+        course = share(chance, chance.sum(axis=1, keepdims=True)).astype(np.float32)
+        before = course.cumsum(axis=1) - course / 2
+        return features | {"came_first": np.einsum("ij,ij->i", course[source], before[target])}
+
+    def _in_topics(self, pairs: Edges) -> Features:
+        """Whether the prerequisite is used in the concept's topics, and the concept in the prerequisite's."""
+        concepts, ends = np.unique(np.append(pairs.source, pairs.target), return_inverse=True)
+        topics = distributions(csr_array(self.usage.matrix(self.usage.focus, concepts) @ self.usage.mixtures))
+        main, roots = largest_in_rows(topics, _MAIN_TOPICS), np.sqrt(topics.astype(np.float32).toarray())
+        features = {}
+        source, target = ends.reshape(2, -1)
+        for name, own, other in (("topics_covered", source, target), ("its_topics_covered", target, source)):
+            cells = main[own].tocoo()
+            covered = cells.data * roots[other[cells.row], cells.col]
+            features[name] = np.bincount(cells.row, covered, len(own)).astype(np.float32)
+        return features
 
     def _in_sentences(self, pairs: Edges, together: Values) -> Features:
         features = {}
@@ -133,6 +179,7 @@ class Statistics:
             "name_one_word": (inside >= 0) & (forms.lengths[pairs.target] == 1),
             "name_phrase": (inside >= 0) & (forms.lengths[pairs.target] > 1),
             "name_alike": apart * ours * theirs,
+            "name_covered": theirs,
             "name_longer": ours == 1,
             "name_same_head": apart & forms.same_head(pairs),
             "name_overlap": apart * ~forms.same_head(pairs) * theirs,

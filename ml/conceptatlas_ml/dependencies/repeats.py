@@ -7,14 +7,18 @@ from conceptatlas_ml.dependencies.wordforms import Wordforms
 
 # A kind is rare if both the thing and the dependent concept have this many times its papers.
 RARE_KIND = 5
+REPEATED_WORD = 0.7
 
 
 def without_repeats(edges: Edges, forms: Wordforms, papers: Values) -> Edges:
-    """A rare kind of a thing ("pre-trained transformer") hands its weight to the thing, and a common kind
-    stands beside it. Of other variants ("attention", "attention mechanism"), the stronger stays.
-    """
-    edges = edges.take(np.lexsort((-edges.weight, edges.source)))
-    stronger, weaker = _rivals(edges)
+    """Neither the concept by another name, nor one prerequisite by two."""
+    edges = edges.take(~forms.are_synonyms(edges.source, edges.target))
+    return _varied(_without_variants(_without_rare_kinds(edges, forms, papers), forms), forms)
+
+
+def _without_rare_kinds(edges: Edges, forms: Wordforms, papers: Values) -> Edges:
+    """A rare kind of a thing ("pre-trained transformer") hands its weight to the thing."""
+    edges, stronger, weaker = _rivals(edges)
     kind, thing = np.append(stronger, weaker), np.append(weaker, stronger)
     usual = np.minimum(papers[edges.target[thing]], papers[edges.source[kind]])
     rare = RARE_KIND * papers[edges.target[kind]] < usual
@@ -23,21 +27,33 @@ def without_repeats(edges: Edges, forms: Wordforms, papers: Values) -> Edges:
     weight = edges.weight.copy()
     np.maximum.at(weight, thing[is_kind], edges.weight[kind[is_kind]])
     weight[kind[is_kind]] = 0
+    return edges.weighing(weight).take(weight > 0)
 
-    edges = edges.weighing(weight).take(weight > 0)
-    edges = edges.take(np.lexsort((-edges.weight, edges.source)))
-    stronger, weaker = _rivals(edges)
+
+def _without_variants(edges: Edges, forms: Wordforms) -> Edges:
+    """Of two variants ("attention", "attention mechanism"), the stronger stays."""
+    edges, stronger, weaker = _rivals(edges)
     first, second = edges.target[stronger], edges.target[weaker]
     ours, theirs = forms.shared_stems(first, second)
     # The same words, or a word more between them: "contextual embedding", "contextual word embedding".
     inside = np.maximum(forms.place_within(first, second), forms.place_within(second, first))
     reworded = (np.maximum(ours, theirs) == 1) & (np.minimum(ours, theirs) > 0.6) & (inside < 0)
-    return edges.take(np.setdiff1d(np.arange(len(edges)), weaker[(inside > 0) | reworded]))
+    repeated = (inside > 0) | reworded | forms.are_synonyms(first, second)
+    return edges.take(np.setdiff1d(np.arange(len(edges)), weaker[repeated]))
 
 
-def _rivals(edges: Edges) -> tuple[Rows, Rows]:
-    """Every two edges with one source, the earlier one first. The edges are sorted by source."""
+def _varied(edges: Edges, forms: Wordforms) -> Edges:
+    """One word may stand in two prerequisites at full weight. Each further one teaches less that is new."""
+    edges, stronger, weaker = _rivals(edges)
+    alike = forms.shared_stems(edges.target[weaker], edges.target[stronger])[0] > 0
+    repeats = np.maximum(np.bincount(weaker, alike, len(edges)) - 1, 0)
+    return edges.weighing(edges.weight * REPEATED_WORD**repeats)
+
+
+def _rivals(edges: Edges) -> tuple[Edges, Rows, Rows]:
+    """The edges in order, and every two of them with one source, the stronger first."""
+    edges = edges.take(np.lexsort((-edges.weight, edges.source)))
     later_ones = np.searchsorted(edges.source, edges.source, side="right") - np.arange(len(edges)) - 1
     first = np.repeat(np.arange(len(edges)), later_ones)
     step = np.arange(len(first)) - np.repeat(np.cumsum(later_ones) - later_ones, later_ones)
-    return first, first + 1 + step
+    return edges, first, first + 1 + step

@@ -4,12 +4,12 @@ Data sets and metrics come late in an abstract and follow "on"; methods follow "
 """
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from conceptatlas_ml.dependencies.edges import Values, share, with_values
 from conceptatlas_ml.dependencies.usage import Usage
 from conceptatlas_ml.dependencies.wordforms import Wordforms
+from conceptatlas_ml.phrases.background import shipped_background
+from conceptatlas_ml.phrases.keys import keys_of
 
 Features = dict[str, Values]
 
@@ -23,14 +23,13 @@ def traits_of(usage: Usage, forms: Wordforms) -> Features:
         "tool": habits["means"] + habits["based"],
         # "A Transformer" has a capital too, but only a common noun takes that article.
         "proper_name": np.maximum(habits["capital"] - 0.3 - 3 * habits["a"], 0),
-        "often_in": np.maximum(habits["in"] - 0.2, 0),
-        "often_on": np.maximum(habits["on"] - 0.1, 0),
         "termhood": usage.termhood,
         "one_word": forms.lengths == 1,
+        "words": forms.lengths,
         "one_word_titled": (forms.lengths == 1) * traits["titled"],
-        "variant": _variant(usage, forms),
         "narrow": _narrowness(usage),
     }
+    traits |= _of_words(usage, forms) | _among_names(usage, forms)
     traits |= {f"head_{name}": _pooled_by_head(traits[name], usage, forms) for name in _POOLED}
     traits["empty_head"] = traits["variant"] * traits["head_variant"]
     method = traits["tool"] + 2 * traits["head_tool"] - habits["for"] / 2 - traits["head_for"] ** 2
@@ -59,18 +58,39 @@ def _in_papers(usage: Usage) -> Features:
     }
 
 
-def _variant(usage: Usage, forms: Wordforms) -> Values:
-    """Whether the name is a much commoner term and one more word, as "machine translation system" is."""
-    ids = pa.array(usage.ids, pa.string())
-    shorter = pc.index_in(pc.replace_substring_regex(ids, "-[^-]*$", ""), value_set=ids)
-    stem = pc.coalesce(shorter, pa.array(np.arange(len(ids), dtype=np.int32))).to_numpy()
-    return np.asarray((forms.lengths > 2) * (usage.papers[stem] > 2 * usage.papers) * usage.termhood[stem])
+def _of_words(usage: Usage, forms: Wordforms) -> Features:
+    """How technical the name's first and last words are, and how far it is the usual name that holds them."""
+    background, keys = shipped_background(), keys_of(["", *forms.vocabulary])
+    focus = usage.total(usage.focus)
+    subject = focus * usage.termhood * usage.listed
+    traits = {}
+    for end, word in (("first", forms.first_words), ("last", forms.words[:, 0])):
+        for column in ("evenness", "commonness", f"holds_as_{end}"):
+            traits[f"{end}_{column}"] = background.of_words(column, keys)[word]
+        family = np.bincount(word, subject)[word]
+        traits[f"{end}_leads"] = np.sqrt(share(subject, family))
+        traits[f"{end}_family"] = np.log((family + 1) / (focus + 1))
+    return traits
+
+
+def _among_names(usage: Usage, forms: Wordforms) -> Features:
+    """The terms that are named after a concept, with a word before or after it, and the one that it is named after."""
+    traits = {}
+    for name, stem in (("kinds", forms.shortened(start=True)), ("compounds", forms.shortened(start=False))):
+        longer = stem != np.arange(usage.concepts)
+        weight = longer * usage.termhood * np.sqrt(usage.papers)
+        traits[name] = np.sqrt(np.bincount(stem, weight, usage.concepts) / (usage.papers + 2))
+        traits[f"{name}_stem"] = longer * np.log((usage.papers[stem] + 1) / (usage.papers + 1))
+        traits[f"{name}_stem_termhood"] = longer * usage.termhood[stem]
+    # A much commoner term and one more word, as "machine translation system" is.
+    is_variant = (forms.lengths > 2) & (traits["compounds_stem"] > np.log(2))
+    return traits | {"variant": is_variant * traits["compounds_stem_termhood"]}
 
 
 def _narrowness(usage: Usage) -> Values:
     """How much likelier two of the concept's papers are to share a topic than any two papers, as a log."""
     mixtures = usage.mixtures
-    present = usage.matrix(np.ones(len(usage.focus)), np.arange(usage.concepts))
+    present = usage.presence
     sums = present @ mixtures
     with_itself = present @ with_values(mixtures, mixtures.data**2).sum(axis=1)
     shared = np.maximum(with_values(sums, sums.data**2).sum(axis=1) - with_itself, 0)

@@ -13,6 +13,7 @@ from conceptatlas_ml.dependencies.edges import Mask, Rows, Values, ranks_within,
 CONCEPTS_PER_PAPER = 100
 # The last so many years with papers. Earlier ones count as one.
 _YEARS_TOLD_APART = 48
+_ERAS = 12
 
 
 @dataclass(frozen=True)
@@ -76,6 +77,11 @@ class Usage:
         cells = (rows[kept], self.uses.document[kept])
         return csr_array((values[kept].astype(np.float32), cells), shape=(len(concepts), len(self.years)))
 
+    @cached_property
+    def presence(self) -> csr_array:
+        """Concepts by papers, with a 1 for each use."""
+        return self.matrix(np.ones(len(self.uses.concept)), np.arange(self.concepts))
+
     def main_concepts(self, count: int) -> Rows:
         """The listed concepts that papers are most about, best first."""
         listed = np.flatnonzero(self.listed & (self.papers > 0))
@@ -129,6 +135,22 @@ class Usage:
         time = np.full(len(self.years), 0.5)
         time[dated] = share(np.cumsum(totals) - totals / 2, totals.sum())[year]
         return time
+
+    @cached_property
+    def eras(self) -> csr_array:
+        """Papers by eras, with a 1 for each paper's own. Early eras hold fewer papers, as a field's youth does."""
+        era = np.minimum(_ERAS * np.sqrt(self._paper_time), _ERAS - 1).astype(np.int32)
+        cells = (np.ones(len(era), np.float32), era, np.arange(len(era) + 1, dtype=np.int32))
+        return csr_array(cells, shape=(len(era), _ERAS))
+
+    def by_era(self, values: Values, concepts: Rows) -> Values:
+        """These concepts by eras: the sum of a value over their uses."""
+        return np.asarray((self.matrix(values, concepts) @ self.eras).toarray())
+
+    @cached_property
+    def room_by_era(self) -> Values:
+        sizes = np.bincount(self.uses.document, minlength=len(self.years)).astype(np.float64)
+        return share(sizes @ self.eras * sizes.sum(), np.square(sizes).sum())
 
     @cached_property
     def age_rank(self) -> Values:

@@ -1,5 +1,7 @@
 """How the names of two concepts are built from each other. What their words mean plays no part."""
 
+import re
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -8,8 +10,9 @@ from conceptatlas_ml.dependencies.edges import Edges, Mask, Rows, Values
 
 # Longer names count by their last words.
 MOST_WORDS = 6
-# Words that agree this far count as one stem: "parser" and "parsing".
-STEM_LETTERS = 4
+# English endings, so that "parser" and "parsing", or "tagger" and "tag", have one stem.
+_ENDING = re.compile(r"(?<=...)(?:(?:iz|is)?(?:at)?(?:ion|ing|er|or|ed|e|ive)|y|al|ic|ical)$")
+_DOUBLED = re.compile(r"(.)\1$")
 
 
 class Wordforms:
@@ -21,11 +24,36 @@ class Wordforms:
         self.lengths = np.minimum(pc.list_value_length(names).to_numpy(), MOST_WORDS)
         held = np.arange(MOST_WORDS) < self.lengths[:, None]
         places = np.where(held, ends[:, None] - 1 - np.arange(MOST_WORDS), 0)
-        words = names.flatten()
-        self.words, self.stems = (
-            held * (1 + forms.dictionary_encode().indices.to_numpy()[places])
-            for forms in (words, pc.utf8_slice_codeunits(words, 0, STEM_LETTERS))
+        words = names.flatten().dictionary_encode()
+        # Word number n is `vocabulary[n - 1]`.
+        self.vocabulary: list[str] = words.dictionary.to_pylist()
+        self.words = held * (1 + words.indices.to_numpy()[places])
+        self.first_words = self.words[np.arange(len(ids)), self.lengths - 1]
+        stems = pa.array(
+            [_DOUBLED.sub(r"\1", _ENDING.sub("", word)) for word in self.vocabulary], pa.string()
         )
+        self.stems = np.append(0, 1 + stems.dictionary_encode().indices.to_numpy())[self.words]
+        self._ids = ids
+
+    def are_synonyms(self, first: Rows, second: Rows) -> Mask:
+        """Whether the names have the same stems, or one is the other's initials."""
+        found = np.minimum(*self.shared_stems(first, second)) == 1
+        for short, long in ((first, second), (second, first)):
+            pairs = np.flatnonzero((self.lengths[short] == 1) & (self.lengths[long] > 1))
+            ends = zip(short[pairs].tolist(), long[pairs].tolist(), strict=True)
+            found[pairs] |= np.array([self._abbreviates(word, phrase) for word, phrase in ends], dtype=bool)
+        return np.asarray(found)
+
+    def _abbreviates(self, word: int, phrase: int) -> bool:
+        short, long = self._ids[word], self._ids[phrase]
+        return short[:1] == long[:1] and short == "".join(part[:1] for part in long.split("-"))
+
+    def shortened(self, start: bool) -> Rows:
+        """For each name, the row of the one without its first word or its last, or its own if there is none."""
+        ids = pa.array(self._ids, pa.string())
+        shorter = pc.replace_substring_regex(ids, "^[^-]*-" if start else "-[^-]*$", "", max_replacements=1)
+        own = pa.array(np.arange(len(ids), dtype=np.int32))
+        return np.asarray(pc.coalesce(pc.index_in(shorter, value_set=ids), own).to_numpy())
 
     def shared_stems(self, first: Rows, second: Rows) -> tuple[Values, Values]:
         """The share of the first name's stems that the second has, and the reverse."""

@@ -1,7 +1,4 @@
-"""Dependencies and the other relations between concepts, and the levels of concepts and papers.
-
-Besides the settings that the plan gives, `coefficients` replaces the shipped model, for benchmarks.
-"""
+"""Dependencies and the other relations between concepts, and the levels of concepts and papers."""
 
 from collections.abc import Sequence
 
@@ -29,7 +26,7 @@ from conceptatlas_ml.dependencies.edges import Edges, Rows, Values, share
 from conceptatlas_ml.dependencies.evidence import Evidence
 from conceptatlas_ml.dependencies.features import Statistics
 from conceptatlas_ml.dependencies.methods import METHODS
-from conceptatlas_ml.dependencies.model import Model, shipped_model
+from conceptatlas_ml.dependencies.model import shipped_model
 from conceptatlas_ml.dependencies.ordering import percentiles
 
 # Every method proposes candidates among this many of the main concepts.
@@ -45,7 +42,7 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
     mentions, texts = mentions_in(corpus, english), corpus.column("texts", "text").to_pylist()
     phrasing = phrasing_of(mentions, texts, count)
     pairs = ConceptPairs(Statistics(concept_usage(corpus, english, phrasing)))
-    model = Model.from_json(settings["coefficients"]) if "coefficients" in settings else shipped_model()
+    model = shipped_model()
     by_model = pairs.dependencies(model)
 
     citations = citations_among(corpus, english_documents(corpus))
@@ -62,7 +59,7 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
     methods = [method] * len(learned) + ["edit"] * len(applied)
     reasons = reasons_for(learned, corpus, mentions, texts) + [stated[row] or NO_REASON for row in applied]
 
-    level = between_concepts.concept_levels(pairs.statistics, chosen)
+    level = between_concepts.concept_levels(pairs.statistics, chosen, model)
     return {
         "depends_on.parquet": edge_table(chosen, method=methods, reason=reasons),
         "candidates.parquet": candidate_table(_candidates(by_model, pairs, corpus, settings["seed"])),

@@ -29,7 +29,7 @@ from conceptatlas_ml.dependencies.ordering import levels, percentiles, without_c
 
 # The paper's tau: a topic occurs in a document if it has more than this share of it.
 LEAST_SHARE = 0.1
-PREREQUISITES_EACH = 4
+PREREQUISITES_EACH, LEAST_DEPENDENCY = 4, 0.1
 CANDIDATES_EACH = 10
 RELATED_EACH = 5
 
@@ -46,7 +46,7 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
     findings = ConceptFindings(corpus, inputs.one("concept_relations"), evidence)
     proposed = proposals(evidence, findings)
     if method == DEFAULT:
-        chosen = between_topics.stronger_way(proposed[method], evidence.nodes)
+        chosen = proposed[method].stronger_ways(evidence.nodes, LEAST_DEPENDENCY)
     else:
         chosen = METHODS[method].directed(proposed[method], evidence.sizes)
     chosen = chosen.strongest(PREREQUISITES_EACH)
