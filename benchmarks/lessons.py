@@ -1,10 +1,10 @@
 """Whether the paper that is picked to teach a concept would teach it, and the weights that pick it.
 
-    python -m benchmarks.lessons --atlas DIR
+    python -m benchmarks.lessons --anthology ATLAS --arxiv ATLAS --example ATLAS
 
-The atlas holds the Anthology. labels/lessons.jsonl grades candidates for 228 concepts: 2 if a lecturer would
-hand the paper to a newcomer, 1 if it would do, and 0 if not. The grades are model-labelled, from titles. Each
-system ranks a concept's graded papers. Fits see only papers from 2016 on, and never the concept that they rank for.
+labels/lessons.jsonl grades candidate papers for concepts of the three corpora: 2 if a lecturer would hand the paper
+to a newcomer, 1 if it would do, and 0 if not. The grades are model-labelled, from titles. Each system ranks a concept's
+graded papers. A fit sees no paper of the Anthology from before 2016, and never the concept that it ranks for.
 """
 
 import argparse
@@ -24,7 +24,9 @@ from conceptatlas.search.lexical import bm25_scores
 from conceptatlas.snapshot import Snapshots
 
 LABELS = Path(__file__).with_name("labels") / "lessons.jsonl"
+CORPORA = ("anthology", "arxiv", "example")
 FOLDS = 4
+# Earlier papers are under a non-commercial licence.
 FIRST_OPEN_YEAR = 2016
 UNGRADED = -1
 # By grade, and last for the ungraded, which are nearly all poor.
@@ -33,32 +35,35 @@ _SAMPLE_WEIGHTS = np.array([1, 0.7, 1.3, 0.01])
 
 @dataclass(frozen=True)
 class Case:
+    corpus: str
     candidates: Candidates
     grades: Values
-    years: Values
+    is_training: Values
     bm25: Values
 
     def pick(self, scores: Values) -> int:
         return int(np.where(self.grades == UNGRADED, -np.inf, scores).argmax())
 
 
-def read_cases(library: Library) -> list[Case]:
+def read_cases(corpus: str, library: Library) -> list[Case]:
     cases = []
     for line in map(json.loads, LABELS.read_text(encoding="utf-8").splitlines()):
-        if (concept := library.snapshot.names.find_concept(line["concept"])) is not None:
+        concept = library.snapshot.names.find_concept(line["concept"]) if line["corpus"] == corpus else None
+        if concept is not None:
             candidates = lesson_candidates(library, concept, None)
             rows = candidates.rows
             grades = [line["papers"].get(library.text("documents", "id", row), UNGRADED) for row in rows]
             bm25 = bm25_scores(library.snapshot, line["concept"])[rows]
-            cases.append(Case(candidates, np.array(grades, int), library.years[rows], bm25))
+            is_training = (library.years[rows] >= FIRST_OPEN_YEAR) | (corpus != "anthology")
+            cases.append(Case(corpus, candidates, np.array(grades, int), is_training, bm25))
     return [case for case in cases if (case.grades != UNGRADED).any()]
 
 
 def fit(cases: list[Case]) -> Weights:
     names = [name for name in WEIGHTS if name != "constant"]
-    is_open = np.concatenate([case.years for case in cases]) >= FIRST_OPEN_YEAR
-    signals = np.hstack([[case.candidates.signals[name] for name in names] for case in cases]).T[is_open]
-    grades = np.concatenate([case.grades for case in cases])[is_open]
+    is_training = np.concatenate([case.is_training for case in cases])
+    signals = np.hstack([[case.candidates.signals[name] for name in names] for case in cases]).T[is_training]
+    grades = np.concatenate([case.grades for case in cases])[is_training]
     scales = signals.std(axis=0) + 0.3
     model = LogisticRegression(C=0.5, max_iter=1000).fit(
         signals / scales, grades > 0, _SAMPLE_WEIGHTS[grades]
@@ -70,26 +75,35 @@ def report(name: str, grades: Values) -> None:
     print(f"{name:44}{len(grades):>8}   {mean_interval(grades > 0):.2f}   {mean_interval(grades == 2):.2f}")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--atlas", type=Path, required=True, help="an atlas of the Anthology")
-    cases = read_cases(library_of(Snapshots(parser.parse_args().atlas).current()))
-
-    fits = [fit([case for n, case in enumerate(cases) if n % FOLDS != fold]) for fold in range(FOLDS)]
-    ours = [case.candidates.weighted(fits[n % FOLDS]) for n, case in enumerate(cases)]
+def compare(cases: list[Case], fitted: list[Values]) -> None:
     systems = {
         "BM25": [case.bm25 for case in cases],
         "the most important paper": [case.candidates.signals["importance"] for case in cases],
-        "ours": ours,
+        "ours": fitted,
     }
-    print(f"{'':44}concepts   {'would do':20}a lecturer's choice")
+    print(f"{cases[0].corpus:44}concepts   {'would do':20}a lecturer's choice")
     for name, scores in systems.items():
         grades = np.array([case.grades[case.pick(each)] for case, each in zip(cases, scores, strict=True)])
-        report(name, grades)
-    log_odds = np.array([each[case.pick(each)] for case, each in zip(cases, ours, strict=True)])
+        report(f"  {name}", grades)
+    log_odds = np.array([each[case.pick(each)] for case, each in zip(cases, fitted, strict=True)])
     is_fair = log_odds >= np.log(FAIR / (1 - FAIR))
-    report("  where it gives a fair chance", grades[is_fair])
-    report("  where it does not", grades[~is_fair])
+    report("    where it gives a fair chance", grades[is_fair])
+    report("    where it does not", grades[~is_fair])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    for corpus in CORPORA:
+        parser.add_argument(f"--{corpus}", type=Path, required=True, metavar="ATLAS")
+    atlases = vars(parser.parse_args())
+    cases = [
+        case for name in CORPORA for case in read_cases(name, library_of(Snapshots(atlases[name]).current()))
+    ]
+    fits = [fit([case for n, case in enumerate(cases) if n % FOLDS != fold]) for fold in range(FOLDS)]
+    fitted = [case.candidates.weighted(fits[n % FOLDS]) for n, case in enumerate(cases)]
+    for corpus in CORPORA:
+        own = [n for n, case in enumerate(cases) if case.corpus == corpus]
+        compare([cases[n] for n in own], [fitted[n] for n in own])
     print("\nFitted to all concepts (and shipped):")
     for name, weight in fit(cases).items():
         print(f"  {name:16}{weight:6.2f} ({WEIGHTS[name]})")

@@ -52,7 +52,8 @@ _RULES: tuple[tuple[Role, str, tuple[str, ...]], ...] = (
         (
             rf"{_PART}(?:an? {_FEW_WORDS})?(?:tutorial|primer|introduction|crash course|lecture notes)"
             r"(?:$|[:)]| (?:on|for|in|to|introduction)\b)",
-            r"beginner['’]?s['’]? guide",
+            r"beginner['’]?s['’]? guide|\bfor (?:beginners|dummies|the (?:uninitiated|novice))\b",
+            rf"{_PART}(?:the )?(?:basics|fundamentals) of\b|{_PART}lectures on\b",
         ),
     ),
     (
@@ -88,6 +89,14 @@ _RULES: tuple[tuple[Role, str, tuple[str, ...]], ...] = (
         ),
     ),
     (Role.SYSTEM, "booktitle", (r"\b(?:demonstrations?|demos?)\b",)),
+    (
+        Role.TUTORIAL,
+        "abstract",
+        (
+            r"\b(?:this (?:tutorial|primer|textbook|expository \w+)|these (?:lecture|course) notes)\b",
+            r"\b(?:gentle|self-contained|accessible|elementary|pedagogical|tutorial) introduction to\b",
+        ),
+    ),
     (
         Role.SURVEY,
         "abstract",

@@ -42,6 +42,7 @@ def candidates_for(
     Only a shortlist gets the costly signals: the best by the weights of `sieve`.
     """
     rows = best(relevance, _POOL)
+    cited_within = library.cited_by(np.minimum(relevance / 0.4, 1) * evidence.visible)[rows]
     relevance = relevance[rows]
     years, languages = library.years[rows].astype(int), library.languages[rows]
     age = np.where(years == UNDATED, 5, np.maximum(evidence.now - years, 0))
@@ -56,6 +57,9 @@ def candidates_for(
         "on_topic": np.log(np.minimum(relevance / 0.7, 1)),
         "earliness": earliness(rows, relevance, library.years),
         "importance": evidence.importance[rows],
+        "cited_within": np.log1p(cited_within),
+        # The part of its importance that it owes to other subjects.
+        "cited_elsewhere": np.log1p(evidence.cited_here[rows]) - np.log1p(cited_within),
         "focus": closeness(rows, rows, relevance, library.topics),
         "expertise": expertise(rows, relevance, library.authors),
         # This year's papers have had no time to prove themselves.

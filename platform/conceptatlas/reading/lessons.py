@@ -16,24 +16,25 @@ from conceptatlas_ml.retrieval.postings import spans
 
 # Log odds, rounded from `python -m benchmarks.lessons`. docs/methods/reading-lists.md defines the signals.
 WEIGHTS: Weights = {
-    "constant": -1.8,
-    "relevance": 1.6,
-    "importance": 0.55,
-    "named": 0.65,
+    "constant": 5.5,
+    "relevance": 1.0,
+    "importance": 0.45,
+    "named": 0.8,
+    "cited_within": 0.75,
     "following": 0.5,
-    "earliness": 0.15,
-    "focus": 1.2,
-    "level": -0.85,
-    "kind": 0.5,
+    "earliness": 0.2,
+    "focus": 0.9,
+    "level": -1.3,
+    "kind": 0.4,
     "overview": 1.8,
-    "means": -0.9,
-    "applied": -0.5,
-    "side_words": -0.55,
-    "odd_word": -0.45,
-    "other_subject": -0.3,
-    "rivals": -0.45,
-    "titled": 0.3,
-    "termhood": 0.65,
+    "means": -1.15,
+    "applied": -0.4,
+    "side_words": -0.95,
+    "odd_word": -0.25,
+    "other_subject": -0.25,
+    "rivals": -0.55,
+    "titled": 0.55,
+    "corpus": -0.4,
 }
 _SHORTLIST = 150
 _SIEVE: Weights = {"relevance": 3, "importance": 0.6, "earliness": 0.8, "focus": 1}
@@ -42,6 +43,7 @@ _LEAST_ABOUT = 0.17
 # A title that is no more than the term is seldom the better for it. Book reviews look like that.
 _MOST_ABOUT = 0.85
 _SAMPLED_USERS = 2000
+_FITTED_SIZES = (200, 100_000)
 
 
 @dataclass(frozen=True)
@@ -76,16 +78,16 @@ def lesson_candidates(library: Library, concept: int, until: int | None) -> Cand
     rows, titles = candidates.rows, library.titles_with[concept] + 1
     of_the_concept = {
         "constant": 1,
+        "corpus": np.log(np.clip(len(library), *_FITTED_SIZES)),
         "rivals": np.log(titles),
         "titled": np.log(titles / (len(library.by_concept.of(concept)[0]) + 1)),
-        "termhood": library.termhood(concept),
     }
     signals = {
         **candidates.signals,
         **title_wording(library.titles(rows), library.text("concepts", "name", concept)),
         **{name: np.full(len(rows), value) for name, value in of_the_concept.items()},
         "named": np.log1p(evidence.named[rows]),
-        "overview": np.isin(library.roles[rows], OVERVIEWS),
+        "overview": np.isin(library.roles[rows], OVERVIEWS) & (relevance[rows] > IN_TITLE),
         "other_subject": _other_subjects(library, concept, rows),
     }
     return Candidates(rows, signals)

@@ -117,6 +117,10 @@ class Library:
         among = np.isin(citing, rows) & np.isin(cited, rows)
         return set(zip(citing[among].tolist(), cited[among].tolist(), strict=True))
 
+    def cited_by(self, weights: Values) -> Values:
+        """For every paper, the sum of the weights of the papers that cite it."""
+        return np.bincount(self.cited, weights[self.citing], len(self))
+
     def successors(self, paper: int, evidence: Evidence) -> Values:
         """Marks the other papers that are newer than a paper, cite it, or use a term that it introduced."""
         after = np.array((self.years > self.years[paper]) & (self.years != UNDATED))

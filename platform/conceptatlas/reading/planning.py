@@ -21,6 +21,8 @@ from conceptatlas_ml.papers.timeline import UNDATED
 
 PREREQUISITE_SHARE = {"beginner": 0.4, "intermediate": 0.25, "advanced": 0.1}
 _MOST_STEPS = 12
+# The relevance from which a paper is on the subject. That to words falls more steeply than that to a concept.
+_ON_A_CONCEPT, _ON_WORDS = 0.6, 0.2
 
 
 def reading_list(
@@ -86,7 +88,11 @@ class _Planner:
             learned=learned,
             depth=request.depth,
         )
-        chosen = chooser.choose(budget, min(max(2, request.size // 3), _MOST_STEPS))
+        # A thin subject leaves places that groundwork fills better than loosely related papers would.
+        least = _ON_WORDS if self._subject.concept is None else _ON_A_CONCEPT
+        on_subject = np.count_nonzero(self._subject.relevance * self._allowed >= least)
+        spare = max(0, min(request.size - on_subject, 2 * budget, request.size // 2) - budget)
+        chosen = chooser.choose(budget, min(max(2, request.size // 3), _MOST_STEPS), int(spare))
         self._untaught = chosen.untaught
         return prerequisite_drafts(library, dependencies, self._subject, chosen.steps)
 

@@ -18,7 +18,7 @@ _LEAST_SHARE = 0.15
 _NAMED_SHARE = 0.5
 _MOST_NAMED = 3
 _MOST_PAPERS_A_STEP = 2
-_FOR_A_SECOND_PAPER = 0.55
+_FOR_A_SECOND_PAPER = 0.7
 # An edge's reason ends in a sentence from some paper, which is too long here and may be later than `until`.
 _QUOTATION = re.compile(r"(?<=”\.) In .+?: “.*”$", re.DOTALL)
 
@@ -62,16 +62,19 @@ class StepChooser:
         self._greatest = max((frontier.worth(concept, ()) for concept in frontier.waiting), default=0)
         self._best_chance: dict[str, float] = {}
 
-    def choose(self, papers: int, most_steps: int) -> Prerequisites:
-        """Fair lessons come first, and poor ones only fill what is left."""
-        for least_chance, for_a_second in ((FAIR, _FOR_A_SECOND_PAPER), (0.0, 0.0)):
-            while self._spent() < papers and len(self._steps) < most_steps and self._add_step(least_chance):
-                pass
-            for concept, picks in self._steps.items():
-                if self._spent() < papers and len(picks) < _MOST_PAPERS_A_STEP:
-                    offer = self._offer(concept)
-                    picks += [self._teacher.accept(offer)] if offer and offer.chance >= for_a_second else []
+    def choose(self, papers: int, most_steps: int, spare: int = 0) -> Prerequisites:
+        """Poor lessons only fill what fair ones leave of `papers`. Fair ones may take `spare` places more."""
+        self._spend(papers + spare, most_steps + spare, FAIR, _FOR_A_SECOND_PAPER)
+        self._spend(papers, most_steps, 0, 0)
         return Prerequisites(self._steps, self._untaught())
+
+    def _spend(self, papers: int, most_steps: int, least_chance: float, for_a_second: float) -> None:
+        while self._spent() < papers and len(self._steps) < most_steps and self._add_step(least_chance):
+            pass
+        for concept, picks in self._steps.items():
+            if self._spent() < papers and len(picks) < _MOST_PAPERS_A_STEP:
+                offer = self._offer(concept)
+                picks += [self._teacher.accept(offer)] if offer and offer.chance >= for_a_second else []
 
     def _spent(self) -> int:
         return sum(map(len, self._steps.values()))

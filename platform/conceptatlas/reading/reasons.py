@@ -55,7 +55,7 @@ class Reasons:
             return "The paper that you asked about."
         row = pick.row
         is_overview = self.library.roles[row] in OVERVIEWS
-        origin = "" if is_overview else self._introduction(row)
+        origin = "" if is_overview or pick.purpose == "bridge" else self._introduction(row)
         support = self._cited_by_goal(row) or self._citations(row)
         if origin:
             return origin if origin.endswith("cite it.") else f"{origin} {support}".strip()

@@ -22,6 +22,7 @@ _SIEVE: Weights = {"relevance": 3, "importance": 0.5, "expertise": 0.5, "recency
 _LANDMARK: Weights = {
     "on_topic": 3.5,
     "importance": 0.8,
+    "cited_elsewhere": -0.8,
     "earliness": 0.6,
     "following": 0.5,
     "expertise": 0.4,
@@ -35,6 +36,7 @@ class Scoring:
 
     relevance: float = 3
     importance: float = 0.8
+    cited_elsewhere: float = -0.8
     following: float = 0.5
     expertise: float = 0.8
     focus: float = 1

@@ -17,7 +17,7 @@ from conceptatlas_ml.papers.within_subject import closeness
 from conceptatlas_ml.retrieval.postings import best
 
 # Under this chance, a paper is used only if the list has nothing better.
-FAIR = 0.45
+FAIR = 0.55
 _OF_AN_ORIGIN = 0.95
 # These are added to a lesson's log odds.
 _USES_THE_SUBJECT = -1.5
@@ -25,8 +25,10 @@ _NEWER_THAN_THE_SUBJECT = -1.5
 _CITED_BY_THE_SUBJECT = 1.5
 _SAME_TOPICS = 1.0
 # The log odds of the subject's best landmark as a bridge, and what the nth best has less, times log n.
-_BEST_BRIDGE, _PER_RANK = 1.6, 0.45
+_BEST_BRIDGE, _PER_RANK = 1.9, 0.45
 _CORE_PAPERS = 200
+# A smaller subject needs its landmarks in its own step.
+_PAPERS_TO_SPARE = 30
 
 
 @dataclass(frozen=True)
@@ -79,17 +81,17 @@ class Teacher:
         return self._library.introducer(concept, self._evidence)
 
     def _candidates(self, concept: int) -> tuple[Values, Values, Values]:
-        bridges, their_odds = self._bridges(concept)
         lessons = lessons_on(self._library, concept, self._evidence.until)
         kept = self._allowed[lessons.rows] & (self._on_subject[lessons.rows] <= IN_TITLE)
-        kept &= ~np.isin(lessons.rows, bridges)
         rows = lessons.rows[kept]
         # Papers that this list may not use are no rivals.
         titled = self._library.titled(concept)
         fewer = np.log((self._allowed[titled].sum() + 1) / (self._evidence.visible[titled].sum() + 1))
         own_odds = lessons.log_odds[kept] + WEIGHTS["rivals"] * fewer + self._fit(rows)
-        log_odds = np.concatenate([own_odds, their_odds])
-        return np.concatenate([rows, bridges]), log_odds, np.arange(len(log_odds)) >= len(rows)
+        bridges, their_odds = self._bridges(concept)
+        is_other = ~np.isin(bridges, rows)
+        log_odds = np.concatenate([own_odds, their_odds[is_other]])
+        return np.concatenate([rows, bridges[is_other]]), log_odds, np.arange(len(log_odds)) >= len(rows)
 
     def _fit(self, rows: Values) -> Values:
         """What speaks for or against each lesson in this list."""
@@ -107,7 +109,7 @@ class Teacher:
         library, subject = self._library, self._subject
         # Every paper on neural machine translation has "machine translation" in its title.
         is_part = not stems(library.text("concepts", "name", concept)).isdisjoint(stems(subject.name))
-        if is_part or subject.paper is not None:
+        if is_part or subject.paper is not None or len(self._core) < _PAPERS_TO_SPARE:
             return np.zeros(0, int), np.zeros(0)
         rows = self._syllabus.landmarks(subject)
         ranks = np.flatnonzero(

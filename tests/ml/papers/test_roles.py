@@ -39,6 +39,8 @@ def test_what_is_no_paper_is_a_notice(title):
         ("A systematic review of stair climbing", "survey"),
         ("A Tutorial on Hidden Markov Models", "tutorial"),
         ("A Primer in Pond Chemistry", "tutorial"),
+        ("Pond chemistry for beginners", "tutorial"),
+        ("Fundamentals of Dredging", "tutorial"),
         ("PondSet: A Large Dataset of Ponds", "resource"),
         ("Findings of the 2019 Pond Shared Task", "resource"),
         ("Dredge: A Toolkit for Silt", "system"),
@@ -85,3 +87,8 @@ def test_a_questionnaire_is_no_survey_paper():
 
 def test_missing_fields_give_a_method_paper():
     assert role(None, None, None) == "method"
+
+
+def test_an_abstract_may_announce_a_tutorial():
+    assert role("Ponds", "We give a self-contained introduction to ponds.") == "tutorial"
+    assert role("Ponds", "The introduction to ponds of newts failed.") == "method"

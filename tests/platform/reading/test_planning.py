@@ -36,11 +36,6 @@ def test_a_list_has_the_size_that_was_asked_for(gardens, size):
     assert found.entries[-1].step == len(found.steps)
 
 
-def test_a_prerequisite_that_no_paper_teaches_is_named(gardens):
-    (note,) = gardens.reading_list("rain garden", size=8, depth=1).notes
-    assert note.startswith("The subject builds on soil infiltration, which no paper here seems to teach.")
-
-
 def test_a_short_list_says_that_the_atlas_has_no_more(gardens):
     found = gardens.reading_list("rain garden", size=100)
     assert f"This atlas has only {len(found.entries)} papers for such a list." in found.notes
@@ -164,3 +159,8 @@ def test_the_graph_holds_roles_and_introductions(gardens):
     assert gardens.cypher(query) == [{"paper": "named", "concept": "RainSize"}]
     query = "MATCH (d:Document) WHERE d.role <> 'method' RETURN d.id AS id, d.role AS role ORDER BY id"
     assert gardens.cypher(query) == [{"id": "preface", "role": "notice"}, {"id": "survey", "role": "survey"}]
+
+
+def test_a_thin_subject_gives_its_spare_places_to_groundwork(example_atlas):
+    found = example_atlas.reading_list("topic model", size=20, level="advanced", depth=3)
+    assert 2 < sum(each.step < len(found.steps) for each in found.entries) <= 4

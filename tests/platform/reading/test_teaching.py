@@ -9,6 +9,7 @@ from tests.platform.reading.conftest import ANGLES, paper
 
 NEEDS = {
     "flood forecasting": ["kalman filter", "river gauge"],
+    "tide prediction": ["wave equation"],
     "dam operation": ["RainSize", "runoff model"],
     "levee design": ["pore pressure", "excess pore pressure"],
 }
@@ -23,7 +24,11 @@ def papers():
             yield on(f"{subject[:3]}-{number}", f"The {subject} in {angle}", subject, 2010 + number)
         for term in ("river gauge", "excess pore pressure"):
             yield on(f"{term[:3]}-{number}", f"The {term} in {angle}", term, 2000 + number)
-        yield on(f"kal-{number}", f"Tracking gulls of {angle} with a Kalman filter", "Kalman filter", 2000)
+        for crop in ("rice", "wheat", "maize", "barley", "cotton"):
+            title = f"Flood forecasting for {crop} in {angle}"
+            yield on(f"{crop}-{number}", title, "flood forecasting", 2010 + number)
+        aside = "Gulls are hard to count. They fly. They also hide. We once tried a Kalman filter and a wave equation."
+        yield paper(f"gull-{number}", f"Counting gulls, terns, ducks and geese of {angle}", 2020, aside)
         yield on(f"use-{number}", f"Drains in {angle}", "RainSize runoff model", 2003)
     yield on("bridge", "A Kalman filter for flood forecasting", "Kalman filter", 2009)
     yield on("gauges", "The river gauge: a survey", "river gauge", 2006)
@@ -67,6 +72,11 @@ def test_the_paper_that_introduced_a_prerequisite_is_kept_for_it(floods):
         "RainSize": ["named"],
         "runoff model": ["runoff"],
     }
+
+
+def test_a_prerequisite_that_no_paper_teaches_is_named(floods):
+    note = "The subject builds on wave equation, which no paper here seems to teach. A textbook may serve you better."
+    assert note in floods.reading_list("tide prediction", size=4).notes
 
 
 def test_two_names_for_much_the_same_papers_are_one_step(floods):
