@@ -1,6 +1,7 @@
 """An artifact: a folder of files that appears whole, by one rename, and never changes."""
 
 import contextlib
+import functools
 import json
 import shutil
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -26,6 +27,8 @@ from conceptatlas.store.files import (
 
 CHECKSUMS = "checksums.json"
 IO_THREADS = 4
+# Reading all of a larger array would slow the first question. A build checks every file.
+CHECKED_ON_READING_BYTES = 2_000_000
 
 # File name to content. The suffix says how it is written: `.parquet` a table, `.json` a JSON value,
 # `.npy` an array, `.safetensors` a dict of arrays. A function is handed the path, and writes it itself.
@@ -69,6 +72,7 @@ class Artifact:
     def array(self, name: str) -> NDArray[Any]:
         """Mapped from the file, so that a question pays only for the slices that it reads."""
         with self.reading(f"{name}.npy") as path:
+            self._verify_if_small(path)
             return np.asarray(np.load(path, mmap_mode="r"))
 
     def arrays(self, name: str) -> dict[str, NDArray[Any]]:
@@ -76,6 +80,7 @@ class Artifact:
         from safetensors.numpy import load_file
 
         with self.reading(f"{name}.safetensors", SafetensorError) as path:
+            self._verify_if_small(path)
             return load_file(path)
 
     @contextlib.contextmanager
@@ -93,12 +98,23 @@ class Artifact:
                 if file_digest(path) != digest:
                     raise self._damage(path, "is damaged")
 
+    def _verify_if_small(self, path: Path) -> None:
+        """Any bytes pass for an array, so without this a changed one would only give wrong answers."""
+        status = path.stat()
+        if status.st_size <= CHECKED_ON_READING_BYTES and not _matches(self, path.name, status.st_mtime_ns):
+            raise self._damage(path, "is damaged")
+
     def _damage(self, path: Path, state: str) -> StoreError:
         if self.place.startswith("derived/"):
             return StoreError(f"{path} {state}. `conceptatlas build` derives it again.")
         return StoreError(
             f"{path} {state}. Restore it from a backup, or build a new atlas from your sources."
         )
+
+
+@functools.lru_cache(maxsize=1024)
+def _matches(artifact: Artifact, file: str, changed_at: int) -> bool:
+    return bool(file_digest(artifact.folder / file) == artifact.json("checksums").get(file))
 
 
 def read_each(

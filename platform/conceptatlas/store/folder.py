@@ -68,10 +68,13 @@ class AtlasFolder:
             return Generation.from_json(self.path, number, json.loads(path.read_text(encoding="utf-8")))
 
     def kept_generations(self) -> list[Generation]:
-        """Newest first."""
+        """Newest first. An earlier one that is damaged is left out, since nothing depends on it."""
         newest = self.manifest().generation
-        numbers = range(newest, max(newest - GENERATIONS_KEPT, 0), -1)
-        return [self.generation(number) for number in numbers if self._generation_path(number).exists()]
+        kept = [self.generation(newest)] if newest else []
+        for number in range(newest - 1, max(newest - GENERATIONS_KEPT, 0), -1):
+            with contextlib.suppress(StoreError):
+                kept.append(self.generation(number))
+        return kept
 
     def check_usable(self) -> None:
         """Refuse to build into a folder that holds something else."""

@@ -7,7 +7,7 @@ import pytest
 from conceptatlas import Atlas, BusyError, StoreError
 from conceptatlas.store.artifact import find_artifact, write_artifact
 from conceptatlas.store.folder import AtlasFolder
-from tests.corpora import graph_of
+from tests.corpora import build, graph_of, invented_papers
 
 
 def test_an_artifact_reads_back_in_each_format(tmp_path):
@@ -45,6 +45,45 @@ def test_a_damaged_file_is_named_and_a_build_mends_it(own_atlas, example_atlas, 
         own_atlas.prerequisites("BERT")
     assert Atlas.build(own_atlas.path).prerequisites("BERT") == example_atlas.prerequisites("BERT")
     assert graph_of(own_atlas.path) == graph_of(example_atlas.path)
+
+
+@pytest.mark.parametrize(("file", "read"), [("a.npy", "array"), ("a.safetensors", "arrays")])
+def test_a_changed_byte_in_an_array_is_named(tmp_path, file, read):
+    artifact = write_artifact(
+        tmp_path, "derived/one", {"a.npy": np.ones(3), "a.safetensors": {"w": np.ones(3)}}
+    )
+    path = artifact.folder / file
+    path.write_bytes(path.read_bytes()[:-1] + b"x")
+    with pytest.raises(StoreError, match=f"{file} is damaged. `conceptatlas build`"):
+        getattr(artifact, read)("a")
+
+
+def test_one_build_mends_every_derived_file_and_passes_over_a_damaged_earlier_generation(tmp_path):
+    with build(tmp_path / "atlas", invented_papers(4)) as atlas:
+        Atlas.build(atlas.path, seed=1)
+        before = graph_of(atlas.path), atlas.search("tidal turbine"), atlas.reading_list("tidal turbine")
+    derived = [path for path in atlas.path.glob("derived/*/*") if path.name != "checksums.json"]
+    for path in (*derived, atlas.path / "generations" / "000001.json"):
+        path.write_bytes(path.read_bytes()[:-1] + b"\x01")
+    with Atlas.build(atlas.path) as atlas:
+        assert (
+            graph_of(atlas.path),
+            atlas.search("tidal turbine"),
+            atlas.reading_list("tidal turbine"),
+        ) == before
+        for artifact in atlas._now().generation.every_artifact():
+            artifact.verify()
+
+
+def test_a_damaged_copy_of_a_users_file_stops_a_build(tmp_path):
+    (tmp_path / "traces.txt").write_text("tidal turbine > rye flour\n")
+    atlas = build(tmp_path / "atlas", invented_papers(4), traces=tmp_path / "traces.txt")
+    (copy,) = atlas.path.glob("inputs/*/file")
+    copy.write_text("tidal turbine > ash glaze\n")
+    with pytest.raises(StoreError, match=r"file is damaged\. Restore"):
+        Atlas.build(atlas.path)
+    Atlas.build(atlas.path, traces=tmp_path / "traces.txt")
+    assert "rye flour" in copy.read_text()
 
 
 def test_damaged_documents_stop_a_build_and_nothing_is_deleted(own_atlas):
