@@ -4,7 +4,7 @@
 
 The queries are the keyword queries of DATA_FOLDER/reading-lists.jsonl and the titles of 200 random papers.
 Each is asked once, after ten others have warmed the atlas. For an atlas with no text vectors,
---sampled-vectors embeds N papers and repeats their vectors to the atlas's size: the work for a query is
+--sampled-vectors embeds N papers and N concepts, and repeats their vectors to the atlas's size: the work for a query is
 that of a real index, though the hits are not.
 """
 
@@ -25,6 +25,7 @@ from conceptatlas.graph_access import GraphAccess
 from conceptatlas.search.searching import search, similar
 from conceptatlas.snapshot import Snapshot, Snapshots
 from conceptatlas.store.artifact import write_artifact
+from conceptatlas_ml.retrieval.name_vectors import as_levels
 from conceptatlas_ml.retrieval.neighbours import VectorIndex
 from conceptatlas_ml.vectors.encoder import load_encoder
 
@@ -36,6 +37,9 @@ def with_sampled_vectors(snapshot: Snapshot, count: int, scratch: Path) -> Snaps
     random, encoder = np.random.default_rng(0), load_encoder()
     sample = encoder.encode(texts.take(random.choice(len(texts), count)).to_pylist()).astype(np.float16)
     arrays = VectorIndex.build(sample[random.integers(count, size=len(texts))]).arrays()
+    names = snapshot.corpus.column("concepts", "name")
+    levels = as_levels(encoder.encode_phrases(names.take(random.choice(len(names), count)).to_pylist()))
+    arrays["name_levels"] = levels[random.integers(count, size=len(names))]
     files = {f"{name}.npy": array for name, array in (arrays | {"signature": encoder.signature}).items()}
     artifacts = {**snapshot.artifacts, "text_index": write_artifact(scratch, "derived/text_index", files)}
     return Snapshot(snapshot.folder, replace(snapshot.generation, artifacts=artifacts), GraphAccess(None))

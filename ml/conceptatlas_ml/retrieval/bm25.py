@@ -147,5 +147,12 @@ class WordIndex:
     def idf(self, terms: Rows) -> Scores:
         return inverse_frequency(self.by_term.sizes(terms), self.documents)
 
+    def rarities(self, words: Sequence[str]) -> Scores:
+        """The inverse frequency of each word. One that no document has is the rarest."""
+        terms = self.find(words)
+        holders = np.zeros(len(terms), np.int64)
+        holders[terms >= 0] = self.by_term.sizes(terms[terms >= 0])
+        return inverse_frequency(holders, self.documents)
+
     def scores(self, terms: Rows, weights: Scores) -> Scores:
         return self.by_term.total(terms, weights * self.idf(terms), self.documents)

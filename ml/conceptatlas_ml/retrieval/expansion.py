@@ -9,10 +9,10 @@ from conceptatlas_ml.retrieval.map_index import MapIndex
 from conceptatlas_ml.retrieval.postings import Rows, Scores, best
 from conceptatlas_ml.retrieval.query import Query, Weighted
 
-FEEDBACK_HITS = 20
+FEEDBACK_HITS = 10
 # A hit that scores this much less than the best has 1/e of its say.
 FEEDBACK_SOFTNESS = 0.25
-EXPANSION_SIZE = 30
+EXPANDED_CONCEPTS, EXPANDED_TERMS = 30, 60
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ def expand(words: WordIndex, maps: MapIndex, query: Query, scores: Scores) -> Ex
     telling = weights * maps.idf(concepts) * (maps.users.sizes(concepts) > 1)
     novelty = 1 - maps.named_share(concepts, query.terms.rows) ** 2
     return Expansion(
-        Weighted(concepts, telling).strongest(EXPANSION_SIZE),
-        Weighted(concepts, telling * novelty.round(3)).strongest(EXPANSION_SIZE),
-        Weighted(terms, term_weights * words.idf(terms)).strongest(EXPANSION_SIZE),
+        Weighted(concepts, telling).strongest(EXPANDED_CONCEPTS),
+        Weighted(concepts, telling * novelty.round(3)).strongest(EXPANDED_CONCEPTS),
+        Weighted(terms, term_weights * words.idf(terms)).strongest(EXPANDED_TERMS),
     )

@@ -1,6 +1,5 @@
 """A query in the index's own numbers."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -28,5 +27,5 @@ class Query:
     # The documents that the whole query names, and how surely.
     papers: Weighted = field(default_factory=Weighted)
     vector: Scores | None = None
-    # From concepts, best first, to one vector for their names.
-    embed_names: Callable[[Rows], Scores] | None = None
+    # A row for each of its words. A row's length is its weight.
+    word_vectors: Scores | None = None

@@ -1,7 +1,7 @@
 """One score from words, text vectors and concept maps.
 
-The first pass adds up BM25, the cosine of the text vectors, and the query's own concepts and links. The
-second expands the query through the maps of the first pass's best hits.
+The first pass adds up BM25, the cosine of the text vectors, and how well a paper's map matches the query.
+The second expands the query through the maps of the first pass's best hits.
 """
 
 from dataclasses import dataclass, field, replace
@@ -10,8 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from conceptatlas_ml.retrieval.bm25 import WordIndex
-from conceptatlas_ml.retrieval.expansion import Expansion, expand
+from conceptatlas_ml.retrieval.expansion import expand
 from conceptatlas_ml.retrieval.map_index import MapIndex
+from conceptatlas_ml.retrieval.name_vectors import NameVectors
 from conceptatlas_ml.retrieval.neighbours import SHORTLIST, VectorIndex
 from conceptatlas_ml.retrieval.postings import Rows, Scores, best, spans
 from conceptatlas_ml.retrieval.query import Query, Weighted
@@ -21,12 +22,12 @@ VECTOR_WEIGHT = 2.0
 NAMED_PAPER_WEIGHT = 1.5
 CONCEPT_WEIGHT = 0.1
 LINK_WEIGHT = 0.1
-EXPANDED_CONCEPT_WEIGHT = 0.4
-EXPANDED_TERM_WEIGHT = 0.3
-EXPANDED_VECTOR_WEIGHT = 1.0
+NEAR_CONCEPT_WEIGHT = 1.5
+EXPANDED_CONCEPT_WEIGHT = 0.2
+EXPANDED_TERM_WEIGHT = 1.0
 
-# Links and the expanded vector are scored for only so many hits.
-LEADERS = 300
+# Links and near concepts are scored for only so many hits.
+LEADERS = 200
 # Every vector is nearest to something, so a paper with none of the query's words must be this near.
 LEAST_COSINE = 0.35
 
@@ -46,6 +47,8 @@ class Index:
     words: WordIndex
     maps: MapIndex | None = None
     vectors: VectorIndex | None = None
+    # These count only where the maps and the vectors both do.
+    names: NameVectors | None = None
 
     def without(self, *, maps: bool = False, vectors: bool = False) -> "Index":
         return replace(self, maps=None if maps else self.maps, vectors=None if vectors else self.vectors)
@@ -60,15 +63,17 @@ class Index:
             scores += CONCEPT_WEIGHT * _scaled(self.maps.scores(*query.concepts), allowed)
         if self.vectors and query.vector is not None:
             scores += VECTOR_WEIGHT * _cosines(self.vectors, query.vector, scores, allowed)
-        if not self.maps:
-            return Ranking(scores)
+        return self._through_maps(self.maps, query, scores) if self.maps else Ranking(scores)
+
+    def _through_maps(self, maps: MapIndex, query: Query, scores: Scores) -> Ranking:
+        """Reorders the hits, and admits no new one."""
         leaders, matching = best(scores, LEADERS), scores > 0
-        scores[leaders] += LINK_WEIGHT * link_coverage(self.words, self.maps, query.terms.rows, leaders)
-        expansion = expand(self.words, self.maps, query, scores)
-        scores += EXPANDED_CONCEPT_WEIGHT * _scaled(self.maps.scores(*expansion.new_concepts), matching)
+        scores[leaders] += LINK_WEIGHT * link_coverage(self.words, maps, query.terms.rows, leaders)
+        if self.vectors and self.names and query.word_vectors is not None:
+            scores[leaders] += NEAR_CONCEPT_WEIGHT * self.names.match(maps.maps, leaders, query.word_vectors)
+        expansion = expand(self.words, maps, query, scores)
+        scores += EXPANDED_CONCEPT_WEIGHT * _scaled(maps.scores(*expansion.new_concepts), matching)
         scores += EXPANDED_TERM_WEIGHT * _scaled(self.words.scores(*expansion.terms), matching)
-        if self.vectors and (vector := _expanded_vector(query, expansion)) is not None:
-            scores[leaders] += EXPANDED_VECTOR_WEIGHT * self.vectors.cosines(vector, leaders).clip(min=0)
         return Ranking(scores, expansion.concepts)
 
 
@@ -86,13 +91,6 @@ def _cosines(vectors: VectorIndex, query: Scores, lexical: Scores, allowed: Mask
     cosines = np.zeros_like(lexical)
     cosines[rows] = np.where(near >= np.where(lexical[rows] > 0, 0, LEAST_COSINE), near, 0)
     return cosines
-
-
-def _expanded_vector(query: Query, expansion: Expansion) -> Scores | None:
-    """Halfway between the query and the names of the concepts that expand it."""
-    if query.vector is None or query.embed_names is None or not len(expansion.concepts.rows):
-        return None
-    return (query.vector + query.embed_names(expansion.concepts.rows)) / 2
 
 
 def link_coverage(words: WordIndex, maps: MapIndex, terms: Rows, documents: Rows) -> Scores:

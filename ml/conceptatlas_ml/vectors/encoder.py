@@ -18,6 +18,7 @@ MAX_TOKENS = 256
 _MODEL, _TOKENIZER = "onnx/model_quantized.onnx", "tokenizer.json"
 _MODELS_IN_A_FOLDER = (_MODEL, "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
 _MAX_CHARACTERS = 16 * MAX_TOKENS
+_PHRASE_TOKENS, _PHRASES_AT_ONCE = 24, 32
 _HUB_PATIENCE_SECONDS = 8
 _ADVICE = f"Connect once, or set {FOLDER_VARIABLE} to a folder that holds its {_TOKENIZER} and {_MODEL}."
 _PROBE = "A sentence whose vector tells one model from another."
@@ -40,7 +41,7 @@ class Encoder:
             self._session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
             self._inputs = [entry.name for entry in self._session.get_inputs()]
             self._tokenizer = _read_tokenizer(tokenizer)
-            self.signature = self._encode_one(_PROBE)
+            self.signature = self._run([self._tokens(_PROBE)])[0]
         except Exception as error:  # Neither library has a narrower base for its errors.
             raise EncoderUnavailableError(f"{model} is not a usable text encoder: {error}") from error
 
@@ -49,15 +50,30 @@ class Encoder:
         vectors = np.empty((len(texts), len(self.signature)), np.float32)
         # One at a time: quantisation scales by the whole batch, so a vector would depend on its neighbours.
         for row, text in enumerate(texts):
-            vectors[row] = self._encode_one(text)
+            vectors[row] = self._run([self._tokens(text)])[0]
         return vectors
 
-    def _encode_one(self, text: str) -> NDArray[np.float32]:
-        ids = np.array([self._tokenizer.encode(text[:_MAX_CHARACTERS]).ids], np.int64)
-        given = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        tokens = self._session.run(None, {name: given[name] for name in self._inputs})[0][0]
-        mean = tokens.mean(axis=0)
-        return np.asarray(mean / np.linalg.norm(mean), np.float32)
+    def encode_phrases(self, phrases: Sequence[str]) -> NDArray[np.float32]:
+        """Several times as fast as `encode` on a few words, but a vector varies a little with the others."""
+        tokens = [self._tokens(phrase)[:_PHRASE_TOKENS] for phrase in phrases]
+        by_length = sorted(range(len(tokens)), key=lambda row: len(tokens[row]))
+        vectors = np.empty((len(phrases), len(self.signature)), np.float32)
+        for start in range(0, len(by_length), _PHRASES_AT_ONCE):
+            rows = by_length[start : start + _PHRASES_AT_ONCE]
+            vectors[rows] = self._run([tokens[row] for row in rows])
+        return vectors
+
+    def _tokens(self, text: str) -> list[int]:
+        return list(self._tokenizer.encode(text[:_MAX_CHARACTERS]).ids)
+
+    def _run(self, texts: Sequence[list[int]]) -> NDArray[np.float32]:
+        ids, mask = np.zeros((2, len(texts), max(map(len, texts))), np.int64)
+        for row, tokens in enumerate(texts):
+            ids[row, : len(tokens)], mask[row, : len(tokens)] = tokens, 1
+        given = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
+        outputs = self._session.run(None, {name: given[name] for name in self._inputs})[0]
+        sums = outputs.sum(axis=1, where=mask[:, :, None] > 0)
+        return np.asarray(sums / np.linalg.norm(sums, axis=1, keepdims=True), np.float32)
 
 
 def _read_tokenizer(path: Path) -> Any:

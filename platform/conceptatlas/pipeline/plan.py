@@ -21,6 +21,7 @@ PER_SHARD = {
     "mixtures": ("parses", "mentions", "topic_model"),
     "maps": ("documents", "parses", "mentions", "lexicon", "word_vectors", "map_model"),
     "text_vectors": ("documents",),
+    "name_vectors": ("maps",),
 }
 # A stage that runs once. Of a per-shard stage it gets every shard's artifact. `*_file` is a user's file.
 ONCE = {
@@ -36,7 +37,7 @@ ONCE = {
     "papers": ("corpus",),
     "graph_tables": ("corpus", "topics", "concept_relations", "topic_relations", "papers"),
     "embedded_graph": ("graph_tables",),
-    "text_index": ("corpus", "text_vectors"),
+    "text_index": ("corpus", "text_vectors", "name_vectors"),
 }
 LEARN = (
     ("parses",),
@@ -55,7 +56,7 @@ DERIVE = (
     ("graph_tables",),
     ("embedded_graph",),
 )
-EMBED = (("text_vectors",), ("text_index",))
+EMBED = (("text_vectors",), ("name_vectors",), ("text_index",))
 
 
 class Plan:

@@ -1,8 +1,9 @@
 """One generation's indexes, and the means to turn a text or a paper into a query."""
 
 import logging
+from collections import Counter
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 
@@ -11,8 +12,9 @@ from conceptatlas.search.lexical import word_index
 from conceptatlas.search.named_papers import NamedPapers
 from conceptatlas.snapshot import Snapshot
 from conceptatlas_ml.retrieval.map_index import MapIndex
+from conceptatlas_ml.retrieval.name_vectors import NameVectors
 from conceptatlas_ml.retrieval.neighbours import VectorIndex
-from conceptatlas_ml.retrieval.postings import Rows, Scores, best
+from conceptatlas_ml.retrieval.postings import Scores, best
 from conceptatlas_ml.retrieval.query import Query, Weighted
 from conceptatlas_ml.retrieval.ranking import Index
 from conceptatlas_ml.retrieval.terms import query_words
@@ -28,7 +30,7 @@ log = logging.getLogger("conceptatlas")
 
 MAX_QUERY_CHARACTERS = 10_000
 TERMS_OF_A_PAPER = 30
-NAMES_EMBEDDED = 10
+WORDS_EMBEDDED = 32
 
 
 class Engine:
@@ -39,8 +41,10 @@ class Engine:
         self._named_papers = NamedPapers(snapshot)
         self._text_index = snapshot.artifacts.get("text_index")
         self.maps = MapIndex.load(snapshot.artifacts["search_index"].array)
-        vectors = VectorIndex.load(self._text_index.array) if self._text_index else None
-        self.index = Index(word_index(snapshot), self.maps, vectors)
+        self.index = Index(word_index(snapshot), self.maps)
+        if stored := self._text_index:
+            names = NameVectors(stored.array("name_levels")) if stored.has("name_levels.npy") else None
+            self.index = replace(self.index, vectors=VectorIndex.load(stored.array), names=names)
 
     def parse(self, text: str) -> Query:
         if not isinstance(text, str) or not text.strip():
@@ -57,12 +61,18 @@ class Engine:
         if not words or not self.encoder:
             return query
         vector = self.encoder.encode([text])[0]
-        return replace(query, vector=vector, embed_names=partial(self._embed_names, self.encoder))
+        of_words = self._word_vectors(self.encoder, words, vector) if self.index.names else None
+        return replace(query, vector=vector, word_vectors=of_words)
 
-    def _embed_names(self, encoder: Encoder, concepts: Rows) -> Scores:
-        names = self._corpus.column("concepts", "name").take(concepts[:NAMES_EMBEDDED]).to_pylist()
-        vector: Scores = encoder.encode([", ".join(names)])[0]
-        return vector
+    def _word_vectors(self, encoder: Encoder, words: list[str], whole: Scores) -> Scores:
+        """A word weighs by its rarity, and by how near it is to the whole query."""
+        counts = Counter(words)
+        distinct = list(counts)
+        weights = self.index.words.rarities(distinct) * list(counts.values())
+        kept = best(weights, WORDS_EMBEDDED)
+        vectors = encoder.encode_phrases([distinct[place] for place in kept])
+        weights = weights[kept] * (vectors @ whole).clip(min=0)
+        return np.asarray(vectors * weights[:, None], np.float32)
 
     def like(self, document: int) -> Query:
         """A paper's most telling terms, its map and its stored vector."""

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pyarrow as pa
 import pytest
@@ -5,6 +7,7 @@ from scipy.sparse import csr_array
 
 from conceptatlas_ml.retrieval.bm25 import WordIndex, count_terms
 from conceptatlas_ml.retrieval.map_index import MapIndex
+from conceptatlas_ml.retrieval.name_vectors import NameVectors, as_levels
 from conceptatlas_ml.retrieval.neighbours import VectorIndex
 from conceptatlas_ml.retrieval.query import Query, Weighted
 from conceptatlas_ml.retrieval.ranking import Index, link_coverage
@@ -68,7 +71,12 @@ def test_a_paper_with_no_word_of_the_query_needs_a_near_vector():
     assert scores == pytest.approx([1 + 2 * 0.25, 0, 2 * 0.5], abs=0.01)
 
 
-def test_the_expansions_names_pull_the_vector():
-    index, _ = index_of(["cat", "cat"], [["cat"]] * 2, vectors=[[0.6, -0.8], [0.6, 0.8]])
-    vectors = {"vector": np.array([1.0, 0]), "embed_names": lambda concepts: np.array([0, 1.0])}
-    assert np.argmax(index.rank(query_of(index, "cat", **vectors)).scores) == 1
+def test_a_map_with_a_concept_near_a_word_of_the_query_wins():
+    index, ids = index_of(["heart"] * 2, [["artichoke"], ["infarction"]], vectors=[[1, 0]] * 2)
+    assert ids == ["artichoke", "infarction"]
+    index = replace(index, names=NameVectors(as_levels(np.array([[1, 0], [0.6, 0.8]]))))
+    query = query_of(index, "heart attack", vector=np.array([1.0, 0]), word_vectors=np.array([[0, 1.0]]))
+    artichoke, infarction = index.rank(query).scores
+    assert infarction > artichoke + 1
+    for lesser in (index.without(maps=True), index.without(vectors=True)):
+        assert np.ptp(lesser.rank(query).scores) == pytest.approx(0, abs=1e-6)

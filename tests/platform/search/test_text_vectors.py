@@ -7,6 +7,8 @@ import pytest
 from huggingface_hub import hf_hub_download
 
 from conceptatlas import Atlas
+from conceptatlas.search.engine import Engine
+from conceptatlas.snapshot import Snapshots
 from conceptatlas_ml.vectors.encoder import (
     FOLDER_VARIABLE,
     REPOSITORY,
@@ -42,6 +44,35 @@ def test_a_vector_does_not_depend_on_its_neighbours(encoder):
     alone, together = encoder.encode(["bees"]), encoder.encode(["long " * 5000, "bees", ""])
     assert np.array_equal(alone[0], together[1])
     assert np.linalg.norm(together, axis=1) == pytest.approx(1, abs=1e-5)
+
+
+def test_phrases_in_a_batch_get_nearly_their_own_vectors(encoder):
+    phrases = ["wind load on a suspension bridge", "bee", "myocardial infarction"] * 12
+    assert (encoder.encode_phrases(phrases) * encoder.encode(phrases)).sum(axis=1).min() > 0.9
+    assert encoder.encode_phrases([]).shape == (0, 384)
+
+
+def test_each_concept_of_a_map_has_its_names_vector_after_an_add(embedded_atlas, encoder, tmp_path):
+    new = {"id": "lava", "title": "Volcanic eruptions", "abstract": "Ash clouds add to the wind load."}
+    (tmp_path / "new.jsonl").write_text(json.dumps(new))
+    with Atlas.open(shutil.copytree(embedded_atlas.path, tmp_path / "atlas")) as atlas:
+        atlas.remove(["bees"])
+        atlas.add(tmp_path / "new.jsonl")
+    snapshot = Snapshots(tmp_path / "atlas").current()
+    mapped = np.unique(snapshot.corpus.array("map_concepts", "concept"))
+    names = [
+        each.replace("-", " ") for each in snapshot.corpus.column("concepts", "id").take(mapped).tolist()
+    ]
+    stored = snapshot.load(Engine).index.names.levels[mapped].astype(np.float32)
+    assert "volcanic eruption" in names
+    assert ((stored * encoder.encode(names)).sum(axis=1) / np.linalg.norm(stored, axis=1)).min() > 0.85
+
+
+def test_an_atlas_without_vectors_of_names_still_uses_those_of_texts(embedded_atlas, tmp_path):
+    copy = shutil.copytree(embedded_atlas.path, tmp_path / "atlas")
+    (Snapshots(copy).current().artifacts["text_index"].folder / "name_levels.npy").unlink()
+    with Atlas.open(copy) as atlas:
+        assert ids(atlas.search("heart attack")) == ["heart"]
 
 
 def test_words_and_vectors_follow_removed_and_replaced_papers(embedded_atlas, tmp_path):
