@@ -5,7 +5,6 @@ import logging
 import os
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
-from urllib.parse import urlsplit
 
 from conceptatlas.errors import InputError, ServiceError, StoreError
 from conceptatlas.store.folder import AtlasFolder
@@ -42,12 +41,10 @@ def connect_neo4j(address: str) -> "Neo4jGraph":
         raise InputError(
             "Leave the user and password out of the graph's address: set NEO4J_USERNAME and NEO4J_PASSWORD."
         )
-    with contextlib.suppress(ValueError):
-        if urlsplit(address).scheme.partition("+")[0] in ("bolt", "neo4j"):
-            return Neo4jGraph(
-                address, os.environ.get("NEO4J_USERNAME", "neo4j"), os.environ.get("NEO4J_PASSWORD", "")
-            )
-    raise InputError(f"{address!r} is not a Neo4j address. It looks like bolt://localhost:7687.")
+    try:
+        return Neo4jGraph(address, os.environ.get("NEO4J_USERNAME"), os.environ.get("NEO4J_PASSWORD"))
+    except graphdb.GraphUnavailableError as error:  # Nothing has been sent yet, so the address is at fault.
+        raise InputError(str(error)) from None
 
 
 def check_holds_no_other_atlas(address: str, atlas_id: str | None) -> None:

@@ -9,6 +9,7 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from conceptatlas.atlas import Sources
+from conceptatlas.corenlp.jars import jar_folder
 from conceptatlas.corpus import Corpus
 from conceptatlas.documents import Document
 from conceptatlas.drift import drift_advice
@@ -64,6 +65,10 @@ class Writer:
             )
         usable_device(BuildSettings().changed(choices).device, is_needed=False)
         check_files(files)
+        if (
+            choices.get("parser") == "corenlp" and not self.broker
+        ):  # With a broker, it is the workers who parse.
+            jar_folder()
         self._check_services()
         intake = read_and_report(sources, strict, columns, self.progress) if sources else None
         with self._leaving_no_trace_of_bad_input(), self.folder.writing():

@@ -65,7 +65,8 @@ def test_mistakes_at_the_start_are_named(run, example_atlas, tmp_path):
             "CONCEPTATLAS_TOKEN": ("--host", "0.0.0.0", "--atlas", tmp_path / "none"),
             "does not exist": ("--atlas", tmp_path / "none"),
             "bare name": ("--allow-host", "https://atlas.example.org"),
-            "not a Neo4j address": ("--graph", f"http://127.0.0.1:{taken.getsockname()[1]}"),
+            "must look like": ("--graph", "bolt://127.0.0.1:99999"),
+            "bolt://HOST:7687": ("--graph", f"http://127.0.0.1:{taken.getsockname()[1]}"),
         }
         for words, flags in mistakes.items():
             outcome = run("serve", "--atlas", example_atlas.path, *flags)

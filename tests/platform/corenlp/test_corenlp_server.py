@@ -10,6 +10,7 @@ from conceptatlas import Atlas
 from conceptatlas.corenlp import jars
 from conceptatlas.corenlp.parsers import SharedServer, parse_with, shared_server
 from conceptatlas.errors import ServiceError
+from conceptatlas.example import EXAMPLE_PAPERS
 from conceptatlas_ml.phrases.lexicon import Lexicon
 from conceptatlas_ml.phrases.mentions import find_mentions
 from tests.processes import PATIENCE_SECONDS, eventually
@@ -98,6 +99,12 @@ def programs(tmp_path, monkeypatch):
 def test_missing_programs_are_named(programs):
     with pytest.raises(ServiceError, match=r"java and mvn\..*Java 17.*CORENLP_HOME"):
         parse_with("corenlp", [TITLE])
+
+
+def test_a_build_names_missing_programs_before_it_makes_a_folder(programs, tmp_path):
+    with pytest.raises(ServiceError, match="needs java"):
+        Atlas.build(tmp_path / "atlas", EXAMPLE_PAPERS, parser="corenlp")
+    assert not (tmp_path / "atlas").exists()
 
 
 def test_missing_stanza_is_named(programs, monkeypatch):
