@@ -8,17 +8,15 @@ With --stack, two Celery workers then build the same papers into Neo4j, and the 
 import argparse
 import json
 import os
-import re
 import shutil
 import statistics
 import tempfile
 import threading
 import time
 from collections.abc import Mapping
-from itertools import pairwise
 from pathlib import Path
 
-from benchmarks.processes import Measured, machine, measure
+from benchmarks.processes import Measured, machine, measure, steps_of
 from conceptatlas import Atlas
 from conceptatlas.readers.sources import read_sources
 from scripts.ports import free_port
@@ -34,23 +32,10 @@ SUBJECTS = (
 ADDED = 100
 
 
-def steps_of(build: Measured) -> dict[str, float]:
-    """Seconds for each step, from the progress lines. Stages that start together run side by side."""
-    first_seen: dict[str, float] = {}
-    for seconds, label in re.findall(r"^\[ *(\d+) s\] (.+?)(?: [\d,]+/[\d,]+)?$", build.stderr, re.MULTILINE):
-        first_seen.setdefault(label, float(seconds))
-    starts = sorted({*first_seen.values(), build.seconds})
-    return {
-        ", ".join(label for label, seen in first_seen.items() if seen == start): end - start
-        for start, end in pairwise(starts)
-    }
-
-
 def timed_build(source: Path, atlas: Path, environment: Mapping[str, str]) -> Measured:
     build = measure("build", source, "--atlas", atlas, "--no-text-vectors", environment=environment)
     print(build.stdout, end="")
-    for labels, seconds in steps_of(build).items():
-        print(f"  {seconds:5.0f} s {seconds / build.seconds:4.0%}  {labels}")
+    print(*steps_of(build), sep="\n")
     return build
 
 
@@ -81,6 +66,7 @@ def timed_add(papers: Path, atlas: Path, environment: Mapping[str, str]) -> None
         f"Adding {added} papers: {add.seconds:.1f} s. Meanwhile {len(waits)} reads, {len(faults)} failed, "
         f"median {statistics.median(waits) * 1000:.0f} ms, slowest {max(waits) * 1000:.0f} ms."
     )
+    print(*steps_of(add), sep="\n")
 
 
 def write_new_papers(source: Path, path: Path) -> None:
@@ -125,7 +111,7 @@ def main() -> None:
             environment = stack.start()
             os.environ["NEO4J_PASSWORD"] = environment["NEO4J_PASSWORD"]
             served = timed_build(options.source, stack.atlas, environment)
-            publish = list(steps_of(served).values())[-1]
+            publish = steps_of(served)[-1].seconds
             ratio = (served.seconds - publish) / local.seconds
             print(
                 f"Two workers: {served.seconds:.0f} s. Publish: {publish:.0f} s. The rest: {ratio:.2f} of local."

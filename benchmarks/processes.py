@@ -2,6 +2,7 @@
 
 import os
 import platform
+import re
 import subprocess
 import sys
 import threading
@@ -9,6 +10,7 @@ import time
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
 import psutil
@@ -19,35 +21,72 @@ COMMAND = [sys.executable, "-m", "conceptatlas_api"]
 @dataclass(frozen=True)
 class Measured:
     seconds: float
-    peak_gb: float  # the resident memory of the command and its children together
+    # By the second since the start: the resident memory of the command and its children together.
+    gigabytes: Mapping[float, float]
     stdout: str
     stderr: str
 
+    @property
+    def peak_gb(self) -> float:
+        return max(self.gigabytes.values(), default=0)
+
+
+@dataclass(frozen=True)
+class Step:
+    labels: str
+    seconds: float
+    share: float
+    peak_gb: float
+
+    def __str__(self) -> str:
+        return f"  {self.seconds:5.0f} s {self.share:4.0%} {self.peak_gb:5.1f} GB  {self.labels}"
+
 
 def measure(*arguments: str | Path, environment: Mapping[str, str] | None = None) -> Measured:
+    return measure_program(*COMMAND, *arguments, environment=environment)
+
+
+def measure_program(*command: str | Path, environment: Mapping[str, str] | None = None) -> Measured:
     started = time.perf_counter()
     process = psutil.Popen(
-        [*COMMAND, *map(str, arguments)],
+        list(map(str, command)),
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         text=True,
         env={**os.environ, **(environment or {})},
     )
-    sizes, ended = [0], threading.Event()
+    sizes: dict[float, float] = {}
+    ended = threading.Event()
 
     def watch() -> None:
         while not ended.wait(0.1):
             with suppress(psutil.Error):
-                sizes.append(
-                    sum(each.memory_info().rss for each in (process, *process.children(recursive=True)))
-                )
+                family = (process, *process.children(recursive=True))
+                sizes[time.perf_counter() - started] = sum(each.memory_info().rss for each in family) / 1e9
 
     threading.Thread(target=watch, daemon=True).start()
     stdout, stderr = process.communicate()
     ended.set()
     if process.returncode:
-        sys.exit(f"conceptatlas {arguments[0]} failed:\n{stderr[-3000:]}")
-    return Measured(time.perf_counter() - started, max(sizes) / 1e9, stdout, stderr)
+        sys.exit(f"{' '.join(map(str, command))} failed:\n{stderr[-3000:]}")
+    return Measured(time.perf_counter() - started, dict(sizes), stdout, stderr)
+
+
+def steps_of(build: Measured) -> list[Step]:
+    """From the progress lines. Stages that start together run side by side."""
+    first_seen: dict[str, float] = {}
+    for seconds, label in re.findall(r"^\[ *(\d+) s\] (.+?)(?: [\d,]+/[\d,]+)?$", build.stderr, re.MULTILINE):
+        first_seen.setdefault(label, float(seconds))
+    first_seen[next(iter(first_seen))] = 0
+    return [
+        Step(
+            ", ".join(label for label, seen in first_seen.items() if seen == start),
+            end - start,
+            (end - start) / build.seconds,
+            max((size for when, size in build.gigabytes.items() if start <= when < end), default=0),
+        )
+        for start, end in pairwise(sorted({*first_seen.values(), build.seconds}))
+    ]
 
 
 def processor_seconds(processes: Iterable[psutil.Process]) -> float:
