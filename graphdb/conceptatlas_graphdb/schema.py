@@ -94,7 +94,7 @@ NODE_TYPES = (
         (
             Property("id", "string", "its id in this build"),
             Property("name", "string", "a readable name"),
-            Property("phrases", "strings", "its likeliest phrases, best first"),
+            Property("phrases", "strings", "its likeliest phrases, the most telling first"),
             Property("coherence", "float", "how well those phrases belong together"),
             _LEVEL,
         ),

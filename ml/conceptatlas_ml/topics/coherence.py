@@ -25,3 +25,14 @@ def coherence(npmi: NDArray[np.float64], top: int = 10) -> float:
     """The mean over the pairs of the top phrases."""
     pairs = npmi[np.triu_indices(min(top, len(npmi)), 1)]
     return float(pairs.mean()) if len(pairs) else 0.0
+
+
+def most_telling_first(counts: NDArray[np.float64], npmi: NDArray[np.float64]) -> NDArray[np.int64]:
+    """The order of a topic's phrases: by their counts in it, and by how well each goes with the others.
+
+    By counts alone, a phrase of the whole field ("natural language processing") leads many topics.
+    """
+    weights = np.sqrt(counts)
+    company = np.maximum(npmi, 0) * (1 - np.eye(len(counts)))
+    mean_company = company @ weights / np.maximum(weights.sum() - weights, 1e-9)
+    return np.argsort(-weights * mean_company, kind="stable")

@@ -11,7 +11,7 @@ from scipy.sparse import coo_array, csr_array
 from conceptatlas.corpus import Corpus
 from conceptatlas.pipeline.task import Inputs, Settings
 from conceptatlas.store.artifact import Artifact, Outputs
-from conceptatlas_ml.topics.coherence import coherence, pairwise_npmi
+from conceptatlas_ml.topics.coherence import coherence, most_telling_first, pairwise_npmi
 from conceptatlas_ml.topics.naming import Feature, name_topics
 
 FEATURES = 100
@@ -43,11 +43,18 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
     names = name_topics(features)
     ids = [corpus.column("concepts", "id").take(rows[:PHRASES_SHOWN]).to_pylist() for rows, _ in tops]
     warnings = _apply_chosen_names(names, ids, settings["names"])
+    orders = [
+        most_telling_first(own[:PHRASES_SHOWN], scores) for (_, own), scores in zip(tops, npmi, strict=True)
+    ]
     topics = {
         "id": [f"t{topic + 1}" for topic in range(len(tops))],
         "name": names,
-        "phrases": [[feature.name for feature in own] for own in features],
-        "coherence": [round(coherence(own), 3) for own in npmi],
+        "phrases": [
+            [own[place].name for place in order] for own, order in zip(features, orders, strict=True)
+        ],
+        "coherence": [
+            round(coherence(own[order][:, order]), 3) for own, order in zip(npmi, orders, strict=True)
+        ],
         "documents": np.bincount(corpus.array("mixtures", "topic"), minlength=len(tops)),
     }
     feature_columns = {

@@ -8,7 +8,7 @@ from hypothesis.extra.numpy import arrays
 from scipy.sparse import csc_array, csr_array
 
 from conceptatlas_ml.topics import bags
-from conceptatlas_ml.topics.coherence import coherence, pairwise_npmi
+from conceptatlas_ml.topics.coherence import coherence, most_telling_first, pairwise_npmi
 from conceptatlas_ml.topics.inference import infer_mixtures
 from conceptatlas_ml.topics.lda import fit_topics, topics_for
 from conceptatlas_ml.topics.naming import Feature, name_topics
@@ -57,6 +57,18 @@ def test_a_sample_stops_at_its_tokens_and_skips_empty_documents(monkeypatch):
     monkeypatch.setattr(bags, "SAMPLE_TOKENS", 50)
     tokens = np.array([0, 10] * 50)
     assert tokens[bags.sample_rows(tokens, seed=0)].tolist() == [10] * 5
+
+
+def test_a_phrase_of_the_whole_field_comes_after_those_that_mark_the_topic():
+    uses = csc_array(np.array([[1, 1, 1], [1, 1, 1], [1, 0, 0], [1, 0, 0]]))
+    order = most_telling_first(np.array([9.0, 4.0, 1.0]), pairwise_npmi(uses, [0, 1, 2]))
+    assert order[-1] == 0
+
+
+@pytest.mark.parametrize("counts", [[], [3.0], [3.0, 2.0, 1.0]])
+def test_phrases_that_never_meet_keep_their_order(counts):
+    npmi = 2 * np.eye(len(counts)) - 1
+    assert most_telling_first(np.array(counts), npmi).tolist() == list(range(len(counts)))
 
 
 def test_phrases_that_keep_company_start_in_one_topic():
