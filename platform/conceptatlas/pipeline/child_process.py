@@ -1,5 +1,6 @@
 """A worker of the local runner: one JSON message a line in, replies likewise out."""
 
+import importlib
 import json
 import os
 import signal
@@ -16,6 +17,8 @@ def serve() -> None:
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # A library's print must not pass for a reply.
     messages: SimpleQueue[str] = SimpleQueue()
     threading.Thread(target=_listen, args=(messages,), daemon=True).start()
+    for module in ("scipy.linalg", "scipy.sparse", "pyarrow.compute"):
+        importlib.import_module(module)  # While the other workers are busy, and not once a task waits.
     while True:
         answer(json.loads(messages.get()), lambda reply: print(json.dumps(reply), file=replies, flush=True))
 
