@@ -14,7 +14,7 @@ from conceptatlas_graphdb.schema import EDGE_TABLES, EDGE_TYPES, NODE_TYPES, Pro
 from conceptatlas_graphdb.tables import GraphTables, conform
 
 _TYPES = {"string": "STRING", "integer": "INT64", "float": "DOUBLE", "boolean": "BOOL", "strings": "STRING[]"}
-_BUFFER_BYTES = 2 * 2**30
+_LEAST_BUFFER_BYTES = 2 * 2**30
 
 
 def write_file(path: Path, tables: GraphTables, in_order: bool) -> None:
@@ -43,11 +43,13 @@ def write_file(path: Path, tables: GraphTables, in_order: bool) -> None:
 
 
 def _load(path: Path, tables: GraphTables, in_order: bool) -> None:
-    capacity = address_space(8 * sum(table.nbytes for table in tables.values()))
+    size = sum(table.nbytes for table in tables.values())
+    # COPY holds a whole table's edges in the buffer, and fails if they do not fit.
+    capacity, buffer = address_space(8 * size), max(_LEAST_BUFFER_BYTES, 2 * size)
     with (
         # COPY reads its path as a glob, so the files go where the user did not choose the name.
         tempfile.TemporaryDirectory(prefix="conceptatlas-") as folder,
-        ladybug.Database(path, buffer_pool_size=_BUFFER_BYTES, max_db_size=capacity) as database,
+        ladybug.Database(path, buffer_pool_size=buffer, max_db_size=capacity) as database,
         # One thread keeps the rows in their order, so unordered queries answer alike after every build.
         ladybug.Connection(database, num_threads=1 if in_order else 0) as connection,
     ):

@@ -15,7 +15,9 @@ def is_english(corpus: Corpus) -> Mask:
 
 
 def mentions_in(corpus: Corpus, papers: Mask) -> Mentions:
-    mentions = Mentions(*(corpus.array("mentions", field.name) for field in fields(Mentions)))
+    # Not through `corpus.array`, which would keep the whole columns beside this copy of them.
+    table = corpus.artifact.table("mentions", [field.name for field in fields(Mentions)])
+    mentions = Mentions(*(column.to_numpy() for column in table.columns))
     return mentions.take(papers[mentions.document])
 
 

@@ -4,7 +4,7 @@ Documents and concepts are sorted by id, and a `document` or `concept` column ho
 """
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -97,6 +97,23 @@ _COLUMNS: dict[str, dict[str, pa.DataType]] = {
 SCHEMAS = {name: pa.schema(columns) for name, columns in _COLUMNS.items()}
 
 
+class Strings(Sequence[str]):
+    """A column that stays in Arrow. As Python's strings it would take up to four times the memory."""
+
+    def __init__(self, column: pa.ChunkedArray) -> None:
+        self.column = column
+
+    def __len__(self) -> int:
+        return len(self.column)
+
+    def __getitem__(self, rows: Any) -> Any:
+        return self.column[rows].to_pylist() if isinstance(rows, slice) else self.column[rows].as_py()
+
+    def __iter__(self) -> Iterator[str]:
+        for start in range(0, len(self), TEXTS_PER_GROUP):
+            yield from self[start : start + TEXTS_PER_GROUP]
+
+
 class Corpus:
     """Reads each column when it is first asked for, and keeps it."""
 
@@ -109,7 +126,11 @@ class Corpus:
 
     def column(self, table: str, name: str) -> pa.Array:
         if (table, name) not in self._columns:
-            self._columns[table, name] = self.artifact.table(table, [name])[name].combine_chunks()
+            column = self.artifact.table(table, [name])[name]
+            # Combining copies even a single chunk.
+            self._columns[table, name] = (
+                column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
+            )
         return self._columns[table, name]
 
     def array(self, table: str, name: str) -> NDArray[Any]:
@@ -136,6 +157,12 @@ class Corpus:
         ):
             rows = file.read_row_group(group, ["text", "sentence_starts", "sentence_ends"], use_threads=False)
         return dict(rows.slice(row, 1).to_pylist()[0])
+
+    def texts(self) -> Strings:
+        """Every running text. Not kept, and not one array, which could hold only 2 GB."""
+        with self.artifact.reading("texts.parquet") as path, pq.ParquetFile(path) as file:
+            batches = file.iter_batches(8 * TEXTS_PER_GROUP, columns=["text"], use_threads=False)
+            return Strings(pa.chunked_array([batch["text"] for batch in batches], pa.string()))
 
     @cached_property
     def _texts_index(self) -> pq.FileMetaData:

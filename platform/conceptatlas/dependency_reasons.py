@@ -11,7 +11,7 @@ from conceptatlas_ml.dependencies.examples import find_examples
 LONGEST_QUOTE = 220
 
 
-def reasons_for(edges: Edges, corpus: Corpus, mentions: Mentions, texts: list[str]) -> list[str]:
+def reasons_for(edges: Edges, corpus: Corpus, mentions: Mentions) -> list[str]:
     count = corpus.summary["concepts"]
     examples = find_examples(edges, mentions, count)
     used = corpus.array("uses", "concept")[is_english(corpus)[corpus.array("uses", "document")]]
@@ -24,7 +24,7 @@ def reasons_for(edges: Edges, corpus: Corpus, mentions: Mentions, texts: list[st
         examples.papers.tolist(),
         papers.tolist(),
     )
-    quotes = _quotes(corpus, mentions, texts, examples.prerequisite, examples.concept)
+    quotes = _quotes(corpus, mentions, examples.prerequisite, examples.concept)
     return [counts + quote for counts, quote in zip(counted, quotes, strict=True)]
 
 
@@ -37,9 +37,7 @@ def _counts(concept: str, prerequisite: str, both: int, papers: int) -> str:
     return f"Of the {papers:,} papers that use “{concept}”, {both:,} also {verb} “{prerequisite}”."
 
 
-def _quotes(
-    corpus: Corpus, mentions: Mentions, texts: list[str], prerequisite: Rows, concept: Rows
-) -> list[str]:
+def _quotes(corpus: Corpus, mentions: Mentions, prerequisite: Rows, concept: Rows) -> list[str]:
     found = np.flatnonzero(prerequisite >= 0)
     first = mentions.take(prerequisite[found])
     second = mentions.take(np.where(concept >= 0, concept, prerequisite)[found])
@@ -52,7 +50,7 @@ def _quotes(
     cut_start = np.maximum(start, np.minimum(middle - LONGEST_QUOTE // 2, end - LONGEST_QUOTE))
     cut_end = np.minimum(end, cut_start + LONGEST_QUOTE)
 
-    ids = corpus.column("documents", "id").to_pylist()
+    ids, texts = corpus.column("documents", "id").to_pylist(), corpus.texts()
     quotes = [""] * len(prerequisite)
     columns = (found, first.document, cut_start, cut_end, cut_start > start, cut_end < end)
     for edge, document, since, until, cut_before, cut_after in zip(

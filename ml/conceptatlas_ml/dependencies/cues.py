@@ -58,9 +58,10 @@ class Texts:
     """All texts end to end, one byte for each character, so that a cue is tested at every mention at once."""
 
     def __init__(self, texts: Sequence[str]) -> None:
-        padding = " " * _WINDOW
-        self._bytes = padding.join(["", *texts, padding]).encode("ascii", "replace")
-        sizes = np.array([len(text) + _WINDOW for text in texts], dtype=np.int64)
+        padding = b" " * _WINDOW
+        encoded = [text.encode("ascii", "replace") for text in texts]
+        self._bytes = padding.join([b"", *encoded, padding])
+        sizes = np.array([len(text) + _WINDOW for text in encoded], dtype=np.int64)
         self.offsets = np.cumsum(sizes) - sizes + _WINDOW
         self.characters = np.frombuffer(self._bytes, np.uint8)
         self._windows = np.ndarray((len(self._bytes) - _WINDOW + 1,), "<u8", self._bytes, strides=(1,))

@@ -1,6 +1,7 @@
 """The corpus's concepts: which there are, their counts, and where each occurs."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -8,13 +9,16 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from conceptatlas.corpus import SCHEMAS
 from conceptatlas.gathering.concept_edits import ConceptEdits, resolve_edits
 from conceptatlas.gathering.concept_names import name_concepts
 from conceptatlas.gathering.hidden_links import bridges
 from conceptatlas.gathering.rows import first_of_each, with_places
 from conceptatlas_ml.phrases.naming import IS_TERM
 
-Numbers = NDArray[np.int64]
+Numbers = NDArray[np.int32]
+
+_MENTIONS_AT_ONCE = 250_000
 
 
 def gather_concepts(
@@ -22,18 +26,12 @@ def gather_concepts(
 ) -> tuple[dict[str, pa.Table], list[str]]:
     """`found` has `mentions`, `map_concepts` and `map_links` with concept ids. These come back with row numbers."""
     mentions, maps, links = found["mentions"], found["map_concepts"], found["map_links"]
-    columns = [mentions["concept"], maps["concept"], links["source"], links["target"]]
-    encoded = pa.chunked_array(
-        [chunk for column in columns for chunk in column.chunks], pa.string()
-    ).dictionary_encode()
-    every_id = encoded.chunks[-1].dictionary
+    every_id, codes = _encoded([mentions["concept"], maps["concept"], links["source"], links["target"]])
     edits = resolve_edits(settings, lambda identifier: pc.index(every_id, identifier).as_py() >= 0)
-    numbers = _after_edits(every_id, edits)[
-        np.concatenate([chunk.indices.to_numpy() for chunk in encoded.chunks])
-    ]
-    mentioned, mapped, sources, targets = np.split(
-        numbers, np.cumsum([len(column) for column in columns[:-1]])
-    )
+    standing = _after_edits(every_id, edits)
+    for column in codes:
+        column[:] = standing[column]
+    mentioned, mapped, sources, targets = codes
 
     count = len(every_id)
     uses = _uses(mentions, mentioned, count)
@@ -49,7 +47,7 @@ def gather_concepts(
 
     kept = np.flatnonzero((in_maps > 0) | (in_texts >= 2))
     kept = kept[pc.sort_indices(every_id.take(kept)).to_numpy()]
-    row_of = np.full(count + 1, -1)  # The spare last place keeps -1, a hidden concept, at -1.
+    row_of = np.full(count + 1, -1, np.int32)  # The spare last place keeps -1, a hidden concept, at -1.
     row_of[kept] = np.arange(len(kept))
     ids = every_id.take(kept)
     spellings, aliases, other_ids = name_concepts(ids, in_texts[kept], names, edits)
@@ -74,7 +72,7 @@ def gather_concepts(
     tables = {
         "concepts": pa.table(concepts),
         "aliases": other_ids,
-        "mentions": _numbered(mentions, concept=row_of[mentioned]),
+        "mentions": _numbered(mentions.drop_columns("termhood"), concept=row_of[mentioned]),
         "uses": _numbered(uses, concept=row_of[uses["concept"].to_numpy()]),
         "map_concepts": with_places(_numbered(maps, concept=row_of[maps["concept"].to_numpy()]), "rank"),
         "map_links": links,
@@ -82,9 +80,17 @@ def gather_concepts(
     return tables, edits.warnings
 
 
+def _encoded(columns: Sequence[pa.ChunkedArray]) -> tuple[pa.Array, list[Numbers]]:
+    """The distinct ids, and each column as places among them."""
+    chunks = [chunk for column in columns for chunk in column.chunks]
+    encoded = pa.chunked_array(chunks, pa.string()).dictionary_encode().chunks
+    places = np.concatenate([chunk.indices.to_numpy() for chunk in encoded])
+    return encoded[-1].dictionary, np.split(places, np.cumsum([len(column) for column in columns[:-1]]))
+
+
 def _after_edits(ids: pa.Array, edits: ConceptEdits) -> Numbers:
     """For each concept, the number of the one that stands for it, or -1 if it is hidden."""
-    standing = np.arange(len(ids))
+    standing = np.arange(len(ids), dtype=np.int32)
     for old, new in edits.merged.items():
         standing[pc.index(ids, old).as_py()] = pc.index(ids, new).as_py()
     hidden = [pc.index(ids, identifier).as_py() for identifier in edits.hidden]
@@ -95,10 +101,20 @@ def _numbered(table: pa.Table, **columns: Numbers) -> pa.Table:
     """The table with these columns replaced, and without the rows where one of them is -1."""
     for name, numbers in columns.items():
         table = table.set_column(table.schema.get_field_index(name), name, [numbers])
-    return table.filter(np.all([numbers >= 0 for numbers in columns.values()], axis=0))
+    kept = np.all([numbers >= 0 for numbers in columns.values()], axis=0)
+    return table if kept.all() else table.filter(kept)
 
 
 def _uses(mentions: pa.Table, concept: Numbers, concepts: int) -> pa.Table:
+    """A few documents at a time, since sorting needs several times the mentions' memory."""
+    document = mentions["document"].to_numpy()
+    cuts = [0, *np.searchsorted(document, document[_MENTIONS_AT_ONCE::_MENTIONS_AT_ONCE]), len(document)]
+    return pa.concat_tables(
+        _uses_in(mentions[start:end], concept[start:end], concepts) for start, end in pairwise(cuts)
+    )
+
+
+def _uses_in(mentions: pa.Table, concept: Numbers, concepts: int) -> pa.Table:
     shown = np.flatnonzero(concept >= 0)
     keys = mentions["document"].to_numpy()[shown].astype(np.int64) * concepts + concept[shown]
     order = np.argsort(keys, kind="stable")
@@ -115,4 +131,4 @@ def _uses(mentions: pa.Table, concept: Numbers, concepts: int) -> pa.Table:
         "in_title": first_sentence == 0,
         "first_sentence": first_sentence,
     }
-    return pa.table(columns)
+    return pa.table(columns, SCHEMAS["uses"])

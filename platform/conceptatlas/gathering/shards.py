@@ -1,6 +1,6 @@
 """The shards' tables joined into one, with `row` turned into the corpus's `document`."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 import pyarrow as pa
@@ -36,6 +36,21 @@ class ShardRows:
         self, shards: Sequence[Artifact], name: str, columns: Sequence[str] | None = None
     ) -> pa.Table:
         return pa.concat_tables(read_each(shards, name, columns)).take(self._order).combine_chunks()
+
+    def in_blocks(self, read: Callable[[int], pa.Table], size: int) -> Iterator[pa.Table]:
+        """One row for each document, from a table for each shard's number. Only the shards in use are held."""
+        origins = self.origins()
+        shards, rows = (origins[name].to_numpy() for name in ("shard", "row"))
+        last_document = np.zeros(len(self._starts), np.int64)
+        np.maximum.at(last_document, shards, np.arange(len(shards)))
+        held: dict[int, pa.Table] = {}
+        for start in range(0, len(shards), size):
+            block = slice(start, start + size)
+            needed = np.unique(shards[block]).tolist()
+            held |= {shard: read(shard) for shard in needed if shard not in held}
+            parts = [held[shard].take(rows[block][shards[block] == shard]) for shard in needed]
+            yield pa.concat_tables(parts).take(np.argsort(np.argsort(shards[block], kind="stable")))
+            held = {shard: table for shard, table in held.items() if last_document[shard] >= block.stop}
 
     def many_per_document(self, shards: Sequence[Artifact], name: str, columns: Sequence[str]) -> pa.Table:
         """Sorted by document. Each document's rows keep their order."""

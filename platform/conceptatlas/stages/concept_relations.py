@@ -39,8 +39,8 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
     corpus = Corpus(inputs.one("corpus"))
     count = corpus.summary["concepts"]
     english = is_english(corpus)
-    mentions, texts = mentions_in(corpus, english), corpus.column("texts", "text").to_pylist()
-    phrasing = phrasing_of(mentions, texts, count)
+    mentions = mentions_in(corpus, english)
+    phrasing = phrasing_of(mentions, corpus.texts(), count)
     pairs = ConceptPairs(Statistics(concept_usage(corpus, english, phrasing)))
     model = shipped_model()
     by_model = pairs.dependencies(model)
@@ -57,7 +57,7 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
         )
     chosen = Edges.joined([learned, required.take(applied)])
     methods = [method] * len(learned) + ["edit"] * len(applied)
-    reasons = reasons_for(learned, corpus, mentions, texts) + [stated[row] or NO_REASON for row in applied]
+    reasons = reasons_for(learned, corpus, mentions) + [stated[row] or NO_REASON for row in applied]
 
     level = between_concepts.concept_levels(pairs.statistics, chosen, model)
     return {

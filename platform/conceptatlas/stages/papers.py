@@ -46,7 +46,7 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
         _whole_mentions(corpus, uses),
         timeline,
         years=years,
-        texts=corpus.column("texts", "text").fill_null("").to_pylist(),
+        texts=corpus.texts(),
         is_name=is_name.to_numpy(zero_copy_only=False),
         eligible=~np.isin(roles, _INTRODUCE_NOTHING)[uses.document] & stands_alone,
     )
@@ -141,7 +141,7 @@ def _postings(corpus: Corpus, uses: Uses, about: NDArray[np.float32]) -> tuple[P
 
 
 def _text_citations(corpus: Corpus, years: NDArray[Any], about: Postings) -> dict[str, NDArray[Any]]:
-    texts = corpus.column("texts", "text")
+    texts = corpus.texts().column
     rows = pc.indices_nonzero(pc.match_substring_regex(texts, YEAR_OF_CITATION))
     citations = dict(zip(rows.to_pylist(), map(cited_keys, texts.take(rows).to_pylist()), strict=True))
     # Only the papers whose first author and year are cited at all need a key.
