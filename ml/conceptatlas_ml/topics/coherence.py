@@ -13,7 +13,7 @@ def pairwise_npmi(uses: csc_array, phrases: Sequence[int]) -> NDArray[np.float64
     `uses` is documents by phrases, and two phrases meet when one document has both.
     """
     present = (uses[:, list(phrases)] > 0).astype(np.float64)
-    together = (present.T @ present).toarray() / uses.shape[0]
+    together = (present.T @ present).toarray() / max(uses.shape[0], 1)
     apart = np.outer(together.diagonal(), together.diagonal())
     scores = np.where(together == 0, -1.0, 1.0)
     between = (together > 0) & (together < 1)

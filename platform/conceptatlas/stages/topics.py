@@ -36,7 +36,8 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
     corpus = Corpus(inputs.one("corpus"))
     counts = _counts_by_concept(inputs.one("topic_model"), corpus)
     tops = [_top_features(counts, topic) for topic in range(counts.shape[0])]
-    uses = corpus.matrix("uses", "count").tocsc()
+    english = np.flatnonzero(pc.equal(corpus.column("documents", "language"), "en"))
+    uses = corpus.matrix("uses", "count")[english].tocsc()
     npmi = [pairwise_npmi(uses, rows[:PHRASES_SHOWN].tolist()) for rows, _ in tops]
     topic_sizes = counts.sum(axis=1)
     features = _features(corpus, counts, npmi)
