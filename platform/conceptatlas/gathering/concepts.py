@@ -64,7 +64,7 @@ def gather_concepts(
     bridged = bridges(links, row_of[sources], row_of[targets]) if edits.hidden else None
     links = _numbered(links, source=row_of[sources], target=row_of[targets])
     if bridged:
-        links = pa.concat_tables([links, bridged]).sort_by("document")
+        links = pa.concat_tables([links, bridged.cast(links.schema)]).sort_by("document")
     if edits.merged:
         links = first_of_each(
             links.filter(pc.field("source") != pc.field("target")), ("document", "source", "target")

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 Link = dict[str, Any]
 
 
-def bridges(links: pa.Table, sources: NDArray[np.int64], targets: NDArray[np.int64]) -> pa.Table:
+def bridges(links: pa.Table, sources: NDArray[np.int32], targets: NDArray[np.int32]) -> pa.Table:
     """New links between the former neighbours of hidden concepts, as few as join each map's parts again.
 
     `links` has the concepts' ids, and is sorted by document. `sources` and `targets` are their rows, with -1 for
