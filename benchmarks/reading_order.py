@@ -2,7 +2,8 @@
 
     python -m benchmarks.reading_order DATA_FOLDER --atlas DIR
 
-It asks for a default and a beginner's list on every LectureBank concept that the atlas holds.
+It asks for a default and a beginner's list on every LectureBank concept that the atlas holds, and on the concepts
+that most titles hold.
 The model behind DEPENDS_ON is fitted to no pair of LectureBank concepts, so every pair is held out.
 Citations come from acl-full-text; they are held out too unless the atlas was built with them.
 """
@@ -19,10 +20,13 @@ import numpy as np
 
 from benchmarks.intervals import mean_interval
 from benchmarks.prerequisite_labels import read_set
+from conceptatlas.reading.library import library_of
 from conceptatlas.reading.planning import reading_list
 from conceptatlas.snapshot import Snapshots
+from conceptatlas_ml.retrieval.postings import best
 
 Pair = tuple[str, str]
+COMMON_SUBJECTS = 200
 
 
 def agreement(orders: Iterable[Sequence[str | None]], pairs: set[Pair]) -> dict[Pair, float]:
@@ -54,9 +58,8 @@ def main() -> None:
     edges = labelled.in_atlas()
     true = zip(edges.target[labelled.true].tolist(), edges.source[labelled.true].tolist(), strict=True)
     prerequisites = {(ids[first], ids[second]) for first, second in true}
-    subjects = sorted(
-        {ids[row] for row in labelled.concepts.tolist() if corpus.array("concepts", "listed")[row]}
-    )
+    rows = {*labelled.concepts.tolist(), *best(library_of(snapshot).titles_with, COMMON_SUBJECTS).tolist()}
+    subjects = sorted(ids[row] for row in rows if corpus.array("concepts", "listed")[row])
     shapes: list[dict[str, Any]] = [{}, {"level": "beginner"}]
     if arguments.long:
         shapes.append({"level": "beginner", "size": 36, "depth": 6})

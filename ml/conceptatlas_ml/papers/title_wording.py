@@ -20,7 +20,7 @@ def title_wording(titles: Sequence[str], term: str) -> dict[str, NDArray[Any]]:
     """Signals for each of the titles of one subject's papers.
 
     `means`: "tagging with TERM", or "evaluating TERM". `applied`: "TERM for tagging".
-    `side_words`: the log of the number of its other words.
+    `side_words`: the log of the number of its other words. `bare`: it has at most one.
     `odd_word`: how much rarer among these titles its rarest word is than most titles' rarest.
     """
     # The ends of words are left off, since a title may inflect them.
@@ -34,8 +34,9 @@ def title_wording(titles: Sequence[str], term: str) -> dict[str, NDArray[Any]]:
     rarest = np.array([min((counts[word] for word in each), default=len(titles)) for each in words], float)
     oddness = -np.log(rarest - 0.7)
     return {
-        "means": np.array([bool(at and _AS_MEANS.search(at.string, 0, at.start())) for at in found]),
-        "applied": np.array([bool(at and _APPLIED.match(at.string, at.end())) for at in found]),
+        "means": np.array([bool(at and _AS_MEANS.search(at.string, 0, at.start())) for at in found], bool),
+        "applied": np.array([bool(at and _APPLIED.match(at.string, at.end())) for at in found], bool),
+        "bare": np.array([len(each) <= 1 for each in words], bool),
         "side_words": np.log1p([max(len(each), 2) for each in words]),
         "odd_word": np.maximum(oddness - np.median(oddness), -1.5) if len(titles) else oddness,
     }

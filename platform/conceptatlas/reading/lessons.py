@@ -16,13 +16,14 @@ from conceptatlas_ml.retrieval.postings import spans
 
 # Log odds, rounded from `python -m benchmarks.lessons`. docs/methods/reading-lists.md defines the signals.
 WEIGHTS: Weights = {
-    "constant": 5.5,
+    "constant": 5.2,
     "relevance": 1.0,
     "importance": 0.45,
     "named": 0.8,
     "cited_within": 0.75,
     "following": 0.5,
     "earliness": 0.2,
+    "expertise": 0.2,
     "focus": 0.9,
     "level": -1.3,
     "kind": 0.4,
@@ -42,6 +43,7 @@ _SIEVE: Weights = {"relevance": 3, "importance": 0.6, "earliness": 0.8, "focus":
 _LEAST_ABOUT = 0.17
 # A title that is no more than the term is seldom the better for it. Book reviews look like that.
 _MOST_ABOUT = 0.85
+_OLD = 30
 _SAMPLED_USERS = 2000
 _FITTED_SIZES = (200, 100_000)
 
@@ -61,7 +63,8 @@ class _Shelf:
 
     def _lessons(self, concept: int, until: int | None) -> Lessons:
         candidates = lesson_candidates(self._library, concept, until)
-        return Lessons(candidates.rows, candidates.weighted(WEIGHTS))
+        kept = ~_is_no_lesson(self._library, concept, until, candidates)
+        return Lessons(candidates.rows[kept], candidates.weighted(WEIGHTS)[kept])
 
 
 def lessons_on(library: Library, concept: int, until: int | None) -> Lessons:
@@ -91,6 +94,21 @@ def lesson_candidates(library: Library, concept: int, until: int | None) -> Cand
         "other_subject": _other_subjects(library, concept, rows),
     }
     return Candidates(rows, signals)
+
+
+def _is_no_lesson(library: Library, concept: int, until: int | None, candidates: Candidates) -> Values:
+    """Two kinds of paper that are too rare for a fit to learn, and that it would rank first."""
+    rows, signals, claims = candidates.rows, candidates.signals, library.claims
+    evidence = library.evidence(until)
+    # "BLEU: a method for evaluation of machine translation" teaches BLEU.
+    has_own_term = np.isin(
+        rows, claims.document[(evidence.uptake.introduced > 0) & (claims.concept != concept)]
+    )
+    # A bare title of little more than the term, which nobody cites, is mostly a book review or opens a panel.
+    is_scrap = signals["bare"] & (library.by_document.sizes(rows) <= 3) & (evidence.cited_here[rows] == 0)
+    return np.asarray(
+        has_own_term & signals["means"] | is_scrap & (library.years[rows] < evidence.now - _OLD)
+    )
 
 
 def _with_rewordings(library: Library, concept: int) -> Values:

@@ -25,7 +25,7 @@ _NEWER_THAN_THE_SUBJECT = -1.5
 _CITED_BY_THE_SUBJECT = 1.5
 _SAME_TOPICS = 1.0
 # The log odds of the subject's best landmark as a bridge, and what the nth best has less, times log n.
-_BEST_BRIDGE, _PER_RANK = 1.9, 0.45
+_BEST_BRIDGE, _PER_RANK = 1.3, 0.3
 _CORE_PAPERS = 200
 # A smaller subject needs its landmarks in its own step.
 _PAPERS_TO_SPARE = 30
