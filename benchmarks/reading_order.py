@@ -2,8 +2,8 @@
 
     python -m benchmarks.reading_order DATA_FOLDER --atlas DIR
 
-It asks for a default and a beginner's list on every LectureBank concept that the atlas holds, and on the concepts
-that most titles hold.
+It asks for a default list, a beginner's and a long one (50 papers) on every LectureBank concept that the atlas
+holds, and on the concepts that most titles hold.
 The model behind DEPENDS_ON is fitted to no pair of LectureBank concepts, so every pair is held out.
 Citations come from acl-full-text; they are held out too unless the atlas was built with them.
 """
@@ -22,6 +22,7 @@ from benchmarks.intervals import mean_interval
 from benchmarks.prerequisite_labels import read_set
 from conceptatlas.reading.library import library_of
 from conceptatlas.reading.planning import reading_list
+from conceptatlas.reading.relevance import forms_of
 from conceptatlas.snapshot import Snapshots
 from conceptatlas_ml.retrieval.postings import best
 
@@ -48,7 +49,6 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("data", type=Path, metavar="DATA_FOLDER")
     parser.add_argument("--atlas", type=Path, required=True, help="an atlas of the Anthology")
-    parser.add_argument("--long", action="store_true", help="also lists of 12 steps, which hold more pairs")
     arguments = parser.parse_args()
     snapshot = Snapshots(arguments.atlas).current()
     corpus = snapshot.corpus
@@ -58,15 +58,18 @@ def main() -> None:
     edges = labelled.in_atlas()
     true = zip(edges.target[labelled.true].tolist(), edges.source[labelled.true].tolist(), strict=True)
     prerequisites = {(ids[first], ids[second]) for first, second in true}
-    rows = {*labelled.concepts.tolist(), *best(library_of(snapshot).titles_with, COMMON_SUBJECTS).tolist()}
+    # A step on "language model" is one on LectureBank's "language modeling".
+    library, theirs = library_of(snapshot), set(labelled.concepts.tolist())
+    as_theirs = {
+        ids[form]: ids[row] for row in sorted(theirs) for form in forms_of(library, row) if form not in theirs
+    }
+    rows = {*theirs, *best(library.titles_with, COMMON_SUBJECTS).tolist()}
     subjects = sorted(ids[row] for row in rows if corpus.array("concepts", "listed")[row])
-    shapes: list[dict[str, Any]] = [{}, {"level": "beginner"}]
-    if arguments.long:
-        shapes.append({"level": "beginner", "size": 36, "depth": 6})
+    shapes: list[dict[str, Any]] = [{}, {"level": "beginner"}, {"level": "beginner", "size": 50, "depth": 6}]
     lists = [reading_list(snapshot, subject, **shape) for subject in subjects for shape in shapes]
     print(f"{len(lists)} lists on {len(subjects)} subjects. Chance is 0.5.")
 
-    steps = [[step.concept for step in each.steps] for each in lists]
+    steps = [[as_theirs.get(step.concept or "", step.concept) for step in each.steps] for each in lists]
     report("LectureBank: the prerequisite's step is first", agreement(steps, prerequisites))
     commonness = dict(zip(ids, uses.tolist(), strict=True))
     by_use = [sorted(filter(None, order), key=lambda concept: -commonness[concept]) for order in steps]

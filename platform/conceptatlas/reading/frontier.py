@@ -15,7 +15,7 @@ from conceptatlas_ml.retrieval.postings import best
 # A prerequisite of a prerequisite is worth this share of a direct one.
 _PER_LINK = 0.6
 # A link that is weaker than this share of its concept's strongest is not followed.
-_WEAKEST_LINK = 0.3
+_WEAKEST_LINK = 0.15
 # A concept that several others need gains this share of each lesser need.
 _SHARED_NEED = 0.2
 # What is left of a concept's worth for each chosen step that shares a word with it.

@@ -74,6 +74,14 @@ class Library:
     def _similar_to(self) -> list[Values]:
         return [self._relations("similar_to", column) for column in ("source", "target", "weight")]
 
+    def narrower_concepts(self, concept: int) -> Values:
+        source, target = self._narrower_than
+        return np.asarray(source[target == concept])
+
+    @cached_property
+    def _narrower_than(self) -> list[Values]:
+        return [self._relations("narrower_than", column) for column in ("source", "target")]
+
     def _relations(self, table: str, column: str) -> Values:
         values = self.snapshot.artifacts["concept_relations"].table(table, [column])[column]
         # `to_numpy` would import pandas, which takes longer than the whole list.

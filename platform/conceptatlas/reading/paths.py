@@ -45,7 +45,7 @@ def learning_path(snapshot: Snapshot, start: str, goal: str) -> ReadingList:
         given = dependencies.implied_by({start_id})
         chooser = StepChooser(library, dependencies, teacher, last, known=given, learned=set(), depth=1)
         chosen = chooser.choose(_STEPS_WITHOUT_CHAIN, _STEPS_WITHOUT_CHAIN)
-        drafts = prerequisite_drafts(library, dependencies, last, chosen.steps)
+        drafts = prerequisite_drafts(library, dependencies, last, chosen)
         instead = f" These are the main prerequisites that {first.name} does not give you." if drafts else ""
         notes.append(f"No chain of prerequisites leads from {first.name} to {last.name}.{instead}")
     final.picks += syllabus.on_subject(last, _PAPERS_ON_GOAL - len(final.picks))

@@ -20,7 +20,7 @@ from conceptatlas_ml.papers.aboutness import IN_TITLE
 from conceptatlas_ml.papers.timeline import UNDATED
 
 PREREQUISITE_SHARE = {"beginner": 0.4, "intermediate": 0.25, "advanced": 0.1}
-_MOST_STEPS = 12
+_MOST_STEPS = 20
 # The relevance from which a paper is on the subject. That to words falls more steeply than that to a concept.
 _ON_A_CONCEPT, _ON_WORDS = 0.6, 0.2
 
@@ -94,7 +94,7 @@ class _Planner:
         spare = max(0, min(request.size - on_subject, 2 * budget, request.size // 2) - budget)
         chosen = chooser.choose(budget, min(max(2, request.size // 3), _MOST_STEPS), int(spare))
         self._untaught = chosen.untaught
-        return prerequisite_drafts(library, dependencies, self._subject, chosen.steps)
+        return prerequisite_drafts(library, dependencies, self._subject, chosen)
 
     def _learned_by_reading(self) -> set[int]:
         """The concepts that the papers already read have in their titles, or introduced."""

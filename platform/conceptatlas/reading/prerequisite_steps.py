@@ -1,34 +1,37 @@
 """Which prerequisites deserve a step of a list, and why each is there."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from conceptatlas.reading.assembly import Draft
 from conceptatlas.reading.dependencies import Dependencies, Link, learning_order
 from conceptatlas.reading.frontier import Frontier
 from conceptatlas.reading.library import Library
 from conceptatlas.reading.reasons import listed
+from conceptatlas.reading.relevance import forms_of
 from conceptatlas.reading.selection import Pick
 from conceptatlas.reading.subject import Subject, concept_subject
 from conceptatlas.reading.teaching import FAIR, Offer, Teacher
 
-# What is worth less than this share of the best prerequisite gets no step.
-_LEAST_SHARE = 0.15
+# What is worth less than this share of the best prerequisite, divided by the number of papers, gets no step.
+_LEAST_SHARE = 0.5
 # One that is worth this share is named, even if no paper teaches it.
 _NAMED_SHARE = 0.5
 _MOST_NAMED = 3
+_ENOUGH_LINKS, _MOST_KIN = 5, 3
 _MOST_PAPERS_A_STEP = 2
 _FOR_A_SECOND_PAPER = 0.7
 # An edge's reason ends in a sentence from some paper, which is too long here and may be later than `until`.
 _QUOTATION = re.compile(r"(?<=”\.) In .+?: “.*”$", re.DOTALL)
 
 
-@dataclass
+@dataclass(frozen=True)
 class Prerequisites:
-    # By concept id, the most needed first. The subject or another of them needs each.
-    steps: dict[str, list[Pick]] = field(default_factory=dict)
+    # By concept id, the most needed first. One of `subjects` or another of them needs each.
+    steps: dict[str, list[Pick]]
+    subjects: list[str]
     # The names of those that the reader needs, with or without a step, and that no paper teaches well.
-    untaught: list[str] = field(default_factory=list)
+    untaught: list[str]
 
 
 class StepChooser:
@@ -50,6 +53,8 @@ class StepChooser:
         self._known, self._steps = known | learned, dict[str, list[Pick]]()
         self._frontier = frontier = Frontier(library, dependencies, subject, depth)
         anchors = _anchor_ids(library, subject)
+        if subject.concept is not None and anchors.keys().isdisjoint(known):
+            anchors = _kin(library, dependencies, subject.concept) | anchors
         # A paper's concepts come before it, while those of any other query are its subject.
         self._subjects = [] if subject.paper is not None else sorted(anchors)
         for concept, weight in anchors.items():
@@ -66,10 +71,15 @@ class StepChooser:
         """Poor lessons only fill what fair ones leave of `papers`. Fair ones may take `spare` places more."""
         self._spend(papers + spare, most_steps + spare, FAIR, _FOR_A_SECOND_PAPER)
         self._spend(papers, most_steps, 0, 0)
-        return Prerequisites(self._steps, self._untaught())
+        return Prerequisites(self._steps, self._subjects, self._untaught())
 
     def _spend(self, papers: int, most_steps: int, least_chance: float, for_a_second: float) -> None:
-        while self._spent() < papers and len(self._steps) < most_steps and self._add_step(least_chance):
+        least_worth = _LEAST_SHARE * self._greatest / max(papers, 3)
+        while (
+            self._spent() < papers
+            and len(self._steps) < most_steps
+            and self._add_step(least_worth, least_chance)
+        ):
             pass
         for concept, picks in self._steps.items():
             if self._spent() < papers and len(picks) < _MOST_PAPERS_A_STEP:
@@ -79,13 +89,13 @@ class StepChooser:
     def _spent(self) -> int:
         return sum(map(len, self._steps.values()))
 
-    def _add_step(self, least_chance: float) -> bool:
+    def _add_step(self, least_worth: float, least_chance: float) -> bool:
         worths = {concept: self._frontier.worth(concept, self._steps) for concept in self._frontier.waiting}
         best: tuple[str, Offer] | None = None
         best_value = 0.0
         for concept in sorted(worths, key=lambda each: (-worths[each], each)):
             # A chance is at most 1, so the rest need no lessons looked for.
-            if worths[concept] <= best_value or worths[concept] < _LEAST_SHARE * self._greatest:
+            if worths[concept] <= best_value or worths[concept] < least_worth:
                 break
             offer = self._offer(concept) if self._may_be_step(concept) else None
             if offer and offer.chance >= least_chance and worths[concept] * offer.chance > best_value:
@@ -125,12 +135,12 @@ class StepChooser:
 
 
 def prerequisite_drafts(
-    library: Library, dependencies: Dependencies, subject: Subject, chosen: dict[str, list[Pick]]
+    library: Library, dependencies: Dependencies, subject: Subject, chosen: Prerequisites
 ) -> list[Draft]:
     """The steps in the order of learning. The subject's own step is taken to follow them."""
     anchors = _anchor_ids(library, subject)
-    links = dependencies.links_from(dict.fromkeys([*chosen, *(anchors if subject.paper is None else ())]))
-    order = learning_order(chosen, links, dependencies.levels)
+    links = dependencies.links_from([*chosen.steps, *chosen.subjects])
+    order = learning_order(chosen.steps, links, dependencies.levels)
     last = len(order) + 1
     numbers = {concept: number for number, concept in enumerate(order, 1)}
     drafts = []
@@ -143,7 +153,7 @@ def prerequisite_drafts(
             needed_for.add(last)
             reason = f"One of the main concepts of the paper that you asked about. {reason}".strip()
         own = concept_subject(library, library.concept_row(concept))
-        drafts.append(Draft(own, "prerequisite", reason, chosen[concept], tuple(sorted(needed_for))))
+        drafts.append(Draft(own, "prerequisite", reason, chosen.steps[concept], tuple(sorted(needed_for))))
     return drafts
 
 
@@ -151,6 +161,21 @@ def why_needed(library: Library, links: list[Link]) -> str:
     """What needs a concept, and the evidence for the first of these links."""
     names = [library.text("concepts", "name", library.concept_row(link.concept)) for link in links[:3]]
     return f"Needed for {listed(names)}. {_QUOTATION.sub('', links[0].reason)}".strip() if links else ""
+
+
+def _kin(library: Library, dependencies: Dependencies, concept: int) -> dict[str, float]:
+    """A broad subject has few prerequisites of its own, so it borrows those of its other forms and main branches."""
+    if len(dependencies.links_from([library.text("concepts", "id", concept)])) >= _ENOUGH_LINKS:
+        return {}
+    titles = library.titles_with
+    kin = {*forms_of(library, concept), *library.narrower_concepts(concept).tolist()}
+    largest = sorted(kin, key=lambda row: (-titles[row], row))[:_MOST_KIN]
+    return {
+        library.text("concepts", "id", row): min(0.7, (titles[row] / (titles[concept] + 1)) ** 0.3)
+        for row in largest
+        if titles[row] >= max(2, 0.03 * titles[concept])
+        and library.corpus.column("concepts", "listed")[row].as_py()
+    }
 
 
 def _anchor_ids(library: Library, subject: Subject) -> dict[str, float]:

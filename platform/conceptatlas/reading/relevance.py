@@ -46,11 +46,16 @@ def to_concept(library: Library, concept: int, allowed: Values) -> Values:
 def to_term(library: Library, concept: int) -> Values:
     """The papers that use a concept's term, or another form of it ("parser" for "parsing")."""
     relevance = library.about(concept)
-    root = _ENDING.sub("", library.text("concepts", "id", concept))
-    for ending in _ENDINGS if "-" in root else ():
-        if (form := library.corpus.row_of("concepts", root + ending)) is not None:
-            relevance = np.maximum(relevance, 0.97 * library.about(form))
+    for form in forms_of(library, concept):
+        relevance = np.maximum(relevance, 0.97 * library.about(form))
     return relevance
+
+
+def forms_of(library: Library, concept: int) -> list[int]:
+    """The other concepts whose names differ from one of several words only in the last word's ending."""
+    root = _ENDING.sub("", library.text("concepts", "id", concept))
+    rows = (library.corpus.row_of("concepts", root + ending) for ending in ("", *_ENDINGS) if "-" in root)
+    return [row for row in rows if row is not None and row != concept]
 
 
 def _with_kindred(library: Library, concept: int, allowed: Values) -> Values:
