@@ -51,7 +51,7 @@ def subject_reason(library: Library, evidence: Evidence, subject: Subject) -> st
         return "The earlier work that is closest to the paper that you asked about."
     if subject.concept is not None:
         users, about = library.by_concept.of(subject.concept)
-        in_time = library.recommendable(evidence.until)[users]
+        in_time = library.in_time(evidence.until)[users]
         titles = int((about[in_time] > IN_TITLE).sum())
         papers = counted(int(in_time.sum()), "paper")
         return f"Your subject. The term is in {papers} here, and in {counted(titles, 'title')}."

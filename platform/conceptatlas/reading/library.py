@@ -140,10 +140,12 @@ class Library:
         after[paper] = False
         return after
 
-    def recommendable(self, until: int | None) -> Values:
+    def in_time(self, until: int | None) -> Values:
         """An undated paper is not known to be later than any year, so it stays."""
-        in_time = (self.years <= last_year(until)) | (self.years == UNDATED)
-        return np.asarray(in_time & (self.roles != Role.NOTICE))
+        return np.asarray((self.years <= last_year(until)) | (self.years == UNDATED))
+
+    def recommendable(self, until: int | None) -> Values:
+        return np.asarray(self.in_time(until) & (self.roles != Role.NOTICE))
 
     def _evidence(self, until: int | None) -> Evidence:
         last, array, size = last_year(until), self._array, len(self)
