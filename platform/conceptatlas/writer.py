@@ -21,6 +21,7 @@ from conceptatlas.intake import counts_of, listed, read_and_report
 from conceptatlas.maps.devices import usable_device
 from conceptatlas.names import Names
 from conceptatlas.pipeline.local_runner import InlineRunner, ProcessRunner, available_cores
+from conceptatlas.pipeline.memory import release_memory
 from conceptatlas.pipeline.plan import APPLY, DERIVE, EMBED, LEARN, Plan
 from conceptatlas.pipeline.scheduler import Progress, Runner, Scheduler, no_progress
 from conceptatlas.pipeline.task import Task
@@ -74,13 +75,13 @@ class Writer:
         with self._leaving_no_trace_of_bad_input(), self.folder.writing():
             latest = self.folder.latest()
             stored = read_documents(latest.shards) if latest else []
-            documents, changes, _ = _taken_in(stored, intake)
+            documents, changes, changed = _taken_in(stored, intake)
             settings = BuildSettings(**(latest.settings if latest else {})).changed(choices)
             shards = write_shards(self.folder.path, documents)
             start = Generation(
                 asdict(settings), shards, kept_files(self.folder.path, latest, files), len(documents)
             )
-            del intake, stored, documents  # The stages read the shards, and need the memory.
+            del intake, stored, documents, changed  # The stages read the shards, and need the memory.
             self._produce(start, LEARN, _wants_text_vectors(settings, changes.documents))
         return changes
 
@@ -149,6 +150,7 @@ class Writer:
         text_vectors: bool,
         new_edits: Edits | None = None,
     ) -> None:
+        release_memory()
         plan = Plan(self.folder.path, start, new_edits or read_edits(self.folder.path))
         unembedded = sum("text_vectors" not in shard.artifacts for shard in start.shards)
         with self._scheduler(start.shards) as scheduler:
