@@ -95,6 +95,20 @@ _COLUMNS: dict[str, dict[str, pa.DataType]] = {
     "authorships": {"document": _ROW, "author": _ROW, "position": pa.int32()},
 }
 SCHEMAS = {name: pa.schema(columns) for name, columns in _COLUMNS.items()}
+_NUMBERS = {pa.int32(): "i4", pa.int64(): "i8", pa.float32(): "f4", pa.float64(): "f8"}
+
+
+def as_numpy(column: pa.Array) -> NDArray[Any]:
+    """As `to_numpy`, which imports pandas where that is installed and so costs a cold question 0.3 s."""
+    if not len(column) or column.null_count or column.type not in (*_NUMBERS, pa.bool_()):
+        return np.asarray(column.to_numpy(zero_copy_only=False))
+    values, rows = (
+        memoryview(column.buffers()[1]).toreadonly(),
+        slice(column.offset, column.offset + len(column)),
+    )
+    if column.type == pa.bool_():
+        return np.unpackbits(np.frombuffer(values, np.uint8), bitorder="little")[rows].view(np.bool_)
+    return np.frombuffer(values, _NUMBERS[column.type], rows.stop)[rows]
 
 
 class Strings(Sequence[str]):
@@ -135,7 +149,7 @@ class Corpus:
 
     def array(self, table: str, name: str) -> NDArray[Any]:
         """A column as numbers. One with nulls, such as `year`, comes as floats with NaN."""
-        return np.asarray(self.column(table, name).to_numpy(zero_copy_only=False))
+        return as_numpy(self.column(table, name))
 
     @cached_property
     def summary(self) -> dict[str, Any]:

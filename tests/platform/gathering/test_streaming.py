@@ -2,7 +2,7 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
-from conceptatlas.corpus import Strings
+from conceptatlas.corpus import Strings, as_numpy
 from conceptatlas.gathering import concepts
 from conceptatlas.gathering.shards import ShardRows
 from conceptatlas.store.artifact import write_artifact
@@ -51,3 +51,12 @@ def test_a_column_of_strings_reads_as_a_list_does():
     texts = [f"téxt {number}" for number in range(1200)]
     strings = Strings(pa.chunked_array([texts[:700], texts[700:]]))
     assert (list(strings), strings[700], strings[698:702]) == (texts, texts[700], texts[698:702])
+
+
+@pytest.mark.parametrize(
+    "kind", [pa.int32(), pa.int64(), pa.float32(), pa.float64(), pa.bool_(), pa.string()]
+)
+@pytest.mark.parametrize("rows", [slice(0, 0), slice(0, 11), slice(3, 10), slice(9, 12)])
+def test_a_column_becomes_the_array_that_arrow_would_give(kind, rows):
+    column = pa.array([3, 0, 1, 4, 0, 0, 5, 9, 0, 6, 2, None]).cast(kind)[rows]
+    np.testing.assert_array_equal(as_numpy(column), column.to_numpy(zero_copy_only=False), strict=True)
