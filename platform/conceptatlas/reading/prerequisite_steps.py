@@ -18,7 +18,7 @@ _LEAST_SHARE = 0.5
 # One that is worth this share is named, even if no paper teaches it.
 _NAMED_SHARE = 0.5
 _MOST_NAMED = 3
-_ENOUGH_LINKS, _MOST_KIN = 5, 3
+_ENOUGH_LINKS, _MOST_KIN, _BORROWED = 5, 3, 0.7
 _MOST_PAPERS_A_STEP = 2
 _FOR_A_SECOND_PAPER = 0.7
 # An edge's reason ends in a sentence from some paper, which is too long here and may be later than `until`.
@@ -53,8 +53,8 @@ class StepChooser:
         self._known, self._steps = known | learned, dict[str, list[Pick]]()
         self._frontier = frontier = Frontier(library, dependencies, subject, depth)
         anchors = _anchor_ids(library, subject)
-        if subject.concept is not None and anchors.keys().isdisjoint(known):
-            anchors = _kin(library, dependencies, subject.concept) | anchors
+        if subject.paper is None and anchors.keys().isdisjoint(known):
+            anchors = _kin(library, dependencies, subject) | anchors
         # A paper's concepts come before it, while those of any other query are its subject.
         self._subjects = [] if subject.paper is not None else sorted(anchors)
         for concept, weight in anchors.items():
@@ -163,15 +163,22 @@ def why_needed(library: Library, links: list[Link]) -> str:
     return f"Needed for {listed(names)}. {_QUOTATION.sub('', links[0].reason)}".strip() if links else ""
 
 
-def _kin(library: Library, dependencies: Dependencies, concept: int) -> dict[str, float]:
-    """A broad subject has few prerequisites of its own, so it borrows those of its other forms and main branches."""
-    if len(dependencies.links_from([library.text("concepts", "id", concept)])) >= _ENOUGH_LINKS:
+def _kin(library: Library, dependencies: Dependencies, subject: Subject) -> dict[str, float]:
+    """A broad subject has few prerequisites of its own, so it borrows those of its kin.
+
+    A concept's kin are its other forms and main branches. Those of keywords are what their best matches are about.
+    """
+    if len(dependencies.links_from(_anchor_ids(library, subject))) >= _ENOUGH_LINKS:
         return {}
+    if (concept := subject.concept) is None:
+        return {
+            library.text("concepts", "id", row): _BORROWED * weight for row, weight in subject.typical.items()
+        }
     titles = library.titles_with
     kin = {*forms_of(library, concept), *library.narrower_concepts(concept).tolist()}
     largest = sorted(kin, key=lambda row: (-titles[row], row))[:_MOST_KIN]
     return {
-        library.text("concepts", "id", row): min(0.7, (titles[row] / (titles[concept] + 1)) ** 0.3)
+        library.text("concepts", "id", row): min(_BORROWED, (titles[row] / (titles[concept] + 1)) ** 0.3)
         for row in largest
         if titles[row] >= max(2, 0.03 * titles[concept])
         and library.corpus.column("concepts", "listed")[row].as_py()

@@ -1,7 +1,7 @@
 """From a query to its subject: the concepts that it is about, and how relevant each paper is to it."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -26,6 +26,8 @@ class Subject:
     concept: int | None = None
     paper: int | None = None
     notes: tuple[str, ...] = ()
+    # For keywords, the concepts that their best matches are about, weighed as the anchors are.
+    typical: dict[int, float] = field(default_factory=dict)
 
 
 def subject_of(library: Library, query: str, allowed: Values) -> Subject:
@@ -43,7 +45,7 @@ def subject_of(library: Library, query: str, allowed: Values) -> Subject:
     named = {
         each: typical[each] for each in library.snapshot.names.in_text(query) if typical.get(each, 0) >= least
     }
-    return Subject(query, relevance, _strongest(named or typical), notes=notes)
+    return Subject(query, relevance, _strongest(named or typical), notes=notes, typical=_strongest(typical))
 
 
 def concept_subject(library: Library, concept: int) -> Subject:

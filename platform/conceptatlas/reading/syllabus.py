@@ -38,9 +38,9 @@ class Scoring:
     importance: float = 0.8
     cited_elsewhere: float = -0.8
     following: float = 0.5
-    expertise: float = 0.8
+    expertise: float = 1
     focus: float = 1
-    recency: float = 2.5
+    recency: float = 3.5
 
 
 class Syllabus:
