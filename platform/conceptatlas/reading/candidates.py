@@ -45,7 +45,8 @@ def candidates_for(
     cited_within = library.cited_by(np.minimum(relevance / 0.4, 1) * evidence.visible)[rows]
     relevance = relevance[rows]
     years, languages = library.years[rows].astype(int), library.languages[rows]
-    age = np.where(years == UNDATED, 5, np.maximum(evidence.now - years, 0))
+    now = min(evidence.now, years[years != UNDATED].max(initial=0))
+    age = np.where(years == UNDATED, 5, np.maximum(now - years, 0))
     kind = np.array([_KINDS.get(role, 0.0) for role in Role])[library.roles[rows]]
     # A survey of something else is no better than any other paper.
     kind *= np.where(kind > 0, np.minimum(relevance / 0.5, 1) ** 2, 1)

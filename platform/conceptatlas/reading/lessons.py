@@ -39,8 +39,9 @@ WEIGHTS: Weights = {
 }
 _SHORTLIST = 150
 _SIEVE: Weights = {"relevance": 3, "importance": 0.6, "earliness": 0.8, "focus": 1}
-# One passing mention teaches nothing.
+# One passing mention teaches nothing. Where many titles hold the term, a lesson is among them.
 _LEAST_ABOUT = 0.17
+_MANY_TITLES = 150
 # A title that is no more than the term is seldom the better for it. Book reviews look like that.
 _MOST_ABOUT = 0.85
 _OLD = 30
@@ -75,9 +76,8 @@ def lesson_candidates(library: Library, concept: int, until: int | None) -> Cand
     """With a signal for each of `WEIGHTS`."""
     evidence = library.evidence(until)
     relevance = np.minimum(_with_rewordings(library, concept), _MOST_ABOUT) * library.recommendable(until)
-    candidates = candidates_for(
-        library, evidence, relevance * (relevance >= _LEAST_ABOUT), _SHORTLIST, _SIEVE
-    )
+    least = IN_TITLE if np.count_nonzero(relevance > IN_TITLE) >= _MANY_TITLES else _LEAST_ABOUT
+    candidates = candidates_for(library, evidence, relevance * (relevance >= least), _SHORTLIST, _SIEVE)
     rows, titles = candidates.rows, library.titles_with[concept] + 1
     of_the_concept = {
         "constant": 1,

@@ -1,5 +1,6 @@
 """The arrays that reading lists are scored from, and what was known of each paper by a given year."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property, lru_cache
 from typing import Any
@@ -119,6 +120,10 @@ class Library:
         found = np.flatnonzero(evidence.uptake.introduced[first:stop])
         return int(self.claims.document[first + found[0]]) if len(found) else None
 
+    def introduced_by(self, papers: Sequence[int] | Values, evidence: Evidence) -> Values:
+        """The concepts that these papers introduced."""
+        return self.claims.concept[np.isin(self.claims.document, papers) & (evidence.uptake.introduced > 0)]
+
     def citations_among(self, rows: list[int]) -> set[tuple[int, int]]:
         """As pairs of the citing and the cited."""
         citing, cited = self.citing, self.cited
@@ -133,9 +138,7 @@ class Library:
         """Marks the other papers that are newer than a paper, cite it, or use a term that it introduced."""
         after = np.array((self.years > self.years[paper]) & (self.years != UNDATED))
         after[self.citing[self.cited == paper]] = True
-        for concept in self.claims.concept[
-            (self.claims.document == paper) & (evidence.uptake.introduced > 0)
-        ]:
+        for concept in self.introduced_by([paper], evidence):
             after[self.by_concept.of(concept)[0]] = True
         after[paper] = False
         return after

@@ -100,8 +100,10 @@ class _Planner:
         """The concepts that the papers already read have in their titles, or introduced."""
         library = self._library
         concepts, about = library.by_document.gather(np.array(self._read, int), np.ones(len(self._read)))
-        introduced = np.isin(library.claims.document, self._read) & (self._evidence.uptake.introduced > 0)
-        return {*concepts[about > IN_TITLE].tolist(), *library.claims.concept[introduced].tolist()}
+        return {
+            *concepts[about > IN_TITLE].tolist(),
+            *library.introduced_by(self._read, self._evidence).tolist(),
+        }
 
     def _notes(self, drafts: list[Draft]) -> list[str]:
         request, notes = self._request, list(self._subject.notes)

@@ -18,6 +18,7 @@ _LEAST_SHARE = 0.5
 # One that is worth this share is named, even if no paper teaches it.
 _NAMED_SHARE = 0.5
 _MOST_NAMED = 3
+_POOR = 0.45
 _ENOUGH_LINKS, _MOST_KIN, _BORROWED = 5, 3, 0.7
 _MOST_PAPERS_A_STEP = 2
 _FOR_A_SECOND_PAPER = 0.7
@@ -122,7 +123,12 @@ class StepChooser:
         return offer
 
     def _untaught(self) -> list[str]:
-        frontier, poor = self._frontier, [each for each, chance in self._best_chance.items() if chance < FAIR]
+        frontier = self._frontier
+        poor = [
+            concept
+            for concept, chance in self._best_chance.items()
+            if chance < _POOR and not self._teacher.is_taught(frontier.row(concept))
+        ]
         left_out = [
             concept
             for concept in poor

@@ -4,26 +4,39 @@
 """
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 
 from conceptatlas.reading.library import Library, Values
 from conceptatlas.search.lexical import bm25_scores, word_index
 from conceptatlas_ml.papers.aboutness import IN_TITLE
+from conceptatlas_ml.papers.timeline import UNDATED
 from conceptatlas_ml.retrieval.postings import best, spans
 
 FEEDBACK_PAPERS = 30
 _FEEDBACK_WORDS = 30
 _LEAST_SIMILAR = 0.4
 _FEW_TITLES = 40
+_TERMS = 0.5
+# Most papers of a paper's own year cannot have informed it.
+_SAME_YEAR = 0.4
 _KINDRED = 300
 _ENDINGS = ("ing", "er", "or", "ion")
 _ENDING = re.compile(f"(?:{'|'.join(_ENDINGS)})$")
 
 
-def to_words(library: Library, words: str, allowed: Values) -> Values:
-    """BM25, plus the match with the words of its best hits (relevance feedback)."""
+def to_words(library: Library, words: str, allowed: Values, terms: Sequence[int] = ()) -> Values:
+    """BM25, plus the match with the words of its best hits (relevance feedback).
+
+    `terms` are the concepts that the words name. Without them, a sentence's rare everyday words would lead.
+    """
     matches = _scaled(bm25_scores(library.snapshot, words) * allowed)
+    if terms:
+        concepts = np.array(terms)
+        weights = rarity(library, concepts) * np.array([library.termhood(term) for term in terms]) ** 3
+        about = library.by_concept.total(concepts, weights, len(library))
+        matches = _scaled(matches + _TERMS * _scaled(about * (matches > 0)))
     return _scaled((matches + _feedback(library, matches, FEEDBACK_PAPERS)) * (matches > 0))
 
 
@@ -81,6 +94,8 @@ def to_paper(library: Library, paper: int, allowed: Values) -> Values:
     alike = library.by_concept.total(concepts, about * rarity(library, concepts), len(library))
     worded = bm25_scores(library.snapshot, library.text("documents", "title", paper))
     relevance = _scaled(2 * _scaled(alike * earlier) + _scaled(worded * earlier))
+    if library.years[paper] != UNDATED:
+        relevance[library.years == library.years[paper]] *= _SAME_YEAR
     references = cited[citing == paper]
     relevance[references] = 0.8 + 0.6 * relevance[references]
     return _scaled(relevance * earlier)

@@ -38,13 +38,12 @@ def subject_of(library: Library, query: str, allowed: Values) -> Subject:
     if concept is not None and len(library.by_concept.of(concept)[0]):
         return replace(concept_subject(library, concept), relevance=to_concept(library, concept, allowed))
     notes = _coverage_notes(library, query)
-    relevance = to_words(library, query, allowed)
+    terms = library.snapshot.names.in_text(query)
+    relevance = to_words(library, query, allowed, terms)
     typical = _typical_concepts(library, relevance)
     # A term of the query that its best matches hardly use is not what it is about.
     least = 0.2 * max(typical.values(), default=1)
-    named = {
-        each: typical[each] for each in library.snapshot.names.in_text(query) if typical.get(each, 0) >= least
-    }
+    named = {each: typical[each] for each in terms if typical.get(each, 0) >= least}
     return Subject(query, relevance, _strongest(named or typical), notes=notes, typical=_strongest(typical))
 
 
@@ -62,6 +61,8 @@ def _typical_concepts(library: Library, relevance: Values) -> dict[int, float]:
 
 def _paper_subject(library: Library, paper: int, allowed: Values) -> Subject:
     concepts, about = library.by_document.of(paper)
+    is_given = ~np.isin(concepts, library.introduced_by([paper], library.evidence(None)))
+    concepts, about = concepts[is_given], about[is_given]
     # Only what other papers had written of by then can be learned first.
     others = [
         (library.years[library.by_concept.of(each)[0]] <= library.years[paper]).sum() - 1 for each in concepts

@@ -13,6 +13,7 @@ from conceptatlas_ml.papers.role_names import OVERVIEWS
 RECENT_YEARS = 3
 # Of the subject's papers, the shares of landmarks and of recent work. The rest are the best of any age.
 _SHARES = {"beginner": (0.7, 0.05), "intermediate": (0.5, 0.1), "advanced": (0.1, 0.45)}
+_SHARES_BEFORE_A_PAPER = (0.2, 0.0)
 # What a paper's score gains for each unit of its own level.
 _LEVEL_WEIGHTS = {"beginner": -1.5, "intermediate": 0.0, "advanced": 1.0}
 # A survey or a recent paper gets its reserved place if its score is this close to the last that would get in.
@@ -86,7 +87,8 @@ class Syllabus:
         good = current >= np.sort(current)[-min(count, len(rows))] - _MARGIN
         is_recent = np.abs(self.evidence.now - library.years[rows]) < RECENT_YEARS
         is_survey = np.isin(library.roles[rows], OVERVIEWS)
-        landmarks, recent = (round(share * count) for share in _SHARES[self._level])
+        shares = _SHARES[self._level] if subject.paper is None else _SHARES_BEFORE_A_PAPER
+        landmarks, recent = (round(share * count) for share in shares)
 
         picks: list[Pick] = []
         for purpose, scores, wanted in (

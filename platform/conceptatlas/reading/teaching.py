@@ -27,6 +27,7 @@ _SAME_TOPICS = 1.0
 # The log odds of the subject's best landmark as a bridge, and what the nth best has less, times log n.
 _BEST_BRIDGE, _PER_RANK = 1.3, 0.3
 _CORE_PAPERS = 200
+_CLOSE = 0.7
 # A smaller subject needs its landmarks in its own step.
 _PAPERS_TO_SPARE = 30
 
@@ -36,6 +37,10 @@ class Offer:
     pick: Pick
     # That a lecturer would hand the paper to a newcomer to the concept.
     chance: float
+
+
+def _chance(log_odds: float) -> float:
+    return float(1 / (1 + np.exp(-log_odds)))
 
 
 class Teacher:
@@ -64,9 +69,7 @@ class Teacher:
         if (row := self._syllabus.selection.best(rows, free, name)) is None:
             return None
         place = np.flatnonzero(rows == row)[0]
-        return Offer(
-            Pick(row, "bridge" if is_bridge[place] else "lesson"), 1 / (1 + np.exp(-log_odds[place]))
-        )
+        return Offer(Pick(row, "bridge" if is_bridge[place] else "lesson"), _chance(log_odds[place]))
 
     def accept(self, offer: Offer) -> Pick:
         return self._syllabus.selection.add(offer.pick.row, offer.pick.purpose)
@@ -77,15 +80,22 @@ class Teacher:
             picks.append(self.accept(offer))
         return picks
 
+    def is_taught(self, concept: int) -> bool:
+        """Whether any paper teaches it, even one that this list cannot use."""
+        log_odds = lessons_on(self._library, concept, self._evidence.until).log_odds
+        return self.origin_of(concept) is not None or _chance(log_odds.max(initial=-99)) >= FAIR
+
     def origin_of(self, concept: int) -> int | None:
         return self._library.introducer(concept, self._evidence)
 
     def _candidates(self, concept: int) -> tuple[Values, Values, Values]:
         lessons = lessons_on(self._library, concept, self._evidence.until)
         kept = self._allowed[lessons.rows] & (self._on_subject[lessons.rows] <= IN_TITLE)
+        # A paper that is close to the subject and only uses the concept belongs in the subject's own step.
+        titled = self._library.titled(concept)
+        kept &= (self._subject.relevance[lessons.rows] < _CLOSE) | np.isin(lessons.rows, titled)
         rows = lessons.rows[kept]
         # Papers that this list may not use are no rivals.
-        titled = self._library.titled(concept)
         fewer = np.log((self._allowed[titled].sum() + 1) / (self._evidence.visible[titled].sum() + 1))
         own_odds = lessons.log_odds[kept] + WEIGHTS["rivals"] * fewer + self._fit(rows)
         bridges, their_odds = self._bridges(concept)
@@ -99,7 +109,10 @@ class Teacher:
         near = closeness(rows, core, self._subject.relevance[core], library.topics)
         fit = _SAME_TOPICS * (near - 0.3) + _USES_THE_SUBJECT * (self._on_subject[rows] > 0)
         if self._origin is not None:
-            fit += _CITED_BY_THE_SUBJECT * np.isin(rows, library.cited[library.citing == self._origin])
+            year = library.years[self._origin]
+            is_cited = np.isin(rows, library.cited[library.citing == self._origin])
+            may_be_newer = (library.years[rows] == year) & (year != UNDATED)
+            fit += np.where(is_cited, _CITED_BY_THE_SUBJECT, _NEWER_THAN_THE_SUBJECT * may_be_newer)
         elif len(years := library.years[core][library.years[core] != UNDATED]):
             is_newer = (library.years[rows] > np.quantile(years, 0.6)) & (library.years[rows] != UNDATED)
             fit += _NEWER_THAN_THE_SUBJECT * is_newer
