@@ -90,9 +90,9 @@ class _Planner:
         )
         # A thin subject leaves places that groundwork fills better than loosely related papers would.
         least = _ON_WORDS if self._subject.concept is None else _ON_A_CONCEPT
-        on_subject = np.count_nonzero(self._subject.relevance * self._allowed >= least)
+        on_subject = int(np.count_nonzero(self._subject.relevance * self._allowed >= least))
         spare = max(0, min(request.size - on_subject, 2 * budget, request.size // 2) - budget)
-        chosen = chooser.choose(budget, min(max(2, request.size // 3), _MOST_STEPS), int(spare))
+        chosen = chooser.choose(budget, min(max(2, request.size // 3), _MOST_STEPS), spare)
         self._untaught = chosen.untaught
         return prerequisite_drafts(library, dependencies, self._subject, chosen)
 

@@ -115,10 +115,8 @@ class StepChooser:
         )
 
     def _offer(self, concept: str) -> Offer | None:
-        """The paper that introduced another of the waiting concepts is left for that."""
-        others = (self._frontier.row(other) for other in self._frontier.waiting if other != concept)
-        reserved = {row for row in map(self._teacher.origin_of, others) if row is not None}
-        offer = self._teacher.offer(self._frontier.row(concept), reserved)
+        others = [self._frontier.row(other) for other in self._frontier.waiting if other != concept]
+        offer = self._teacher.offer(self._frontier.row(concept), others)
         self._best_chance[concept] = max(self._best_chance.get(concept, 0), offer.chance if offer else 0)
         return offer
 

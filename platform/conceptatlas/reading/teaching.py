@@ -1,7 +1,8 @@
 """Which paper should teach a prerequisite to someone who has not yet met the subject."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, partial
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from conceptatlas_ml.papers.aboutness import IN_TITLE
 from conceptatlas_ml.papers.timeline import UNDATED
 from conceptatlas_ml.papers.title_wording import stems
 from conceptatlas_ml.papers.within_subject import closeness
-from conceptatlas_ml.retrieval.postings import best
+from conceptatlas_ml.retrieval.postings import best, spans
 
 # Under this chance, a paper is used only if the list has nothing better.
 FAIR = 0.55
@@ -50,22 +51,23 @@ class Teacher:
         self._library, self._syllabus, self._subject = library, syllabus, subject
         self._evidence = evidence = syllabus.evidence
         concept = subject.concept
+        self._origin_of = cache(partial(library.introducer, evidence=evidence))
         self._on_subject = np.zeros(len(library)) if concept is None else library.about(concept)
-        self._origin = subject.paper if concept is None else library.introducer(concept, evidence)
+        self._origin = subject.paper if concept is None else self._origin_of(concept)
         self._allowed = syllabus.allowed
         if self._origin is not None:
             self._allowed = self._allowed & ~library.successors(self._origin, evidence)
         self._scores: dict[int, tuple[Values, Values, Values]] = {}
 
-    def offer(self, concept: int, reserved: set[int]) -> Offer | None:
-        """The best paper that the list does not yet hold. `reserved` are those that other steps may need."""
+    def offer(self, concept: int, others: Sequence[int] = ()) -> Offer | None:
+        """The best paper that the list does not yet hold. `others` are the concepts that may yet get a step."""
         if (origin := self._syllabus.free_origin(concept)) is not None:
             return Offer(Pick(origin, "origin"), _OF_AN_ORIGIN)
         if concept not in self._scores:
             self._scores[concept] = self._candidates(concept)
         rows, log_odds, is_bridge = self._scores[concept]
         name = self._library.text("concepts", "name", concept)
-        free = np.where(np.isin(rows, list(reserved)), -np.inf, log_odds)
+        free = np.where(self._is_reserved(rows, concept, others), -np.inf, log_odds)
         if (row := self._syllabus.selection.best(rows, free, name)) is None:
             return None
         place = np.flatnonzero(rows == row)[0]
@@ -76,17 +78,25 @@ class Teacher:
 
     def teach(self, concept: int, count: int) -> list[Pick]:
         picks: list[Pick] = []
-        while len(picks) < count and (offer := self.offer(concept, set())):
+        while len(picks) < count and (offer := self.offer(concept)):
             picks.append(self.accept(offer))
         return picks
 
     def is_taught(self, concept: int) -> bool:
         """Whether any paper teaches it, even one that this list cannot use."""
         log_odds = lessons_on(self._library, concept, self._evidence.until).log_odds
-        return self.origin_of(concept) is not None or _chance(log_odds.max(initial=-99)) >= FAIR
+        return self._origin_of(concept) is not None or _chance(log_odds.max(initial=-99)) >= FAIR
 
-    def origin_of(self, concept: int) -> int | None:
-        return self._library.introducer(concept, self._evidence)
+    def _is_reserved(self, rows: Values, concept: int, others: Sequence[int]) -> Values:
+        """Marks the papers that introduced another concept, or have that in their title and not this one."""
+        postings = self._library.by_document
+        places, paper = spans(postings.starts, rows)
+        titled = np.where(postings.weights[places] > IN_TITLE, postings.members[places], -1)
+        has_own, has_other = (
+            np.bincount(paper, np.isin(titled, each), len(rows)) > 0 for each in (concept, others)
+        )
+        origins = [row for row in map(self._origin_of, others) if row is not None]
+        return np.asarray(np.isin(rows, origins) | has_other & ~has_own)
 
     def _candidates(self, concept: int) -> tuple[Values, Values, Values]:
         lessons = lessons_on(self._library, concept, self._evidence.until)
