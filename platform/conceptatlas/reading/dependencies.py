@@ -1,6 +1,6 @@
 """Walking DEPENDS_ON: which concepts come first, and in which order."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 
 from conceptatlas.snapshot import Snapshot
@@ -63,8 +63,13 @@ class Dependencies:
         return []
 
 
-def learning_order(concepts: Iterable[str], links: Iterable[Link], levels: dict[str, float]) -> list[str]:
-    """Nothing before what it depends on; otherwise the most basic first.
+def learning_order(
+    concepts: Iterable[str],
+    links: Iterable[Link],
+    levels: dict[str, float],
+    cites: Container[tuple[str, str]] = (),
+) -> list[str]:
+    """Nothing before what it depends on; then, where it can, nothing before what it `cites`; else the most basic.
 
     No concept has a lower level than its prerequisites, so this also keeps to chains that leave the list.
     """
@@ -72,7 +77,10 @@ def learning_order(concepts: Iterable[str], links: Iterable[Link], levels: dict[
     needs = {(link.concept, link.prerequisite) for link in links}
     order = []
     while waiting:
-        ready = next(each for each in waiting if not any((each, other) in needs for other in waiting))
-        waiting.remove(ready)
-        order.append(ready)
+        ready = [each for each in waiting if not any((each, other) in needs for other in waiting)]
+        free = (
+            each for each in ready if not any((each, other) in cites for other in waiting if other != each)
+        )
+        order.append(next(free, ready[0]))
+        waiting.remove(order[-1])
     return order

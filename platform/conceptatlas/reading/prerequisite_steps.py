@@ -144,7 +144,9 @@ def prerequisite_drafts(
     """The steps in the order of learning. The subject's own step is taken to follow them."""
     anchors = _anchor_ids(library, subject)
     links = dependencies.links_from([*chosen.steps, *chosen.subjects])
-    order = learning_order(chosen.steps, links, dependencies.levels)
+    step_of = {pick.row: concept for concept, picks in chosen.steps.items() for pick in picks}
+    cites = {(step_of[citing], step_of[cited]) for citing, cited in library.citations_among(list(step_of))}
+    order = learning_order(chosen.steps, links, dependencies.levels, cites)
     last = len(order) + 1
     numbers = {concept: number for number, concept in enumerate(order, 1)}
     drafts = []

@@ -20,11 +20,20 @@ def graphs(draw):
     return [Link(concept, first, draw(st.floats(0.1, 1)), "") for concept, first in sorted(pairs)]
 
 
-@given(graphs(), st.dictionaries(st.sampled_from(NODES), st.floats(0, 1)))
-def test_no_concept_comes_before_its_prerequisite_whatever_the_levels(links, levels):
-    order = learning_order(NODES, links, levels)
+@given(
+    graphs(),
+    st.dictionaries(st.sampled_from(NODES), st.floats(0, 1)),
+    st.sets(st.tuples(st.sampled_from(NODES), st.sampled_from(NODES))),
+)
+def test_no_concept_comes_before_its_prerequisite_whatever_the_levels_and_citations(links, levels, cites):
+    order = learning_order(NODES, links, levels, cites)
     assert sorted(order) == NODES
     assert all(order.index(link.prerequisite) < order.index(link.concept) for link in links)
+
+
+def test_of_two_free_steps_the_cited_one_is_first():
+    assert learning_order("ab", [], {"a": 0.1, "b": 0.2}) == ["a", "b"]
+    assert learning_order("ab", [], {"a": 0.1, "b": 0.2}, {("a", "b")}) == ["b", "a"]
 
 
 @given(graphs())
