@@ -101,15 +101,18 @@ def lecturebank(data: Path, anthology: Snapshot, arxiv: Snapshot) -> None:
     print(
         f"dependency_scores: {len(shipped):,} pairs in {time.process_time() - started:.1f} CPU-s, from cold."
     )
-    features = anthology.load(PairScores).statistics.remote_features(labelled.in_atlas())
+    in_atlas = labelled.in_atlas()
+    features = anthology.load(PairScores).statistics.remote_features(in_atlas)
     examples = needed_examples(Teaching(data, anthology.corpus, arxiv.corpus))
     ids = anthology.corpus.column("concepts", "id").take(labelled.concepts).to_pylist()
     held_out = held_out_scores(examples, ids, labelled.pairs, features)
-    with_edges = anthology.load(PairScores).with_edges(labelled.in_atlas(), held_out)
+    with_edges = anthology.load(PairScores).with_edges(in_atlas, held_out)
+    level = anthology.artifacts["concept_relations"].table("levels")["level"].to_numpy()
     ours = {
         "ours, concepts held out": with_edges,
         "  without the stored edges": held_out,
         "ours, as fitted": shipped,
+        "lower level first": level[in_atlas.source] - level[in_atlas.target],
     }
     report("LectureBank", labelled, features, ours)
 

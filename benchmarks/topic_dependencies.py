@@ -153,7 +153,7 @@ def with_our_scores(judged: Judged, matches: dict[int, int], snapshot: Snapshot)
     rows = np.flatnonzero((ends >= 0).all(axis=1) & (ends[:, 0] != ends[:, 1]) & judged.judges.any(axis=1))
     matched, (first, second) = judged.take(rows), ends[rows].T
     evidence = topic_evidence(snapshot.corpus, snapshot.artifacts["topics"], seed=0)
-    findings = ConceptFindings(snapshot.corpus, snapshot.artifacts["concept_relations"], evidence)
+    findings = ConceptFindings(snapshot.artifacts["concept_relations"], evidence)
     for name, edges in proposals(evidence, findings).items():
         depends = edges.matrix(evidence.nodes).toarray()
         matched.scores[f"our {name}"] = np.column_stack([depends[second, first], depends[first, second]])

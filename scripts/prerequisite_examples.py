@@ -112,7 +112,7 @@ def library_of(corpus: Corpus, papers: Mask, weight: float) -> Library:
 
 
 def statistics_of(corpus: Corpus, papers: Mask) -> Statistics:
-    texts = corpus.column("texts", "text").to_pylist()
+    texts = corpus.texts()
     phrasing = phrasing_of(mentions_in(corpus, papers), texts, corpus.summary["concepts"])
     return Statistics(concept_usage(corpus, papers, phrasing))
 

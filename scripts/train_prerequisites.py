@@ -32,7 +32,7 @@ from scripts.prerequisite_examples import (
     needed_examples,
 )
 
-INVERSE_PENALTY = 0.02
+INVERSE_PENALTY = 0.05
 # Chosen on three folds of the training concepts.
 BOOSTING = {
     "iterations": 600,

@@ -32,23 +32,10 @@ def narrower(evidence: Evidence) -> Values:
     return np.where(holds & (evidence.correlation > 0), contained, 0.0)
 
 
-def _standard(values: Values) -> Values:
-    return share(values - values.mean(), values.std()) if len(values) else values
-
-
-def basicness(evidence: Evidence, title_rates: Values, concept_levels: Values, years: Values) -> Values:
-    """Higher for a large, old topic whose phrases are basic, and seldom in titles: papers take them for granted.
-
-    `years` may hold NaN.
-    """
-    phrases = distributions(evidence.phrases)
-    titled, level = phrases @ np.log(title_rates + 0.01), phrases @ concept_levels
-    dated = ~np.isnan(years)
-    late = np.where(dated, years - share(np.nansum(years), dated.sum()), 0)
-    lateness = share(evidence.shares.T @ late, evidence.shares.T @ dated)
-    return (_standard(np.log1p(evidence.sizes)) - _standard(level) - _standard(lateness)) / 2 - _standard(
-        titled
-    )
+def basicness(evidence: Evidence, concept_levels: Values) -> Values:
+    """How far the mean level of a topic's phrases lies below that of all topics, in standard deviations."""
+    level = distributions(evidence.phrases) @ concept_levels
+    return share(level.mean() - level, level.std()) if len(level) else level
 
 
 def ownership(evidence: Evidence) -> csr_array:

@@ -6,7 +6,6 @@ import numpy as np
 import pyarrow as pa
 from scipy.sparse import csr_array
 
-from conceptatlas.concept_usage import is_english
 from conceptatlas.corpus import Corpus
 from conceptatlas.pipeline.task import Inputs, Settings
 from conceptatlas.relation_tables import (
@@ -43,7 +42,7 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
         steps, unmatched = steps_between_topics(traces, corpus, topics)
         evidence, warnings = replace(evidence, traces=steps), warnings + unmatched
 
-    findings = ConceptFindings(corpus, inputs.one("concept_relations"), evidence)
+    findings = ConceptFindings(inputs.one("concept_relations"), evidence)
     proposed = proposals(evidence, findings)
     if method == DEFAULT:
         chosen = proposed[method].stronger_ways(evidence.nodes, LEAST_DEPENDENCY)
@@ -87,18 +86,10 @@ def topic_evidence(corpus: Corpus, topics: Artifact, seed: int) -> Evidence:
 class ConceptFindings:
     """What the stage between concepts found, as far as it bears on topics."""
 
-    def __init__(self, corpus: Corpus, relations: Artifact, evidence: Evidence) -> None:
-        count = corpus.summary["concepts"]
-        self.dependencies = read_edges(relations, "depends_on").matrix(count)
+    def __init__(self, relations: Artifact, evidence: Evidence) -> None:
         level = relations.table("levels")["level"].to_numpy()
-        with_text = is_english(corpus) & (corpus.array("documents", "length") > 0)
-        counted = with_text[corpus.array("uses", "document")]
-        concept, in_title = (corpus.array("uses", name)[counted] for name in ("concept", "in_title"))
-        title_rates = (np.bincount(concept, in_title, count) + 0.5) / (
-            np.bincount(concept, minlength=count) + 3
-        )
-        years = corpus.array("documents", "year").astype(np.float64)[is_english(corpus)]
-        self.basic = between_topics.basicness(evidence, title_rates, level, years)
+        self.dependencies = read_edges(relations, "depends_on").matrix(len(level))
+        self.basic = between_topics.basicness(evidence, level)
 
 
 def proposals(evidence: Evidence, findings: ConceptFindings) -> dict[str, Edges]:
