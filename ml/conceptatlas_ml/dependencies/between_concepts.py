@@ -24,6 +24,7 @@ from conceptatlas_ml.dependencies.model import Model
 from conceptatlas_ml.dependencies.ordering import levels, percentiles, without_cycles
 from conceptatlas_ml.dependencies.repeats import without_repeats
 from conceptatlas_ml.dependencies.traits import Features
+from conceptatlas_ml.phrases.naming import IS_TERM
 
 MOST_CONCEPTS = 20_000
 CANDIDATES_EACH = 13
@@ -36,6 +37,8 @@ PREREQUISITES_PER_PAPER = 3
 LEAST_PROBABILITY, LEAST_FROM_ONE_PAPER = 0.2, 0.5
 # A large subject's papers have little in common, so its true prerequisites score low.
 WELL_KNOWN, LEAST_OF_WELL_KNOWN = 100, 0.12
+# An edge to a concept that looks more advanced is mostly wrong, and would drag the levels of both.
+LEAST_PER_LEVEL = 4
 _USUAL_EARLY_RATE = 0.45
 RELATED_EACH, MOST_RELATED = 3, 40_000
 LEAST_SIMILARITY = 0.3
@@ -87,12 +90,15 @@ class ConceptPairs:
             "pointed_at": np.log((pointed_at + 1) / (papers + 1))[pairs.target],
         }
 
-    def dependencies(self, model: Model) -> Edges:
-        papers = self.statistics.usage.papers
-        likely = self.pairs.weighing(model.directly_needed(self.pairs, self.features, len(papers)))
-        least = np.where(papers[likely.source] >= WELL_KNOWN, LEAST_OF_WELL_KNOWN, LEAST_PROBABILITY)
+    def dependencies(self, model: Model, own_level: Values) -> Edges:
+        usage, pairs = self.statistics.usage, self.pairs
+        papers = usage.papers
+        well_known = (papers >= WELL_KNOWN) & (usage.termhood >= IS_TERM)
+        least = np.where(well_known[pairs.source], LEAST_OF_WELL_KNOWN, LEAST_PROBABILITY)
         least[self.features["once"] > 0] = LEAST_FROM_ONE_PAPER
-        likely = likely.stronger_ways(len(papers), least).strongest(2 * PREREQUISITES_EACH)
+        least = np.maximum(least, LEAST_PER_LEVEL * (own_level[pairs.target] - own_level[pairs.source]))
+        likely = pairs.weighing(model.directly_needed(pairs, self.features, usage.concepts))
+        likely = likely.stronger_ways(usage.concepts, least).strongest(2 * PREREQUISITES_EACH)
         likely = without_repeats(likely, self.statistics.wordforms, papers)
         return likely.take(
             ranks_within(likely.source, likely.weight) < PREREQUISITES_PER_PAPER * papers[likely.source]
@@ -143,7 +149,15 @@ def settle(proposed: Edges, required: Edges, forbidden: Edges, nodes: int) -> tu
     return learned.take(kept[len(required) :]), np.flatnonzero(kept[: len(required)])
 
 
-def concept_levels(statistics: Statistics, dependencies: Edges, model: Model) -> Values:
-    """A concept is advanced if its traits say so, or if it stands on advanced ones."""
-    mass = statistics.usage.listed * statistics.usage.papers + 1e-9
-    return levels(dependencies, percentiles(model.level.log_odds(statistics.traits), mass), mass)
+def own_levels(statistics: Statistics, model: Model) -> Values:
+    """How advanced each concept looks by its traits alone, as a rank from 0 to 1."""
+    return percentiles(model.level.log_odds(statistics.traits), _mass(statistics))
+
+
+def concept_levels(statistics: Statistics, own_level: Values, dependencies: Edges) -> Values:
+    """The concepts' own levels, moved so that none is lower than its prerequisites."""
+    return levels(dependencies, own_level, _mass(statistics))
+
+
+def _mass(statistics: Statistics) -> Values:
+    return np.asarray(statistics.usage.listed * statistics.usage.papers + 1e-9)

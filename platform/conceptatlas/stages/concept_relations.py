@@ -43,7 +43,8 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
     phrasing = phrasing_of(mentions, corpus.texts(), count)
     pairs = ConceptPairs(Statistics(concept_usage(corpus, english, phrasing)))
     model = shipped_model()
-    by_model = pairs.dependencies(model)
+    own_level = between_concepts.own_levels(pairs.statistics, model)
+    by_model = pairs.dependencies(model, own_level)
 
     citations = citations_among(corpus, english_documents(corpus))
     method, warnings = usable_method(settings["method"], citations, "concepts")
@@ -59,7 +60,7 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
     methods = [method] * len(learned) + ["edit"] * len(applied)
     reasons = reasons_for(learned, corpus, mentions) + [stated[row] or NO_REASON for row in applied]
 
-    level = between_concepts.concept_levels(pairs.statistics, chosen, model)
+    level = between_concepts.concept_levels(pairs.statistics, own_level, chosen)
     return {
         "depends_on.parquet": edge_table(chosen, method=methods, reason=reasons),
         "candidates.parquet": candidate_table(_candidates(by_model, pairs, corpus, settings["seed"])),

@@ -28,6 +28,17 @@ def test_the_example_atlas_knows_the_textbook_order(example_snapshot, prerequisi
     assert forward > backward
 
 
+@pytest.mark.parametrize(
+    ("basic", "advanced"),
+    [("neural network", "BERT"), ("language model", "GPT-3")],
+)
+def test_a_foundation_has_a_far_lower_level_than_late_work_on_it(example_snapshot, basic, advanced):
+    level = example_snapshot.artifacts["concept_relations"].table("levels")["level"].to_pylist()
+    assert (
+        level[example_snapshot.names.concept(advanced)] > level[example_snapshot.names.concept(basic)] + 0.15
+    )
+
+
 def test_every_reason_quotes_its_paper_and_counts_as_the_corpus_does(example_snapshot):
     corpus = example_snapshot.corpus
     present = corpus.matrix("uses", "count").toarray() > 0
