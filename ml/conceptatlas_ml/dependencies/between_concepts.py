@@ -67,22 +67,21 @@ class ConceptPairs:
         wanted = np.full(len(papers), CANDIDATES_EACH)
         wanted[self.concepts[:MAIN_CONCEPTS]] = CANDIDATES_OF_MAIN
         promising = ranks_within(found.source, promise * known_enough) < wanted[found.source]
+        # The strongest associations stay too, for the other relations.
         return found.weighing(promise).take(known_enough & (promising | (self.contexts.ranks < RELATED_EACH)))
 
     @cached_property
     def features(self) -> Features:
-        return self.features_of(self.pairs)
-
-    def features_of(self, pairs: Edges) -> Features:
         """Besides the pair's own statistics: whether the concept's closest terms, and any others, point there."""
+        pairs = self.pairs
         profiles, papers = unit_rows(self.contexts.profiles), self.statistics.usage.papers
         second_hand = csr_array(distributions(largest_in_rows(profiles, CLOSEST_TERMS)) @ profiles)
         pointed_at = np.bincount(profiles.indices, minlength=len(papers))
         features = self.statistics.features(pairs, self.contexts)
-        # With one paper every term is early, and with hundreds the first few are no longer its definition.
-        first_papers_matter = (1 - 1 / np.maximum(papers, 1)) * (papers + 120) / (3 * papers + 120)
         features |= key_word_features(pairs, self.statistics.usage, self.statistics.wordforms)
         features |= standing(pairs, "promise", pairs.weight) | standing(pairs, "rate", features["rate"])
+        # With one paper every term is early, and with hundreds the first few are no longer its definition.
+        first_papers_matter = (1 - 1 / np.maximum(papers, 1)) * (papers + 120) / (3 * papers + 120)
         return features | {
             "first_papers": (features["early_rate"] - _USUAL_EARLY_RATE) * first_papers_matter[pairs.source],
             "in_profile": cells_at(profiles, pairs.source, pairs.target),
@@ -92,14 +91,14 @@ class ConceptPairs:
 
     def dependencies(self, model: Model, own_level: Values) -> Edges:
         usage, pairs = self.statistics.usage, self.pairs
-        papers = usage.papers
-        well_known = (papers >= WELL_KNOWN) & (usage.termhood >= IS_TERM)
+        papers, is_term = usage.papers, usage.termhood >= IS_TERM
+        well_known = (papers >= WELL_KNOWN) & is_term
         least = np.where(well_known[pairs.source], LEAST_OF_WELL_KNOWN, LEAST_PROBABILITY)
         least[self.features["once"] > 0] = LEAST_FROM_ONE_PAPER
         least = np.maximum(least, LEAST_PER_LEVEL * (own_level[pairs.target] - own_level[pairs.source]))
         likely = pairs.weighing(model.directly_needed(pairs, self.features, usage.concepts))
         likely = likely.stronger_ways(usage.concepts, least).strongest(2 * PREREQUISITES_EACH)
-        likely = without_repeats(likely, self.statistics.wordforms, papers)
+        likely = without_repeats(likely, self.statistics.wordforms, papers, is_term)
         return likely.take(
             ranks_within(likely.source, likely.weight) < PREREQUISITES_PER_PAPER * papers[likely.source]
         )

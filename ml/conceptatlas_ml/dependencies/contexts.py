@@ -58,5 +58,5 @@ class Contexts:
         return found.take(found.weight > 0).matrix(usage.concepts)
 
     def _meetings(self, weights: Values, terms: Rows) -> coo_array:
-        present = csr_array(self._usage.matrix(np.ones(len(weights)), terms).T)
+        present = csr_array(self._usage.presence[terms].T)
         return (self._usage.matrix(weights, self.concepts) @ present).tocoo()

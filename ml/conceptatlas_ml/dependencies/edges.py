@@ -55,6 +55,11 @@ class Edges:
     def renumbered(self, numbers: Rows) -> "Edges":
         return Edges(numbers[self.source], numbers[self.target], self.weight)
 
+    def compacted(self) -> tuple[Rows, Rows, Rows]:
+        """The nodes that have an edge, and the place among them of each source and each target."""
+        nodes, places = np.unique(np.append(self.source, self.target), return_inverse=True)
+        return nodes, places[: len(self)], places[len(self) :]
+
     def keys(self) -> Rows:
         return (self.source.astype(np.int64) << 32) | self.target
 

@@ -45,12 +45,11 @@ class Statistics:
     def features(self, pairs: Edges, contexts: Contexts) -> Features:
         """`contexts` must hold the concepts of the pairs."""
         features = self._in_papers(pairs) | self._in_names(pairs) | self._in_comparison(pairs)
-        features |= self._in_sentences(pairs, np.expm1(features["together"]))
+        features |= self._in_sentences(pairs, np.expm1(features["together"])) | self._in_topics(pairs)
         features |= {f"prerequisite_{name}": values[pairs.target] for name, values in self.traits.items()}
         features |= {f"concept_{name}": self.traits[name][pairs.source] for name in _OF_THE_CONCEPT}
         profiles = unit_rows(contexts.profiles)
         inside = features["name_head"] + features["name_modifier"]
-        features |= self._in_topics(pairs)
         return features | {
             "context": row_products(profiles, profiles, pairs),
             "rate_of_commoner": features["rate"] * features["commoner"],
@@ -128,8 +127,7 @@ class Statistics:
     def _in_time(self, pairs: Edges, met: Meetings, early_focus: Values) -> Features:
         """Chance is taken from the concept's own time, so that a fashion of those years is no prerequisite."""
         usage = self.usage
-        concepts, ends = np.unique(np.append(pairs.source, pairs.target), return_inverse=True)
-        source, target = ends.reshape(2, -1)
+        concepts, source, target = pairs.compacted()
         papers = usage.by_era(np.ones(len(usage.focus)), concepts)
         chance = share(papers, usage.room_by_era).astype(np.float32)
         features = {}
@@ -146,11 +144,10 @@ class Statistics:
 
     def _in_topics(self, pairs: Edges) -> Features:
         """Whether the prerequisite is used in the concept's topics, and the concept in the prerequisite's."""
-        concepts, ends = np.unique(np.append(pairs.source, pairs.target), return_inverse=True)
+        concepts, source, target = pairs.compacted()
         topics = distributions(csr_array(self.usage.matrix(self.usage.focus, concepts) @ self.usage.mixtures))
         main, roots = largest_in_rows(topics, _MAIN_TOPICS), np.sqrt(topics.astype(np.float32).toarray())
         features = {}
-        source, target = ends.reshape(2, -1)
         for name, own, other in (("topics_covered", source, target), ("its_topics_covered", target, source)):
             cells = main[own].tocoo()
             covered = cells.data * roots[other[cells.row], cells.col]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from conceptatlas_ml.dependencies.edges import Edges, Rows, Values
+from conceptatlas_ml.dependencies.edges import Edges, Mask, Rows, Values
 from conceptatlas_ml.dependencies.wordforms import Wordforms
 
 # A kind is rare if both the thing and the dependent concept have this many times its papers.
@@ -10,18 +10,18 @@ RARE_KIND = 5
 REPEATED_WORD = 0.7
 
 
-def without_repeats(edges: Edges, forms: Wordforms, papers: Values) -> Edges:
+def without_repeats(edges: Edges, forms: Wordforms, papers: Values, is_term: Mask) -> Edges:
     """Neither the concept by another name, nor one prerequisite by two."""
     edges = edges.take(~forms.are_synonyms(edges.source, edges.target))
-    return _varied(_without_variants(_without_rare_kinds(edges, forms, papers), forms), forms)
+    return _varied(_without_variants(_without_rare_kinds(edges, forms, papers, is_term), forms), forms)
 
 
-def _without_rare_kinds(edges: Edges, forms: Wordforms, papers: Values) -> Edges:
-    """A rare kind of a thing ("pre-trained transformer") hands its weight to the thing."""
+def _without_rare_kinds(edges: Edges, forms: Wordforms, papers: Values, is_term: Mask) -> Edges:
+    """A rare kind of a thing ("pre-trained transformer") hands its weight to the thing, if that is a term."""
     edges, stronger, weaker = _rivals(edges)
     kind, thing = np.append(stronger, weaker), np.append(weaker, stronger)
     usual = np.minimum(papers[edges.target[thing]], papers[edges.source[kind]])
-    rare = RARE_KIND * papers[edges.target[kind]] < usual
+    rare = (RARE_KIND * papers[edges.target[kind]] < usual) & is_term[edges.target[thing]]
     kind, thing = kind[rare], thing[rare]
     is_kind = forms.place_within(edges.target[kind], edges.target[thing]) == 0
     weight = edges.weight.copy()
@@ -50,7 +50,7 @@ def _varied(edges: Edges, forms: Wordforms) -> Edges:
     return edges.weighing(edges.weight * REPEATED_WORD**repeats)
 
 
-def _rivals(edges: Edges) -> tuple[Edges, Rows, Rows]:
+def _rivals(edges: Edges) -> tuple[Edges, Mask, Rows, Rows]:
     """The edges in order, and every two of them with one source, the stronger first."""
     edges = edges.take(np.lexsort((-edges.weight, edges.source)))
     later_ones = np.searchsorted(edges.source, edges.source, side="right") - np.arange(len(edges)) - 1

@@ -89,8 +89,7 @@ def _among_names(usage: Usage, forms: Wordforms) -> Features:
 
 def _narrowness(usage: Usage) -> Values:
     """How much likelier two of the concept's papers are to share a topic than any two papers, as a log."""
-    mixtures = usage.mixtures
-    present = usage.presence
+    mixtures, present = usage.mixtures, usage.presence
     sums = present @ mixtures
     with_itself = present @ with_values(mixtures, mixtures.data**2).sum(axis=1)
     shared = np.maximum(with_values(sums, sums.data**2).sum(axis=1) - with_itself, 0)
