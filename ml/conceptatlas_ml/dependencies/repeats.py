@@ -50,7 +50,7 @@ def _varied(edges: Edges, forms: Wordforms) -> Edges:
     return edges.weighing(edges.weight * REPEATED_WORD**repeats)
 
 
-def _rivals(edges: Edges) -> tuple[Edges, Mask, Rows, Rows]:
+def _rivals(edges: Edges) -> tuple[Edges, Rows, Rows]:
     """The edges in order, and every two of them with one source, the stronger first."""
     edges = edges.take(np.lexsort((-edges.weight, edges.source)))
     later_ones = np.searchsorted(edges.source, edges.source, side="right") - np.arange(len(edges)) - 1
