@@ -63,7 +63,11 @@ def _bare_queries(file: LineFile) -> Iterator[Row]:
             raise file.fault(
                 number, f"{identifier!r} does not look like an id. Write an id, a tab and the query."
             )
-        yield number, [unquoted(identifier), unquoted(text.rstrip("\t,; "))]
+        # A spreadsheet pads its rows with its own separator.
+        text = text.rstrip(f"{separator} ")
+        if "\t" in separator and "\t" in text:
+            raise file.fault(number, "it has more than an id and a query. Add the headings `id` and `text`.")
+        yield number, [unquoted(identifier), unquoted(text)]
 
 
 def read_judgments(path: str | Path) -> dict[str, dict[str, float]]:

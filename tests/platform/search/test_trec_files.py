@@ -43,6 +43,10 @@ def test_queries_read_alike_however_they_were_saved(saved, text, encode):
     assert read_queries(saved(encode(text))) == QUERIES
 
 
+def test_only_a_lines_own_separator_is_dropped_from_its_end(saved):
+    assert read_queries(saved("1\ttea&nbsp;\t\t\n2;coffee,;;")) == {"1": "tea&nbsp;", "2": "coffee,"}
+
+
 @pytest.mark.parametrize(
     "text",
     [
@@ -66,6 +70,7 @@ def test_judgments_read_alike_in_each_layout(saved, text):
         (read_queries, '{"_id": "1"}', "line 1: a query needs an id and a text"),
         (read_queries, "1\ta\n1\tb", "line 2: another query already has the id '1'"),
         (read_queries, "what is parsing\nhow to tag", "line 1: 'what' does not look like an id"),
+        (read_queries, "1\ta\n2\tb\tchecked", "line 2: it has more than an id and a query"),
         (read_queries, "\n \n", "is empty"),
         (read_queries, b"\x1f\x8b\x08broken", "gzip file is damaged"),
         (read_judgments, "1 a", "line 1: a judgment is"),
