@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from conceptatlas_ml.retrieval.postings import Postings, Rows, Scores
+from conceptatlas_ml.retrieval.postings import Postings, Rows, Scores, spans
 from conceptatlas_ml.retrieval.terms import STOP_WORDS, term_keys, words_of
 
 K1 = 1.5
@@ -156,3 +156,11 @@ class WordIndex:
 
     def scores(self, terms: Rows, weights: Scores) -> Scores:
         return self.by_term.total(terms, weights * self.idf(terms), self.documents)
+
+    def scores_of(self, documents: Rows, terms: Rows, weights: Scores) -> Scores:
+        """`scores` for a few documents, which is quicker when the terms are many or common."""
+        asked = np.zeros(len(self.keys), np.float32)
+        asked[terms] = weights * self.idf(terms)
+        places, owners = spans(self.by_document.starts, documents)
+        found = asked[self.by_document.members[places]] * self.by_document.weights[places]
+        return np.bincount(owners, found, len(documents)).astype(np.float32)

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from conceptatlas_ml.retrieval.bm25 import WordIndex, inverse_frequency
-from conceptatlas_ml.retrieval.postings import Postings, Rows, Scores, spans
+from conceptatlas_ml.retrieval.postings import Mask, Postings, Rows, Scores, spans
 from conceptatlas_ml.retrieval.terms import STOP_WORDS, words_of
 
 if TYPE_CHECKING:
@@ -73,7 +73,7 @@ class MapIndex:
         terms, numbers = np.unique(self.terms.members[places], return_inverse=True)
         return terms, np.bincount(numbers, weights[owners]).astype(np.float32)
 
-    def holds(self, concepts: Rows, terms: Rows) -> NDArray[np.bool_]:
+    def holds(self, concepts: Rows, terms: Rows) -> Mask:
         """Concepts by terms: whether the name has the term. The terms must be in rising order."""
         places, owners = spans(self.terms.starts, concepts)
         own = self.terms.members[places]

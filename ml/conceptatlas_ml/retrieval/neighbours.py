@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from conceptatlas_ml.retrieval.postings import Rows, Scores, best
+from conceptatlas_ml.retrieval.postings import Mask, Rows, Scores, best
 
 SHORTLIST = 1500
 
@@ -39,7 +39,7 @@ class VectorIndex:
     def arrays(self) -> dict[str, NDArray[Any]]:
         return {field.name: getattr(self, field.name) for field in fields(self)}
 
-    def shortlist(self, query: Scores, allowed: NDArray[np.bool_]) -> Rows:
+    def shortlist(self, query: Scores, allowed: Mask) -> Rows:
         """The allowed rows that are likely to be nearest."""
         agreement = np.ones(len(self.levels), np.int16)
         for row, word in zip(self.signs, _signs(query[None], self.centre)[0], strict=True):

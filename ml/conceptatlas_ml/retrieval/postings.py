@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 Rows = NDArray[np.integer[Any]]
 Scores = NDArray[np.floating[Any]]
+Mask = NDArray[np.bool_]
 
 # Lists this long are quicker to copy one by one than to index all at once.
 _WORTH_A_SLICE = 100

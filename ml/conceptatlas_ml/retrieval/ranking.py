@@ -4,34 +4,33 @@ The first pass adds up BM25, the cosine of the text vectors, and how well a pape
 The second expands the query through the maps of the first pass's best hits.
 """
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from conceptatlas_ml.retrieval.bm25 import WordIndex
 from conceptatlas_ml.retrieval.expansion import expand
 from conceptatlas_ml.retrieval.map_index import MapIndex
 from conceptatlas_ml.retrieval.name_vectors import NameVectors
 from conceptatlas_ml.retrieval.neighbours import SHORTLIST, VectorIndex
-from conceptatlas_ml.retrieval.postings import Rows, Scores, best, spans
+from conceptatlas_ml.retrieval.postings import Mask, Rows, Scores, best, spans
 from conceptatlas_ml.retrieval.query import Query, Weighted
 
 # Each is relative to BM25, whose best hit scores 1.
 VECTOR_WEIGHT = 2.0
-NAMED_PAPER_WEIGHT = 1.5
 CONCEPT_WEIGHT = 0.1
 LINK_WEIGHT = 0.1
 NEAR_CONCEPT_WEIGHT = 1.5
 EXPANDED_CONCEPT_WEIGHT = 0.2
 EXPANDED_TERM_WEIGHT = 1.0
 
-# Links and near concepts are scored for only so many hits.
-LEADERS = 200
+# A paper that the query surely names passes the best other hit by at least this much.
+NAMED_PAPER_LEAD = 0.1
+
+# The maps reorder only so many hits, so that their work does not grow with the atlas.
+LEADERS = 300
 # Every vector is nearest to something, so a paper with none of the query's words must be this near.
 LEAST_COSINE = 0.35
-
-Mask = NDArray[np.bool_]
 
 
 @dataclass(frozen=True)
@@ -39,7 +38,7 @@ class Ranking:
     """A score for each document, which is 0 unless it matches, and the concepts that expanded the query."""
 
     scores: Scores
-    expansion: Weighted = field(default_factory=Weighted)
+    expansion: Weighted
 
 
 @dataclass(frozen=True)
@@ -55,33 +54,31 @@ class Index:
 
     def rank(self, query: Query, allowed: Mask | None = None) -> Ranking:
         allowed = np.ones(self.words.documents, bool) if allowed is None else allowed
-        scores = _scaled(self.words.scores(*query.terms), allowed)
-        np.add.at(
-            scores, query.papers.rows, NAMED_PAPER_WEIGHT * query.papers.weights * allowed[query.papers.rows]
-        )
+        scores = _scaled(self.words.scores(*query.terms) * allowed)
         if self.maps:
-            scores += CONCEPT_WEIGHT * _scaled(self.maps.scores(*query.concepts), allowed)
+            scores += CONCEPT_WEIGHT * _scaled(self.maps.scores(*query.concepts) * allowed)
         if self.vectors and query.vector is not None:
             scores += VECTOR_WEIGHT * _cosines(self.vectors, query.vector, scores, allowed)
-        return self._through_maps(self.maps, query, scores) if self.maps else Ranking(scores)
+        expansion = self._reorder_by_maps(self.maps, query, scores) if self.maps else Weighted()
+        # Last, or its map alone would expand the query, and "BERT" would find "deep bidirectional" models.
+        named, certainty = query.papers
+        scores[named] += certainty * allowed[named] * (scores.max(initial=0) + NAMED_PAPER_LEAD)
+        return Ranking(scores, expansion)
 
-    def _through_maps(self, maps: MapIndex, query: Query, scores: Scores) -> Ranking:
-        """Reorders the hits, and admits no new one."""
-        leaders, matching = best(scores, LEADERS), scores > 0
+    def _reorder_by_maps(self, maps: MapIndex, query: Query, scores: Scores) -> Weighted:
+        """Adds to the leaders' scores, and gives the concepts that expanded the query."""
+        leaders = best(scores, LEADERS)
         scores[leaders] += LINK_WEIGHT * link_coverage(self.words, maps, query.terms.rows, leaders)
         if self.vectors and self.names and query.word_vectors is not None:
             scores[leaders] += NEAR_CONCEPT_WEIGHT * self.names.match(maps.maps, leaders, query.word_vectors)
         expansion = expand(self.words, maps, query, scores)
-        scores += EXPANDED_CONCEPT_WEIGHT * _scaled(maps.scores(*expansion.new_concepts), matching)
-        scores += EXPANDED_TERM_WEIGHT * _scaled(self.words.scores(*expansion.terms), matching)
-        return Ranking(scores, expansion.concepts)
+        scores[leaders] += EXPANDED_CONCEPT_WEIGHT * _scaled(maps.scores(*expansion.new_concepts)[leaders])
+        scores[leaders] += EXPANDED_TERM_WEIGHT * _scaled(self.words.scores_of(leaders, *expansion.terms))
+        return expansion.concepts
 
 
-def _scaled(scores: Scores, allowed: Mask) -> Scores:
-    """The best allowed document scores 1, and those that are not allowed 0."""
-    scores *= allowed
-    scores /= scores.max(initial=0) or 1
-    return scores
+def _scaled(scores: Scores) -> Scores:
+    return scores / (scores.max(initial=0) or 1)
 
 
 def _cosines(vectors: VectorIndex, query: Scores, lexical: Scores, allowed: Mask) -> Scores:

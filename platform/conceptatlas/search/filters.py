@@ -11,11 +11,10 @@ from numpy.typing import NDArray
 from conceptatlas.errors import InputError, NotFoundError
 from conceptatlas.gathering.people import author_id, slug
 from conceptatlas.snapshot import Snapshot
+from conceptatlas_ml.retrieval.postings import Mask
 
 # A paper counts as on a topic that makes up this share of it, and always as on its largest topic.
 LEAST_TOPIC_SHARE = 0.2
-
-Mask = NDArray[np.bool_]
 
 
 @dataclass(frozen=True)

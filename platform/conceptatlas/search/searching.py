@@ -11,10 +11,10 @@ import numpy as np
 from conceptatlas.errors import InputError
 from conceptatlas.search.engine import Engine
 from conceptatlas.search.explaining import hits_of
-from conceptatlas.search.filters import Filters, Mask
+from conceptatlas.search.filters import Filters
 from conceptatlas.search.results import Hit, WeightedConcept
 from conceptatlas.snapshot import Snapshot
-from conceptatlas_ml.retrieval.postings import Scores, best
+from conceptatlas_ml.retrieval.postings import Mask, Scores, best
 from conceptatlas_ml.retrieval.query import Query
 
 log = logging.getLogger("conceptatlas")

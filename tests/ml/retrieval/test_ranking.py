@@ -24,9 +24,9 @@ def index_of(texts, maps, links=(), vectors=None):
     return Index(words, map_index, vectors and VectorIndex.build(np.array(vectors, np.float16))), ids
 
 
-def query_of(index, text, concepts=(), **vectors):
+def query_of(index, text, concepts=(), **others):
     named = Weighted(np.array(concepts, np.int64), np.ones(len(concepts)))
-    return Query(Weighted(*index.words.terms_of(text.split())), named, **vectors)
+    return Query(Weighted(*index.words.terms_of(text.split())), named, **others)
 
 
 def test_a_map_that_links_two_parts_of_the_query_wins():
@@ -56,6 +56,22 @@ def test_the_best_hits_concept_lifts_another_hit_and_admits_no_stranger():
     assert plain.scores[1] == plain.scores[2]
     assert expanded.scores[0] > expanded.scores[2] > expanded.scores[1] > expanded.scores[3] == 0
     assert [ids[row] for row in expanded.expansion.rows] == ["damping"]
+
+
+def test_a_named_paper_comes_first_and_has_no_more_say_in_the_expansion():
+    texts = ["bridge damping", "bridge damping", "cards", "cards"]
+    index, ids = index_of(texts, [["damping"], ["damping"], ["card"], ["card"]])
+    query = query_of(index, "bridge", papers=Weighted(np.array([2]), np.ones(1)))
+    ranking = index.rank(query)
+    assert np.argmax(ranking.scores) == 2
+    assert [ids[row] for row in ranking.expansion.rows] == ["damping"]
+    assert index.rank(query, np.array([True, True, False, True])).scores[2] == 0
+
+
+def test_a_few_documents_score_as_they_do_among_all():
+    index, _ = index_of(["wind load load", "", "wind", "deck"], [[]] * 4)
+    terms, rows = index.words.terms_of(["wind", "load", "wind"]), np.array([2, 1, 0, 3])
+    assert index.words.scores_of(rows, *terms) == pytest.approx(index.words.scores(*terms)[rows])
 
 
 def test_a_paper_that_is_filtered_out_neither_scores_nor_expands():

@@ -21,6 +21,9 @@ const STAGES = {
   papers: "Finding prerequisites",
   graph_tables: "Laying out the graph",
   embedded_graph: "Writing the graph",
+  text_vectors: "Making text vectors",
+  name_vectors: "Making text vectors",
+  text_index: "Making text vectors",
   neo4j_publish: "Publishing to Neo4j",
 };
 

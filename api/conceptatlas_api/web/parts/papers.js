@@ -20,7 +20,7 @@ export function paperSummary(paper, ...below) {
   );
 }
 
-export const paperItem = (paper) => h("li", paperSummary(paper));
+const paperItem = (paper) => h("li", paperSummary(paper));
 export const reasonedItem = (entry) => h("li", paperSummary(entry, h("p.reason", entry.reason)));
 
 export const likenessItem = (hit) => h("li", paperSummary(hit, conceptChips(hit.concepts.slice(0, 3))));
