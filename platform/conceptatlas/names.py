@@ -73,10 +73,15 @@ class Names:
         return self._by_id(concept_id(" ".join(parts)))
 
     def _by_id(self, identifier: str) -> int | None:
-        alias = self._corpus.row_of("aliases", identifier)
-        if alias is not None:
-            return int(self._corpus.array("aliases", "concept")[alias])
-        return self._corpus.row_of("concepts", identifier)
+        alias, own = (self._corpus.row_of(table, identifier) for table in ("aliases", "concepts"))
+        if alias is None:
+            return own
+        # An acronym's most used meaning may be no node of the graph, and must not hide one that is.
+        meaning, listed = (
+            self._corpus.array("aliases", "concept")[alias],
+            self._corpus.column("concepts", "listed"),
+        )
+        return int(meaning) if own is None or listed[meaning].as_py() else own
 
     def concept(self, name: str) -> int:
         """The row of a concept that is a node of the graph."""
