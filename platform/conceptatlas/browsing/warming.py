@@ -20,6 +20,8 @@ LOOK_EVERY_SECONDS = 1.0
 
 def keep_warm(snapshots: Snapshots) -> None:
     """It never returns, so give it a daemon thread."""
+    # Arrow's own allocator keeps a heap for each thread, and under many requests those keep growing.
+    pa.set_memory_pool(pa.system_memory_pool())
     warmed: weakref.WeakSet[Snapshot] = weakref.WeakSet()
     complaint = ""
     while True:
@@ -55,8 +57,7 @@ def _warm(snapshot: Snapshot) -> None:
 
 
 def _free_memory() -> None:
-    # A snapshot and its indexes refer to each other, and the allocators keep what is freed.
+    # A snapshot and its indexes refer to each other, and the allocator keeps what is freed.
     gc.collect()
-    pa.default_memory_pool().release_unused()
     with contextlib.suppress(AttributeError, OSError):  # Only glibc has it.
         ctypes.CDLL(None).malloc_trim(0)
