@@ -59,6 +59,13 @@ class Server:
     def processor_seconds(self) -> float:
         return processor_seconds(self._family())
 
+    def wait_until_idle(self) -> None:
+        """Each worker loads its indexes as it starts, and would slow the first answers."""
+        before = -1.0
+        while (spent := self.processor_seconds()) > before + 0.05:
+            before = spent
+            time.sleep(2)
+
     def megabytes(self) -> float:
         """Resident memory, summed over the server's processes."""
         total = 0

@@ -199,6 +199,7 @@ def main() -> None:
             with Atlas.open(copy) as atlas:
                 questions = Questions(asked.data, atlas)
                 print(f"{len(questions.papers):,} papers")
+                server.wait_until_idle()
                 alone(server, atlas, questions, asked.alone)
             if asked.seconds and together(server, asked.data, questions, asked.clients, asked.seconds):
                 sys.exit(1)

@@ -1,15 +1,13 @@
 """Keeps a server's snapshot ready: loads each new generation before it is asked for, and frees the last."""
 
 import contextlib
-import ctypes
 import gc
 import logging
 import time
 import weakref
 
-import pyarrow as pa
-
 from conceptatlas.browsing import suggestions, summary, topics
+from conceptatlas.browsing.memory import return_free_memory
 from conceptatlas.errors import AtlasError
 from conceptatlas.snapshot import Snapshot, Snapshots
 
@@ -20,8 +18,6 @@ LOOK_EVERY_SECONDS = 1.0
 
 def keep_warm(snapshots: Snapshots) -> None:
     """It never returns, so give it a daemon thread."""
-    # Arrow's own allocator keeps a heap for each thread, and under many requests those keep growing.
-    pa.set_memory_pool(pa.system_memory_pool())
     warmed: weakref.WeakSet[Snapshot] = weakref.WeakSet()
     complaint = ""
     while True:
@@ -57,7 +53,5 @@ def _warm(snapshot: Snapshot) -> None:
 
 
 def _free_memory() -> None:
-    # A snapshot and its indexes refer to each other, and the allocator keeps what is freed.
-    gc.collect()
-    with contextlib.suppress(AttributeError, OSError):  # Only glibc has it.
-        ctypes.CDLL(None).malloc_trim(0)
+    gc.collect()  # A snapshot and its indexes refer to each other.
+    return_free_memory()

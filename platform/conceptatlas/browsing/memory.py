@@ -1,0 +1,27 @@
+"""Keeps a long-lived process with many threads from holding memory that it has freed."""
+
+import contextlib
+import ctypes
+
+import pyarrow as pa
+
+_M_ARENA_MAX = -8  # From glibc's malloc.h.
+
+
+def share_one_heap() -> None:
+    """Call it before threads start.
+
+    Arrow's allocator and glibc's each keep a heap for every thread, and each heap grows to the largest
+    request that its thread has answered.
+    """
+    pa.set_memory_pool(pa.system_memory_pool())
+    _ask_glibc("mallopt", _M_ARENA_MAX, 1)
+
+
+def return_free_memory() -> None:
+    _ask_glibc("malloc_trim", 0)
+
+
+def _ask_glibc(function: str, *arguments: int) -> None:
+    with contextlib.suppress(AttributeError, OSError):  # Other C libraries lack it.
+        getattr(ctypes.CDLL(None), function)(*arguments)
