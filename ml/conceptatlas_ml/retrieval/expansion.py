@@ -12,7 +12,7 @@ from conceptatlas_ml.retrieval.query import Query, Weighted
 FEEDBACK_HITS = 10
 # A hit that scores this much less than the best has 1/e of its say.
 FEEDBACK_SOFTNESS = 0.25
-EXPANDED_CONCEPTS, EXPANDED_TERMS = 30, 60
+EXPANDED_CONCEPTS, EXPANDED_TERMS = 30, 100
 
 
 @dataclass(frozen=True)

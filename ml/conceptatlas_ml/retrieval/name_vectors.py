@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from conceptatlas_ml.retrieval.postings import Postings, Rows, Scores, spans
 
 # The nearest concept is a soft maximum: one whose cosine is less by this much has 1/e of its say.
-SOFTNESS = 0.1
+SOFTNESS = 0.15
 
 
 def as_levels(vectors: Scores) -> NDArray[np.int8]:
