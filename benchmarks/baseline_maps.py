@@ -54,6 +54,27 @@ def textrank(words: Candidates) -> Numbers:
     return ranks
 
 
+def phrase_textrank(phrases: Candidates, words: Candidates) -> Numbers:
+    """The sum of each phrase's words' ranks."""
+    ranks = {
+        (document, word): rank
+        for (document, concept), rank in zip(named(words), textrank(words), strict=True)
+        for word in concept.split("-")
+    }
+    return np.array(
+        [sum(ranks.get((row, word), 0) for word in name.split("-")) for row, name in named(phrases)]
+    )
+
+
+def named(candidates: Candidates) -> list[tuple[int, str]]:
+    """Each candidate's document and id."""
+    ids = candidates.vocabulary.concepts
+    return [
+        (row, ids[concept])
+        for row, concept in zip(candidates.document.tolist(), candidates.concept, strict=True)
+    ]
+
+
 def best(candidates: Candidates, scores: Numbers, allowed: Mask, size: int = 10) -> Indices:
     """Each document's best candidates, best first."""
     some = np.flatnonzero(allowed)
@@ -62,12 +83,12 @@ def best(candidates: Candidates, scores: Numbers, allowed: Mask, size: int = 10)
 
 
 def textrank_maps(words: Candidates) -> InitialGraphs:
-    return _maps(words, best(words, textrank(words), words.count > 0))
+    return linked(words, best(words, textrank(words), words.count > 0))
 
 
 def top_phrase_maps(phrases: Candidates) -> InitialGraphs:
     """In AutoPhrase's place: the whole phrases of the highest quality, which here is termhood."""
-    return _maps(phrases, best(phrases, phrases.termhood, phrases.whole_count > 0))
+    return linked(phrases, best(phrases, phrases.termhood, phrases.whole_count > 0))
 
 
 def spellings(candidates: Candidates, texts: Sequence[str], some: Indices) -> list[str]:
@@ -78,7 +99,7 @@ def spellings(candidates: Candidates, texts: Sequence[str], some: Indices) -> li
     ]
 
 
-def _maps(candidates: Candidates, chosen: Indices) -> InitialGraphs:
+def linked(candidates: Candidates, chosen: Indices) -> InitialGraphs:
     """Two concepts that share c sentences have a link of weight 1 - exp(-c)."""
     nodes, found = np.sort(chosen), candidates.occurrences
     sentences = np.cumsum(

@@ -76,7 +76,7 @@ class Peers:
         import yake
 
         yield "TF-IDF", self._ranked(self.phrases.salience)
-        yield "TextRank", self._ranked(self._summed_textrank())
+        yield "TextRank", self._ranked(baseline_maps.phrase_textrank(self.phrases, self.words))
         extractor = yake.KeywordExtractor(lan="en", n=3, top=2 * SIZE)
         yield "YAKE", [[phrase for phrase, _ in extractor.extract_keywords(text)] for text in self.texts]
         yield "KeyBERT", self._keybert()
@@ -88,18 +88,6 @@ class Peers:
         for document, name in zip(self.phrases.document[chosen], names, strict=True):
             answers[document].append(name)
         return answers
-
-    def _summed_textrank(self) -> Numbers:
-        ranks = {
-            (document, word): rank
-            for (document, concept), rank in zip(
-                _named(self.words), baseline_maps.textrank(self.words), strict=True
-            )
-            for word in concept.split("-")
-        }
-        return np.array(
-            [sum(ranks.get((row, word), 0) for word in name.split("-")) for row, name in _named(self.phrases)]
-        )
 
     def _keybert(self) -> Phrases:
         from keybert import KeyBERT
@@ -119,17 +107,9 @@ class Peers:
         return [[phrase for phrase, _ in keywords] for keywords in found]
 
 
-def _named(candidates: Candidates) -> list[tuple[int, str]]:
-    ids = candidates.vocabulary.concepts
-    return [
-        (row, ids[concept])
-        for row, concept in zip(candidates.document.tolist(), candidates.concept, strict=True)
-    ]
-
-
 def report_links(maps: list[ConceptMap], phrases: Candidates) -> None:
     sentences: dict[tuple[int, str], set[int]] = {}
-    named = _named(phrases)
+    named = baseline_maps.named(phrases)
     for candidate, sentence in zip(phrases.of_occurrence, phrases.occurrences.sentence, strict=True):
         sentences.setdefault(named[candidate], set()).add(sentence)
     by_chance = 0.0
