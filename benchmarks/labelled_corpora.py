@@ -18,11 +18,14 @@ from conceptatlas_ml.maps.lessons import Lesson
 from conceptatlas_ml.maps.model import MapModel
 from conceptatlas_ml.maps.networks import TorchPicker
 from conceptatlas_ml.maps.occurrences import Indices, Numbers
+from conceptatlas_ml.maps.picking import Picker
 from conceptatlas_ml.maps.training import Schedule, train
 from conceptatlas_ml.phrases.lexicon import learn_lexicon
 from conceptatlas_ml.phrases.mentions import find_mentions
 from conceptatlas_ml.phrases.parsing import parse_texts
-from conceptatlas_ml.vectors.word_vectors_learning import learn_word_vectors
+from conceptatlas_ml.vectors.word_classes import with_class_evidence
+from conceptatlas_ml.vectors.word_vectors import WordVectors
+from conceptatlas_ml.vectors.word_vectors_learning import count_known_words, learn_word_vectors
 
 VENUES = ("WMT", "BioNLP", "SIGDIAL", "INLG", "BEA", "WASSA")
 
@@ -50,7 +53,10 @@ class LabelledCorpus:
         self.truth = np.array([self.labels.index(label) for label in labels])
         parses = parse_texts(texts)
         lexicon = learn_lexicon([parses])
-        self.vectors = learn_word_vectors([parses["words"]])
+        self._plain_vectors = learn_word_vectors([parses["words"]])
+        self._counts = count_known_words([parses["words"]], self._plain_vectors)
+        self._vectors: dict[bytes, WordVectors] = {}
+        self._default_models: dict[bytes, MapModel] = {}
         self.phrases = read_candidates(find_mentions(parses, texts, lexicon), texts, lexicon)
         every_kind = read_candidates(find_mentions(parses, texts, lexicon, all_kinds=True), texts, lexicon)
         self.graphs = {
@@ -70,20 +76,44 @@ class LabelledCorpus:
             )
         return Split(training, validation, test, seed)
 
+    def vectors(self, split: Split) -> WordVectors:
+        """The same for every kind of map. They know the training labels only."""
+        key, training = split.training.tobytes(), split.training
+        if key not in self._vectors:
+            self._vectors[key] = with_class_evidence(
+                self._plain_vectors, self._counts[training], self.truth[training]
+            )
+        return self._vectors[key]
+
     def by_default_maps(self, split: Split) -> Outcome:
-        model = learning.learn_default_model(
-            self.phrases, self.vectors, self._supervision(split), seed=split.seed
+        return self._outcome(self._default_model(split), self.graphs["default"], split)
+
+    def by_default_concepts(self, split: Split) -> Outcome:
+        """The default's choice of concepts, given no more than the baseline maps are."""
+        graphs, picker = self.graphs["default"], Picker(self._default_model(split).weights)
+        batcher, chosen = Batcher(graphs, self.vectors(split)), []
+        for group in batcher.groups(np.arange(len(graphs)), 128):
+            places = picker.pick(batcher.batch(group), 10).places
+            chosen.append((graphs.offsets[group, None] + places)[places >= 0])
+        return self.by_predictor(
+            baseline_maps.linked(self.phrases, graphs.nodes[np.concatenate(chosen)]), split
         )
-        return self.outcome(model, self.graphs["default"], split.test)
+
+    def by_predictor(self, graphs: InitialGraphs, split: Split) -> Outcome:
+        """For as many epochs as the default's predictor has in all."""
+        schedule = learning.predictor_schedule(len(split.training))
+        return self.by_paper_model("init", graphs, split, replace(schedule, epochs=schedule.epochs + 2))
 
     def by_paper_model(
         self, variant: str, graphs: InitialGraphs, split: Split, schedule: Schedule, size: int = 10
     ) -> Outcome:
         """With `init`, the predictor alone reads the graphs."""
-        lesson = Lesson(Batcher(graphs, self.vectors), split.training, self._supervision(split).classes)
-        untrained = MapModel({}, variant, size, self.vectors.dimensions, len(self.labels), self.labels)
+        lesson = Lesson(
+            Batcher(graphs, self.vectors(split)), split.training, self._supervision(split).classes
+        )
+        untrained = MapModel({}, variant, size, self.vectors(split).dimensions, len(self.labels), self.labels)
         model = train(untrained, [lesson], replace(lesson, documents=split.validation), schedule, split.seed)
-        return self.outcome(model, graphs, split.test)
+        return self._outcome(model, graphs, split)
 
     def by_svm(self, split: Split) -> Outcome:
         from sklearn.svm import LinearSVC
@@ -95,8 +125,16 @@ class LabelledCorpus:
 
         return self._tuned(lambda cost: LogisticRegression(C=10 * cost, max_iter=300), self._minilm, split)
 
-    def outcome(self, model: MapModel, graphs: InitialGraphs, documents: Indices) -> Outcome:
-        picker, batcher = TorchPicker(model), Batcher(graphs, self.vectors)
+    def _default_model(self, split: Split) -> MapModel:
+        key = split.training.tobytes()
+        if key not in self._default_models:
+            self._default_models[key] = learning.learn_default_model(
+                self.phrases, self.vectors(split), self._supervision(split), seed=split.seed
+            )
+        return self._default_models[key]
+
+    def _outcome(self, model: MapModel, graphs: InitialGraphs, split: Split) -> Outcome:
+        picker, batcher, documents = TorchPicker(model), Batcher(graphs, self.vectors(split)), split.test
         predicted, sizes = np.zeros((2, len(graphs)), np.int64)
         for group in batcher.groups(documents, 128):
             picks, chances = picker.pick(batcher.batch(group))

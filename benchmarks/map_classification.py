@@ -3,10 +3,11 @@
     python -m benchmarks.map_classification DATA_FOLDER [--only PART...] [--plots FOLDER] [--paper-schedule]
 
 Each seed draws its own split. The figures are of arxiv_cs6. Without `--paper-schedule` (up to 500 epochs at
-3e-4, which takes hours), the paper's variants and the baseline maps train for a few epochs at a higher rate.
+3e-4, which takes hours), the paper's variants train for a few epochs at a higher rate.
 """
 
 import argparse
+import math
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -21,37 +22,33 @@ from conceptatlas_ml.maps.occurrences import Indices
 from conceptatlas_ml.maps.training import Schedule
 
 SEEDS = (0, 1, 2)
-SHORT_SCHEDULE = Schedule(epochs=2, learning_rate=6e-3, batch_size=32, decays=True)
+SHORT_SCHEDULE = Schedule(epochs=2, learning_rate=2e-3, batch_size=32, decays=True)
 SHARES_OF_LABELS = (0.001, 0.003, 0.01, 0.03, 0.1)
-FEW_LABEL_METHODS = (
-    "default",
-    "TextRank",
-    "top-phrases",
-    "SVM",
-    "MiniLM",
-)
-PARTS = (*FEW_LABEL_METHODS, "MiniLM", "init", "path", "neigh", "var", "few-labels", "sizes")
+FEW_LABEL_METHODS = ("default", "TextRank", "top-phrases", "SVM", "MiniLM")
+VARIANTS = ("init", "path", "neigh", "var")
+PARTS = (*FEW_LABEL_METHODS, "default-concepts", *VARIANTS, "few-labels", "sizes")
 LARGEST_SIZES = (10, 20, 30)
-_LEAST_UPDATES = 190
+_LEAST_UPDATES = 250
 # The sizes settle early, so a part of the training documents will do for them.
-_DOCUMENTS_FOR_SIZES = 2000
+_DOCUMENTS_FOR_SIZES = 3000
 
 Method = Callable[[Split], Outcome]
 
 
 def methods(corpus: LabelledCorpus, schedule: Schedule) -> dict[str, Method]:
-    def trained(variant: str, graphs: str, split: Split) -> Outcome:
-        updates = int(np.ceil(len(split.training) / schedule.batch_size))
-        long_enough = replace(schedule, epochs=max(schedule.epochs, _LEAST_UPDATES // updates))
-        return corpus.by_paper_model(variant, corpus.graphs[graphs], split, long_enough)
+    def trained(variant: str, split: Split) -> Outcome:
+        updates = math.ceil(len(split.training) / schedule.batch_size)
+        long_enough = replace(schedule, epochs=max(schedule.epochs, math.ceil(_LEAST_UPDATES / updates)))
+        return corpus.by_paper_model(variant, corpus.graphs["paper"], split, long_enough)
 
     return {
         "default": corpus.by_default_maps,
-        "TextRank": partial(trained, "init", "TextRank"),
-        "top-phrases": partial(trained, "init", "top phrases"),
+        "default-concepts": corpus.by_default_concepts,
+        "TextRank": partial(corpus.by_predictor, corpus.graphs["TextRank"]),
+        "top-phrases": partial(corpus.by_predictor, corpus.graphs["top phrases"]),
         "SVM": corpus.by_svm,
-        **{variant: partial(trained, variant, "paper") for variant in ("init", "path", "neigh", "var")},
         "MiniLM": corpus.by_minilm,
+        **{variant: partial(trained, variant) for variant in VARIANTS},
     }
 
 
@@ -93,8 +90,10 @@ def flexible_sizes(corpus: LabelledCorpus, schedule: Schedule) -> dict[int, Indi
         found = corpus.by_paper_model("var", corpus.graphs["paper"], split, few_epochs, largest).sizes
         assert found is not None
         sizes[largest] = found
+        correlation = np.corrcoef(found, corpus.graphs["paper"].sizes[split.test])[0, 1]
         print(
-            f"{corpus.name}: var's maps of at most {largest}, quartiles {np.percentile(found, [0, 25, 50, 75, 100])}",
+            f"{corpus.name}: var's maps of at most {largest}, quartiles {np.percentile(found, [0, 25, 50, 75, 100])}, "
+            f"correlation with the initial graph's size {correlation:.2f}",
             flush=True,
         )
     return sizes
@@ -137,7 +136,7 @@ def main() -> None:
     schedule = PAPER_SCHEDULE if arguments.paper_schedule else SHORT_SCHEDULE
     arguments.plots.mkdir(parents=True, exist_ok=True)
     corpora = [arxiv_corpus(arguments.data), venue_corpus(arguments.data)]
-    print(f"{'Accuracy (%)':14}" + "".join(f"{each.name}, {len(each.texts):,}".ljust(30) for each in corpora))
+    print(f"{'Accuracy (%)':18}" + "".join(f"{each.name}, {len(each.texts):,}".ljust(30) for each in corpora))
     for part in arguments.only:
         if part == "few-labels":
             plot_label_efficiency(
@@ -147,7 +146,7 @@ def main() -> None:
             plot_sizes(flexible_sizes(corpora[0], schedule), arguments.plots / "flexible-sizes.png")
         else:
             cells = [table_cell(corpus, methods(corpus, schedule)[part]) for corpus in corpora]
-            print(f"{part:14}" + "".join(cells), flush=True)
+            print(f"{part:18}" + "".join(cells), flush=True)
 
 
 if __name__ == "__main__":

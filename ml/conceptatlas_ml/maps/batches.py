@@ -6,9 +6,10 @@ from typing import Generic, TypeVar
 import numpy as np
 from scipy.sparse import csr_array
 
+from conceptatlas_ml.maps.candidates import Candidates
 from conceptatlas_ml.maps.initial_graph import InitialGraphs
 from conceptatlas_ml.maps.occurrences import Indices, Mask, Numbers
-from conceptatlas_ml.vectors.word_vectors import WordVectors
+from conceptatlas_ml.vectors.word_vectors import USUAL_ENTRY, WordVectors
 
 Array = TypeVar("Array")
 
@@ -20,6 +21,8 @@ class Batch(Generic[Array]):
     real: Array
     features: Array
     vectors: Array
+    # Documents by dimensions: the vector of all the text's phrases, also those that are no nodes.
+    text: Array
     links: Array
     overlap: Array
     clashes: Array
@@ -31,8 +34,10 @@ class Batcher:
         self._concepts = graphs.concepts
         vocabulary = graphs.candidates.vocabulary
         lengths = np.maximum(vocabulary.holds.sum(axis=1), 1)[:, None]
+        sums = vocabulary.holds @ word_vectors.of(vocabulary.words)
         # A phrase's vector is the mean of its words' (section 4.2).
-        self._vectors = (vocabulary.holds @ word_vectors.of(vocabulary.words) / lengths).astype(np.float32)
+        self._vectors = (sums / lengths).astype(np.float32)
+        self._texts = _text_vectors(graphs.candidates, sums)
 
     def groups(self, documents: Indices, size: int) -> list[Indices]:
         """Those of the documents that have nodes, in groups that need little padding."""
@@ -56,8 +61,17 @@ class Batcher:
             real.astype(np.float64),
             self.graphs.features[nodes] * mask,
             self._vectors[self._concepts[nodes]] * mask,
+            self._texts[documents],
             *(_dense_blocks(matrix, nodes, real) for matrix in matrices),
         )
+
+
+def _text_vectors(candidates: Candidates, by_concept: Numbers) -> Numbers:
+    uses = (np.sqrt(candidates.whole_count), (candidates.document, candidates.concept))
+    sums = csr_array(uses, shape=(candidates.documents, len(by_concept))) @ by_concept
+    usual_length = USUAL_ENTRY * np.sqrt(sums.shape[1])
+    vectors: Numbers = sums * usual_length / (np.linalg.norm(sums, axis=1, keepdims=True) + 1e-9)
+    return vectors
 
 
 def _dense_blocks(matrix: csr_array, nodes: Indices, real: Mask) -> Numbers:

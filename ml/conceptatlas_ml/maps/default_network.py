@@ -14,12 +14,14 @@ _LINK_HIDDEN = 16
 _DROPOUT = 0.2
 # The share of the text's links that the link head has to do without while it learns.
 _HIDDEN_LINKS = 0.1
+# The share of documents whose class the nodes must tell alone. Else the pointer need not care about it.
+_HIDDEN_TEXTS = 0.25
 
 
 class DefaultNetwork(nn.Module):
-    def __init__(self, features: int, dimensions: int, classes: int, size: int) -> None:
+    def __init__(self, features: int, dimensions: int, classes: int, size: int, reads_text: bool) -> None:
         super().__init__()
-        self.size = size
+        self.size, self.reads_text = size, reads_text
         self.from_features = nn.Linear(features, HIDDEN)
         # Zero at first, so that the starter weights, which know no vectors, lose nothing by them.
         self.from_vectors = nn.Parameter(torch.zeros(HIDDEN, dimensions + 1))
@@ -38,10 +40,18 @@ class DefaultNetwork(nn.Module):
         scores, picks, states, endings = self._point(batch, nodes, temperature)
         chosen, present = picks[..., 1:], before_the_end(picks)
         links = self._link(batch, chosen.detach(), torch.cat([chosen @ nodes, states], -1).tanh())
-        context = (batch.links @ batch.vectors) / (1 + batch.links.sum(-1, keepdim=True))
-        seen = chosen @ torch.cat([nodes, batch.vectors, context], -1)
+        seen = chosen @ torch.cat([nodes, batch.vectors, self._context(batch)], -1)
         seen = nn.functional.dropout(seen, _DROPOUT, self.training)
         return Decoding(self.predictor(seen, links, present), scores, picks, present, links, endings)
+
+    def _context(self, batch: Batch[Tensor]) -> Tensor:
+        """What a node tells the predictor of its setting: its neighbours, or to predict labels the whole text."""
+        if not self.reads_text:
+            return (batch.links @ batch.vectors) / (1 + batch.links.sum(-1, keepdim=True))
+        text = batch.text[:, None]
+        if self.training:
+            text = text * (torch.rand_like(text[..., :1]) > _HIDDEN_TEXTS)
+        return text.expand_as(batch.vectors)
 
     def _encode(self, batch: Batch[Tensor]) -> Tensor:
         centre = mean_node(batch.vectors, batch.real)[:, None]

@@ -18,10 +18,12 @@ TOPIC_SCHEDULE = Schedule(
     learning_rate=3e-3,
     first_temperature=1,
     class_weight=0.1,
+    coverage_weight=0.01,
     length_weight=0.01,
     decays=True,
 )
-LABEL_SCHEDULE = replace(TOPIC_SCHEDULE, epochs=3, class_weight=1.0, patience=2)
+POINTER_SCHEDULE = replace(TOPIC_SCHEDULE, epochs=1, class_weight=1.0)
+PREDICTOR_SCHEDULE = replace(POINTER_SCHEDULE, epochs=4, only_the_predictor=True)
 # However few the documents, a predictor needs this many updates.
 _LEAST_UPDATES = 80
 # Many epochs on fewer would fit the pointer to them, and spoil every other document's map.
@@ -62,10 +64,15 @@ def learn_default_model(
     validation = replace(whole, documents=supervision.validation)
     if len(supervision.training) >= _LEAST_TO_GUIDE_THE_POINTER:
         titles = title_lesson(candidates, vectors, supervision.training, classes)
-        return train(model, [titles, whole], validation, LABEL_SCHEDULE, seed, device)
-    epochs = math.ceil(_LEAST_UPDATES / math.ceil(len(supervision.training) / LABEL_SCHEDULE.batch_size))
-    schedule = replace(LABEL_SCHEDULE, epochs=epochs, patience=epochs // 2, only_the_predictor=True)
-    return train(model, [whole], validation, schedule, seed, device)
+        model = train(model, [titles, whole], validation, POINTER_SCHEDULE, seed, device)
+    return train(model, [whole], validation, predictor_schedule(len(supervision.training)), seed, device)
+
+
+def predictor_schedule(documents: int) -> Schedule:
+    """For a predictor to learn from finished maps."""
+    updates = math.ceil(documents / PREDICTOR_SCHEDULE.batch_size)
+    epochs = max(math.ceil(_LEAST_UPDATES / updates), PREDICTOR_SCHEDULE.epochs)
+    return replace(PREDICTOR_SCHEDULE, epochs=epochs, patience=max(epochs // 2, 3))
 
 
 def learn_paper_model(

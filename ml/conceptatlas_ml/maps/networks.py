@@ -52,7 +52,9 @@ def network_of(model: MapModel) -> nn.Module:
     """The model's network. A layer for which it has no weights starts afresh."""
     network: nn.Module
     if model.variant == "default":
-        network = DefaultNetwork(DEFAULT_FEATURES, model.dimensions, model.classes, model.size)
+        network = DefaultNetwork(
+            DEFAULT_FEATURES, model.dimensions, model.classes, model.size, reads_text=bool(model.labels)
+        )
     elif model.variant == "init":
         network = WholeGraphNetwork(PAPER_FEATURES, model.dimensions, model.classes)
     else:

@@ -5,7 +5,15 @@ from torch import Tensor, nn
 
 from conceptatlas_ml.maps.batches import Batch
 from conceptatlas_ml.maps.geometric import DenseGCNConv
-from conceptatlas_ml.maps.pointer import FORBIDDEN, Decoding, Pointer, before_the_end, choose, mean_node
+from conceptatlas_ml.maps.pointer import (
+    FORBIDDEN,
+    LENGTH_WIDTH,
+    Decoding,
+    Pointer,
+    before_the_end,
+    choose,
+    mean_node,
+)
 from conceptatlas_ml.maps.predictor import Predictor
 
 HIDDEN = 128
@@ -60,6 +68,7 @@ class PaperNetwork(nn.Module):
     def __init__(self, variant: str, features: int, dimensions: int, classes: int, size: int) -> None:
         super().__init__()
         self.size, self.may_end = size, variant == "var"
+        self.length_width = LENGTH_WIDTH * size / 10
         self.convolutions = nn.ModuleList(
             DenseGCNConv(width, HIDDEN) for width in (dimensions + features, HIDDEN)
         )
@@ -77,15 +86,21 @@ class PaperNetwork(nn.Module):
         keys, state = self.pointer.key(places), mean_node(nodes, batch.real)
         last = nodes.new_zeros(len(nodes), HIDDEN + self.size)
         barred = nn.functional.pad(batch.real == 0, (1, 0))
-        steps = []
+        going_on, steps = torch.ones_like(state[:, :1]), []
         for step in range(self.size):
             state = self.pointer.cell(last, state)
-            goes_on = torch.full_like(barred[:, :1], step == 0 or not self.may_end) & ~barred[:, 1:].all(
+            must_go_on = torch.full_like(barred[:, :1], step == 0 or not self.may_end) & ~barred[:, 1:].all(
                 1, keepdim=True
             )
-            barred = torch.cat([goes_on, barred[:, 1:]], 1)
+            barred = torch.cat([must_go_on, barred[:, 1:]], 1)
             ending = nn.functional.pad(_ENDING_SCALE * self.ending[step, None], (0, nodes.shape[1]))
             scores = (self.pointer(keys, state) + ending).masked_fill(barred, FORBIDDEN)
+            if temperature is None:
+                # The end comes where half of training's samples would have ended, though no one step favours it.
+                going_on = going_on * (1 - scores.softmax(-1)[:, :1])
+                best = scores[:, 1:].amax(1, keepdim=True)
+                ends = torch.where(going_on > 0.5, FORBIDDEN, best.clamp(min=0) + 1)
+                scores = torch.cat([ends, scores[:, 1:]], 1)
             pick = choose(scores, temperature)
             row = nn.functional.pad(self.link_head(state, step), (0, self.size - step))
             last = torch.cat([(pick[:, None] @ places)[:, 0], row], -1)

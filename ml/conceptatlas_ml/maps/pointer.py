@@ -6,7 +6,8 @@ import torch
 from torch import Tensor, nn
 
 FORBIDDEN = -1e9
-_LENGTH_SIGMA = 4.0
+# The paper's sigma, in steps, for maps of at most ten nodes.
+LENGTH_WIDTH = 4.0
 
 
 @dataclass(frozen=True)
@@ -59,13 +60,13 @@ def before_the_end(picks: Tensor) -> Tensor:
     return torch.stack(steps, 1)
 
 
-def coverage_loss(attention: Tensor) -> Tensor:
+def coverage_loss(attention: Tensor, covering: Tensor) -> Tensor:
     """Attention that goes where it has gone before (equation 5). Ending is free of it, hence `var`'s shorter maps."""
-    covered = attention.cumsum(1) - attention
+    covered = covering.cumsum(1) - covering
     return torch.minimum(attention, covered)[..., 1:].sum((1, 2)).mean()
 
 
-def length_loss(attention: Tensor) -> Tensor:
+def length_loss(attention: Tensor, width: float) -> Tensor:
     """The chance of ending early, under an RBF penalty centred on step 0 (equation 10)."""
     steps = torch.arange(attention.shape[1], device=attention.device)
-    return (attention[..., 0] * torch.exp(-(steps**2) / (2 * _LENGTH_SIGMA**2))).sum(1).mean()
+    return (attention[..., 0] * torch.exp(-(steps**2) / (2 * width**2))).sum(1).mean()

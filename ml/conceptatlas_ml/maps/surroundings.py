@@ -61,4 +61,4 @@ def find_cues(
         Cue.INTRODUCED: opens_sentence | reads(end, " ", "(["),
         Cue.NO_CONCEPT: is_cited | reads(end - 2, " ", ascii_lowercase) | reads(end, "=^"),
     }
-    return np.sum([found * int(cue) for cue, found in cues.items()], axis=0, dtype=np.uint8)
+    return np.asarray(sum(found * int(cue) for cue, found in cues.items()), np.uint8)

@@ -19,7 +19,8 @@ from conceptatlas_ml.maps.networks import (
     weights_of,
 )
 from conceptatlas_ml.maps.occurrences import Indices
-from conceptatlas_ml.maps.pointer import FORBIDDEN, Decoding, coverage_loss, length_loss
+from conceptatlas_ml.maps.paper_network import PaperNetwork
+from conceptatlas_ml.maps.pointer import FORBIDDEN, LENGTH_WIDTH, Decoding, coverage_loss, length_loss
 
 # A node earns more if the text links it to the map so far, and less if it repeats that map's words.
 _GAIN_OF_A_LINK = 0.3
@@ -40,11 +41,17 @@ class Schedule:
     # Epochs without a lower validation loss before training stops.
     patience: int = 10
     class_weight: float = 1.0
-    coverage_weight: float = 0.01
-    length_weight: float = 0.03
+    coverage_weight: float = 0.025
+    length_weight: float = 0.005
     # Whether the learning rate falls in a line to 0 over the epochs.
     decays: bool = False
+    # The pointer then stays as it is, and makes its best choice, as it will in use.
     only_the_predictor: bool = False
+
+    def temperature(self, epoch: int) -> float | None:
+        if self.only_the_predictor:
+            return None
+        return max(self.first_temperature * self.cooling**epoch, self.last_temperature)
 
 
 def train(
@@ -64,7 +71,7 @@ def train(
         optimiser = torch.optim.Adam(network.parameters(), schedule.learning_rate, foreach=True)
         best_weights, best_loss, best_epoch = weights_of(network), np.inf, 0
         for epoch in range(schedule.epochs):
-            temperature = max(schedule.first_temperature * schedule.cooling**epoch, schedule.last_temperature)
+            temperature = schedule.temperature(epoch)
             groups = [
                 (lesson, group)
                 for lesson in lessons
@@ -105,11 +112,11 @@ def _loss(
     loss = schedule.class_weight * nn.functional.cross_entropy(decoding.logits, classes)
     if decoding.scores.requires_grad:
         attention = decoding.scores.softmax(-1)
-        loss = (
-            loss
-            + schedule.coverage_weight * coverage_loss(attention)
-            + schedule.length_weight * length_loss(attention)
-        )
+        # The paper's pointer is free to repeat itself, so what it did pick counts as covered.
+        covering = decoding.picks.detach() if isinstance(network, PaperNetwork) else attention
+        loss = loss + schedule.coverage_weight * coverage_loss(attention, covering)
+        width = network.length_width if isinstance(network, PaperNetwork) else LENGTH_WIDTH
+        loss = loss + schedule.length_weight * length_loss(attention, width)
     if lesson.worth is not None:
         nodes, real = lesson.batcher.nodes(documents)
         loss = (

@@ -47,6 +47,15 @@ def learn_word_vectors(
     return WordVectors.scaled([words[word] for word in common], vectors, documents[common])
 
 
+def count_known_words(shards: Iterable[pa.ChunkedArray], vectors: WordVectors) -> csr_array:
+    """Documents by the vectors' words."""
+    words, counts = _count_words(shards)
+    rows = vectors.rows_of(words)
+    known = np.flatnonzero(rows >= 0)
+    shape = (len(words), len(vectors.words))
+    return csr_array(counts @ csr_array((np.ones(len(known)), (known, rows[known])), shape=shape))
+
+
 def _count_words(shards: Iterable[pa.ChunkedArray]) -> tuple[list[str], csr_array]:
     """Documents by words, with the words spelt as in concept ids."""
     numbers: dict[str, int] = {}

@@ -16,6 +16,10 @@ from conceptatlas.pipeline.task import Inputs
 LEAST_FOR_TOPICS = 1000
 _LEAST_OF_A_LABEL = 2
 _MOST_LABELS = 1000
+# The sample's limits: documents by what supervises them, and words in all.
+_MOST_DOCUMENTS = {"none": 0, "topics": 8_000, "labels": 30_000}
+_MOST_WORDS = 10_000_000
+_ONE_VALIDATES_IN = 10
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,28 @@ class Pool:
     labels: list[str]
     lengths: NDArray[np.int64]
     warnings: list[str]
+
+    def sample(self) -> "Pool":
+        """The first documents, as many as training takes."""
+        most = _MOST_DOCUMENTS[self.kind]
+        count = min(int(np.searchsorted(np.cumsum(self.lengths[:most]), _MOST_WORDS)) + 1, most)
+        shards, rows, lengths = self.shards[:count], self.rows[:count], self.lengths[:count]
+        return Pool(self.kind, shards, rows, self.labels[:count], lengths, self.warnings)
+
+    def classes(self) -> tuple[tuple[str, ...], NDArray[np.int64]]:
+        """The labels, and each document's as a number. Without labels all are of class 0."""
+        if self.kind != "labels":
+            return (), np.zeros(len(self.rows), np.int64)
+        numbers = {label: number for number, label in enumerate(sorted(set(self.labels)))}
+        return tuple(numbers), np.array([numbers[label] for label in self.labels], np.int64)
+
+    def validates(self) -> NDArray[np.bool_]:
+        """Every tenth document of each class, from its fifth on, so that no label is missing from training."""
+        classes = self.classes()[1]
+        validates = np.zeros(len(classes), np.bool_)
+        for number in np.unique(classes):
+            validates[np.flatnonzero(classes == number)[4::_ONE_VALIDATES_IN]] = True
+        return validates
 
 
 def training_pool(inputs: Inputs, variant: str, seed: int) -> Pool:

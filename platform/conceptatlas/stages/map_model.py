@@ -14,17 +14,10 @@ from conceptatlas_ml.maps.initial_graph import read_candidates
 from conceptatlas_ml.maps.model import MapModel, starter_weights
 from conceptatlas_ml.phrases.mentions import find_mentions
 
-# The sample's limits: documents by what supervises them, and words in all.
-_MOST_DOCUMENTS = {"topics": 8_000, "labels": 30_000}
-_MOST_WORDS = 10_000_000
-_ONE_VALIDATES_IN = 10
-
-Rows = NDArray[np.int64]
-
 
 def run(inputs: Inputs, settings: Settings) -> Outputs:
     variant, size, seed = settings["variant"], settings["size"], settings["seed"]
-    pool = training_pool(inputs, variant, seed)
+    pool = training_pool(inputs, variant, seed).sample()
     if pool.kind == "none":
         usable_device(settings["device"], is_needed=False)
         return {
@@ -35,33 +28,29 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
     from conceptatlas_ml.maps import learning
 
     device = usable_device(settings["device"])
-    count = int(np.searchsorted(np.cumsum(pool.lengths[: _MOST_DOCUMENTS[pool.kind]]), _MOST_WORDS) + 1)
-    count = min(count, len(pool.rows), _MOST_DOCUMENTS[pool.kind])
     lexicon = load_lexicon(inputs.one("lexicon"))
-    mentions = _sample(inputs, pool, count, "mentions", variant)
-    candidates = read_candidates(mentions, _sample_texts(inputs, pool, count), lexicon)
-    if pool.kind == "labels":
-        labels = tuple(sorted(set(pool.labels[:count])))
-        groups = np.array([labels.index(label) for label in pool.labels[:count]])
-        classes = np.eye(len(labels), dtype=np.float32)[groups]
+    mentions = _sample(inputs, pool, "mentions", variant)
+    candidates = read_candidates(mentions, _sample_texts(inputs, pool), lexicon)
+    labels, numbers = pool.classes()
+    if labels:
+        classes = np.eye(len(labels), dtype=np.float32)[numbers]
     else:
-        labels, groups = (), np.zeros(count, np.int64)
-        classes = _topic_shares(_sample(inputs, pool, count, "mixtures", variant), count)
-    validates = _validates(groups)
+        classes = _topic_shares(_sample(inputs, pool, "mixtures", variant), len(pool.rows))
+    validates = pool.validates()
     supervision = learning.Supervision(classes, np.flatnonzero(~validates), np.flatnonzero(validates), labels)
     vectors = load_vectors(inputs.one("word_vectors"))
     if variant == "default":
         model = learning.learn_default_model(candidates, vectors, supervision, size, seed, device)
     else:
         model = learning.learn_paper_model(variant, candidates, vectors, supervision, size, seed, device)
-    return {**model_outputs(model, pool.kind, count), "warnings.json": pool.warnings}
+    return {**model_outputs(model, pool.kind, len(pool.rows)), "warnings.json": pool.warnings}
 
 
-def _sample(inputs: Inputs, pool: Pool, count: int, stage: str, variant: str) -> pa.Table:
-    """A stage's table for the pool's first documents, with `row` as their place in the pool."""
+def _sample(inputs: Inputs, pool: Pool, stage: str, variant: str) -> pa.Table:
+    """A stage's table for the pool's documents, with `row` as their place in the pool."""
     tables = []
     for shard, artifact in enumerate(inputs.each(stage)):
-        places = np.flatnonzero(pool.shards[:count] == shard)
+        places = np.flatnonzero(pool.shards == shard)
         if stage == "mentions" and variant != "default":
             parses, texts = (
                 inputs.each("parses")[shard].table("parses"),
@@ -79,11 +68,11 @@ def _sample(inputs: Inputs, pool: Pool, count: int, stage: str, variant: str) ->
     return pa.concat_tables(tables).sort_by("row")
 
 
-def _sample_texts(inputs: Inputs, pool: Pool, count: int) -> list[str]:
-    texts = [""] * count
+def _sample_texts(inputs: Inputs, pool: Pool) -> list[str]:
+    texts = [""] * len(pool.rows)
     for shard, artifact in enumerate(inputs.each("documents")):
         of_shard = texts_of(artifact)
-        for place in np.flatnonzero(pool.shards[:count] == shard):
+        for place in np.flatnonzero(pool.shards == shard):
             texts[place] = of_shard[pool.rows[place]]
     return texts
 
@@ -93,11 +82,3 @@ def _topic_shares(mixtures: pa.Table, count: int) -> NDArray[np.float32]:
     shares = np.zeros((count, topics.max(initial=0) + 1), np.float32)
     shares[mixtures["row"].to_numpy(), topics] = mixtures["weight"].to_numpy()
     return shares
-
-
-def _validates(groups: Rows) -> NDArray[np.bool_]:
-    """Every tenth document of each group, from its fifth on, so that no label is missing from training."""
-    validates = np.zeros(len(groups), np.bool_)
-    for group in np.unique(groups):
-        validates[np.flatnonzero(groups == group)[4::_ONE_VALIDATES_IN]] = True
-    return validates

@@ -1,19 +1,21 @@
-"""The word vectors that the map model reads: the user's, or else learned from the corpus."""
+"""The word vectors that the map model reads: the user's, or else learned from the corpus and its labels."""
 
 import numpy as np
 
 from conceptatlas.maps.stored_models import vector_outputs
-from conceptatlas.maps.supervision import LEAST_FOR_TOPICS, training_pool
+from conceptatlas.maps.supervision import LEAST_FOR_TOPICS, Pool, training_pool
 from conceptatlas.maps.vector_files import read_word_vectors
 from conceptatlas.pipeline.task import Inputs, Settings
 from conceptatlas.stages.phrase_counts import is_english
 from conceptatlas.store.artifact import Outputs
-from conceptatlas_ml.vectors.word_vectors import NO_VECTORS
-from conceptatlas_ml.vectors.word_vectors_learning import learn_word_vectors
+from conceptatlas_ml.vectors.word_classes import with_class_evidence
+from conceptatlas_ml.vectors.word_vectors import NO_VECTORS, WordVectors
+from conceptatlas_ml.vectors.word_vectors_learning import count_known_words, learn_word_vectors
 
 
 def run(inputs: Inputs, settings: Settings) -> Outputs:
-    is_needed = training_pool(inputs, settings["variant"], settings["seed"]).kind != "none"
+    pool = training_pool(inputs, settings["variant"], settings["seed"]).sample()
+    is_needed = pool.kind != "none"
     if "word_vectors_file" in inputs:
         with inputs.one("word_vectors_file").reading("file") as path:
             given = path
@@ -29,4 +31,16 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
         parses.table("parses", ["words"])["words"].take(np.flatnonzero(is_english(parses)))
         for parses in inputs.each("parses")
     )
-    return vector_outputs(learn_word_vectors(shards, settings["seed"]), "corpus")
+    vectors = learn_word_vectors(shards, settings["seed"])
+    return vector_outputs(_with_labels(vectors, inputs, pool) if pool.kind == "labels" else vectors, "corpus")
+
+
+def _with_labels(vectors: WordVectors, inputs: Inputs, pool: Pool) -> WordVectors:
+    """They learn nothing from the documents that will validate the model."""
+    trains = np.flatnonzero(~pool.validates())
+    trains = trains[np.argsort(pool.shards[trains], kind="stable")]
+    shards = (
+        parses.table("parses", ["words"])["words"].take(pool.rows[trains[pool.shards[trains] == shard]])
+        for shard, parses in enumerate(inputs.each("parses"))
+    )
+    return with_class_evidence(vectors, count_known_words(shards, vectors), pool.classes()[1][trains])

@@ -7,7 +7,7 @@ import torch
 
 from conceptatlas_ml.maps import learning
 from conceptatlas_ml.maps.batches import Batcher
-from conceptatlas_ml.maps.initial_graph import default_graphs
+from conceptatlas_ml.maps.initial_graph import default_graphs, paper_graphs
 from conceptatlas_ml.maps.lessons import title_lesson
 from conceptatlas_ml.maps.model import MapModel, starter_weights
 from conceptatlas_ml.maps.networks import DeviceError, TorchPicker, find_device, network_of, weights_of
@@ -47,8 +47,8 @@ def test_numpy_picks_exactly_what_the_torch_network_picks(summaries, with_vector
 
 def test_the_coverage_and_length_losses_match_the_papers_equations():
     attention = torch.tensor([[[0.0, 0.75, 0.25], [0.5, 0.125, 0.375]]])
-    assert coverage_loss(attention) == pytest.approx(0.125 + 0.25)
-    assert length_loss(attention) == pytest.approx(0.5 * math.exp(-1 / 32))
+    assert coverage_loss(attention, attention) == pytest.approx(0.125 + 0.25)
+    assert length_loss(attention, 4) == pytest.approx(0.5 * math.exp(-1 / 32))
 
 
 @pytest.mark.parametrize("variant", ["default", "init", "path", "neigh", "var"])
@@ -120,6 +120,23 @@ def test_the_title_lesson_hides_the_title_and_rewards_what_it_said(three_subject
         [ids[c].replace("-", " ") in title for c, title in zip(graphs.concepts, titles, strict=True)]
     )
     assert lesson.worth[said].mean() > 2 * lesson.worth[~said].mean()
+
+
+def test_a_model_from_before_a_feature_was_added_gives_it_no_weight():
+    known = starter_weights()["from_features.weight"]
+    older = MapModel({**starter_weights(), "from_features.weight": known[:, :34]})
+    padded = older.with_every_feature().weights["from_features.weight"]
+    np.testing.assert_array_equal(padded, known * (np.arange(known.shape[1]) < 34))
+
+
+def test_var_ends_sooner_on_a_smaller_graph(summaries):
+    model = MapModel({}, "var", 30, summaries.vectors.dimensions, 2)
+    # With no preferences, each step's chance of ending is one in the places that are left.
+    weights = {name: np.zeros_like(array) for name, array in weights_of(network_of(model)).items()}
+    graphs = paper_graphs(summaries.candidates())
+    batch = Batcher(graphs, summaries.vectors).batch(np.arange(80))
+    picks, _ = TorchPicker(replace(model, weights=weights)).pick(batch)
+    assert np.abs((picks.places >= 0).sum(axis=1) - graphs.sizes / 2).max() <= 1.5
 
 
 def test_auto_is_a_gpu_only_where_there_is_one_and_a_wrong_device_is_named():

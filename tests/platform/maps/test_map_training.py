@@ -4,6 +4,7 @@ import pytest
 
 from conceptatlas.errors import InputError
 from conceptatlas.maps import supervision
+from conceptatlas.maps.stored_models import load_vectors
 from conceptatlas_ml.maps import learning
 from conceptatlas_ml.maps.training import Schedule
 from tests.corpora import SUBJECTS, assert_answers_whole, build, invented_papers, write_papers
@@ -34,6 +35,12 @@ def test_unlabelled_documents_and_new_texts_get_a_predicted_label(labelled, run)
     assert labelled.map_text("Rye flour feeds a sourdough starter.").prediction.label == "loaf"
     assert labelled.map_text("").prediction is None
     assert "Predicted label: kiln (" in run("map", "kiln-01", "--atlas", labelled.path).stdout
+
+
+def test_the_word_vectors_learn_from_the_labels(labelled):
+    vectors = load_vectors(labelled._now().artifacts["word_vectors"])
+    evidence = vectors.of(["kiln", "rye", "turbine"])[:, -len(SUBJECTS) :]
+    assert [sorted(SUBJECTS)[number] for number in evidence.argmax(axis=1)] == ["kiln", "loaf", "tide"]
 
 
 def test_an_added_document_is_predicted_too(labelled, tmp_path):
