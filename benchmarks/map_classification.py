@@ -90,7 +90,7 @@ def flexible_sizes(corpus: LabelledCorpus, schedule: Schedule) -> dict[int, Indi
         found = corpus.by_paper_model("var", corpus.graphs["paper"], split, few_epochs, largest).sizes
         assert found is not None
         sizes[largest] = found
-        correlation = np.corrcoef(found, corpus.graphs["paper"].sizes[split.test])[0, 1]
+        correlation = np.corrcoef(found, corpus.graphs["paper"].sizes[split.test])[0, 1] if found.std() else 0
         print(
             f"{corpus.name}: var's maps of at most {largest}, quartiles {np.percentile(found, [0, 25, 50, 75, 100])}, "
             f"correlation with the initial graph's size {correlation:.2f}",
