@@ -147,7 +147,7 @@ def level_examples(library: Library) -> Examples:
     """Each right pair and its reverse, by how the traits of its two concepts differ."""
     right, traits = library.right, library.statistics.traits
     pairs = Edges.joined([right, right.reversed().weighing(np.zeros(len(right)))])
-    differences = {name: values[pairs.source] - values[pairs.target] for name, values in traits.items()}
+    differences: Features = {name: each[pairs.source] - each[pairs.target] for name, each in traits.items()}
     return Examples.of(pairs, differences, library.statistics.usage.ids, library.weight)
 
 
