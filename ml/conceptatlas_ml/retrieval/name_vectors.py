@@ -27,6 +27,10 @@ class NameVectors:
     # One row for each concept, of zeros unless it is in a map.
     levels: NDArray[np.int8]
 
+    def weighted(self, concepts: Rows, weights: Scores) -> Scores:
+        """These concepts' vectors, to be asked for in `match`."""
+        return np.asarray(_unit(self.levels[concepts].astype(np.float32)) * weights[:, None], np.float32)
+
     def match(self, maps: Postings, documents: Rows, asked: Scores) -> Scores:
         """For each document's map, how near it comes to each vector that is asked for, in a weighted mean.
 

@@ -20,9 +20,10 @@ from conceptatlas_ml.retrieval.query import Query, Weighted
 VECTOR_WEIGHT = 2.0
 CONCEPT_WEIGHT = 0.1
 LINK_WEIGHT = 0.1
-NEAR_CONCEPT_WEIGHT = 1.5
+NEAR_CONCEPT_WEIGHT = 1.0
 EXPANDED_CONCEPT_WEIGHT = 0.2
 EXPANDED_TERM_WEIGHT = 1.0
+NEAR_EXPANSION_WEIGHT = 1.0
 
 # A paper that the query surely names passes the best other hit by at least this much.
 NAMED_PAPER_LEAD = 0.1
@@ -74,6 +75,9 @@ class Index:
         expansion = expand(self.words, maps, query, scores)
         scores[leaders] += EXPANDED_CONCEPT_WEIGHT * _scaled(maps.scores(*expansion.new_concepts)[leaders])
         scores[leaders] += EXPANDED_TERM_WEIGHT * _scaled(self.words.scores_of(leaders, *expansion.terms))
+        if self.vectors and self.names:
+            expanded = self.names.weighted(*expansion.concepts)
+            scores[leaders] += NEAR_EXPANSION_WEIGHT * self.names.match(maps.maps, leaders, expanded)
         return expansion.concepts
 
 

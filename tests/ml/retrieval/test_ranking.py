@@ -93,6 +93,19 @@ def test_a_map_with_a_concept_near_a_word_of_the_query_wins():
     index = replace(index, names=NameVectors(as_levels(np.array([[1, 0], [0.6, 0.8]]))))
     query = query_of(index, "heart attack", vector=np.array([1.0, 0]), word_vectors=np.array([[0, 1.0]]))
     artichoke, infarction = index.rank(query).scores
-    assert infarction > artichoke + 1
+    assert infarction > artichoke + 0.5
     for lesser in (index.without(maps=True), index.without(vectors=True)):
         assert np.ptp(lesser.rank(query).scores) == pytest.approx(0, abs=1e-6)
+
+
+def test_a_map_with_a_concept_near_those_of_the_best_hits_wins():
+    texts = ["heart attack", "heart attack", "heart", "heart"]
+    index, ids = index_of(
+        texts, [["infarction"], ["infarction"], ["artichoke"], ["stroke"]], vectors=[[1, 0]] * 4
+    )
+    assert ids == ["artichoke", "infarction", "stroke"]
+    query = query_of(index, "heart attack")
+    assert index.rank(query).scores[2] == index.rank(query).scores[3]
+    index = replace(index, names=NameVectors(as_levels(np.array([[1, 0], [0, 1], [0.6, 0.8]]))))
+    *_, artichoke, stroke = index.rank(query).scores
+    assert stroke > artichoke + 0.5
