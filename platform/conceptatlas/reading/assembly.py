@@ -10,6 +10,8 @@ from conceptatlas.reading.results import Entry, ReadingList, Step, StepKind
 from conceptatlas.reading.selection import Pick
 from conceptatlas.reading.subject import Subject
 from conceptatlas_ml.papers.aboutness import IN_TITLE
+from conceptatlas_ml.papers.role_names import OVERVIEWS
+from conceptatlas_ml.papers.timeline import UNDATED
 
 
 @dataclass
@@ -60,11 +62,21 @@ def subject_reason(library: Library, evidence: Evidence, subject: Subject) -> st
 
 
 def _reading_order(library: Library, picks: list[Pick]) -> list[Pick]:
-    """By year, with a cited paper before one that cites it. An origin opens its year, and the goal is last."""
+    """By year, with a cited paper before one that cites it. An origin opens its year, and the goal is last.
 
-    def place(pick: Pick) -> tuple[int, bool, float, int]:
-        year = int(library.years[pick.row])
-        return year, pick.purpose != "origin", float(library.levels[pick.row]), pick.row
+    Among papers with no year, the overviews come first and then the best.
+    """
+
+    def place(pick: Pick) -> tuple[int, bool, bool, float, int]:
+        row, year = pick.row, int(library.years[pick.row])
+        rank = picks.index(pick) if year == UNDATED else float(library.levels[row])
+        return (
+            year,
+            pick.purpose != "origin",
+            year != UNDATED or library.roles[row] not in OVERVIEWS,
+            rank,
+            row,
+        )
 
     waiting = sorted((pick for pick in picks if pick.purpose != "goal"), key=place)
     cites = library.citations_among([pick.row for pick in waiting])

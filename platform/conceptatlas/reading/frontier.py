@@ -14,8 +14,8 @@ from conceptatlas_ml.retrieval.postings import best
 
 # A prerequisite of a prerequisite is worth this share of a direct one.
 _PER_LINK = 0.6
-# A link that is weaker than this share of its concept's strongest is not followed.
-_WEAKEST_LINK = 0.15
+# A link is not followed if it weighs under the first, and under the second's share of its concept's strongest.
+_DOUBTFUL, _WEAKEST_LINK = 0.2, 0.35
 # A concept that several others need gains this share of each lesser need.
 _SHARED_NEED = 0.2
 # What is left of a concept's worth for each chosen step that shares a word with it.
@@ -33,6 +33,10 @@ class _Need:
     strengths: list[float]
     # The fewest links from the subject.
     distance: int
+
+
+def _share_a_word(first: str, second: str) -> bool:
+    return not stems(first.replace("-", " ")).isdisjoint(stems(second.replace("-", " ")))
 
 
 class Frontier:
@@ -59,7 +63,7 @@ class Frontier:
     def offer_prerequisites(self, concept: str, strength: float, distance: int = 1) -> None:
         links = self._dependencies.links_from([concept]) if distance <= self._depth else []
         for link in links:
-            if link.weight >= _WEAKEST_LINK * links[0].weight:
+            if link.weight >= min(_DOUBTFUL, _WEAKEST_LINK * links[0].weight):
                 self.offer(link.prerequisite, strength * link.weight, distance)
 
     def rule_out(self, concept: str) -> None:
@@ -76,7 +80,7 @@ class Frontier:
 
     def worth(self, concept: str, chosen: Iterable[str]) -> float:
         need, row, chosen = self._needs[concept], self.row(concept), list(chosen)
-        if any(self.restates(concept, other) or self.restates(other, concept) for other in chosen):
+        if any(self._is_one_step(concept, other) for other in chosen):
             return 0.0
         *lesser, greatest = sorted(need.strengths)
         repeats = sum(not set(concept.split("-")).isdisjoint(other.split("-")) for other in chosen)
@@ -86,11 +90,18 @@ class Frontier:
         in_use = 1 if need.distance == 1 or row in self._used else _UNUSED
         return float((greatest + _SHARED_NEED * sum(lesser)) * substance * in_use * _SHARED_WORD**repeats)
 
+    def _is_one_step(self, first: str, second: str) -> bool:
+        """Also if they share a word and are used alike: "parallel corpus", "parallel text"."""
+        if self.restates(first, second) or self.restates(second, first):
+            return True
+        similar, rows = self._library.similar_concepts, (self.row(first), self.row(second))
+        return _share_a_word(first, second) and (rows[0] in similar(rows[1]) or rows[1] in similar(rows[0]))
+
     def _restates(self, concept: str, other: str) -> bool:
         """Whether the papers on a concept are much those on the other: "coreference", "coreference resolution"."""
         if f"-{other}-" in f"-{concept}-":
             return True
-        if stems(concept.replace("-", " ")).isdisjoint(stems(other.replace("-", " "))):
+        if not _share_a_word(concept, other):
             return False
         own, others = (self._library.titled(self.row(each)) for each in (concept, other))
         return bool(np.isin(own, others).sum() > _SAME_TITLES * len(own))

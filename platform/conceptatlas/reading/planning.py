@@ -19,7 +19,7 @@ from conceptatlas.snapshot import Snapshot
 from conceptatlas_ml.papers.aboutness import IN_TITLE
 from conceptatlas_ml.papers.timeline import UNDATED
 
-PREREQUISITE_SHARE = {"beginner": 0.4, "intermediate": 0.25, "advanced": 0.1}
+PREREQUISITE_SHARE = {"beginner": 0.4, "intermediate": 0.3, "advanced": 0.1}
 _MOST_STEPS = 20
 # The relevance from which a paper is on the subject. That to words falls more steeply than that to a concept.
 _ON_A_CONCEPT, _ON_WORDS = 0.6, 0.2
@@ -56,6 +56,7 @@ class _Planner:
         self._allowed[[row for row in origins if row not in (None, self._subject.paper)]] = False
         self._syllabus = Syllabus(library, self._evidence, self._allowed, self._read, request.level, scoring)
         self._untaught: list[str] = []
+        self._passed_over: list[str] = []
 
     def plan(self) -> ReadingList:
         library, subject, syllabus = self._library, self._subject, self._syllabus
@@ -93,7 +94,7 @@ class _Planner:
         on_subject = int(np.count_nonzero(self._subject.relevance * self._allowed >= least))
         spare = max(0, min(request.size - on_subject, 2 * budget, request.size // 2) - budget)
         chosen = chooser.choose(budget, min(max(2, request.size // 3), _MOST_STEPS), spare)
-        self._untaught = chosen.untaught
+        self._untaught, self._passed_over = chosen.untaught, chosen.passed_over
         return prerequisite_drafts(library, dependencies, self._subject, chosen)
 
     def _learned_by_reading(self) -> set[int]:
@@ -116,7 +117,9 @@ class _Planner:
         if self._subject.concept is not None:
             rows = [pick.row for pick in drafts[-1].picks]
             using = int(np.count_nonzero(self._library.about(self._subject.concept)[rows]))
-            if 3 * using < len(rows):
+            if rows and not using:
+                notes.append("The subject's papers word it differently, or are merely related.")
+            elif 3 * using < len(rows):
                 notes.append(
                     f"The term is in only {using} of the subject's papers. The others are merely related."
                 )
@@ -125,7 +128,12 @@ class _Planner:
                 f"The subject builds on {listed(self._untaught)}, which no paper here seems to teach. "
                 "A textbook may serve you better."
             )
-        if len(drafts) == 1 and request.depth and request.size >= 5:
+        if self._passed_over:
+            notes.append(
+                f"The subject {'also ' if self._untaught or len(drafts) > 1 else ''}builds on "
+                f"{listed(self._passed_over)}. Ask for a list on any that is new to you."
+            )
+        elif len(drafts) == 1 and request.depth and request.size >= 5 and not self._untaught:
             beyond = " beyond what you know" if request.known or request.read else ""
             notes.append(f"This atlas has no papers on prerequisites of the subject{beyond}.")
         undated = sum(self._library.years[pick.row] == UNDATED for draft in drafts for pick in draft.picks)

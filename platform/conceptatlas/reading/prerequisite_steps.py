@@ -15,13 +15,12 @@ from conceptatlas.reading.teaching import FAIR, Offer, Teacher
 
 # What is worth less than this share of the best prerequisite, divided by the number of papers, gets no step.
 _LEAST_SHARE = 0.5
-# One that is worth this share is named, even if no paper teaches it.
-_NAMED_SHARE = 0.5
-_MOST_NAMED = 3
-_POOR = 0.45
+# One that is worth this share is a main one. It may take a lesson down to `_POOR`, and else a note names it.
+_MAIN_SHARE, _POOR = 0.5, 0.4
+_MOST_NAMED = 4
 _ENOUGH_LINKS, _MOST_KIN, _BORROWED = 5, 3, 0.7
 _MOST_PAPERS_A_STEP = 2
-_FOR_A_SECOND_PAPER = 0.7
+_FOR_A_SPARE_SECOND_PAPER = 0.7
 # An edge's reason ends in a sentence from some paper, which is too long here and may be later than `until`.
 _QUOTATION = re.compile(r"(?<=”\.) In .+?: “.*”$", re.DOTALL)
 
@@ -31,8 +30,9 @@ class Prerequisites:
     # By concept id, the most needed first. One of `subjects` or another of them needs each.
     steps: dict[str, list[Pick]]
     subjects: list[str]
-    # The names of those that the reader needs, with or without a step, and that no paper teaches well.
+    # The names of the main ones that got no step: those that no paper teaches, and the others.
     untaught: list[str]
+    passed_over: list[str]
 
 
 class StepChooser:
@@ -53,9 +53,12 @@ class StepChooser:
         self._library, self._dependencies, self._teacher = library, dependencies, teacher
         self._known, self._steps = known | learned, dict[str, list[Pick]]()
         self._frontier = frontier = Frontier(library, dependencies, subject, depth)
-        anchors = _anchor_ids(library, subject)
+        anchors = _by_id(library, subject.anchors)
+        self._typical: dict[str, float] = {}
         if subject.paper is None and anchors.keys().isdisjoint(known):
             anchors = _kin(library, dependencies, subject) | anchors
+            typical = _by_id(library, subject.typical)
+            self._typical = {each: typical[each] for each in typical if each not in {*anchors, *known}}
         # A paper's concepts come before it, while those of any other query are its subject.
         self._subjects = [] if subject.paper is not None else sorted(anchors)
         for concept, weight in anchors.items():
@@ -66,31 +69,46 @@ class StepChooser:
                 if concept not in known:
                     frontier.offer_prerequisites(concept, weight)
         self._greatest = max((frontier.worth(concept, ()) for concept in frontier.waiting), default=0)
-        self._best_chance: dict[str, float] = {}
 
     def choose(self, papers: int, most_steps: int, spare: int = 0) -> Prerequisites:
-        """Poor lessons only fill what fair ones leave of `papers`. Fair ones may take `spare` places more."""
-        self._spend(papers + spare, most_steps + spare, FAIR, _FOR_A_SECOND_PAPER)
-        self._spend(papers, most_steps, 0, 0)
-        return Prerequisites(self._steps, self._subjects, self._untaught())
+        """Only fair lessons may take the `spare` places. A place stays empty if no paper deserves it."""
+        self._add_steps(papers, most_steps, _POOR)
+        if self._spent() < papers and self._typical:
+            self._borrow_from_typical()
+            self._add_steps(papers, most_steps, FAIR)
+        self._add_steps(papers + spare, most_steps + spare, FAIR)
+        self._add_second_papers(papers + spare, _FOR_A_SPARE_SECOND_PAPER)
+        self._add_second_papers(papers, FAIR)
+        return Prerequisites(self._steps, self._subjects, *self._left_out())
 
-    def _spend(self, papers: int, most_steps: int, least_chance: float, for_a_second: float) -> None:
+    def _borrow_from_typical(self) -> None:
+        """What the best matches are about is part of the subject too, unless it is needed first."""
+        frontier = self._frontier
+        for concept, weight in self._typical.items():
+            if concept not in self._steps and concept not in frontier.waiting:
+                self._subjects.append(concept)
+                frontier.rule_out(concept)
+                frontier.offer_prerequisites(concept, _BORROWED * weight)
+
+    def _add_steps(self, papers: int, most_steps: int, least_for_main: float) -> None:
         least_worth = _LEAST_SHARE * self._greatest / max(papers, 3)
         while (
             self._spent() < papers
             and len(self._steps) < most_steps
-            and self._add_step(least_worth, least_chance)
+            and self._add_step(least_worth, least_for_main)
         ):
             pass
+
+    def _add_second_papers(self, papers: int, least_chance: float) -> None:
         for concept, picks in self._steps.items():
             if self._spent() < papers and len(picks) < _MOST_PAPERS_A_STEP:
                 offer = self._offer(concept)
-                picks += [self._teacher.accept(offer)] if offer and offer.chance >= for_a_second else []
+                picks += [self._teacher.accept(offer)] if offer and offer.chance >= least_chance else []
 
     def _spent(self) -> int:
         return sum(map(len, self._steps.values()))
 
-    def _add_step(self, least_worth: float, least_chance: float) -> bool:
+    def _add_step(self, least_worth: float, least_for_main: float) -> bool:
         worths = {concept: self._frontier.worth(concept, self._steps) for concept in self._frontier.waiting}
         best: tuple[str, Offer] | None = None
         best_value = 0.0
@@ -99,7 +117,8 @@ class StepChooser:
             if worths[concept] <= best_value or worths[concept] < least_worth:
                 break
             offer = self._offer(concept) if self._may_be_step(concept) else None
-            if offer and offer.chance >= least_chance and worths[concept] * offer.chance > best_value:
+            least = least_for_main if worths[concept] >= _MAIN_SHARE * self._greatest else FAIR
+            if offer and offer.chance >= least and worths[concept] * offer.chance > best_value:
                 best, best_value = (concept, offer), worths[concept] * offer.chance
         if best:
             self._steps[best[0]] = [self._teacher.accept(best[1])]
@@ -116,33 +135,28 @@ class StepChooser:
 
     def _offer(self, concept: str) -> Offer | None:
         others = [self._frontier.row(other) for other in self._frontier.waiting if other != concept]
-        offer = self._teacher.offer(self._frontier.row(concept), others)
-        self._best_chance[concept] = max(self._best_chance.get(concept, 0), offer.chance if offer else 0)
-        return offer
+        return self._teacher.offer(self._frontier.row(concept), others)
 
-    def _untaught(self) -> list[str]:
+    def _left_out(self) -> tuple[list[str], list[str]]:
         frontier = self._frontier
-        poor = [
-            concept
-            for concept, chance in self._best_chance.items()
-            if chance < _POOR and not self._teacher.is_taught(frontier.row(concept))
-        ]
-        left_out = [
-            concept
-            for concept in poor
-            if concept not in self._steps
-            and frontier.is_direct(concept)
-            and frontier.worth(concept, self._steps) >= _NAMED_SHARE * self._greatest
-        ]
-        concepts = [concept for concept in self._steps if concept in poor] + left_out[:_MOST_NAMED]
-        return [self._library.text("concepts", "name", frontier.row(concept)) for concept in concepts]
+        named: list[str] = []
+        for concept in sorted(frontier.waiting, key=lambda each: (-frontier.worth(each, self._steps), each)):
+            is_main = frontier.worth(concept, [*self._steps, *named]) >= _MAIN_SHARE * self._greatest
+            if is_main and frontier.is_direct(concept) and self._may_be_step(concept):
+                named.append(concept)
+        untaught: list[str] = []
+        passed_over: list[str] = []
+        for row in map(frontier.row, named[:_MOST_NAMED]):
+            names = passed_over if self._teacher.is_taught(row) else untaught
+            names.append(self._library.text("concepts", "name", row))
+        return untaught, passed_over
 
 
 def prerequisite_drafts(
     library: Library, dependencies: Dependencies, subject: Subject, chosen: Prerequisites
 ) -> list[Draft]:
     """The steps in the order of learning. The subject's own step is taken to follow them."""
-    anchors = _anchor_ids(library, subject)
+    anchors = _by_id(library, subject.anchors)
     links = dependencies.links_from([*chosen.steps, *chosen.subjects])
     step_of = {pick.row: concept for concept, picks in chosen.steps.items() for pick in picks}
     cites = {(step_of[citing], step_of[cited]) for citing, cited in library.citations_among(list(step_of))}
@@ -170,16 +184,10 @@ def why_needed(library: Library, links: list[Link]) -> str:
 
 
 def _kin(library: Library, dependencies: Dependencies, subject: Subject) -> dict[str, float]:
-    """A broad subject has few prerequisites of its own, so it borrows those of its kin.
-
-    A concept's kin are its other forms and main branches. Those of keywords are what their best matches are about.
-    """
-    if len(dependencies.links_from(_anchor_ids(library, subject))) >= _ENOUGH_LINKS:
+    """A broad subject has few prerequisites of its own, so it borrows those of its other forms and main branches."""
+    concept = subject.concept
+    if concept is None or len(dependencies.links_from(_by_id(library, subject.anchors))) >= _ENOUGH_LINKS:
         return {}
-    if (concept := subject.concept) is None:
-        return {
-            library.text("concepts", "id", row): _BORROWED * weight for row, weight in subject.typical.items()
-        }
     titles = library.titles_with
     kin = {*forms_of(library, concept), *library.narrower_concepts(concept).tolist()}
     largest = sorted(kin, key=lambda row: (-titles[row], row))[:_MOST_KIN]
@@ -191,5 +199,5 @@ def _kin(library: Library, dependencies: Dependencies, subject: Subject) -> dict
     }
 
 
-def _anchor_ids(library: Library, subject: Subject) -> dict[str, float]:
-    return {library.text("concepts", "id", row): weight for row, weight in subject.anchors.items()}
+def _by_id(library: Library, weights: dict[int, float]) -> dict[str, float]:
+    return {library.text("concepts", "id", row): weight for row, weight in weights.items()}

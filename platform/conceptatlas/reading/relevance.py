@@ -13,9 +13,11 @@ from conceptatlas.search.lexical import bm25_scores, word_index
 from conceptatlas_ml.papers.aboutness import IN_TITLE
 from conceptatlas_ml.papers.timeline import UNDATED
 from conceptatlas_ml.retrieval.postings import best, spans
+from conceptatlas_ml.retrieval.terms import query_words
 
 FEEDBACK_PAPERS = 30
 _FEEDBACK_WORDS = 30
+_LEADERS = 5
 _LEAST_SIMILAR = 0.4
 _FEW_TITLES = 40
 _TERMS = 0.5
@@ -31,13 +33,32 @@ def to_words(library: Library, words: str, allowed: Values, terms: Sequence[int]
 
     `terms` are the concepts that the words name. Without them, a sentence's rare everyday words would lead.
     """
-    matches = _scaled(bm25_scores(library.snapshot, words) * allowed)
+    matches = _scaled(word_index(library.snapshot).scores(*weighed_words(library, words, terms)) * allowed)
     if terms:
         concepts = np.array(terms)
         weights = rarity(library, concepts) * np.array([library.termhood(term) for term in terms]) ** 3
         about = library.by_concept.total(concepts, weights, len(library))
         matches = _scaled(matches + _TERMS * _scaled(about * (matches > 0)))
-    return _scaled((matches + _feedback(library, matches, FEEDBACK_PAPERS)) * (matches > 0))
+    matches = _levelled(matches)
+    feedback = _levelled(_feedback(library, matches, FEEDBACK_PAPERS) * allowed)
+    return _levelled((matches + feedback) * (matches > 0))
+
+
+def weighed_words(library: Library, text: str, concepts: Sequence[int]) -> tuple[Values, Values]:
+    """The words of a name, with its acronym, together count for no more than the concept's rarity.
+
+    Else the four words of "natural language processing (NLP)" would outweigh "crowdsourcing".
+    """
+    index, words = word_index(library.snapshot), query_words(text)
+    terms, counts = index.terms_of(words)
+    named = {word: library.snapshot.names.in_text(word) for word in dict.fromkeys(words)} if concepts else {}
+    shares = np.ones(len(terms))
+    for concept in concepts:
+        acronyms = [word for word in named if named[word] == [concept]]
+        own = np.isin(terms, index.find([*query_words(library.text("concepts", "name", concept)), *acronyms]))
+        together = index.idf(terms[own]).sum()
+        shares[own] = np.minimum(shares[own], rarity(library, np.array([concept])) / max(together, 1e-9))
+    return terms, counts * shares
 
 
 def to_concept(library: Library, concept: int, allowed: Values) -> Values:
@@ -54,6 +75,12 @@ def to_concept(library: Library, concept: int, allowed: Values) -> Values:
         return relevance
     similar = _feedback(library, relevance, 100) * allowed
     return np.asarray(np.maximum(relevance, 0.3 * similar * (similar > _LEAST_SIMILAR)))
+
+
+def belonging(library: Library, relevance: Values) -> Values:
+    """The mean of a paper's relevance and its likeness to the best papers, which a passing mention lacks."""
+    likeness = _feedback(library, relevance, FEEDBACK_PAPERS)
+    return np.asarray((_scaled(relevance) + likeness) / 2 * (relevance > 0))
 
 
 def to_term(library: Library, concept: int) -> Values:
@@ -113,6 +140,12 @@ def _feedback(library: Library, scores: Values, papers: int) -> Values:
     weights = totals * index.idf(terms)
     kept = best(weights, _FEEDBACK_WORDS)
     return _scaled(index.by_term.total(terms[kept], weights[kept], len(library)))
+
+
+def _levelled(scores: Values) -> Values:
+    """Scaled by the best few of many, so that one hit with every rare word does not make the rest irrelevant."""
+    leaders = best(scores, min(_LEADERS, 1 + int(np.count_nonzero(scores)) // 100))
+    return np.asarray(np.minimum(scores / scores[leaders].mean(), 1) if len(leaders) else scores)
 
 
 def _scaled(scores: Values) -> Values:

@@ -7,12 +7,25 @@ import numpy as np
 
 from conceptatlas.errors import NotFoundError
 from conceptatlas.reading.library import Library, Values
-from conceptatlas.reading.relevance import FEEDBACK_PAPERS, rarity, to_concept, to_paper, to_words
+from conceptatlas.reading.relevance import (
+    FEEDBACK_PAPERS,
+    belonging,
+    rarity,
+    to_concept,
+    to_paper,
+    to_words,
+)
 from conceptatlas.search.lexical import query_coverage, unknown_words, word_index
 from conceptatlas_ml.retrieval.postings import best
 from conceptatlas_ml.retrieval.terms import query_words
 
 _ANCHORS = 4
+_TYPICAL = 12
+_FEW_PAPERS = 10
+# The least `belonging` in a subject's step. It falls more steeply for words or a paper than for a concept.
+_OF_A_CONCEPT, _OF_OTHERS = 0.4, 0.2
+# A paper that is this far about a concept belongs, however it reads.
+_DWELT_ON = 0.3
 
 
 @dataclass(frozen=True)
@@ -20,13 +33,15 @@ class Subject:
     name: str
     # From 0 to 1 for every paper.
     relevance: Values
+    # Marks the papers that are close enough to stand in its step. A list is not padded with others.
+    belongs: Values
     # The concepts whose prerequisites are the subject's, each with a weight up to 1.
     anchors: dict[int, float]
     # The concept or the paper that the query names, if it is just that.
     concept: int | None = None
     paper: int | None = None
     notes: tuple[str, ...] = ()
-    # For keywords, the concepts that their best matches are about, weighed as the anchors are.
+    # For keywords or a rare term, the concepts that their best matches are about, weighed as the anchors are.
     typical: dict[int, float] = field(default_factory=dict)
 
 
@@ -36,7 +51,13 @@ def subject_of(library: Library, query: str, allowed: Values) -> Subject:
         return _paper_subject(library, paper, allowed)
     concept = library.snapshot.names.find_concept(query)
     if concept is not None and len(library.by_concept.of(concept)[0]):
-        return replace(concept_subject(library, concept), relevance=to_concept(library, concept, allowed))
+        relevance = to_concept(library, concept, allowed)
+        belongs = (belonging(library, relevance) >= _OF_A_CONCEPT) | (library.about(concept) >= _DWELT_ON)
+        is_rare = len(library.by_concept.of(concept)[0]) < min(_FEW_PAPERS, belongs.sum() / 3)
+        typical = _strongest(_typical_concepts(library, relevance), _TYPICAL) if is_rare else {}
+        return replace(
+            concept_subject(library, concept), relevance=relevance, belongs=belongs, typical=typical
+        )
     notes = _coverage_notes(library, query)
     terms = library.snapshot.names.in_text(query)
     relevance = to_words(library, query, allowed, terms)
@@ -44,19 +65,21 @@ def subject_of(library: Library, query: str, allowed: Values) -> Subject:
     # A term of the query that its best matches hardly use is not what it is about.
     least = 0.2 * max(typical.values(), default=1)
     named = {each: typical[each] for each in terms if typical.get(each, 0) >= least}
-    return Subject(query, relevance, _strongest(named or typical), notes=notes, typical=_strongest(typical))
+    anchors, belongs = _strongest(named or typical), belonging(library, relevance) >= _OF_OTHERS
+    return Subject(query, relevance, belongs, anchors, notes=notes, typical=_strongest(typical, _TYPICAL))
 
 
 def concept_subject(library: Library, concept: int) -> Subject:
     """With just the papers that use the term."""
-    return Subject(library.text("concepts", "name", concept), library.about(concept), {concept: 1.0}, concept)
+    about = library.about(concept)
+    return Subject(library.text("concepts", "name", concept), about, about > 0, {concept: 1.0}, concept)
 
 
 def _typical_concepts(library: Library, relevance: Values) -> dict[int, float]:
     """The concepts of the most relevant papers, each with how far it sets them apart."""
     papers = best(relevance, FEEDBACK_PAPERS)
     concepts, totals = library.by_document.sparse_total(papers, relevance[papers] ** 4)
-    return dict(zip(concepts.tolist(), (totals * rarity(library, concepts)).tolist(), strict=True))
+    return dict(zip(concepts.tolist(), (totals * rarity(library, concepts) ** 1.5).tolist(), strict=True))
 
 
 def _paper_subject(library: Library, paper: int, allowed: Values) -> Subject:
@@ -71,7 +94,8 @@ def _paper_subject(library: Library, paper: int, allowed: Values) -> Subject:
     weights = about * termhood * rarity(library, concepts) * np.log(np.minimum(others, 50) + 1.1)
     anchors = _strongest(dict(zip(concepts.tolist(), weights.tolist(), strict=True)), 2 * _ANCHORS)
     name = library.text("documents", "title", paper) or library.text("documents", "id", paper)
-    return Subject(name, to_paper(library, paper, allowed), anchors, paper=paper)
+    relevance = to_paper(library, paper, allowed)
+    return Subject(name, relevance, belonging(library, relevance) >= _OF_OTHERS, anchors, paper=paper)
 
 
 def _strongest(weights: dict[int, float], most: int = _ANCHORS) -> dict[int, float]:

@@ -82,8 +82,10 @@ class Syllabus:
         if count <= 0 or not len(rows):
             return []
         by_level = {"level": _LEVEL_WEIGHTS[self._level]}
-        landmark = candidates.scores(_LANDMARK | by_level)
-        current = candidates.scores(asdict(self._scoring) | by_level)
+        landmark, current = (
+            np.where(subject.belongs[rows], candidates.scores(weights | by_level), -np.inf)
+            for weights in (_LANDMARK, asdict(self._scoring))
+        )
         good = current >= np.sort(current)[-min(count, len(rows))] - _MARGIN
         is_recent = np.abs(self.evidence.now - library.years[rows]) < RECENT_YEARS
         is_survey = np.isin(library.roles[rows], OVERVIEWS)

@@ -139,6 +139,8 @@ class Teacher:
             (library.about(concept)[rows] > IN_TITLE)
             & (subject.relevance[rows] > IN_TITLE)
             & self._allowed[rows]
+            # Only its year or its citations can show that a paper is a landmark.
+            & ((library.years[rows] != UNDATED) | (self._evidence.cited_here[rows] > 0))
         )
         return rows[ranks], _BEST_BRIDGE - _PER_RANK * np.log1p(ranks)
 

@@ -21,7 +21,7 @@ def test_prerequisites_come_first_and_say_what_needs_them(gardens):
     assert [step.needed_for for step in found.steps] == [(2,), (3,), ()]
     assert found.steps[1].reason == "Needed for rain garden. An expert says so."
     assert all(step.name in each.title for step in found.steps[:2] for each in found.entries_of(step))
-    assert [each.step for each in found.entries].count(3) == 9
+    assert [each.step for each in found.entries].count(3) == 8
 
 
 @pytest.mark.parametrize(("depth", "count"), [(0, 1), (1, 2), (2, 3), (3, 4)])
@@ -164,3 +164,11 @@ def test_the_graph_holds_roles_and_introductions(gardens):
 def test_a_thin_subject_gives_its_spare_places_to_groundwork(example_atlas):
     found = example_atlas.reading_list("topic model", size=20, level="advanced", depth=3)
     assert 2 < sum(each.step < len(found.steps) for each in found.entries) <= 4
+
+
+def test_a_thin_subject_is_not_padded_with_papers_that_mention_it_in_passing(example_atlas):
+    found = example_atlas.reading_list("dependency parsing", size=40, depth=0)
+    titles = [each.title for each in found.entries]
+    assert "Non-Projective Dependency Parsing using Spanning Tree Algorithms" in titles
+    assert not [title for title in titles if title.startswith(("SQuAD", "Neural Architectures for Named"))]
+    assert found.notes == (f"This atlas has only {len(titles)} papers for such a list.",)

@@ -30,6 +30,9 @@ def papers():
         aside = "Gulls are hard to count. They fly. They also hide. We once tried a Kalman filter and a wave equation."
         yield paper(f"gull-{number}", f"Counting gulls, terns, ducks and geese of {angle}", 2020, aside)
         yield on(f"use-{number}", f"Drains in {angle}", "RainSize runoff model", 2003)
+        yield on(f"pole-{number}", f"The snow pole in {angle}", "snow pole", None)
+    yield on("overview", "The snow pole: a survey", "snow pole", None)
+    yield on("wording", "Automatic flood forecasting", "automatic flood forecasting", 2018)
     yield on("bridge", "A Kalman filter for flood forecasting", "Kalman filter", 2009)
     yield on("gauges", "The river gauge: a survey", "river gauge", 2006)
     yield on("pores", "The pore pressure in clay", "pore pressure", 1999)
@@ -82,3 +85,27 @@ def test_a_prerequisite_that_no_paper_teaches_is_named(floods):
 def test_two_names_for_much_the_same_papers_are_one_step(floods):
     assert len(floods.prerequisites("levee design")) == 2
     assert len(lessons(floods.reading_list("levee design", size=12))) == 1
+
+
+def test_a_paper_that_would_not_teach_a_prerequisite_is_not_given_for_it(floods):
+    assert lessons(floods.reading_list("tide prediction", size=8)) == {}
+
+
+def test_a_main_prerequisite_that_finds_no_place_is_named(floods):
+    found = floods.reading_list("dam operation", size=4)
+    (left_out,) = {"RainSize", "runoff model"} - lessons(found).keys()
+    assert found.notes == (
+        f"The subject also builds on {left_out}. Ask for a list on any that is new to you.",
+    )
+
+
+def test_a_wording_that_one_paper_uses_gets_the_prerequisites_of_its_best_matches(floods):
+    found = floods.reading_list("automatic flood forecasting", size=8)
+    assert found.steps[-1].concept == "automatic-flood-forecasting"
+    assert "river gauge" in lessons(found)
+
+
+def test_among_papers_with_no_year_a_survey_is_read_first(floods):
+    found = floods.reading_list("snow pole", size=4, depth=0)
+    assert [entry.year for entry in found.entries] == [None] * 4
+    assert found.entries[0].id == "overview"
