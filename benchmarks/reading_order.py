@@ -3,7 +3,7 @@
     python -m benchmarks.reading_order DATA_FOLDER --atlas DIR
 
 It asks for a default list, a beginner's and a long one (50 papers) on every LectureBank concept that the atlas
-holds, and on the concepts that most titles hold.
+holds and on the concepts that most titles hold, and for a beginner's long list on papers that are drawn at random.
 The model behind DEPENDS_ON is fitted to no pair of LectureBank concepts, so every pair is held out.
 Citations come from acl-full-text; they are held out too unless the atlas was built with them.
 """
@@ -12,7 +12,7 @@ import argparse
 import csv
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import combinations
+from itertools import chain, combinations
 from pathlib import Path
 from typing import Any
 
@@ -27,22 +27,25 @@ from conceptatlas.snapshot import Snapshots
 from conceptatlas_ml.retrieval.postings import best
 
 Pair = tuple[str, str]
-COMMON_SUBJECTS = 200
+COMMON_SUBJECTS, PAPERS = 200, 500
 
 
-def agreement(orders: Iterable[Sequence[str | None]], pairs: set[Pair]) -> dict[Pair, float]:
-    """For each distinct pair (first, second) that some order holds, the share of those that keep to it."""
+def agreement(orders: Iterable[Sequence[str | None]], pairs: set[Pair]) -> dict[Pair, list[bool]]:
+    """For each distinct pair (first, second), whether each order that holds both keeps to it."""
     verdicts: defaultdict[Pair, list[bool]] = defaultdict(list)
     for order in orders:
         for earlier, later in combinations([each for each in order if each], 2):
             right, wrong = (earlier, later) in pairs, (later, earlier) in pairs
             if right != wrong:
                 verdicts[(earlier, later) if right else (later, earlier)].append(right)
-    return {pair: float(np.mean(each)) for pair, each in sorted(verdicts.items())}
+    return dict(sorted(verdicts.items()))
 
 
-def report(name: str, shares: dict[Pair, float]) -> None:
-    print(f"{name:58}{len(shares):>6} pairs   {mean_interval(list(shares.values()))}")
+def report(name: str, verdicts: dict[Pair, list[bool]]) -> None:
+    """Each distinct pair counts once. The second figure counts it for each list, so a few pairs decide it."""
+    shares, all_cases = [float(np.mean(each)) for each in verdicts.values()], list(chain(*verdicts.values()))
+    by_case = f"{len(all_cases):>6} cases   {np.mean(all_cases):.3f}"
+    print(f"{name:50}{len(shares):>6} pairs   {mean_interval(shares)}{by_case}")
 
 
 def main() -> None:
@@ -67,7 +70,11 @@ def main() -> None:
     subjects = sorted(ids[row] for row in rows if corpus.array("concepts", "listed")[row])
     shapes: list[dict[str, Any]] = [{}, {"level": "beginner"}, {"level": "beginner", "size": 50, "depth": 6}]
     lists = [reading_list(snapshot, subject, **shape) for subject in subjects for shape in shapes]
-    print(f"{len(lists)} lists on {len(subjects)} subjects. Chance is 0.5.")
+    # A paper's concepts come from several subjects, so its list holds pairs that no one subject's does.
+    with_text = np.flatnonzero(library.by_document.sizes(np.arange(len(library))) >= 20)
+    drawn = np.random.default_rng(0).choice(with_text, PAPERS, replace=False)
+    lists += [reading_list(snapshot, library.text("documents", "id", row), **shapes[-1]) for row in drawn]
+    print(f"{len(lists)} lists on {len(subjects)} subjects and {PAPERS} papers. Chance is 0.5.")
 
     steps = [[as_theirs.get(step.concept or "", step.concept) for step in each.steps] for each in lists]
     report("LectureBank: the prerequisite's step is first", agreement(steps, prerequisites))
