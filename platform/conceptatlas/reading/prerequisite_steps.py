@@ -15,8 +15,11 @@ from conceptatlas.reading.teaching import FAIR, Offer, Teacher
 
 # What is worth less than this share of the best prerequisite, divided by the number of papers, gets no step.
 _LEAST_SHARE = 0.5
-# One that is worth this share is a main one. It may take a lesson down to `_POOR`, and else a note names it.
-_MAIN_SHARE, _POOR = 0.5, 0.4
+# One that is worth this share is a main one. It may take a poor lesson, and a note names it if it has no good one.
+_MAIN_SHARE = 0.45
+_POOR, _HOPELESS = 0.4, 0.12
+# Where no paper teaches anything, as in a pile of research reports, this many steps get the closest paper.
+_FEWEST_STEPS = 2
 _MOST_NAMED = 4
 _ENOUGH_LINKS, _MOST_KIN, _BORROWED = 5, 3, 0.7
 _MOST_PAPERS_A_STEP = 2
@@ -30,7 +33,7 @@ class Prerequisites:
     # By concept id, the most needed first. One of `subjects` or another of them needs each.
     steps: dict[str, list[Pick]]
     subjects: list[str]
-    # The names of the main ones that got no step: those that no paper teaches, and the others.
+    # The names of the main ones that no paper teaches, with or without a step, and of the others that got none.
     untaught: list[str]
     passed_over: list[str]
 
@@ -55,6 +58,7 @@ class StepChooser:
         self._frontier = frontier = Frontier(library, dependencies, subject, depth)
         anchors = _by_id(library, subject.anchors)
         self._typical: dict[str, float] = {}
+        self._poorly_taught: list[str] = []
         if subject.paper is None and anchors.keys().isdisjoint(known):
             anchors = _kin(library, dependencies, subject) | anchors
             typical = _by_id(library, subject.typical)
@@ -72,10 +76,11 @@ class StepChooser:
 
     def choose(self, papers: int, most_steps: int, spare: int = 0) -> Prerequisites:
         """Only fair lessons may take the `spare` places. A place stays empty if no paper deserves it."""
-        self._add_steps(papers, most_steps, _POOR)
+        self._add_steps(papers, most_steps, _HOPELESS)
         if self._spent() < papers and self._typical:
             self._borrow_from_typical()
             self._add_steps(papers, most_steps, FAIR)
+        self._add_steps(papers, min(most_steps, _FEWEST_STEPS), 0)
         self._add_steps(papers + spare, most_steps + spare, FAIR)
         self._add_second_papers(papers + spare, _FOR_A_SPARE_SECOND_PAPER)
         self._add_second_papers(papers, FAIR)
@@ -123,6 +128,7 @@ class StepChooser:
         if best:
             self._steps[best[0]] = [self._teacher.accept(best[1])]
             self._frontier.take(best[0])
+            self._poorly_taught += [best[0]] if best[1].chance < _POOR else []
         return best is not None
 
     def _may_be_step(self, concept: str) -> bool:
@@ -146,9 +152,12 @@ class StepChooser:
                 named.append(concept)
         untaught: list[str] = []
         passed_over: list[str] = []
-        for row in map(frontier.row, named[:_MOST_NAMED]):
-            names = passed_over if self._teacher.is_taught(row) else untaught
-            names.append(self._library.text("concepts", "name", row))
+        for concept in (*self._poorly_taught, *named[:_MOST_NAMED]):
+            name = self._library.text("concepts", "name", frontier.row(concept))
+            if not self._teacher.is_taught(frontier.row(concept)):
+                untaught.append(name)
+            elif concept not in self._steps:
+                passed_over.append(name)
         return untaught, passed_over
 
 

@@ -10,6 +10,7 @@ from tests.platform.reading.conftest import ANGLES, paper
 NEEDS = {
     "flood forecasting": ["kalman filter", "river gauge"],
     "tide prediction": ["wave equation"],
+    "canal lining": ["clay seal"],
     "dam operation": ["RainSize", "runoff model"],
     "levee design": ["pore pressure", "excess pore pressure"],
 }
@@ -31,6 +32,8 @@ def papers():
         yield paper(f"gull-{number}", f"Counting gulls, terns, ducks and geese of {angle}", 2020, aside)
         yield on(f"use-{number}", f"Drains in {angle}", "RainSize runoff model", 2003)
         yield on(f"pole-{number}", f"The snow pole in {angle}", "snow pole", None)
+    title = "Keeping moles, voles, rats, newts, toads and rabbits out of orchards with a clay seal"
+    yield on("moles", title, "clay seal", 2021)
     yield on("overview", "The snow pole: a survey", "snow pole", None)
     yield on("wording", "Automatic flood forecasting", "automatic flood forecasting", 2018)
     yield on("bridge", "A Kalman filter for flood forecasting", "Kalman filter", 2009)
@@ -87,7 +90,13 @@ def test_two_names_for_much_the_same_papers_are_one_step(floods):
     assert len(lessons(floods.reading_list("levee design", size=12))) == 1
 
 
-def test_a_paper_that_would_not_teach_a_prerequisite_is_not_given_for_it(floods):
+def test_with_no_better_step_the_closest_paper_is_given_with_a_warning(floods):
+    found = floods.reading_list("canal lining", size=6)
+    assert lessons(found) == {"clay seal": ["moles"]}
+    assert found.notes[0].startswith("The subject builds on clay seal, which no paper here seems to teach.")
+
+
+def test_a_passing_mention_is_never_given_for_a_prerequisite(floods):
     assert lessons(floods.reading_list("tide prediction", size=8)) == {}
 
 
