@@ -9,8 +9,10 @@ from conceptatlas.reading.library import Evidence, Library, Values
 from conceptatlas.reading.selection import Pick, Selection
 from conceptatlas.reading.subject import Subject
 from conceptatlas_ml.papers.role_names import OVERVIEWS
+from conceptatlas_ml.papers.timeline import UNDATED
 
 RECENT_YEARS = 3
+_FORERUNNER_YEARS = 5
 # Of the subject's papers, the shares of landmarks and of recent work. The rest are the best of any age.
 _SHARES = {"beginner": (0.7, 0.05), "intermediate": (0.5, 0.1), "advanced": (0.1, 0.45)}
 _SHARES_BEFORE_A_PAPER = (0.2, 0.0)
@@ -82,8 +84,9 @@ class Syllabus:
         if count <= 0 or not len(rows):
             return []
         by_level = {"level": _LEVEL_WEIGHTS[self._level]}
+        belongs = subject.belongs[rows] & ~self._predates(subject, rows)
         landmark, current = (
-            np.where(subject.belongs[rows], candidates.scores(weights | by_level), -np.inf)
+            np.where(belongs, candidates.scores(weights | by_level), -np.inf)
             for weights in (_LANDMARK, asdict(self._scoring))
         )
         good = current >= np.sort(current)[-min(count, len(rows))] - _MARGIN
@@ -101,6 +104,17 @@ class Syllabus:
         ):
             picks += self.selection.take(rows, scores, min(wanted, count - len(picks)), purpose, subject.name)
         return picks
+
+    def _predates(self, subject: Subject, rows: Values) -> Values:
+        """Marks the papers that lack the subject's term, and are far older than the one that introduced it."""
+        library, concept = self._library, subject.concept
+        origin = None if concept is None else library.introducer(concept, self.evidence)
+        if concept is None or origin is None:
+            return np.zeros(len(rows), bool)
+        is_old = (library.years[rows] < library.years[origin] - _FORERUNNER_YEARS) & (
+            library.years[rows] != UNDATED
+        )
+        return np.asarray(is_old & (library.about(concept)[rows] == 0))
 
     def _candidates_for(self, subject: Subject) -> Candidates:
         if subject.name not in self._candidates:

@@ -172,3 +172,9 @@ def test_a_thin_subject_is_not_padded_with_papers_that_mention_it_in_passing(exa
     assert "Non-Projective Dependency Parsing using Spanning Tree Algorithms" in titles
     assert not [title for title in titles if title.startswith(("SQuAD", "Neural Architectures for Named"))]
     assert found.notes == (f"This atlas has only {len(titles)} papers for such a list.",)
+
+
+def test_a_paper_from_long_before_the_subject_is_not_in_its_step_for_sharing_words(example_atlas):
+    found = example_atlas.reading_list("neural machine translation", size=40, depth=0)
+    assert min(each.year for each in found.entries) >= 2009
+    assert "D13-1176" in ids(found)
