@@ -23,9 +23,9 @@ _ANCHORS = 4
 _TYPICAL = 12
 _FEW_PAPERS = 10
 # The least `belonging` in a subject's step. It falls more steeply for words or a paper than for a concept.
-_OF_A_CONCEPT, _OF_OTHERS = 0.4, 0.2
+_OF_A_CONCEPT, _OF_OTHERS = 0.36, 0.2
 # A paper that is this far about a concept belongs, however it reads.
-_DWELT_ON = 0.3
+_DWELT_ON = 0.25
 
 
 @dataclass(frozen=True)
