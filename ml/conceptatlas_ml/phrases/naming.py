@@ -98,6 +98,10 @@ def natural_form(counts: Mapping[str, int]) -> str:
     """Of spellings that differ only in number, case and hyphens, the one to show."""
     if len(counts) == 1:
         return next(iter(counts))
+    # Plurals vote on hyphens too, or "noun phrases" would lose to the "noun-phrase" of "noun-phrase chunking".
+    hyphenations: Counter[int] = Counter()
+    for spelling, count in counts.items():
+        hyphenations[spelling.count("-")] += count
     singulars = {spelling: count for spelling, count in counts.items() if not _is_plural(spelling)}
     # Plurals outnumber singulars in any text, but the plural of "Universal Dependencies" or "bag of words" is fixed.
     total = sum(counts.values())
@@ -105,7 +109,9 @@ def natural_form(counts: Mapping[str, int]) -> str:
     may_be_fixed = capitalised > 0.7 * total or any(" of " in s.replace("-", " ") for s in counts)
     if sum(singulars.values()) >= (0.4 if may_be_fixed else 0.02) * total:
         counts = singulars
-    return min(counts, key=lambda spelling: (-counts[spelling] / _case_discount(spelling), spelling))
+    return min(
+        counts, key=lambda each: (-hyphenations[each.count("-")], -counts[each] / _case_discount(each), each)
+    )
 
 
 @lru_cache(maxsize=1 << 12)

@@ -64,6 +64,7 @@ def test_an_id_holds_no_space_and_no_stray_hyphen(name):
         ({"RAIN GARDEN": 2, "rain garden": 1, "RG": 2}, "rain garden"),
         ({"Parsing Chinese Sentences": 1}, "parsing Chinese sentences"),
         ({"Penn Treebank": 80}, "Penn Treebank"),
+        ({"noun phrases": 300, "Noun Phrase": 60, "noun-phrase": 21, "noun phrase": 20}, "noun phrase"),
         ({}, ""),
     ],
 )  # fmt: skip
