@@ -32,6 +32,11 @@ def concept_list(snapshot: Snapshot, window: Window) -> Page[Counted]:
     return Page(records(Counted, listed.items), listed.next_offset)
 
 
+def subjects(snapshot: Snapshot, window: Window) -> Page[Counted]:
+    listed = window.rows(snapshot, "subjects")
+    return Page(records(Counted, listed.items), listed.next_offset)
+
+
 def concept(snapshot: Snapshot, name: str) -> Concept:
     identifier = snapshot.names.concept_id(name)
     found = snapshot.rows("concept", id=identifier)

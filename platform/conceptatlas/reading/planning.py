@@ -129,9 +129,10 @@ class _Planner:
                 "A textbook may serve you better."
             )
         if self._passed_over:
+            which = "it if it is" if len(self._passed_over) == 1 else "any that are"
             notes.append(
                 f"The subject {'also ' if self._untaught or len(drafts) > 1 else ''}builds on "
-                f"{listed(self._passed_over)}. Ask for a list on any that is new to you."
+                f"{listed(self._passed_over)}. Ask for a list on {which} new to you."
             )
         elif len(drafts) == 1 and request.depth and request.size >= 5 and not self._untaught:
             beyond = " beyond what you know" if request.known or request.read else ""

@@ -24,6 +24,8 @@ _KINDS = {
 }
 # A paper is early if this many times more papers on its terms follow it than precede it.
 _EARLY = 5
+# To be the earliest to write a looser phrase, such as "natural language", says nothing.
+_SURE_TERM = 0.85
 
 
 def counted(count: int, noun: str) -> str:
@@ -86,9 +88,9 @@ class Reasons:
                 return f"Introduced {name}; {since}."
             if uptake.introduced[claim]:
                 return f"Made {name} known; {since}, and {uptake.citing[claim]:,} of them cite it."
-            if uptake.earliest[claim] and later >= (
-                2 if claims.concept[claim] in self.subject.anchors else 10
-            ):
+            is_anchor = claims.concept[claim] in self.subject.anchors
+            is_notable = later >= 10 and self.library.termhood(claims.concept[claim]) >= _SURE_TERM
+            if uptake.earliest[claim] and (later >= 2 if is_anchor else is_notable):
                 return f"The earliest here to write of “{name}”; {since}."
         return ""
 

@@ -50,7 +50,14 @@ def fault(server, query):
     [
         *(f"/documents/N19-1423{part}" for part in ("", "/map", "/references", "/citations")),
         *(f"/concepts/language-model{part}" for part in ("", "/prerequisites", "/dependants", "/documents")),
-        *("/documents?offset=30", "/concepts?offset=30", "/topics", "/topics/t1", "/topics/t1/documents"),
+        *(
+            "/documents?offset=30",
+            "/concepts?offset=30",
+            "/subjects?offset=2",
+            "/topics",
+            "/topics/t1",
+            "/topics/t1/documents",
+        ),
         *("/authors/jacob-devlin", "/venues/acl", "/venues/acl/documents", "/topic-map", "/suggestions?q=a"),
         *("/reading-list?q=BERT", "/search?q=parsing", "/judging/next?judge=a"),
     ],

@@ -176,3 +176,10 @@ def test_a_lost_atlas_is_not_ready_while_the_server_stays_healthy(own_client, ow
     assert statuses == [200, 200, 503, 503]
     (own_atlas.path / "aside").rename(manifest)
     assert own_client.json("/ready") == {"status": "ok"}
+
+
+def test_each_subject_to_try_has_a_strong_prerequisite(client):
+    subjects = client.json("/subjects", limit=5)["items"]
+    assert len(subjects) == 5
+    for subject in subjects:
+        assert client.json(f"/concepts/{subject['id']}/prerequisites")["items"][0]["weight"] >= 0.5

@@ -104,7 +104,7 @@ def test_a_main_prerequisite_that_finds_no_place_is_named(floods):
     found = floods.reading_list("dam operation", size=4)
     (left_out,) = {"RainSize", "runoff model"} - lessons(found).keys()
     assert found.notes == (
-        f"The subject also builds on {left_out}. Ask for a list on any that is new to you.",
+        f"The subject also builds on {left_out}. Ask for a list on it if it is new to you.",
     )
 
 

@@ -74,6 +74,12 @@ def list_concepts(snapshot: Snapshot, query: Paging) -> Page[Counted]:
     return concepts.concept_list(snapshot, query.window)
 
 
+@routes("GET", "/subjects")
+def list_subjects(snapshot: Snapshot, query: Paging) -> Page[Counted]:
+    """Common concepts with strong prerequisites, which make good reading lists. The best come first."""
+    return concepts.subjects(snapshot, query.window)
+
+
 @routes("GET", "/concepts/<id:id>")
 def get_concept(snapshot: Snapshot, id: str) -> concepts.Concept:
     """A concept, by its id or by any of its names."""

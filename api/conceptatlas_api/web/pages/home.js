@@ -1,21 +1,21 @@
 import { get } from "../core/api.js";
-import { h, joined, set } from "../core/dom.js";
+import { h, set } from "../core/dom.js";
 import { counted, number, yearSpan } from "../core/format.js";
-import { linkTo, readingListOf } from "../core/links.js";
+import { linkTo } from "../core/links.js";
 import { fieldMap, regionHue } from "../figures/field-map.js";
 import { searchBox } from "../parts/search-box.js";
 import { section } from "../parts/sections.js";
+import { subjectsToTry } from "../parts/subjects.js";
 
 const TOPICS_IN_VIEW = 7;
 
 export async function draw({ atlas }) {
-  const [{ topics }, popular] = await Promise.all([get("/topic-map"), get("/concepts", { limit: 4 })]);
+  const [{ topics }, examples] = await Promise.all([get("/topic-map"), subjectsToTry(4)]);
   const span = yearSpan(atlas.years[0]?.year, atlas.years.at(-1)?.year);
   const buttons = [
     h("button", "Search"),
     h("button.primary", { formaction: "/reading-list" }, "Reading list"),
   ];
-  const examples = popular.items.map(({ name }) => h("a", { href: readingListOf(name) }, name));
   const welcome = h(
     "header.welcome",
     h("h1", "What do you want to understand?"),
@@ -24,7 +24,7 @@ export async function draw({ atlas }) {
       `${counted(atlas.nodes.Document, "paper")}${span ? `, ${span},` : ""} as a map of ideas and what each builds on.`,
     ),
     searchBox({ placeholder: "A concept, a question, a paper or an author", buttons }),
-    examples.length > 0 && h("p.facts", "Try ", joined(examples, " · ")),
+    examples,
   );
   if (!topics.length) return welcome;
   const map = fieldMap(topics);

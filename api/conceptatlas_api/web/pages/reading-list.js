@@ -1,10 +1,11 @@
 // The address holds the whole request, so a list can be shared, and Back undoes a tick.
 import { address, get, newestOnly } from "../core/api.js";
-import { fill, h, joined, set } from "../core/dom.js";
+import { fill, h, set } from "../core/dom.js";
 import { counted, yearSpan } from "../core/format.js";
 import { readingListOf } from "../core/links.js";
 import { planActions, planView } from "../parts/plan.js";
 import { button, choice, field, heading, problem } from "../parts/sections.js";
+import { subjectsToTry } from "../parts/subjects.js";
 import { nameField } from "../parts/suggesting.js";
 
 const LEVELS = [
@@ -148,7 +149,7 @@ function factsOf({ steps, entries }) {
 }
 
 async function invitation() {
-  const { items } = await get("/concepts", { limit: 8 });
+  const examples = await subjectsToTry(8);
   const subject = nameField("concept", { name: "q", required: true, autofocus: true }, () =>
     form.requestSubmit(),
   );
@@ -163,14 +164,7 @@ async function invitation() {
   return [
     heading({ title: "Plan a reading list", lead }),
     form,
-    h(
-      "p.facts",
-      "Try ",
-      joined(
-        items.map(({ name }) => h("a", { href: readingListOf(name) }, name)),
-        " · ",
-      ),
-    ),
+    examples,
     h(
       "p",
       "Already know something nearby? ",
