@@ -105,7 +105,8 @@ def _pdf_seeds(data: Path) -> Seeds:
     """Unpacked pages, since a mutation in a packed stream only breaks the packing."""
     import pypdfium2
 
-    from conceptatlas.readers.pdf_lines import lines_in_order, read_words
+    from conceptatlas.readers.pdf_lines import lines_in_order
+    from conceptatlas.readers.pdf_words import read_words
 
     seeds = []
     for path in sorted((data / "pdf").glob("*.pdf")):

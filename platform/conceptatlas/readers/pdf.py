@@ -1,17 +1,21 @@
 """A PDF as one document."""
 
 import threading
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Generator, Iterator
+from contextlib import closing
+from dataclasses import dataclass, replace
+from itertools import chain, islice
 
 import pypdfium2
 from pypdfium2 import raw
 
 from conceptatlas.readers import fields, limits
 from conceptatlas.readers.files import SourceFile
-from conceptatlas.readers.pdf_lines import Line, lines_in_order, read_words
+from conceptatlas.readers.pdf_lines import Line, lines_in_order
+from conceptatlas.readers.pdf_overprint import OPENING_PAGES, Overprint
 from conceptatlas.readers.pdf_parts import find_parts
 from conceptatlas.readers.pdf_text import mend_glyphs
+from conceptatlas.readers.pdf_words import read_words
 from conceptatlas.readers.records import Finding, IdKind, Problem, Record, UnreadableError
 
 # PDFium is not safe to call from two threads, and a web server has many.
@@ -20,9 +24,17 @@ _FEWEST_LETTERS = 20
 _RECOGNISE = "Run text recognition on it (ocrmypdf does that), or give its record from a reference manager."
 
 
+@dataclass(frozen=True)
+class _Page:
+    words: list[Line]
+    turned_text: str
+    width: float
+    is_scan: bool
+
+
 def read_pdf(source: SourceFile) -> Iterator[Finding]:
-    with _PDFIUM:
-        pages, margin_text, scanned = _read_pages(source)
+    with _PDFIUM, closing(_read_pages(source)) as unread:
+        pages, margin_text, scanned = _read_lines(unread)
     text = "".join(line.text for page in pages for line in page)
     letters = sum(map(str.isalpha, text))
     if letters < _FEWEST_LETTERS or (scanned == len(pages) and letters < 200 * len(pages)):
@@ -37,10 +49,21 @@ def read_pdf(source: SourceFile) -> Iterator[Finding]:
     yield Record(replace(document, id=name, title=document.title or name), IdKind.FILE_NAME, source.name)
 
 
-def _read_pages(source: SourceFile) -> tuple[list[list[Line]], str, int]:
+def _read_lines(unread: Iterator[_Page]) -> tuple[list[list[Line]], str, int]:
     """Each page's lines, the turned text of the first page, and how many pages are only a picture."""
-    pages, margin_text, scanned, size = [], "", 0, 0
+    opening = list(islice(unread, OPENING_PAGES))
+    overprint = Overprint([page.words for page in opening])
+    pages, scanned = [], 0
     gutters: list[float] = []
+    for page in chain(opening, unread):
+        lines, gutters = lines_in_order(overprint.removed_from(page.words), page.width, gutters)
+        pages.append([replace(line, text=text) for line in lines if (text := mend_glyphs(line.text).strip())])
+        scanned += page.is_scan
+    return pages, opening[0].turned_text if opening else "", scanned
+
+
+def _read_pages(source: SourceFile) -> Generator[_Page, None, None]:
+    size = 0
     try:
         with pypdfium2.PdfDocument(source.data) as pdf:
             if len(pdf) > limits.PDF_PAGES:
@@ -50,17 +73,12 @@ def _read_pages(source: SourceFile) -> tuple[list[list[Line]], str, int]:
             for number in range(len(pdf)):
                 page = pdf[number]
                 words, turned = read_words(page, number)
-                margin_text = margin_text if number else turned
                 size += sum(len(word.text) for word in words)
                 limits.check_record_size(source.name, f"page {number + 1}", size)
-                lines, gutters = lines_in_order(words, page.get_width(), gutters)
-                pages.append(
-                    [replace(line, text=text) for line in lines if (text := mend_glyphs(line.text).strip())]
-                )
-                scanned += len(words) < 25 and any(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
+                is_scan = len(words) < 25 and any(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
+                yield _Page(words, turned, page.get_width(), is_scan)
                 page.close()
     except pypdfium2.PdfiumError as error:
         if "password" in str(error).lower() or "security" in str(error).lower():
             raise UnreadableError("the PDF is locked with a password. Save a copy without one.") from error
         raise UnreadableError("the PDF is damaged or cut short. Get it again.") from error
-    return pages, margin_text, scanned

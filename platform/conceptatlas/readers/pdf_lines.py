@@ -1,19 +1,11 @@
 """The lines of a PDF page in reading order, from where its words stand."""
 
-import ctypes
-import math
-import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice, takewhile
-from typing import Any
+from itertools import takewhile
 
-# PDFium's marks for a hyphen at the end of a line, and the soft hyphen.
-_LINE_END_HYPHENS = "\x02\ufffe\xad"
-_ACCENTS = dict(zip("´¨ˇˆ˜¸˘˚˝", "\u0301\u0308\u030c\u0302\u0303\u0327\u0306\u030a\u030b", strict=True))
-_LOOSE_ACCENT = re.compile(f"[{''.join(_ACCENTS)}]")
 _FEWEST_LINES_IN_A_COLUMN = 3
 
 
@@ -31,70 +23,6 @@ class Line:
     # How many characters at its start are in another font, as a heading that runs into its paragraph is.
     lead: int = 0
     column: int = 0  # -1 where it spans columns
-
-
-def read_words(page: Any, number: int) -> tuple[list[Line], str]:
-    """The page's level words, and its turned text, such as arXiv's stamp in the margin."""
-    from pypdfium2 import raw
-
-    text_page = page.get_textpage()
-    handle = text_page.raw
-    codes = (raw.FPDFText_GetUnicode(handle, index) for index in range(text_page.count_chars()))
-    text = "".join(chr(code) if 0 < code < 0x110000 else "\ufffd" for code in codes)
-    letters = _with_accents(text_page, text)
-    font = ctypes.create_string_buffer(128)
-    left, _, _, top = page.get_bbox()
-    x, y, box, matrix = ctypes.c_double(), ctypes.c_double(), raw.FS_RECTF(), raw.FS_MATRIX()
-    words, turned = [], []
-    for start, end in _word_spans(text):
-        raw.FPDFText_GetMatrix(handle, start, matrix)
-        word = "".join(letters[start:end])
-        if not word:
-            continue
-        if word[-1] in _LINE_END_HYPHENS:
-            word = word[:-1] + "-"
-        if abs(matrix.b) > abs(matrix.a):
-            turned.append(word)
-            continue
-        drawn = [index for index in range(start, end) if letters[index]]
-        raw.FPDFText_GetCharOrigin(handle, drawn[0], x, y)
-        raw.FPDFText_GetLooseCharBox(handle, drawn[-1], box)
-        size = abs(raw.FPDFText_GetFontSize(handle, start) * matrix.d)
-        if size > 0 and math.isfinite(size + x.value + y.value + box.right):
-            raw.FPDFText_GetFontInfo(handle, start, font, len(font), None)
-            words.append(
-                Line(word, x.value - left, box.right - left, top - y.value, size, number, font.value)
-            )
-    text_page.close()
-    return words, " ".join(turned)
-
-
-def _with_accents(text_page: Any, text: str) -> list[str]:
-    """TeX draws an accent as a glyph of its own, often after the rest of the line. Put each on its letter."""
-    letters = list(text)
-    for accent in islice(_LOOSE_ACCENT.finditer(text), 300):
-        index = accent.start()
-        left, bottom, right, _ = text_page.get_charbox(index)
-        for near in sorted(
-            range(max(index - 120, 0), min(index + 3, len(text))), key=lambda at: abs(at - index)
-        ):
-            if not text[near].isalpha() or text[near] in _ACCENTS:
-                continue
-            start, foot, end, head = text_page.get_charbox(near)
-            if start <= (left + right) / 2 <= end and foot - 5 < bottom < head + 5:
-                letters[near], letters[index] = text[near].replace("ı", "i") + _ACCENTS[accent[0]], ""
-                break
-    return letters
-
-
-def _word_spans(text: str) -> Iterator[tuple[int, int]]:
-    start = 0
-    for index, character in enumerate(text + " "):
-        if character.isspace() or character in _LINE_END_HYPHENS:
-            end = index if character.isspace() else index + 1
-            if end > start:
-                yield start, end
-            start = index + 1
 
 
 def lines_in_order(

@@ -13,6 +13,8 @@ _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ue000-\uf8f
 _FOOTNOTE_MARK = re.compile(r"(?:(?<=[a-z]{4}[.,])|(?<=[%)”][.,]))\d{1,2}(?=\s|$)")
 # First parts that nearly always keep their hyphen.
 _HYPHENATED = {"self", "well", "two", "three", "four", "cross", "half"}
+# Inner parts of a chain such as "state-of-the-art".
+_CHAIN_LINKS = {"to", "of", "the", "and", "by", "in", "on"}
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _LAST_WORD = re.compile(r"([^\W\d_]{1,40})-$")
 _NUMBERED_HEADING = re.compile(
@@ -66,15 +68,7 @@ class Joiner:
         closed, hyphenated = self._counts[left + right], self._counts[f"{left}-{right}"]
         if closed or hyphenated:
             return hyphenated > closed
-        in_chain = before[: last.start()].endswith("-") and left in (
-            "to",
-            "of",
-            "the",
-            "and",
-            "by",
-            "in",
-            "on",
-        )
+        in_chain = before[: last.start()].endswith("-") and left in _CHAIN_LINKS
         if in_chain or left in _HYPHENATED or after[0].isupper() != last[1][-1].isupper():
             return True
         return min(len(left), len(right)) > 3 and bool(self._counts[left] and self._counts[right])

@@ -1,6 +1,7 @@
 """The same two invented papers in every format, and a small PDF writer."""
 
 import json
+import math
 
 TITLES = ["Counting newts by torchlight in café ponds", "Ice thickness and winter oxygen"]
 ABSTRACTS = ["Night counts found twice as many newts.", "Oxygen fell quickly under snow."]
@@ -180,18 +181,23 @@ def jsonl(*documents):
     return "".join(json.dumps(document) + "\n" for document in documents)
 
 
-def pdf(*pages, trailer=b""):
-    """Each page is a list of (x, y from the top, size, text), drawn in that order."""
+def _drawn(x, y, size, text, degrees=0):
+    cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
+    return f"BT /F {size} Tf {cos:.4f} {sin:.4f} {-sin:.4f} {cos:.4f} {x} {842 - y} Tm ({text}) Tj ET"
+
+
+def pdf(*pages, trailer=b"", drawn_at=0, shown_at=0):
+    """Each page is a list of (x, y from the top, size, text[, degrees]), drawn in that order."""
+    turn = {0: "1 0 0 1 0 0", 90: "0 1 -1 0 842 0", 180: "-1 0 0 -1 595 842", 270: "0 -1 1 0 0 595"}[drawn_at]
+    sheet = b"/MediaBox[0 0 %s]/Rotate %d" % (b"842 595" if drawn_at % 180 else b"595 842", shown_at)
     encoding = b"<</BaseEncoding/WinAnsiEncoding/Differences[1/fi]>>"
     font = b"/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Times-Roman/Encoding%s>>>>>>" % encoding
     kids = b" ".join(b"%d 0 R" % (3 + 2 * index) for index in range(len(pages)))
     objects = [b"<</Type/Catalog/Pages 2 0 R>>", b"<</Type/Pages/Kids[%s]/Count %d>>" % (kids, len(pages))]
     for page in pages:
-        drawing = "\n".join(f"BT /F {size} Tf {x} {842 - y} Td ({text}) Tj ET" for x, y, size, text in page)
+        drawing = "\n".join([f"{turn} cm", *(_drawn(*line) for line in page)])
         stream = drawing.replace("ﬁ", "\x01").encode("cp1252")
-        objects.append(
-            b"<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]%s/Contents %d 0 R>>" % (font, len(objects) + 2)
-        )
+        objects.append(b"<</Type/Page/Parent 2 0 R%s%s/Contents %d 0 R>>" % (sheet, font, len(objects) + 2))
         objects.append(b"<</Length %d>>stream\n%s\nendstream" % (len(stream), stream))
     body = b"".join(b"%d 0 obj%s\nendobj\n" % (number, item) for number, item in enumerate(objects, start=1))
     return b"%PDF-1.4\n" + body + b"trailer<</Root 1 0 R" + trailer + b">>\n%%EOF"

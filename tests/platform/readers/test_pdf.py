@@ -22,7 +22,7 @@ def column(x, top, lines, size=10):
     return [(x, top + 12 * index, size, text) for index, text in enumerate(lines)]
 
 
-def paper(row_by_row):
+def paper(row_by_row, overprint=(), **turns):
     body = column(72, 250, LEFT) + column(310, 250, RIGHT)
     first = [
         (200, 40, 9, "Pond Studies, Vol. 3, 2019"),
@@ -54,7 +54,7 @@ def paper(row_by_row):
         (72, 190, 10, "Each route is a loop."),
         (295, 800, 10, "2"),
     ]
-    return pdf(first, second)
+    return pdf([*first, *overprint], [*second, *overprint], **turns)
 
 
 @pytest.mark.parametrize("row_by_row", [False, True])
@@ -82,6 +82,39 @@ def test_a_two_column_paper_is_taken_apart(read_one, row_by_row):
         "Bo Chen. 2020. Ice thickness and winter oxygen. Pond Studies.",
         "Li Roy. 1999. Reeds. Marsh Press.",
     )
+
+
+@pytest.mark.parametrize("drawn_at", [0, 90, 180, 270])
+@pytest.mark.parametrize("shown_at", [0, 90, 180, 270])
+def test_a_turned_page_reads_like_an_upright_one(read_one, drawn_at, shown_at):
+    turned = paper(False, drawn_at=drawn_at, shown_at=shown_at)
+    assert read_one("newts.pdf", turned) == read_one("newts.pdf", paper(False))
+
+
+@pytest.mark.parametrize(
+    "overprint",
+    [
+        *([(40, 265, 48, "ACCEPTED MANUSCRIPT", degrees)] for degrees in (0, 30, 45, -45, 60)),
+        column(50, 94, [str(number) for number in range(1, 40)]),
+        [line for x in (20, 560) for line in column(x, 94, [f"{x + row:03}" for row in range(50)], size=8)],
+        [(50, 70 + 12 * number, 10, str(number)) for number in range(5, 55, 5)],
+    ],
+)
+def test_watermarks_and_line_numbers_leave_no_trace(read_one, overprint):
+    assert read_one("newts.pdf", paper(False, overprint)) == read_one("newts.pdf", paper(False))
+
+
+def test_a_title_that_the_cover_repeats_is_no_watermark(read_one):
+    title = [*column(72, 30, ["Marsh Press", "Reports", "Series B"]), (72, 120, 30, "Counting newts")]
+    pages = [[*title, *column(72, 160 + 40 * index, LEFT + RIGHT)] for index in range(2)]
+    pages += [column(72, 300 + 40 * index, RIGHT) for index in range(3)]
+    assert read_one("newts.pdf", pdf(*pages)).title == "Counting newts"
+
+
+def test_the_numbers_of_one_long_list_are_no_line_numbers(read_one):
+    first = [(72, 90, 20, "Counting newts"), *column(72, 130, LEFT + RIGHT)]
+    steps = column(72, 90, [f"{number} ponds were walked on that night." for number in range(1, 30)])
+    assert "night. 17 ponds" in read_one("newts.pdf", pdf(first, steps)).text
 
 
 def test_a_last_column_of_one_line_is_still_a_column(read_one):
