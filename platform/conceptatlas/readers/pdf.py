@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from itertools import chain, islice
 
 import pypdfium2
-from pypdfium2 import raw
 
 from conceptatlas.readers import fields, limits
 from conceptatlas.readers.files import SourceFile
@@ -15,7 +14,7 @@ from conceptatlas.readers.pdf_lines import Line, lines_in_order
 from conceptatlas.readers.pdf_overprint import OPENING_PAGES, Overprint
 from conceptatlas.readers.pdf_parts import find_parts
 from conceptatlas.readers.pdf_text import mend_glyphs
-from conceptatlas.readers.pdf_words import read_words
+from conceptatlas.readers.pdf_words import has_picture, read_words
 from conceptatlas.readers.records import Finding, IdKind, Problem, Record, UnreadableError
 
 # PDFium is not safe to call from two threads, and a web server has many.
@@ -75,7 +74,7 @@ def _read_pages(source: SourceFile) -> Generator[_Page, None, None]:
                 words, turned = read_words(page, number)
                 size += sum(len(word.text) for word in words)
                 limits.check_record_size(source.name, f"page {number + 1}", size)
-                is_scan = len(words) < 25 and any(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
+                is_scan = len(words) < 25 and has_picture(page)
                 yield _Page(words, turned, page.get_width(), is_scan)
                 page.close()
     except pypdfium2.PdfiumError as error:

@@ -20,6 +20,8 @@ _LOOSE_ACCENT = re.compile(f"[{''.join(_ACCENTS)}]")
 # In degrees. A recognised scan leans a little, and a watermark much more.
 _MOST_SLANT = 10
 _SAMPLED_LETTERS = 50
+# In characters. Publishers print a line or two up the margin of a scan.
+_LONGEST_STAMP = 600
 
 
 @dataclass(frozen=True)
@@ -77,6 +79,10 @@ def read_words(page: Any, number: int) -> tuple[list[Line], str]:
     return words, " ".join(turned)
 
 
+def has_picture(page: Any) -> bool:
+    return any(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
+
+
 def _upright_text(page: Any) -> Any:
     """Turns the page to suit most of its letters, since PDFium finds words and hyphens as the page is shown."""
     text_page = page.get_textpage()
@@ -87,7 +93,7 @@ def _upright_text(page: Any) -> Any:
         if math.isfinite(angle) and not raw.FPDFText_IsGenerated(text_page.raw, index):
             turns[round(angle / 90) % 4 * 90] += 1
     turn = turns.most_common(1)[0][0]
-    if turn == page.get_rotation():
+    if turn == page.get_rotation() or (count <= _LONGEST_STAMP and has_picture(page)):
         return text_page
     text_page.close()
     page.set_rotation(turn)

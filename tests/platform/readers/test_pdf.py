@@ -161,6 +161,14 @@ def test_a_pdf_adds_its_text_and_citations_to_its_reference(write, together):
     ]
 
 
+def test_a_publishers_sideways_stamp_is_not_the_text_of_a_scan(write, tmp_path):
+    page = pdf([(580, 800, 5, "Downloaded from the Marsh Press by the University of the Marshes. " * 4, 90)])
+    write("good.pdf", paper(False))
+    write("scan.pdf", page.replace(b"1 0 0 1 0 0 cm", b"BI /W 1 /H 1 /BPC 8 /CS /G ID x EI"))
+    [problem] = read_sources([tmp_path]).problems
+    assert "scan.pdf: the PDF has no text" in str(problem)
+
+
 def test_scanned_locked_and_damaged_files_are_named_and_skipped(write, tmp_path):
     lock = b"/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<%s>/U<%s>>>/ID[<01><01>]" % (b"ab" * 32, b"cd" * 32)
     write("good.pdf", paper(False))
