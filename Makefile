@@ -13,7 +13,7 @@ demo: .venv/installed
 
 # The order of sets is the same in every run. The tests' own processes get another: see tests/conftest.py.
 test: .venv/installed-dev
-	PYTHONHASHSEED=0 $(BIN)/pytest $(ARGS)
+	PYTHONHASHSEED=0 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -22,13 +22,13 @@ lint: .venv/installed-dev
 	$(BIN)/lint-imports
 
 check-install: $(BIN)/uv
-	$(BIN)/python -m scripts.check_install
+	$(BIN)/python -m scripts.release.check_install
 
 stack: .venv/installed-dev
-	$(BIN)/python -m scripts.stack start
+	$(BIN)/python -m scripts.services.stack start
 
 stack-stop: .venv/installed-dev
-	$(BIN)/python -m scripts.stack stop
+	$(BIN)/python -m scripts.services.stack stop
 
 pins: $(BIN)/uv
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --all-extras --no-header --no-annotate \

@@ -9,7 +9,7 @@ from hypothesis.internal.conjecture import providers
 
 from conceptatlas import Atlas
 from conceptatlas.example import EXAMPLE_PAPERS
-from tests.corpora import COMMAND
+from tests.corpora import COMMAND, built_once
 
 pytest_plugins = ["tests.services"]
 
@@ -43,9 +43,8 @@ def another_order_of_sets_in_child_processes():
 @pytest.fixture(scope="session")
 def example_atlas(tmp_path_factory):
     """The demo's atlas. Only read it: `own_atlas` is a copy to change."""
-    with Atlas.build(
-        tmp_path_factory.mktemp("example") / "atlas", EXAMPLE_PAPERS, text_vectors=False
-    ) as atlas:
+    path = built_once(tmp_path_factory, "example", EXAMPLE_PAPERS, text_vectors=False)
+    with Atlas.open(path) as atlas:
         yield atlas
 
 

@@ -1,10 +1,13 @@
 """Small corpora for tests, and ways to compare the atlases made from them. The papers are invented."""
 
 import json
+import os
 import random
 import sys
 
-from benchmarks.whole_maps import broken_maps
+from filelock import FileLock
+
+from benchmarks.robustness.whole_maps import broken_maps
 from conceptatlas import Atlas
 from conceptatlas.example import EXAMPLE_PAPERS
 from conceptatlas_graphdb.tables import check_tables
@@ -56,6 +59,18 @@ def write_papers(path, papers):
 def build(folder, papers, **settings):
     source = write_papers(folder.with_suffix(".jsonl"), papers)
     return Atlas.build(folder, source, **{"text_vectors": False} | settings)
+
+
+def built_once(tmp_path_factory, name, sources, **settings):
+    """The folder of an atlas that all the processes of a run share. Only read it."""
+    run = tmp_path_factory.getbasetemp()
+    folder = (run.parent if "PYTEST_XDIST_WORKER" in os.environ else run) / f"shared-{name}"
+    with FileLock(folder.with_suffix(".lock")):
+        if not folder.exists():
+            draft = tmp_path_factory.mktemp(name)
+            Atlas.build(draft / "atlas", sources, **settings).close()
+            draft.rename(folder)
+    return folder / "atlas"
 
 
 def graph_of(path):

@@ -11,8 +11,8 @@ import time
 
 import pytest
 
-from scripts.neo4j_server import Neo4jServer, missing_programs
-from scripts.ports import free_port
+from scripts.services.neo4j_server import Neo4jServer, missing_programs
+from scripts.services.ports import free_port
 from tests.processes import PATIENCE_SECONDS
 
 

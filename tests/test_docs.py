@@ -16,7 +16,7 @@ from conceptatlas.store.folder import AtlasFolder
 from conceptatlas_api.cli.main import cli
 from tests.api.servers import serving
 from tests.corpora import invented_papers, write_papers
-from tests.platform.readers import samples
+from tests.platform.read import samples
 from tests.processes import children_with, kill_all
 from tests.services import require
 
@@ -102,7 +102,7 @@ def test_the_requests_in_the_manual_are_answered(readers_folder):
                 )
                 assert done.returncode == 0, f"{request}\n{done.stdout}"
         finally:
-            kill_all(children_with("conceptatlas.jobs.running", server.process.pid))
+            kill_all(children_with("conceptatlas.analyse.jobs.running", server.process.pid))
 
 
 @each_page

@@ -54,12 +54,13 @@ class EdgeTable:
 _LEVEL = Property("level", "float", "from 0 (basic) to 1 (advanced)")
 _WEIGHT = Property("weight", "float", "its strength, in (0, 1]")
 _METHOD = Property("method", "string", "the method that found it")
+_SUMMED = (_WEIGHT, Property("documents", "integer", "the number of papers whose maps say so"))
 _PEERS = (("Concept", "Concept"), ("Topic", "Topic"))
 
 NODE_TYPES = (
     NodeType(
         "Document",
-        "A paper.",
+        "A paper, or a section of a book.",
         (
             Property("id", "string", "the id that its source gave it, such as `N19-1423`"),
             Property("title", "string", "its title"),
@@ -71,8 +72,25 @@ NODE_TYPES = (
             Property("label", "string", "the class that its source gave it"),
             Property("keywords", "strings", "its authors' keywords"),
             Property("citation_count", "integer", "how often it is cited"),
-            Property("role", "string", "the kind of paper, such as a survey"),
+            Property(
+                "role", "string", "the kind of paper, such as `survey`; `lesson` for a section of a book"
+            ),
+            Property("book", "string", "a lesson's book"),
+            Property("position", "integer", "a lesson's place in its book, from 1"),
+            Property("retracted", "boolean", "whether it was retracted"),
             _LEVEL,
+        ),
+    ),
+    NodeType(
+        "Work",
+        "Something that papers here cite, and that the atlas does not hold. Once added, it is a `Document`.",
+        (
+            Property("id", "string", "its DOI or a service's id for it, or else one made from its title"),
+            Property("title", "string", "its title"),
+            Property("year", "integer", "the year it was published"),
+            Property("authors", "strings", "its authors, as far as the references name them"),
+            Property("doi", "string", "its DOI"),
+            Property("url", "string", "where to read it"),
         ),
     ),
     NodeType(
@@ -85,6 +103,13 @@ NODE_TYPES = (
             Property("documents", "integer", "the number of concept maps that hold it"),
             Property("uses", "integer", "the number of papers whose text uses the term"),
             Property("first_year", "integer", "the year it first appears"),
+            Property(
+                "kind",
+                "string",
+                "`task` (a problem or a thing studied), `method`, `data`, `metric` or `other`",
+            ),
+            Property("definition", "string", "a sentence of the corpus that says what it is"),
+            Property("defined_in", "string", "the id of the document that holds that sentence"),
             _LEVEL,
         ),
     ),
@@ -133,6 +158,11 @@ EDGE_TYPES = (
             Property("document", "string", "the id of the document whose map holds it"),
             Property("sentence", "integer", "the number of the sentence behind it"),
             Property("phrase", "string", "the words that join the two concepts there"),
+            Property(
+                "relation",
+                "string",
+                "`used_for`, `kind_of`, `part_of`, `compared_with` or `evaluates`; null where the text does not say",
+            ),
         ),
         parallel_by="document",
     ),
@@ -141,6 +171,19 @@ EDGE_TYPES = (
         (("Document", "Concept"),),
         "The paper named the idea or made it known.",
         (_WEIGHT,),
+    ),
+    EdgeType(
+        "TEACHES",
+        (("Document", "Concept"),),
+        "The concept can be learned from this lesson, survey or tutorial.",
+        (_WEIGHT,),
+    ),
+    EdgeType("USED_FOR", (("Concept", "Concept"),), "Papers use the first for the second.", _SUMMED),
+    EdgeType(
+        "EVALUATES",
+        (("Concept", "Concept"),),
+        "Papers evaluate the second by this metric, or on this data.",
+        _SUMMED,
     ),
     EdgeType("COVERS", (("Document", "Topic"),), "The weight is the topic's share of the paper.", (_WEIGHT,)),
     EdgeType("INCLUDES", (("Topic", "Concept"),), "The concept is a feature of the topic.", (_WEIGHT,)),
@@ -160,7 +203,7 @@ EDGE_TYPES = (
     EdgeType("SIMILAR_TO", _PEERS, "The two are alike in meaning.", (_WEIGHT,)),
     EdgeType("CORRELATED_WITH", _PEERS, "The two tend to appear in the same papers.", (_WEIGHT,)),
     EdgeType("NARROWER_THAN", _PEERS, "The first is a kind or part of the second.", (_WEIGHT,)),
-    EdgeType("CITES", (("Document", "Document"),), "The first paper cites the second."),
+    EdgeType("CITES", (("Document", "Document"), ("Document", "Work")), "The first cites the second."),
     EdgeType(
         "WRITTEN_BY",
         (("Document", "Author"),),
@@ -175,7 +218,8 @@ def _edge_tables() -> dict[str, EdgeTable]:
     tables = {}
     for edge in EDGE_TYPES:
         for source, target in edge.ends:
-            key = edge.name if len(edge.ends) == 1 else f"{edge.name}.{source}"
+            is_plain = edge.ends != _PEERS and (source, target) == edge.ends[0]
+            key = edge.name if is_plain else f"{edge.name}.{target}"
             tables[key] = EdgeTable(key, edge, source, target)
     return tables
 

@@ -2,7 +2,8 @@
 
 Node tables are keyed by label. Edge tables have the columns `source` and `target` (node ids) and the
 properties. They are keyed by type ("MENTIONS"), or by "TYPE.Label" where the type joins either two topics
-or two concepts ("DEPENDS_ON.Concept"). A missing table is empty, and a missing property is null.
+or two concepts ("DEPENDS_ON.Concept"); the citations of works are "CITES.Work".
+A missing table is empty, and a missing property is null.
 """
 
 from collections.abc import Mapping, Sequence

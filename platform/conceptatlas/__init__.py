@@ -1,11 +1,12 @@
 """Concept Atlas: papers as a graph of ideas. The names in `__all__` are public, and so is `conceptatlas.py2neo`."""
 
+from conceptatlas.analyse.changes import Changes
+from conceptatlas.ask.reading_lists.results import ReadingList
+from conceptatlas.ask.results import Prerequisite, Topic
+from conceptatlas.ask.search.results import Hit
 from conceptatlas.atlas import Atlas, map_text, map_texts
 from conceptatlas.errors import AtlasError, BusyError, InputError, NotFoundError, ServiceError, StoreError
-from conceptatlas.maps.results import ConceptMap
-from conceptatlas.reading.results import ReadingList
-from conceptatlas.results import Changes, Prerequisite, Topic
-from conceptatlas.search.results import Hit
+from conceptatlas.show.pictures.drawable import ConceptMap
 
 __all__ = [
     "Atlas",

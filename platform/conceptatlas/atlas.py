@@ -7,19 +7,21 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+from conceptatlas.read.options import ReadOptions, Sources
+from conceptatlas.show.pictures.drawable import ConceptMap
+
 if TYPE_CHECKING:
-    from conceptatlas.exports.exporting import Export
-    from conceptatlas.maps.results import ConceptMap
-    from conceptatlas.reading.results import ReadingList
-    from conceptatlas.results import Changes, Prerequisite, Topic
-    from conceptatlas.search.evaluation import Evaluation
-    from conceptatlas.search.results import Hit, WeightedConcept
-    from conceptatlas.snapshot import Snapshot
-    from conceptatlas.writer import Writer
+    from conceptatlas.analyse.changes import Changes
+    from conceptatlas.analyse.writer import Writer
+    from conceptatlas.ask.reading_lists.results import ReadingList
+    from conceptatlas.ask.results import Prerequisite, Topic
+    from conceptatlas.ask.search.evaluation import Evaluation
+    from conceptatlas.ask.search.results import Hit, WeightedConcept
+    from conceptatlas.show.exports.exporting import Export
+    from conceptatlas.store.snapshot import Snapshot
 
 log = logging.getLogger("conceptatlas")
 
-Sources = str | Path | Iterable[str | Path]
 Texts = Iterable[str | tuple[str, str]]
 
 
@@ -33,7 +35,7 @@ class Atlas:
         graph: str | None = None,
         broker: str | None = None,
     ) -> None:
-        from conceptatlas.snapshot import Snapshots
+        from conceptatlas.store.snapshot import Snapshots
 
         self._snapshots = Snapshots(path, graph)
         self._graph, self._broker = graph, broker
@@ -56,6 +58,8 @@ class Atlas:
         workers: int | None = None,
         strict: bool = False,
         columns: Mapping[str, str] | None = None,
+        encoding: str | None = None,
+        books: Sources = (),
         progress: Callable[[str, int, int], None] | None = None,
         **settings: Any,
     ) -> Self:
@@ -64,12 +68,12 @@ class Atlas:
         `settings` are the flags of `conceptatlas build`, such as `topics=50` or `text_vectors=False`.
         `progress(stage, done, total)` is called as the work goes on.
         """
-        from conceptatlas.pipeline.scheduler import no_progress
+        from conceptatlas.analyse.writer import Writer
         from conceptatlas.store.folder import AtlasFolder
-        from conceptatlas.writer import Writer
+        from conceptatlas.store.progress import no_progress
 
         writer = Writer(AtlasFolder(path), graph, broker, workers, progress or no_progress)
-        writer.build(sources, settings | {"seed": seed}, strict, columns)
+        writer.build(sources, settings | {"seed": seed}, ReadOptions(strict, columns, encoding, books))
         return cls(path, graph=graph, broker=broker)
 
     @property
@@ -91,10 +95,16 @@ class Atlas:
     # Changing it
 
     def add(
-        self, sources: Sources, *, strict: bool = False, columns: Mapping[str, str] | None = None
+        self,
+        sources: Sources = (),
+        *,
+        strict: bool = False,
+        columns: Mapping[str, str] | None = None,
+        encoding: str | None = None,
+        books: Sources = (),
     ) -> Changes:
         """Take in more documents, or changed ones, with the models kept."""
-        return self._writer().add(sources, strict, columns)
+        return self._writer().add(sources, ReadOptions(strict, columns, encoding, books))
 
     def remove(self, ids: str | Iterable[str]) -> Changes:
         return self._writer().remove([ids] if isinstance(ids, str) else list(ids))
@@ -121,7 +131,7 @@ class Atlas:
         depth: int | None = None,
     ) -> ReadingList:
         """Papers in an order that can be followed. The query is a subject, a sentence or a paper's id."""
-        from conceptatlas.reading.planning import reading_list
+        from conceptatlas.ask.reading_lists.planning import reading_list
 
         known, read = _several(known), _several(read)
         return reading_list(
@@ -130,35 +140,35 @@ class Atlas:
 
     def learning_path(self, start: str, goal: str) -> ReadingList:
         """The shortest way to learn `goal` for someone who knows `start`."""
-        from conceptatlas.reading.paths import learning_path
+        from conceptatlas.ask.reading_lists.paths import learning_path
 
         return learning_path(self._now(), start, goal)
 
     def prerequisites(self, concept: str) -> list[Prerequisite]:
-        from conceptatlas.prerequisites import prerequisites
+        from conceptatlas.ask.prerequisites import prerequisites
 
         return prerequisites(self._now(), concept)
 
     def dependency_scores(self, pairs: Iterable[tuple[str, str]]) -> list[float | None]:
         """For each (prerequisite, concept), how likely the first is needed for the second. None if one is unknown."""
-        from conceptatlas.prerequisites import dependency_scores
+        from conceptatlas.ask.prerequisites import dependency_scores
 
         return dependency_scores(self._now(), list(pairs))
 
     def topics(self) -> list[Topic]:
         """Largest first."""
-        from conceptatlas.overview import topics
+        from conceptatlas.ask.overview.contents import topics
 
         return topics(self._now())
 
     def info(self) -> dict[str, Any]:
-        from conceptatlas.overview import info
+        from conceptatlas.ask.overview.contents import info
 
         return info(self._now())
 
     def cypher(self, query: str, /, **parameters: Any) -> list[dict[str, Any]]:
         """Read the graph. A query cannot write."""
-        from conceptatlas.graph_access import graph_errors
+        from conceptatlas.store.graph_access import graph_errors
 
         with graph_errors():
             result = self._now().graph.cypher(query, parameters)
@@ -169,9 +179,9 @@ class Atlas:
     # Concept maps
 
     def concept_map(self, document_id: str) -> ConceptMap:
-        from conceptatlas.maps.reading import concept_map
+        from conceptatlas.ask.maps.stored import concept_map
 
-        return concept_map(self._now(), document_id)
+        return ConceptMap.of(concept_map(self._now(), document_id))
 
     def map_text(self, text: str, title: str = "") -> ConceptMap:
         """The map of a text that is not in the atlas."""
@@ -194,7 +204,7 @@ class Atlas:
         author: str | None = None,
         topic: str | None = None,
     ) -> list[Hit]:
-        from conceptatlas.search.searching import search
+        from conceptatlas.ask.search.searching import search
 
         return search(self._now(), query, limit, until, since=since, venue=venue, author=author, topic=topic)
 
@@ -210,7 +220,7 @@ class Atlas:
         topic: str | None = None,
     ) -> list[Hit]:
         """More like this paper."""
-        from conceptatlas.search.searching import similar
+        from conceptatlas.ask.search.searching import similar
 
         return similar(
             self._now(), document_id, limit, until, since=since, venue=venue, author=author, topic=topic
@@ -218,13 +228,13 @@ class Atlas:
 
     def expand_query(self, query: str, limit: int = 10) -> list[WeightedConcept]:
         """The query as weighted concepts, for another search engine."""
-        from conceptatlas.search.searching import expand_query
+        from conceptatlas.ask.search.searching import expand_query
 
         return expand_query(self._now(), query, limit)
 
     def rerank(self, query: str, hits: Sequence[str | tuple[str, float]]) -> list[Hit]:
         """Reorder another engine's hits: document ids, best first, or pairs of an id and a score."""
-        from conceptatlas.search.searching import rerank
+        from conceptatlas.ask.search.searching import rerank
 
         return rerank(self._now(), query, hits)
 
@@ -237,7 +247,7 @@ class Atlas:
         overwrite: bool = False,
     ) -> Evaluation:
         """Measure search on your own judgments. `runs` is a folder for TREC run files."""
-        from conceptatlas.search.evaluation import evaluate
+        from conceptatlas.ask.search.evaluation import evaluate
 
         return evaluate(self._now(), queries, qrels, runs=runs, overwrite=overwrite)
 
@@ -252,22 +262,22 @@ class Atlas:
         edges: Iterable[str] = (),
         overwrite: bool = False,
     ) -> Export:
-        from conceptatlas.exports.exporting import export
+        from conceptatlas.show.exports.exporting import export
 
         return export(self._now(), path, format, nodes=nodes, edges=edges, overwrite=overwrite)
 
     def to_networkx(self, *, nodes: Iterable[str] = (), edges: Iterable[str] = ()) -> Any:
-        from conceptatlas.exports import python_objects, selection
+        from conceptatlas.show.exports import python_objects, selection
 
         return python_objects.to_networkx(selection.subgraph_of(self._now(), nodes, edges))
 
     def to_pandas(self, *, nodes: Iterable[str] = (), edges: Iterable[str] = ()) -> dict[str, Any]:
-        from conceptatlas.exports import python_objects, selection
+        from conceptatlas.show.exports import python_objects, selection
 
         return python_objects.to_pandas(selection.subgraph_of(self._now(), nodes, edges))
 
     def to_hetero_data(self, *, nodes: Iterable[str] = (), edges: Iterable[str] = ()) -> Any:
-        from conceptatlas.exports import python_objects, selection
+        from conceptatlas.show.exports import python_objects, selection
 
         return python_objects.to_hetero_data(selection.subgraph_of(self._now(), nodes, edges))
 
@@ -275,7 +285,7 @@ class Atlas:
         return self._snapshots.current()
 
     def _writer(self) -> Writer:
-        from conceptatlas.writer import Writer
+        from conceptatlas.analyse.writer import Writer
 
         return Writer(self._snapshots.folder, self._graph, self._broker)
 
@@ -291,10 +301,11 @@ def map_texts(texts: Texts) -> list[ConceptMap]:
 
 
 def _map_texts(snapshot: Snapshot | None, texts: Texts) -> list[ConceptMap]:
-    from conceptatlas.maps import translating
+    from conceptatlas.ask.maps import translating
 
     items = [texts] if isinstance(texts, str) else texts
-    return translating.map_texts(snapshot, [("", item) if isinstance(item, str) else item for item in items])
+    pairs = [("", item) if isinstance(item, str) else item for item in items]
+    return [ConceptMap.of(data) for data in translating.map_texts(snapshot, pairs)]
 
 
 def _several(names: Iterable[str]) -> tuple[str, ...]:

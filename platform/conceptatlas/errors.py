@@ -30,3 +30,12 @@ class BusyError(StoreError):
 
 class ServiceError(AtlasError):
     """Neo4j, the broker or a worker cannot be reached."""
+
+
+class UnreadableError(Exception):
+    """The rest of this file cannot be read. Other files still can."""
+
+    def __init__(self, cause: str, place: str = "") -> None:
+        super().__init__(cause)
+        self.cause = cause
+        self.place = place

@@ -6,8 +6,8 @@ py2neo is past its end of life, so it is an extra, and nothing else here rests o
 from collections.abc import Iterator
 from typing import Any
 
-from conceptatlas.maps.results import ConceptMap
-from conceptatlas.reading.results import ReadingList
+from conceptatlas.ask.maps.results import ConceptMap
+from conceptatlas.ask.reading_lists.results import ReadingList
 from conceptatlas_graphdb.schema import NODES
 
 try:
@@ -16,7 +16,7 @@ try:
 except ModuleNotFoundError as error:
     raise ModuleNotFoundError("This needs py2neo: pip install py2neo") from error
 
-__all__ = ["Author", "Concept", "Document", "Topic", "Venue", "to_subgraph"]
+__all__ = ["Author", "Concept", "Document", "Topic", "Venue", "Work", "to_subgraph"]
 
 
 def to_subgraph(result: ConceptMap | ReadingList) -> Subgraph:
@@ -115,10 +115,15 @@ class Document(_model_of("Document")):  # type: ignore[misc]
     cited_by = _Neighbours("<-[r:CITES]-", "Document", "b.year")
 
 
+class Work(_model_of("Work")):  # type: ignore[misc]
+    cited_by = _Neighbours("<-[r:CITES]-", "Document", "b.year")
+
+
 class Concept(_model_of("Concept")):  # type: ignore[misc]
     prerequisites = _Neighbours("-[r:DEPENDS_ON]->", "Concept")
     dependants = _Neighbours("<-[r:DEPENDS_ON]-", "Concept")
     papers = _Neighbours("<-[r:MENTIONS]-", "Document")
+    taught_by = _Neighbours("<-[r:TEACHES]-", "Document")
     introduced_by = _Neighbours("<-[r:INTRODUCES]-", "Document")
     topics = _Neighbours("<-[r:INCLUDES]-", "Topic")
 
@@ -138,4 +143,4 @@ class Venue(_model_of("Venue")):  # type: ignore[misc]
     papers = _Neighbours("<-[r:PUBLISHED_IN]-", "Document", "b.year")
 
 
-_MODELS = {model.__name__: model for model in (Document, Concept, Topic, Author, Venue)}
+_MODELS = {model.__name__: model for model in (Document, Work, Concept, Topic, Author, Venue)}

@@ -2,10 +2,10 @@ from contextlib import closing
 
 import pytest
 
-from conceptatlas_graphdb.embedded import EmbeddedGraph, write_embedded
-from conceptatlas_graphdb.marker import Marker
-from conceptatlas_graphdb.neo4j_graph import Neo4jGraph
-from conceptatlas_graphdb.publish import publish
+from conceptatlas_graphdb.embedded.graph import EmbeddedGraph, write_embedded
+from conceptatlas_graphdb.neo4j.graph import Neo4jGraph
+from conceptatlas_graphdb.neo4j.marker import Marker
+from conceptatlas_graphdb.neo4j.publish import publish
 from tests.graphdb.sample import sample_tables
 from tests.services import clear_neo4j
 

@@ -21,6 +21,10 @@ ROWS = {
         ("odd", ODD_TITLE, "", 2021, None, "de", ['["x"]', "", "a, b"], 0, None, 0.0),
         ("bare", None, None, None, None, None, None, None, None, None),
     ],
+    "Work": [
+        ("id", "title", "year", "authors", "doi"),
+        ("10.1000/memory", "A long memory", 1997, ["Di Author"], "10.1000/memory"), ("W1", None, None, None, None),
+    ],
     "Concept": [
         ("id", "name", "aliases", "documents", "uses", "first_year", "level"),
         ("language-model", "language model", ["LM"], 2, 4, 1996, 0.1),
@@ -66,6 +70,9 @@ ROWS = {
         ("source", "target", "weight"),
         ("attention", "attention", 0.8), ("transformer", "transformer", 0.9), ("bert", "bert", 1.0),
     ],
+    "TEACHES": [("source", "target", "weight"), ("ngrams", "language-model", 0.8)],
+    "USED_FOR": [("source", "target", "weight", "documents"), ("attention", "machine-translation", 0.7, 2)],
+    "EVALUATES": [("source", "target", "weight", "documents"), ("word-alignment", "attention", 0.2, 1)],
     "COVERS": [
         ("source", "target", "weight"),
         ("ngrams", "t0", 1.0), ("alignment", "t0", 0.75), ("alignment", "t1", 0.25), ("attention", "t1", 1.0),
@@ -109,6 +116,9 @@ ROWS = {
         ("source", "target"),
         ("attention", "alignment"), ("transformer", "attention"), ("bert", "transformer"), ("bert", "ngrams"),
         ("probing", "bert"),
+    ],
+    "CITES.Work": [
+        ("source", "target"), ("attention", "10.1000/memory"), ("bert", "10.1000/memory"), ("bert", "W1"),
     ],
     "WRITTEN_BY": [
         ("source", "target", "position"),

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from conceptatlas_graphdb.errors import QueryError, QueryRefusedError
-from conceptatlas_graphdb.query_text import QueryText
+from conceptatlas_graphdb.guard.query_text import QueryText
 
 ADA = {"_label": "Author", "id": "ada", "name": "Ada Author"}
 WROTE = {
@@ -105,7 +105,7 @@ def test_an_error_shows_its_place(query, word, graph):
     [
         ("MATCH (d:Docment) RETURN d", "no label Docment. Did you mean Document?"),
         ("MATCH (d:Papers) RETURN d", "Did you mean Document?"),
-        ("MATCH (d:Zebra) RETURN d", "There are: Document, Concept"),
+        ("MATCH (d:Zebra) RETURN d", "There are: Document, Work, Concept"),
         ("MATCH ()-[:DEPEND_ON]->(b) RETURN b", "no relationship type DEPEND_ON. Did you mean DEPENDS_ON?"),
         ("MATCH (d:Document) RETURN d.yaer", "Document has no property yaer. Did you mean year?"),
     ],

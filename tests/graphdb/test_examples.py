@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.cypher import comparable
+from benchmarks.speed.cypher import comparable
 from conceptatlas_graphdb.examples import examples
 from conceptatlas_graphdb.graph import Limits
-from conceptatlas_graphdb.publish import publish
+from conceptatlas_graphdb.neo4j.publish import publish
 from conceptatlas_graphdb.queries import catalogue_names, catalogue_query
 from conceptatlas_graphdb.reference import PAGES, refreshed
 from conceptatlas_graphdb.schema import NODES

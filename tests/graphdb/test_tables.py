@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from conceptatlas_graphdb.difference import difference
 from conceptatlas_graphdb.errors import TableError
+from conceptatlas_graphdb.neo4j.difference import difference
 from conceptatlas_graphdb.tables import TABLE_SCHEMAS, check_tables, conform
 from tests.graphdb.sample import sample_rows, sample_tables, to_tables
 

@@ -5,9 +5,9 @@ from graphlib import TopologicalSorter
 
 import pytest
 
-from conceptatlas.documents import Document
-from conceptatlas.readers.sources import read_sources
-from scripts.check_example_corpus import CORPUS, anthology_papers, differences, main
+from conceptatlas.read.sources import read_sources
+from conceptatlas.store.documents import Document
+from scripts.release.check_example_corpus import CORPUS, anthology_papers, differences, main
 
 PAPERS = [json.loads(line) for line in CORPUS.read_text(encoding="utf-8").splitlines()]
 YEARS = {paper["id"]: paper["year"] for paper in PAPERS}

@@ -7,8 +7,8 @@ from py2neo.ogm import Repository
 
 from conceptatlas import py2neo as models
 from conceptatlas.py2neo import Author, Concept, Document, Topic, to_subgraph
-from conceptatlas_graphdb.neo4j_graph import Neo4jGraph
-from conceptatlas_graphdb.publish import publish
+from conceptatlas_graphdb.neo4j.graph import Neo4jGraph
+from conceptatlas_graphdb.neo4j.publish import publish
 from conceptatlas_graphdb.schema import NODES
 from tests.graphdb.sample import sample_rows, sample_tables
 

@@ -7,14 +7,15 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from conceptatlas.results import Changes
+from conceptatlas.analyse.changes import Changes
+from conceptatlas.read.options import ReadOptions
 from conceptatlas.settings import CHOICES, RANGES, TEXT_VECTORS_UNASKED_UP_TO
 from conceptatlas_api.cli import options
 from conceptatlas_api.cli.output import plain, print_json
 from conceptatlas_api.cli.progress import shown_progress
 
 if TYPE_CHECKING:
-    from conceptatlas.writer import Writer
+    from conceptatlas.analyse.writer import Writer
 
 Decorator = Callable[[options.Command], options.Command]
 
@@ -36,8 +37,8 @@ def writer_options(command: options.Command) -> options.Command:
 def writer_for(
     atlas_path: Path, graph: str | None = None, broker: str | None = None, workers: int | None = None
 ) -> Iterator["Writer"]:
+    from conceptatlas.analyse.writer import Writer
     from conceptatlas.store.folder import AtlasFolder
-    from conceptatlas.writer import Writer
 
     with shown_progress() as progress:
         yield Writer(AtlasFolder(atlas_path), graph, broker, workers, progress)
@@ -76,8 +77,7 @@ def build_command(
     graph: str | None,
     broker: str | None,
     workers: int | None,
-    strict: bool,
-    columns: dict[str, str],
+    reading: ReadOptions,
     output_format: str,
     **choices: Any,
 ) -> None:
@@ -91,25 +91,23 @@ def build_command(
     conceptatlas build --topics 40
     """
     with writer_for(atlas_path, graph, broker, workers) as writer:
-        changes = writer.build(sources, choices, strict, columns)
+        changes = writer.build(sources, choices, reading)
     _report(changes, atlas_path, output_format)
 
 
 @click.command()
-@click.argument("sources", nargs=-1, required=True, metavar="SOURCE...")
+@click.argument("sources", nargs=-1, metavar="[SOURCE]...")
 @writer_options
 @options.reading_options
 @options.format_option()
-def add_command(
-    sources: tuple[str, ...], strict: bool, columns: dict[str, str], output_format: str, **place: Any
-) -> None:
+def add_command(sources: tuple[str, ...], reading: ReadOptions, output_format: str, **place: Any) -> None:
     """Add papers, or replace changed ones, and keep the models.
 
     \b
     conceptatlas add this-week.ris
     """
     with writer_for(**place) as writer:
-        changes = writer.add(sources, strict, columns)
+        changes = writer.add(sources, reading)
     _report(changes, place["atlas_path"], output_format)
 
 

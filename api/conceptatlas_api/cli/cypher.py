@@ -35,9 +35,9 @@ def cypher_command(
     \b
     conceptatlas cypher 'MATCH (d:Document {year: $year}) RETURN d.title LIMIT 5' --param year=2017
     """
-    from conceptatlas.formats.spreadsheet import csv_text
-    from conceptatlas.graph_access import graph_errors
-    from conceptatlas.snapshot import Snapshots
+    from conceptatlas.show.escaping.spreadsheet import csv_text
+    from conceptatlas.store.graph_access import graph_errors
+    from conceptatlas.store.snapshot import Snapshots
 
     if query == "-":
         query = sys.stdin.buffer.read().decode("utf-8-sig", "replace")

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from conceptatlas.edits.file import ACTIONS, read_edits
+from conceptatlas.store.edits.file import ACTIONS, read_edits
 from conceptatlas_api.cli import options
 from conceptatlas_api.cli.building import writer_for, writer_options
 from conceptatlas_api.cli.output import print_json, print_table

@@ -2,6 +2,7 @@
 
 import click
 
+from conceptatlas.read.options import ReadOptions
 from conceptatlas_api.cli import options
 from conceptatlas_api.cli.output import print_json, print_table
 
@@ -9,22 +10,20 @@ ROWS_SHOWN = 20
 
 
 @click.command()
-@click.argument("sources", nargs=-1, required=True, metavar="SOURCE...")
+@click.argument("sources", nargs=-1, metavar="[SOURCE]...")
 @options.reading_options
 @click.option("--atlas", hidden=True, expose_value=False)  # Unused, but scripts may pass it to every command.
 @options.format_option()
-def inspect_command(
-    sources: tuple[str, ...], strict: bool, columns: dict[str, str], output_format: str
-) -> None:
+def inspect_command(sources: tuple[str, ...], reading: ReadOptions, output_format: str) -> None:
     """Show what would be read from files or folders, and change nothing.
 
     \b
     conceptatlas inspect scopus.csv
     conceptatlas inspect library.bib --format json
     """
-    from conceptatlas.intake import read_and_report
+    from conceptatlas.read.intake import read_and_report
 
-    intake = read_and_report(sources, strict, columns)
+    intake = read_and_report(sources, reading)
     documents = intake.documents
     if output_format == "json":
         print_json(documents)

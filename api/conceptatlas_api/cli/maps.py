@@ -9,8 +9,8 @@ import click
 from click.core import ParameterSource
 
 from conceptatlas import Atlas, map_texts
+from conceptatlas.ask.maps.results import ConceptMap
 from conceptatlas.errors import InputError
-from conceptatlas.maps.results import ConceptMap
 from conceptatlas_api.cli import options
 from conceptatlas_api.cli.output import console, plain, print_json
 
@@ -54,7 +54,7 @@ def map_command(
 
 
 def _maps_of_file(file: Path, atlas_path: Path, *, only_one: bool) -> list[ConceptMap]:
-    from conceptatlas.maps.translating import file_texts
+    from conceptatlas.ask.maps.translating import file_texts
 
     documents = file_texts(file)
     if only_one and len(documents) > 1:

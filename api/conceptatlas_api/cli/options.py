@@ -1,10 +1,13 @@
 """Options that several commands share."""
 
+import functools
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
+
+from conceptatlas.read.options import ReadOptions
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -43,10 +46,18 @@ def format_option(*other_formats: str) -> Callable[[Command], Command]:
     return click.option("--format", "output_format", type=choices, default="text", help="How to print it.")
 
 
-def reading_options(command: Command) -> Command:
-    """Adds `strict` and `columns`, for the commands that read users' files."""
-    strict = click.option("--strict", is_flag=True, help="Stop at a broken record, and do not skip it.")
-    columns = click.option(
+def reading_options(command: Callable[..., None]) -> Callable[..., None]:
+    """For the commands that read users' files. They get the options as one argument, `reading`."""
+
+    @click.option(
+        "--book",
+        "books",
+        multiple=True,
+        metavar="PATH",
+        help="A textbook, whose sections become lessons. Repeat it.",
+    )
+    @click.option("--strict", is_flag=True, help="Stop at a broken record, and do not skip it.")
+    @click.option(
         "--column",
         "columns",
         multiple=True,
@@ -54,7 +65,16 @@ def reading_options(command: Command) -> Command:
         callback=named_values,
         help="Say which column of a table holds a field, as in title=Titel.",
     )
-    return strict(columns(command))
+    @click.option(
+        "--encoding", metavar="NAME", help="The encoding of files that are not Unicode, as in cp1251."
+    )
+    @functools.wraps(command)
+    def with_reading(
+        strict: bool, columns: dict[str, str], encoding: str | None, books: tuple[str, ...], **others: Any
+    ) -> None:
+        command(reading=ReadOptions(strict, columns, encoding, books), **others)
+
+    return with_reading
 
 
 def named_values(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from conceptatlas.formats.controls import json_safe, one_line, visible
+from conceptatlas.store.controls import json_safe, one_line, visible
 
 if TYPE_CHECKING:
     from rich.console import Console

@@ -7,11 +7,11 @@ from pathlib import Path
 import click
 
 import conceptatlas
-from conceptatlas.formats.controls import one_line
-from conceptatlas.reading.prose import as_text
-from conceptatlas.reading.rendering import FORMATS, render
-from conceptatlas.reading.request import LEVELS, MAX_DEPTH, MAX_SIZE
-from conceptatlas.reading.results import ReadingList
+from conceptatlas.ask.reading_lists.request import LEVELS, MAX_DEPTH, MAX_SIZE
+from conceptatlas.ask.reading_lists.results import ReadingList
+from conceptatlas.show.lists.prose import as_text
+from conceptatlas.show.lists.rendering import FORMATS, render
+from conceptatlas.store.controls import one_line
 from conceptatlas_api.cli.options import atlas_option, format_option, graph_option, until_option
 
 _OTHER_FORMATS = [name for name in FORMATS if name not in ("text", "json")]

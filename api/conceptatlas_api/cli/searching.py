@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 import conceptatlas
-from conceptatlas.search.results import Hit
+from conceptatlas.ask.search.results import Hit
 from conceptatlas_api.cli.options import atlas_option, format_option, until_option
 from conceptatlas_api.cli.output import plain, print_json, print_table
 
@@ -63,7 +63,7 @@ def expand_command(query: tuple[str, ...], limit: int, output_format: str, atlas
     with conceptatlas.Atlas.open(atlas_path) as atlas:
         concepts = atlas.expand_query(text, limit)
     if output_format == "opensearch":
-        from conceptatlas.exports.opensearch import query_body
+        from conceptatlas.show.exports.opensearch import query_body
 
         print_json(query_body(text, concepts))
     elif output_format == "json":
@@ -112,7 +112,7 @@ def rerank_command(
 
 
 def _piped_ids() -> list[str]:
-    from conceptatlas.search.trec_files import ids_in
+    from conceptatlas.ask.search.trec_files import ids_in
 
     ids = [] if sys.stdin.isatty() else ids_in(sys.stdin.buffer.read())
     if not ids:
@@ -121,7 +121,7 @@ def _piped_ids() -> list[str]:
 
 
 def _rerank_run(atlas: "conceptatlas.Atlas", run: Path, queries: Path, output_format: str) -> None:
-    from conceptatlas.search.trec_files import read_run_with_queries, run_text
+    from conceptatlas.ask.search.trec_files import read_run_with_queries, run_text
 
     searches = read_run_with_queries(run, queries)
     reranked = {identifier: atlas.rerank(text, hits) for identifier, (text, hits) in searches.items()}

@@ -83,9 +83,9 @@ def serve_command(
     """
     if os.name == "nt":
         raise InputError("The server needs Linux or macOS. On Windows, run it in WSL or in Docker.")
-    from conceptatlas.graph_access import connect_neo4j
-    from conceptatlas.pipeline.local_runner import available_cores
+    from conceptatlas.analyse.runners.local_runner import available_cores
     from conceptatlas.store.folder import AtlasFolder
+    from conceptatlas.store.graph_access import connect_neo4j
     from conceptatlas_api.http.server import serve
     from conceptatlas_api.http.settings import ServerSettings
 

@@ -36,7 +36,7 @@ def worker_command(broker: str | None, atlas_path: Path, concurrency: int, check
         raise click.UsageError(
             "Name the Redis server with --broker redis://HOST:PORT, or set CONCEPTATLAS_BROKER."
         )
-    from conceptatlas.workers.worker import check_worker_is_alive, run_worker
+    from conceptatlas.analyse.runners.celery_worker import check_worker_is_alive, run_worker
 
     if check:
         check_worker_is_alive(broker)

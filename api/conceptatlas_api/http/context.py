@@ -2,8 +2,8 @@
 
 import threading
 
-from conceptatlas.jobs.queue import JobQueue
-from conceptatlas.snapshot import Snapshots
+from conceptatlas.analyse.jobs.queue import JobQueue
+from conceptatlas.store.snapshot import Snapshots
 from conceptatlas_api.http.settings import CYPHER_THREADS, ServerSettings
 
 

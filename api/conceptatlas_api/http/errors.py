@@ -10,7 +10,7 @@ from flask import Response, request
 from pydantic import ValidationError
 from werkzeug import exceptions as http
 
-from conceptatlas.browsing.console import CypherError
+from conceptatlas.ask.browse.console import CypherError
 from conceptatlas.errors import AtlasError, BusyError, InputError, NotFoundError, ServiceError
 from conceptatlas_api.http.settings import MEGABYTE, UPLOAD_FILES
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from conceptatlas.browsing.paging import Window
+from conceptatlas.ask.browse.paging import Window
 
 LARGEST_PAGE = 200
 

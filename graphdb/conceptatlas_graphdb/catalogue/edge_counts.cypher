@@ -6,6 +6,12 @@ MATCH ()-[:LINKED]->() WITH count(*) AS total RETURN 'LINKED' AS type, total AS 
 UNION ALL
 MATCH ()-[:INTRODUCES]->() WITH count(*) AS total RETURN 'INTRODUCES' AS type, total AS count
 UNION ALL
+MATCH ()-[:TEACHES]->() WITH count(*) AS total RETURN 'TEACHES' AS type, total AS count
+UNION ALL
+MATCH ()-[:USED_FOR]->() WITH count(*) AS total RETURN 'USED_FOR' AS type, total AS count
+UNION ALL
+MATCH ()-[:EVALUATES]->() WITH count(*) AS total RETURN 'EVALUATES' AS type, total AS count
+UNION ALL
 MATCH ()-[:COVERS]->() WITH count(*) AS total RETURN 'COVERS' AS type, total AS count
 UNION ALL
 MATCH ()-[:INCLUDES]->() WITH count(*) AS total RETURN 'INCLUDES' AS type, total AS count

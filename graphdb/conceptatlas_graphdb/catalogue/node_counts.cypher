@@ -2,6 +2,8 @@
 // example: {}
 MATCH (n:Document) WITH count(*) AS total RETURN 'Document' AS label, total AS count
 UNION ALL
+MATCH (n:Work) WITH count(*) AS total RETURN 'Work' AS label, total AS count
+UNION ALL
 MATCH (n:Concept) WITH count(*) AS total RETURN 'Concept' AS label, total AS count
 UNION ALL
 MATCH (n:Topic) WITH count(*) AS total RETURN 'Topic' AS label, total AS count

@@ -4,8 +4,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from conceptatlas_ml.phrases.ids import IS_TERM
 from conceptatlas_ml.phrases.lexicon import Lexicon
-from conceptatlas_ml.phrases.naming import IS_TERM
 
 # A well-known term is at least thirty times as common as one that the lexicon has never met.
 _LESS_IDF = np.log(30)

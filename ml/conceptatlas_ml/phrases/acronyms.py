@@ -9,9 +9,9 @@ from itertools import compress
 import numpy as np
 import pyarrow as pa
 
-from conceptatlas_ml.phrases.casing import without_title_case
+from conceptatlas_ml.phrases.ids import concept_id
 from conceptatlas_ml.phrases.keys import KeyIndex, keys_of
-from conceptatlas_ml.phrases.naming import concept_id, letters_of, natural_form
+from conceptatlas_ml.phrases.naming import letters_of, natural_form, without_title_case
 from conceptatlas_ml.phrases.stream import WordStream
 from conceptatlas_ml.phrases.tags import Place, Tag
 from conceptatlas_ml.phrases.tokens import Mask

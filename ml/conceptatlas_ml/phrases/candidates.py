@@ -7,7 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from conceptatlas_ml.phrases.naming import is_acronym, normal_words
+from conceptatlas_ml.phrases.ids import normal_words
+from conceptatlas_ml.phrases.naming import is_acronym
 from conceptatlas_ml.phrases.tagger import Codes
 from conceptatlas_ml.phrases.tags import FUNCTION_WORDS, Place, Tag
 from conceptatlas_ml.phrases.tokens import Indices, Mask

@@ -6,7 +6,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from conceptatlas_ml.phrases.naming import concept_id
+from conceptatlas_ml.phrases.ids import concept_id
 from conceptatlas_ml.phrases.tags import word_set
 
 # Columns that follow those of PARSE_SCHEMA. Places are characters, since words may be split later.

@@ -12,8 +12,8 @@ from conceptatlas_ml.phrases import termhood as scoring
 from conceptatlas_ml.phrases.acronyms import Acronyms
 from conceptatlas_ml.phrases.background import KeyedTable, Values, shipped_background
 from conceptatlas_ml.phrases.folding import fold_empty_heads
+from conceptatlas_ml.phrases.ids import IS_TERM, concept_id
 from conceptatlas_ml.phrases.keys import KeyIndex, keys_of
-from conceptatlas_ml.phrases.naming import IS_TERM, concept_id
 from conceptatlas_ml.phrases.survey import Survey, survey_corpus
 from conceptatlas_ml.phrases.tokens import Mask
 

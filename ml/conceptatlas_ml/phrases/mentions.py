@@ -17,9 +17,9 @@ from conceptatlas_ml.phrases.candidates import (
     span_positions,
 )
 from conceptatlas_ml.phrases.coreference import with_lemmas_and_pronouns
+from conceptatlas_ml.phrases.ids import IS_TERM, concept_id
 from conceptatlas_ml.phrases.language import is_function_word_anywhere
 from conceptatlas_ml.phrases.lexicon import KnownPhrases, Lexicon
-from conceptatlas_ml.phrases.naming import IS_TERM, concept_id
 from conceptatlas_ml.phrases.stream import Matches, WordStream
 from conceptatlas_ml.phrases.tags import Place, Tag
 from conceptatlas_ml.phrases.tokens import Indices, Mask

@@ -1,73 +1,24 @@
-"""A concept's id, and its display name."""
+"""A concept's display name."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Mapping
 from functools import lru_cache
-from itertools import pairwise
 
-from conceptatlas_ml.phrases.inflection import american, singular
+from conceptatlas_ml.phrases.background import shipped_background
+from conceptatlas_ml.phrases.ids import ACRONYM_PLURAL, concept_id
+from conceptatlas_ml.phrases.inflection import singular
 
-# The termhood from which a phrase names a concept. It stands here so that questions need not load the lexicon.
-IS_TERM = 0.5
-
-# Bound prefixes, which people write closed, with a hyphen or with a space.
-_PREFIXES = frozenset({"anti", "bi", "co", "de", "hyper", "inter", "intra", "multi", "non", "pre", "re"})
-_PREFIXES |= {"semi", "sub", "tri", "un", "uni"}
-_OPEN_COMPOUNDS = frozenset({("data", "set"), ("data", "base"), ("tree", "bank"), ("web", "site")})
-_OPENERS = _PREFIXES | {first for first, _ in _OPEN_COMPOUNDS}
-_POSSESSIVE = re.compile(r"['’][sS]\b")
-_ACRONYM_PLURAL = re.compile(r"(?<=[A-Z]{2})s\b")
-_SIGNS = re.compile(r"(?<=[^\W\d])(\+\+|#|\*)(?!\w)")
-_SIGN_NAMES = {"++": " plus plus ", "#": " sharp ", "*": " star "}
-_LATIN_ACCENTS = re.compile(r"(?<=[A-Za-z])[\u0300-\u036f]+")
-_ASCII_WORD = re.compile(r"[a-z0-9]+")
+_WORD = re.compile(r"[^\W\d_]+")
+_COMMON_ENDING = re.compile(
+    r"\w{3}(ion|ing|ity|ie|al|ic|ous|ive|ment|ed|ness|[ae]nce|ism|ble|ly|ogy|ure|[sz]er|tor|ary)s?$"
+)
 _CAPITALISED = re.compile(r"\b[A-Z][a-z]+\b")
 
 # The share of uses above which an acronym is the name that people know.
 _ACRONYM_WINS = 0.85
 # A phrase that is capitalised in this many uses, and hardly ever otherwise, is a proper name.
 _TRUSTED_CAPITALS = 20
-
-
-def concept_id(name: str) -> str:
-    """The id shared by a name's spellings: "Hidden Markov Models" gives "hidden-markov-model".
-
-    Empty only for a name with no letter or digit.
-    """
-    return join_words([word for part in name.split() for word in normal_words(part)])
-
-
-@lru_cache(maxsize=1 << 18)
-def normal_words(token: str) -> tuple[str, ...]:
-    """The words of one token, in lower case, singular, unaccented and in American spelling."""
-    if not (token.isalpha() and token[1:].islower()):
-        token = _ACRONYM_PLURAL.sub("", _POSSESSIVE.sub("", token))
-        token = _SIGNS.sub(lambda sign: _SIGN_NAMES[sign[0]], token)
-    if token.isascii():
-        words = _ASCII_WORD.findall(token.lower())
-    else:
-        decomposed = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", token).casefold())
-        plain = unicodedata.normalize("NFC", _LATIN_ACCENTS.sub("", decomposed.replace("\u00ad", "")))
-        words = "".join(char if unicodedata.category(char)[0] in "LNM" else " " for char in plain).split()
-    return tuple(map(_normal_word, words))
-
-
-@lru_cache(maxsize=1 << 17)
-def _normal_word(word: str) -> str:
-    return american(singular(word))
-
-
-def join_words(words: list[str]) -> str:
-    """The id of a run of normal words."""
-    if _OPENERS.isdisjoint(words):
-        return "-".join(words)
-    pieces = words[:1]
-    for previous, word in pairwise(words):
-        closed = (previous in _PREFIXES and word[0].isalpha()) or (previous, word) in _OPEN_COMPOUNDS
-        pieces.append(word if closed else "-" + word)
-    return "".join(pieces)
 
 
 def is_acronym(word: str) -> bool:
@@ -83,7 +34,6 @@ def is_acronym(word: str) -> bool:
 
 def best_spelling(counts: Mapping[str, int]) -> str:
     """A concept's display name, from how often each spelling is used, in titles or anywhere else."""
-    from conceptatlas_ml.phrases.casing import without_title_case
 
     tidy: Counter[str] = Counter()
     for spelling, count in counts.items():
@@ -92,6 +42,27 @@ def best_spelling(counts: Mapping[str, int]) -> str:
         tidy = _commonest_wording(_short_or_long(tidy))
     spelling = natural_form(tidy) if tidy else ""
     return without_title_case(spelling) if tidy.total() < _TRUSTED_CAPITALS else spelling
+
+
+def without_title_case(spelling: str) -> str:
+    """ "Hidden Markov Model" as "hidden Markov model". Names, acronyms and unfamiliar words keep their capitals."""
+    if spelling.islower() or not spelling.isascii():
+        return spelling
+    is_proper = shipped_background().is_proper
+    shouts = spelling.isupper() and " " in spelling
+
+    def usual_case(match: re.Match[str]) -> str:
+        word = match[0]
+        if len(word) == 1 or not (word.istitle() or shouts):
+            return word
+        proper = is_proper.get(concept_id(word))
+        if proper is None:
+            proper = not _COMMON_ENDING.search(word.lower())
+        if not proper:
+            return word.lower()
+        return word.capitalize() if len(word) > 4 else word
+
+    return _WORD.sub(usual_case, spelling)
 
 
 def natural_form(counts: Mapping[str, int]) -> str:
@@ -146,7 +117,7 @@ def _is_plural(spelling: str) -> bool:
     if not spelling.endswith(("s", "S", "a")):
         return False
     last = spelling.replace("-", " ").rpartition(" ")[2]
-    return bool(_ACRONYM_PLURAL.search(last)) or singular(last.lower()) != last.lower()
+    return bool(ACRONYM_PLURAL.search(last)) or singular(last.lower()) != last.lower()
 
 
 def _case_discount(spelling: str) -> int:

@@ -14,8 +14,9 @@ from conceptatlas_ml.phrases.candidates import (
     is_content_word,
     span_positions,
 )
+from conceptatlas_ml.phrases.ids import concept_id
 from conceptatlas_ml.phrases.keys import KeyIndex, Keys, SpanKeys, keys_and_lengths
-from conceptatlas_ml.phrases.naming import concept_id, is_acronym
+from conceptatlas_ml.phrases.naming import is_acronym
 from conceptatlas_ml.phrases.tags import Place, Tag
 from conceptatlas_ml.phrases.tokens import Indices, Mask
 

@@ -10,9 +10,9 @@ import pyarrow.compute as pc
 
 from conceptatlas_ml.phrases.acronyms import Acronyms, learn_senses
 from conceptatlas_ml.phrases.background import Background, Values
-from conceptatlas_ml.phrases.casing import without_title_case
+from conceptatlas_ml.phrases.ids import concept_id
 from conceptatlas_ml.phrases.keys import KeyIndex, keys_of
-from conceptatlas_ml.phrases.naming import concept_id, natural_form
+from conceptatlas_ml.phrases.naming import natural_form, without_title_case
 from conceptatlas_ml.phrases.stream import WordStream
 from conceptatlas_ml.phrases.tags import FUNCTION_WORDS
 from conceptatlas_ml.phrases.termhood import Features, usage_features

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy.sparse import coo_array, csc_matrix, csr_array, diags_array, vstack
 
-from conceptatlas_ml.phrases.naming import concept_id
+from conceptatlas_ml.phrases.ids import concept_id
 from conceptatlas_ml.vectors.word_vectors import NO_VECTORS, WordVectors
 
 DIMENSIONS = 64

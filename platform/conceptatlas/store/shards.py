@@ -5,8 +5,8 @@ from collections.abc import Set as AbstractSet
 from dataclasses import replace
 from pathlib import Path
 
-from conceptatlas.documents import Document, documents_from_table, documents_to_table
 from conceptatlas.store.artifact import write_artifact
+from conceptatlas.store.documents import Document, documents_from_table, documents_to_table
 from conceptatlas.store.generation import Shard
 
 # Fixed, and not set by the number of workers, so that every runner gives the same atlas.

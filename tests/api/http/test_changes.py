@@ -5,9 +5,9 @@ import signal
 import subprocess
 from urllib.parse import quote
 
-from conceptatlas.jobs import queue
+from conceptatlas.analyse.jobs import queue
+from conceptatlas.analyse.runners.broker import WORKERS_KEY
 from conceptatlas.store.folder import AtlasFolder
-from conceptatlas.workers.broker import WORKERS_KEY
 from tests.corpora import COMMAND
 from tests.processes import children_with, eventually
 

@@ -43,7 +43,7 @@ def test_schemathesis_finds_no_server_error_and_no_departure_from_the_document(o
         try:
             done = subprocess.run([*command, *flags], cwd=tmp_path, capture_output=True, text=True)
         finally:
-            kill_all(children_with("conceptatlas.jobs.running", server.process.pid))
+            kill_all(children_with("conceptatlas.analyse.jobs.running", server.process.pid))
     assert done.returncode == 0, done.stdout + done.stderr
     assert f"Tested: {len(OPERATIONS)}" in done.stdout
 

@@ -4,8 +4,8 @@ from typing import get_args
 
 import pytest
 
-from conceptatlas.edits.file import ACTIONS
-from conceptatlas.reading.rendering import FORMATS
+from conceptatlas.show.lists.rendering import FORMATS
+from conceptatlas.store.edits.file import ACTIONS
 from conceptatlas_api.http.routes.asking import ListFormat
 from conceptatlas_api.http.routes.changing import PostedEdit
 
@@ -160,7 +160,7 @@ def test_every_error_has_one_shape(client, method, path, status, words):
 
 
 def test_a_fault_in_the_server_is_logged_and_not_shown(client, monkeypatch, caplog):
-    monkeypatch.setattr("conceptatlas.browsing.papers.paper", lambda *_: {}["secret"])
+    monkeypatch.setattr("conceptatlas.ask.browse.papers.paper", lambda *_: {}["secret"])
     response = client.get(f"/api/v1/documents/{BERT}")
     assert (response.status_code, response.json["error"]["code"]) == (500, "internal_error")
     assert "secret" not in response.text

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from conceptatlas import InputError
-from conceptatlas.browsing import console
+from conceptatlas.ask.browse import console
 from conceptatlas_api.http.app import OPERATIONS
 from conceptatlas_api.http.operations import PATH_PART
 from conceptatlas_api.http.rates import BURST_SECONDS, RateLimiter

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from conceptatlas_ml.dependencies.cues import CLASSES, Mentions, Texts, neighbours, wording_of
-from conceptatlas_ml.dependencies.wordforms import Wordforms
+from conceptatlas_ml.dependencies.learned.cues import CLASSES, Mentions, Texts, neighbours, wording_of
+from conceptatlas_ml.dependencies.learned.wordforms import Wordforms
 
 
 def mentions_of(text, *names):

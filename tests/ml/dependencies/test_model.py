@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from conceptatlas_ml.dependencies.consensus import consensus
 from conceptatlas_ml.dependencies.edges import Edges
-from conceptatlas_ml.dependencies.model import FEATURE_LIMIT, Regression, Trees
+from conceptatlas_ml.dependencies.learned.consensus import consensus
+from conceptatlas_ml.dependencies.learned.model import FEATURE_LIMIT, Regression, Trees
 
 TREES = Trees(["x", "y"], [[0, 1], [1]], [[0.5, 2.0], [0.0]], [[1, 2, 3, 4], [10, 20]])
 

@@ -3,8 +3,8 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from conceptatlas_ml.dependencies.between_concepts import settle
 from conceptatlas_ml.dependencies.edges import Edges, ranks_within
+from conceptatlas_ml.dependencies.learned.between_concepts import settle
 from conceptatlas_ml.dependencies.ordering import levels, without_cycles
 
 NODES = 8

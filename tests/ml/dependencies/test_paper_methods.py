@@ -11,12 +11,12 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array
 
-from conceptatlas_ml.dependencies import between_topics
-from conceptatlas_ml.dependencies.cross_entropy import cross_entropy
 from conceptatlas_ml.dependencies.evidence import Evidence, all_pairs
-from conceptatlas_ml.dependencies.information_flow import random_walk
-from conceptatlas_ml.dependencies.map_equation import description_length, modules
-from conceptatlas_ml.dependencies.methods import METHODS
+from conceptatlas_ml.dependencies.gordon.cross_entropy import cross_entropy
+from conceptatlas_ml.dependencies.gordon.information_flow import random_walk
+from conceptatlas_ml.dependencies.gordon.map_equation import description_length, modules
+from conceptatlas_ml.dependencies.gordon.methods import METHODS
+from conceptatlas_ml.dependencies.learned import between_topics
 
 PHRASES = [[0.5, 0.5, 0, 0, 0], [0, 0.25, 0.5, 0.25, 0], [0, 0, 0, 0, 1]]
 SHARES = [[0.5, 0.5, 0]] * 3 + [[0, 1, 0]] * 2 + [[0, 0.5, 0.5]] + [[0, 0, 1]] * 2

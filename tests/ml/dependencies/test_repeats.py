@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from conceptatlas_ml.dependencies.edges import Edges
-from conceptatlas_ml.dependencies.repeats import REPEATED_WORD, without_repeats
-from conceptatlas_ml.dependencies.wordforms import Wordforms
+from conceptatlas_ml.dependencies.learned.repeats import REPEATED_WORD, without_repeats
+from conceptatlas_ml.dependencies.learned.wordforms import Wordforms
 
 
 def test_prerequisites_name_each_thing_once():

@@ -1,6 +1,6 @@
 import pytest
 
-from conceptatlas.documents import running_text
+from conceptatlas.store.documents import running_text
 from conceptatlas_ml.maps.initial_graph import read_candidates
 from conceptatlas_ml.phrases.lexicon import learn_lexicon
 from conceptatlas_ml.phrases.mentions import find_mentions

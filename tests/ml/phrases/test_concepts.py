@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from conceptatlas_ml.phrases.ids import concept_id
 from conceptatlas_ml.phrases.lexicon import Lexicon, learn_lexicon
 from conceptatlas_ml.phrases.mentions import MENTION_SCHEMA, find_mentions
-from conceptatlas_ml.phrases.naming import concept_id
 from conceptatlas_ml.phrases.parsing import parse_texts
 
 PAPERS = [

@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from conceptatlas_ml.phrases.naming import best_spelling, concept_id
+from conceptatlas_ml.phrases.ids import concept_id
+from conceptatlas_ml.phrases.naming import best_spelling
 
 
 @pytest.mark.parametrize(
@@ -73,5 +74,5 @@ def test_the_display_name_is_the_natural_spelling(counts, expected):
 
 
 def test_ids_need_no_heavy_library():
-    check = "import sys, conceptatlas_ml.phrases.naming; print({'numpy', 'pyarrow'} & set(sys.modules))"
+    check = "import sys, conceptatlas_ml.phrases.ids; print({'numpy', 'pyarrow'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", check], text=True).strip() == "set()"

@@ -6,16 +6,17 @@ from typing import Any, Literal
 from flask import Response
 from pydantic import Field
 
-from conceptatlas.browsing import suggestions
-from conceptatlas.browsing.paging import Page
-from conceptatlas.maps import translating
-from conceptatlas.maps.results import ConceptMap
-from conceptatlas.reading import paths, planning, rendering
-from conceptatlas.reading import request as reading
-from conceptatlas.reading.results import ReadingList
-from conceptatlas.search import searching
-from conceptatlas.search.results import Hit
-from conceptatlas.snapshot import Snapshot
+from conceptatlas.ask.browse import suggestions
+from conceptatlas.ask.browse.paging import Page
+from conceptatlas.ask.maps import translating
+from conceptatlas.ask.maps.results import ConceptMap
+from conceptatlas.ask.reading_lists import paths, planning
+from conceptatlas.ask.reading_lists import request as reading
+from conceptatlas.ask.reading_lists.results import ReadingList
+from conceptatlas.ask.search import searching
+from conceptatlas.ask.search.results import Hit
+from conceptatlas.show.lists import rendering
+from conceptatlas.store.snapshot import Snapshot
 from conceptatlas_api.http.inputs import Body, Name, Paging, Query, Year
 from conceptatlas_api.http.operations import Routes, download
 

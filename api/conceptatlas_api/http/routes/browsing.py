@@ -4,23 +4,24 @@ from typing import Literal
 
 from flask import Response
 
-from conceptatlas.browsing import concepts, papers, people, topics
-from conceptatlas.browsing.paging import Page
-from conceptatlas.browsing.papers import PaperLine
-from conceptatlas.browsing.records import Counted, Dependency
-from conceptatlas.maps.reading import concept_map
-from conceptatlas.maps.results import ConceptMap
-from conceptatlas.results import Topic
-from conceptatlas.snapshot import Snapshot
+from conceptatlas.ask.browse import concepts, papers, people, topics
+from conceptatlas.ask.browse.paging import Page
+from conceptatlas.ask.browse.papers import PaperLine
+from conceptatlas.ask.browse.records import Counted, Dependency
+from conceptatlas.ask.maps.results import ConceptMap
+from conceptatlas.ask.maps.stored import concept_map
+from conceptatlas.ask.results import Topic
+from conceptatlas.show.pictures import maps as pictures
+from conceptatlas.store.snapshot import Snapshot
 from conceptatlas_api.http.inputs import Paging, Query
 from conceptatlas_api.http.operations import Routes, download
 
 routes = Routes("Browsing")
 
 _PICTURES = {
-    "svg": (ConceptMap.to_svg, "image/svg+xml", ".svg"),
-    "dot": (ConceptMap.to_dot, "text/vnd.graphviz", ".dot"),
-    "mermaid": (ConceptMap.to_mermaid, "text/vnd.mermaid", ".mmd"),
+    "svg": (pictures.to_svg, "image/svg+xml", ".svg"),
+    "dot": (pictures.to_dot, "text/vnd.graphviz", ".dot"),
+    "mermaid": (pictures.to_mermaid, "text/vnd.mermaid", ".mmd"),
 }
 
 

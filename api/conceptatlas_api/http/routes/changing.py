@@ -4,11 +4,11 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from conceptatlas.browsing.paging import Page
-from conceptatlas.edits.file import LONGEST_ARGUMENT
-from conceptatlas.jobs import requests
-from conceptatlas.jobs.record import Job
-from conceptatlas.snapshot import Snapshot
+from conceptatlas.analyse.jobs import requests
+from conceptatlas.analyse.jobs.record import Job
+from conceptatlas.ask.browse.paging import Page
+from conceptatlas.store.edits.file import LONGEST_ARGUMENT
+from conceptatlas.store.snapshot import Snapshot
 from conceptatlas_api.http.context import Context
 from conceptatlas_api.http.inputs import Body, Paging
 from conceptatlas_api.http.operations import Routes, Uploads

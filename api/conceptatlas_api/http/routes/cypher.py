@@ -5,8 +5,9 @@ from typing import Any, Literal
 from flask import Response
 from pydantic import Field
 
-from conceptatlas.browsing import console
-from conceptatlas.snapshot import Snapshot
+from conceptatlas.ask.browse import console
+from conceptatlas.show.exports.cypher_rows import as_csv
+from conceptatlas.store.snapshot import Snapshot
 from conceptatlas_api.http.context import Context
 from conceptatlas_api.http.errors import RefusalError
 from conceptatlas_api.http.inputs import Body, Query
@@ -46,7 +47,7 @@ def run_cypher(
         context.cypher_turns.release()
     if query.format == "json":
         return result
-    response = download(console.as_csv(result), "text/csv", "result.csv")
+    response = download(as_csv(result), "text/csv", "result.csv")
     response.headers["X-Truncated"] = str(result.truncated).lower()
     return response
 

@@ -4,10 +4,10 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field, WithJsonSchema
 
-from conceptatlas.browsing.paging import Page
-from conceptatlas.judging import report, study
-from conceptatlas.judging.file import Answers, Judgment, read_judgments
-from conceptatlas.snapshot import Snapshot
+from conceptatlas.ask.browse.paging import Page
+from conceptatlas.ask.judging import report, study
+from conceptatlas.ask.judging.file import Answers, Judgment, read_judgments
+from conceptatlas.store.snapshot import Snapshot
 from conceptatlas_api.http.inputs import Body, Name, Paging, Query
 from conceptatlas_api.http.operations import Routes
 

@@ -6,9 +6,9 @@ from typing import Literal
 from flask import Response, after_this_request
 from pydantic import Field
 
-from conceptatlas.browsing.summary import Contents, contents
+from conceptatlas.ask.browse.summary import Contents, contents
 from conceptatlas.errors import AtlasError, ServiceError
-from conceptatlas.snapshot import Snapshot
+from conceptatlas.store.snapshot import Snapshot
 from conceptatlas_api.http import safety
 from conceptatlas_api.http.context import Context
 from conceptatlas_api.http.inputs import Body

@@ -1,0 +1,197 @@
+"""Dependencies between topics, against the judgments of Gordon et al. (2016).
+
+    python -m benchmarks.quality.topic_dependencies DATA_FOLDER [--atlas ANTHOLOGY_ATLAS]
+
+Recomputes the paper's table 2 from the released scores. With an atlas, also scores our methods beside the
+authors' on the judged pairs whose topics match ours by name.
+"""
+
+import argparse
+import csv
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from benchmarks.intervals import Interval, bootstrap, mean_interval, paired_interval
+from conceptatlas.analyse.corpus.topic_relations import ConceptFindings, proposals, topic_evidence
+from conceptatlas.store.snapshot import Snapshot, Snapshots
+from conceptatlas_ml.phrases.ids import concept_id
+
+Numbers = NDArray[np.float64]
+Rows = NDArray[np.int64]
+
+# The released columns, and the paper's P@20, then precision and recall for the top 150 and for all above 0.
+PUBLISHED = {
+    "CE-Word": (0.851, 0.765, 0.358, 0.693, 0.670),
+    "IF": (0.793, 0.696, 0.311, 0.693, 0.323),
+    "Word sim.": (0.808, 0.768, 0.382, 0.768, 0.382),
+    "Hierarchy": (0.680, 0.692, 0.297, 0.686, 0.638),
+    "Cite-Wang": (0.693, 0.718, 0.343, 0.693, 0.670),
+    "Random": (0.659, 0.661, 0.580, 0.658, 1.000),
+}
+# The paper's top 150 are about this share of its 556 edges.
+TOP_SHARE = 0.27
+NAMING_PHRASES = 3
+
+
+@dataclass(frozen=True)
+class Judged:
+    """One row for each pair of topics. Column 0 is "the first helps with the second", column 1 the reverse."""
+
+    topics: Rows
+    judges: Numbers
+    helped: Numbers
+    grade: Numbers
+    scores: dict[str, Numbers]
+
+    def take(self, rows: Rows) -> "Judged":
+        scores = {name: values[rows] for name, values in self.scores.items()}
+        return Judged(self.topics[rows], self.judges[rows], self.helped[rows], self.grade[rows], scores)
+
+
+def _rows_of(path: Path) -> list[dict[str, str]]:
+    with path.open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def read_judged(folder: Path) -> Judged:
+    grades = {}
+    for row in _rows_of(folder / "judgments.csv"):
+        first, second, question = int(row.pop("T1")), int(row.pop("T2")), row.pop("Field")
+        if "Help" in question:
+            pair = (first, second) if question.startswith("T1") else (second, first)
+            grades[pair] = [int(grade) for grade in row.values() if grade]
+    released = {(int(row["T1"]), int(row["T2"])): row for row in _rows_of(folder / "scores.csv")}
+    ways = [(pair, pair[::-1]) for pair in released if pair[0] < pair[1]]
+    judges = np.array([[len(grades[way]) for way in both] for both in ways], dtype=float)
+    helped = np.array(
+        [[sum(grade > 1 for grade in grades[way]) for way in both] for both in ways], dtype=float
+    )
+    total = np.array([[sum(grades[way]) for way in both] for both in ways])
+    scores = {
+        name: np.array([[float(released[way][name]) for way in both] for both in ways])
+        for name in PUBLISHED
+        if name != "Random"
+    }
+    # Equal scores give what random ones give on average.
+    scores["Random"] = np.ones(judges.shape)
+    return Judged(np.array([both[0] for both in ways]), judges, helped, total / np.maximum(judges, 1), scores)
+
+
+def strongest(scores: Numbers, count: int) -> Numbers:
+    """How far each edge is among the `count` best above 0. Edges that tie for the last place share it."""
+    bar = np.sort(scores, axis=None)[-min(count, scores.size)]
+    above, level = scores > bar, (scores == bar) & (scores > 0)
+    return np.asarray(above + level * min(1, (count - above.sum()) / max(level.sum(), 1)), dtype=float)
+
+
+def precision(judged: Judged, method: str, count: int) -> float:
+    """The share of single judgments above "not at all", pooled over the method's strongest edges."""
+    chosen = strongest(judged.scores[method], count)
+    asked = (chosen * judged.judges).sum()
+    return float((chosen * judged.helped).sum() / asked) if asked else np.nan
+
+
+def recall(judged: Judged, method: str, count: int) -> float:
+    return float((strongest(judged.scores[method], count) * judged.helped).sum() / judged.helped.sum())
+
+
+def precision_interval(judged: Judged, method: str, count: int) -> Interval:
+    return bootstrap(lambda drawn: precision(judged.take(drawn), method, count), len(judged.topics), 500)
+
+
+def directions(judged: Judged, method: str) -> Numbers:
+    """For each pair that the judges grade higher one way: 1 if the method agrees, a half if it has no view."""
+    lean = np.sign(judged.grade[:, 0] - judged.grade[:, 1]) * judged.judges.all(axis=1)
+    view = np.sign(judged.scores[method][:, 0] - judged.scores[method][:, 1])
+    return np.asarray((1 + lean * view)[lean != 0] / 2)
+
+
+def print_table_2(judged: Judged) -> None:
+    print(
+        f"Table 2 from the released scores: {len(judged.topics)} pairs. The paper's figures are in brackets."
+    )
+    print(f"{'':12}{'P@20':30}{'top 150: P':30}{'R':15}{'all: P':15}{'R':15}direction")
+    for method, paper in PUBLISHED.items():
+        every = judged.judges.size
+        cells = [
+            f"{precision_interval(judged, method, 20)}",
+            f"{precision_interval(judged, method, 150)}",
+            f"{recall(judged, method, 150):.3f}",
+            f"{precision(judged, method, every):.3f}",
+            f"{recall(judged, method, every):.3f}",
+        ]
+        beside = "  ".join(f"{cell} ({figure:.3f})" for cell, figure in zip(cells, paper, strict=True))
+        print(f"{method:12}{beside}  {mean_interval(directions(judged, method))}")
+
+
+def match_topics(folder: Path, snapshot: Snapshot) -> dict[int, int]:
+    """Their topic to the one of ours that has its name, or a part of it, as its name or among its top phrases."""
+    names = snapshot.names
+
+    def key(name: str) -> int | str:
+        concept = names.find_concept(name)
+        return concept_id(name) if concept is None else concept
+
+    ours: dict[int | str, tuple[int, int]] = {}
+    for row, topic in enumerate(snapshot.artifacts["topics"].table("topics").to_pylist()):
+        for place, name in enumerate([topic["name"], *topic["phrases"][:NAMING_PHRASES]]):
+            ours[key(name)] = min(ours.get(key(name), (place, row)), (place, row))
+    matches = {}
+    for theirs in _rows_of(folder / "topic-names.csv"):
+        parts = [theirs["Name"], *re.split(r" & | / |, ", theirs["Name"])]
+        if found := [ours[key(part)] for part in parts if key(part) in ours]:
+            matches[int(theirs["Topic"])] = found[0][1]
+    return matches
+
+
+def with_our_scores(judged: Judged, matches: dict[int, int], snapshot: Snapshot) -> Judged:
+    ends = np.array([[matches.get(topic, -1) for topic in pair] for pair in judged.topics.tolist()])
+    rows = np.flatnonzero((ends >= 0).all(axis=1) & (ends[:, 0] != ends[:, 1]) & judged.judges.any(axis=1))
+    matched, (first, second) = judged.take(rows), ends[rows].T
+    evidence = topic_evidence(snapshot.corpus, snapshot.artifacts["topics"], seed=0)
+    findings = ConceptFindings(snapshot.artifacts["concept_relations"], evidence)
+    for name, edges in proposals(evidence, findings).items():
+        depends = edges.matrix(evidence.nodes).toarray()
+        matched.scores[f"our {name}"] = np.column_stack([depends[second, first], depends[first, second]])
+    return matched
+
+
+def print_comparison(matched: Judged) -> None:
+    pairs, count = len(matched.topics), max(1, round(TOP_SHARE * matched.judges.size))
+    print(f"{pairs} judged pairs match; the judges lean one way on {len(directions(matched, 'CE-Word'))}.")
+    print(f"{'':30}{'edges':7}{f'precision of the top {count}':26}direction")
+    for method, scores in matched.scores.items():
+        top = precision_interval(matched, method, count)
+        print(f"{method:30}{(scores > 0).sum():<7}{top!s:26}{mean_interval(directions(matched, method))}")
+
+    def lead(drawn: Rows) -> float:
+        sample = matched.take(drawn)
+        return precision(sample, "our default", count) - precision(sample, "CE-Word", count)
+
+    direction = paired_interval(directions(matched, "our default"), directions(matched, "CE-Word"))
+    print(f"Our default minus their cross-entropy: precision {bootstrap(lead, pairs)}, direction {direction}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("data", type=Path, metavar="DATA_FOLDER")
+    parser.add_argument("--atlas", type=Path, help="an atlas of the Anthology")
+    arguments = parser.parse_args()
+    folder = arguments.data / "dependency-judgments"
+    judged = read_judged(folder)
+    print_table_2(judged)
+    if arguments.atlas:
+        snapshot = Snapshots(arguments.atlas).current()
+        matches = match_topics(folder, snapshot)
+        print(
+            f"\n{len(matches)} of their topics match one of our {snapshot.corpus.summary['topics']} by name."
+        )
+        print_comparison(with_our_scores(judged, matches, snapshot))
+
+
+if __name__ == "__main__":
+    main()

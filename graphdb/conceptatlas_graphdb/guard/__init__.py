@@ -1,0 +1,1 @@
+"""What a user's query must pass, on either back end."""

@@ -1,0 +1,1 @@
+"""The back end on a Neo4j server."""

@@ -1,0 +1,112 @@
+"""The Cypher that writes the atlas to Neo4j, made from the schema.
+
+Rows travel as one list to a column, which the driver packs far faster than a map to a row.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import pyarrow as pa
+
+from conceptatlas_graphdb.neo4j.marker import MARKER_LABEL, OWNED
+from conceptatlas_graphdb.schema import NODES, EdgeTable
+
+
+@dataclass(frozen=True)
+class Statement:
+    """Its text takes each column of `rows` as a list, and returns how many rows it wrote."""
+
+    text: str
+    rows: pa.Table
+    # Set for edges, whose text takes `source` and `target` as Neo4j's internal ids of the nodes.
+    ends: EdgeTable | None = None
+
+
+def internal_ids(label: str) -> str:
+    """Finding a node once, and not for each of its edges, saves a third of a publish's time."""
+    return f"{_each('id')} {_find(label)} RETURN collect(i), collect(id(n))"
+
+
+def schema_statements() -> Iterator[str]:
+    for label in (MARKER_LABEL, *NODES):
+        name = f"conceptatlas_{label.lower().strip('_')}_id"
+        yield f"CREATE CONSTRAINT {name} IF NOT EXISTS FOR (n:{label}) REQUIRE n.id IS UNIQUE"
+    for label, node in NODES.items():
+        for field in node.properties:
+            if field.indexed:
+                name = f"conceptatlas_{label.lower()}_{field.name}"
+                yield f"CREATE INDEX {name} IF NOT EXISTS FOR (n:{label}) ON (n.`{field.name}`)"
+
+
+def _each(column: str) -> str:
+    return f"UNWIND range(0, size(${column}) - 1) AS i"
+
+
+def _find(label: str) -> str:
+    # Without the hint, a plan made while the database was empty scans the label for every row.
+    return f"MATCH (n:{label} {{id: $id[i]}}) USING INDEX n:{label}(id)"
+
+
+def _assignments(variable: str, names: Sequence[str]) -> str:
+    return ", ".join(f"{variable}.`{name}` = $`{name}`[i]" for name in names)
+
+
+def add_nodes(label: str, rows: pa.Table) -> Statement:
+    """A node that the user made with the same label and id becomes the atlas's, and keeps its edges."""
+    values = _assignments("n", rows.column_names[1:])
+    text = f"{_each('id')} MERGE (n:{label} {{id: $id[i]}}) SET n.{OWNED} = true, {values} RETURN count(*)"
+    return Statement(text, rows)
+
+
+def change_nodes(label: str, rows: pa.Table) -> Statement:
+    values = _assignments("n", rows.column_names[1:])
+    return Statement(f"{_each('id')} {_find(label)} SET {values} RETURN count(*)", rows)
+
+
+def remove_nodes(label: str, rows: pa.Table) -> Statement:
+    """A node that carries anything of the user's stays for them, with only its id, as `Removed<Label>`."""
+    ours = ", ".join(f"n.`{field.name}`" for field in NODES[label].properties if field.name != "id")
+    text = f"""
+        {_each("id")} {_find(label)}
+        REMOVE {ours}, n.{OWNED}, n:{label}
+        WITH n, size(keys(n)) > 1 OR size(labels(n)) > 0 OR EXISTS {{ (n)--() }} AS annotated
+        FOREACH (_ IN CASE WHEN annotated THEN [1] ELSE [] END | SET n:Removed{label})
+        FOREACH (_ IN CASE WHEN annotated THEN [] ELSE [1] END | DELETE n)
+        RETURN count(*)"""
+    return Statement(text, rows)
+
+
+def restore_nodes(label: str, rows: pa.Table) -> Statement:
+    """Give a node that comes back the annotations that it had."""
+    text = f"""
+        MATCH (n:Removed{label}) WHERE n.id IN $id AND NOT EXISTS {{ (:{label} {{id: n.id}}) }}
+        WITH n.id AS id, head(collect(n)) AS n
+        REMOVE n:Removed{label} SET n:{label}
+        WITH count(*) AS restored RETURN size($id)"""
+    return Statement(text, rows.select(["id"]))
+
+
+_ENDS = f"{_each('source')} MATCH (a) WHERE id(a) = $source[i] WITH a, i MATCH (b) WHERE id(b) = $target[i]"
+
+
+def _owned_edge(edges: EdgeTable) -> str:
+    parallel = "".join(f" AND r.`{name}` = $`{name}`[i]" for name in edges.identity[2:])
+    # WITH makes the planner find both ends first, and then search from the one with fewer edges.
+    return f"{_ENDS} WITH a, b, i MATCH (a)-[r:{edges.type.name}]->(b) WHERE r.{OWNED}{parallel}"
+
+
+def add_edges(edges: EdgeTable, rows: pa.Table) -> Statement:
+    values = "".join(f", `{name}`: $`{name}`[i]" for name in rows.column_names[2:])
+    text = f"{_ENDS} CREATE (a)-[:{edges.type.name} {{{OWNED}: true{values}}}]->(b) RETURN count(*)"
+    return Statement(text, rows, edges)
+
+
+def change_edges(edges: EdgeTable, rows: pa.Table) -> Statement:
+    values = _assignments("r", rows.column_names[len(edges.identity) :])
+    return Statement(f"{_owned_edge(edges)} SET {values} RETURN count(DISTINCT i)", rows, edges)
+
+
+def remove_edges(edges: EdgeTable, rows: pa.Table) -> Statement:
+    # An edge that has gone already is no fault.
+    text = f"{_owned_edge(edges)} DELETE r WITH count(*) AS deleted RETURN size($source)"
+    return Statement(text, rows, edges)

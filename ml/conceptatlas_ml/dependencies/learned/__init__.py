@@ -1,0 +1,1 @@
+"""The default method: a model fitted to labelled prerequisites."""

@@ -1,0 +1,1 @@
+"""The GT-D2G paper's parser, as an option."""

@@ -1,0 +1,13 @@
+"""The embedded graph's file."""
+
+from functools import partial
+
+from conceptatlas.analyse.task import Inputs, Settings
+from conceptatlas.store.artifact import Outputs
+from conceptatlas.store.graph_access import GRAPH_FILE, graph_errors
+from conceptatlas_graphdb.embedded.graph import write_embedded
+
+
+def run(inputs: Inputs, settings: Settings) -> Outputs:
+    write = partial(write_embedded, tables=inputs.one("graph_tables").tables(), in_order=settings["in_order"])
+    return {GRAPH_FILE: graph_errors()(write)}

@@ -1,0 +1,115 @@
+"""The graph's nodes and edges, as the tables that either back end loads."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from conceptatlas.analyse.corpus.joining.people import commonest_spellings, slug
+from conceptatlas.analyse.task import Inputs, Settings
+from conceptatlas.store.artifact import Outputs
+from conceptatlas.store.corpus import Corpus
+from conceptatlas_graphdb.schema import EDGE_TABLES
+from conceptatlas_graphdb.tables import conform
+
+FEATURES_PUBLISHED = 20
+RELATIONS = {
+    "DEPENDS_ON": "depends_on",
+    "CANDIDATE_DEPENDENCY": "candidates",
+    "SIMILAR_TO": "similar_to",
+    "CORRELATED_WITH": "correlated_with",
+    "NARROWER_THAN": "narrower_than",
+}
+
+
+def run(inputs: Inputs, settings: Settings) -> Outputs:
+    corpus = Corpus(inputs.one("corpus"))
+    nodes = _nodes(corpus, inputs)
+    nodes["Venue"], published_in = _venues(corpus)
+    tables = {}
+    for key, edges in (_edges(corpus, inputs) | {"PUBLISHED_IN": published_in}).items():
+        ends = EDGE_TABLES[key]
+        source, target, *properties = edges.columns
+        ids = [nodes[ends.source]["id"].take(source), nodes[ends.target]["id"].take(target)]
+        tables[key] = pa.table([*ids, *properties], names=["source", "target", *edges.column_names[2:]])
+    nodes["Concept"] = nodes["Concept"].filter(corpus.column("concepts", "listed"))
+    # A removal can leave a topic with no paper. It stays in the model, for papers that come later.
+    in_use = pc.greater(inputs.one("topics").table("topics", ["documents"])["documents"], 0)
+    tables = _without_topics(tables, nodes["Topic"]["id"].filter(pc.invert(in_use)).combine_chunks())
+    nodes["Topic"] = nodes["Topic"].filter(in_use)
+    return {f"{key}.parquet": table for key, table in conform(nodes | tables).items()}
+
+
+def _nodes(corpus: Corpus, inputs: Inputs) -> dict[str, pa.Table]:
+    documents = {
+        name: corpus.column("documents", name)
+        for name in ("id", "year", "keywords", "citation_count", "position", "retracted")
+    }
+    documents |= {
+        name: _null_if_empty(corpus.column("documents", name))
+        for name in ("url", "doi", "language", "label", "book")
+    }
+    documents |= {
+        "title": corpus.column("documents", "title"),
+        "abstract": _null_if_empty(corpus.column("texts", "abstract")),
+        "role": inputs.one("papers").table("documents", ["role"])["role"],
+        "level": inputs.one("concept_relations").table("document_levels")["level"],
+    }
+    concepts = corpus.table("concepts", ["id", "name", "aliases", "documents", "uses", "first_year"])
+    topics = inputs.one("topics").table("topics", ["id", "name", "phrases", "coherence"])
+    return {
+        "Document": pa.table(documents),
+        "Concept": concepts.append_column("level", inputs.one("concept_relations").table("levels")["level"]),
+        "Topic": topics.append_column("level", inputs.one("topic_relations").table("levels")["level"]),
+        "Author": corpus.table("authors"),
+    }
+
+
+def _edges(corpus: Corpus, inputs: Inputs) -> dict[str, pa.Table]:
+    """In each, the first two columns are the rows of the source and the target."""
+    links = corpus.table("map_links", ["source", "target", "weight", "sentence", "phrase"])
+    linked_in = corpus.column("documents", "id").take(corpus.column("map_links", "document"))
+    features = inputs.one("topics").table("features")
+    topic = features["topic"].to_numpy()
+    features = features.filter(np.arange(len(topic)) - np.searchsorted(topic, topic) < FEATURES_PUBLISHED)
+    edges = {
+        "MENTIONS": corpus.table("map_concepts"),
+        "LINKED": links.append_column("document", linked_in),
+        "INTRODUCES": inputs.one("papers").table("introduces", ["document", "concept", "weight"]),
+        "COVERS": corpus.table("mixtures"),
+        "INCLUDES": features.set_column(
+            2, "weight", [np.maximum(features["weight"].to_numpy().round(4), 1e-4)]
+        ),
+        "CITES": corpus.table("citations"),
+        "WRITTEN_BY": corpus.table("authorships"),
+    }
+    for label, stage in (("Concept", "concept_relations"), ("Topic", "topic_relations")):
+        for edge_type, name in RELATIONS.items():
+            key = f"{edge_type}.{label}"
+            properties = [each.name for each in EDGE_TABLES[key].type.properties]
+            edges[key] = inputs.one(stage).table(name, ["source", "target", *properties])
+    return edges
+
+
+def _venues(corpus: Corpus) -> tuple[pa.Table, pa.Table]:
+    first, others = corpus.column("documents", "venue"), corpus.column("documents", "other_venues")
+    names = pa.concat_arrays([first, others.flatten()])
+    documents = np.concatenate([np.arange(len(first)), pc.list_parent_indices(others).to_numpy()])
+    encoded = names.dictionary_encode()
+    slugs = [slug(name) if name else None for name in encoded.dictionary.to_pylist()]
+    ids = pa.array(slugs, pa.string()).take(encoded.indices)
+    venues = commonest_spellings(ids.drop_null(), names.filter(ids.is_valid()))
+    rows = pc.index_in(ids, value_set=venues["id"].combine_chunks())
+    edges = pa.table({"document": documents, "venue": rows}).drop_null()
+    return venues, edges.group_by(edges.column_names, use_threads=False).aggregate([])
+
+
+def _without_topics(tables: dict[str, pa.Table], unused: pa.Array) -> dict[str, pa.Table]:
+    for key, table in tables.items():
+        for end in ("source", "target"):
+            if len(unused) and getattr(EDGE_TABLES[key], end) == "Topic":
+                tables[key] = table = table.filter(pc.invert(pc.is_in(table[end], value_set=unused)))
+    return tables
+
+
+def _null_if_empty(texts: pa.Array) -> pa.Array:
+    return pc.if_else(pc.equal(texts, ""), None, texts)

@@ -1,0 +1,121 @@
+"""Hands jobs in and reports on them. All state is in the atlas folder, so any process may ask."""
+
+import fcntl
+import os
+import re
+import shutil
+import subprocess
+import sys
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO
+
+from filelock import FileLock
+
+from conceptatlas.analyse.jobs import record
+from conceptatlas.analyse.jobs.record import Action, Job
+from conceptatlas.errors import BusyError, NotFoundError
+from conceptatlas.store.controls import one_line
+from conceptatlas.store.files import writing_to
+
+MOST_UNFINISHED = 20
+FINISHED_KEPT = 100
+_LONGEST_NAME = 200  # bytes; file systems allow 255
+
+
+@dataclass(frozen=True)
+class JobQueue:
+    atlas: Path
+    graph: str | None = None
+    broker: str | None = None
+
+    @property
+    def _folder(self) -> Path:
+        return self.atlas / "jobs"
+
+    def jobs(self) -> list[Job]:
+        """Newest first."""
+        found = map(record.read_job, reversed(record.job_folders(self._folder)))
+        return [job for job in found if job]
+
+    def job(self, number: int) -> Job:
+        job = record.read_job(self._folder / str(number))
+        if job is None:
+            raise NotFoundError(f"There is no job {number}. The last {FINISHED_KEPT} are kept.")
+        return job
+
+    def add(self, files: Sequence[tuple[str, IO[bytes]]]) -> Job:
+        """Each file is a name, which may be anything, and its content."""
+        names = _distinct([_plain_name(name) for name, _ in files])
+        return self.submit("add", names, [content for _, content in files])
+
+    def submit(self, action: Action, arguments: Sequence[str], uploads: Sequence[IO[bytes]] = ()) -> Job:
+        with writing_to(self._folder):
+            self._folder.mkdir(exist_ok=True)
+            with FileLock(self._folder / "queue.lock"):
+                number = self._make_room()
+                job = Job(number, action, list(arguments), record.now())
+                folder = self._folder / str(number)
+                try:
+                    self._start(folder, job, uploads)
+                except BaseException:
+                    shutil.rmtree(folder, ignore_errors=True)
+                    raise
+        return job
+
+    def _make_room(self) -> int:
+        """Forget the oldest jobs, and give the next number."""
+        folders = record.job_folders(self._folder)
+        finished = [folder for folder in folders if not record.is_alive(folder)]
+        if len(folders) - len(finished) >= MOST_UNFINISHED:
+            raise BusyError(
+                f"{MOST_UNFINISHED} jobs are waiting already. Send this one when some have ended."
+            )
+        for folder in finished[:-FINISHED_KEPT]:
+            shutil.rmtree(folder, ignore_errors=True)
+        for folder in finished:  # A job that was killed has left its files.
+            shutil.rmtree(folder / record.UPLOADS, ignore_errors=True)
+        return int(folders[-1].name) + 1 if folders else 1
+
+    def _start(self, folder: Path, job: Job, uploads: Sequence[IO[bytes]]) -> None:
+        shutil.rmtree(folder, ignore_errors=True)  # A killed server may have begun it.
+        (folder / record.UPLOADS).mkdir(parents=True)
+        for name, content in zip(job.arguments, uploads, strict=False):
+            with (folder / record.UPLOADS / name).open("wb") as stored:
+                shutil.copyfileobj(content, stored)
+        # A broker's address may hold a password, which arguments would show to every user of the machine.
+        services = {"CONCEPTATLAS_GRAPH": self.graph or "", "CONCEPTATLAS_BROKER": self.broker or ""}
+        with (folder / record.LOCK).open("wb") as lock, (folder / record.LOG).open("wb") as log:
+            # The process inherits the lock, so there is no moment at which the job seems dead.
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            record.write_job(folder, job)
+            process = subprocess.Popen(
+                [sys.executable, "-P", "-m", "conceptatlas.analyse.jobs.running", str(folder)],
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                env=os.environ | services,
+                pass_fds=[lock.fileno()],
+                start_new_session=True,
+            )
+        threading.Thread(target=process.wait, daemon=True).start()
+
+
+def _plain_name(name: str) -> str:
+    """The file's own name, which messages quote and which may become a paper's id, without any folder."""
+    last = one_line(re.split(r"[/\\]", name)[-1]).replace("\\", "_").lstrip(".-~ ")
+    return last.encode()[-_LONGEST_NAME:].decode(errors="ignore") or "upload"
+
+
+def _distinct(names: list[str]) -> list[str]:
+    taken: dict[str, str] = {}
+    for name in names:
+        stem, dot, suffix = name.partition(".")
+        free, copy = name, 1
+        while free.casefold() in taken:
+            copy += 1
+            free = f"{stem}-{copy}{dot}{suffix}"
+        taken[free.casefold()] = free
+    return list(taken.values())

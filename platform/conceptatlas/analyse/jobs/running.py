@@ -1,0 +1,138 @@
+"""A job's own process: it waits its turn, changes the atlas, and writes down how far it has come."""
+
+import logging
+import os
+import shutil
+import sys
+import time
+import traceback
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from conceptatlas.analyse.jobs import record
+from conceptatlas.analyse.jobs.record import AddedPaper, Job, StageProgress
+from conceptatlas.errors import AtlasError, BusyError, InputError
+
+if TYPE_CHECKING:
+    from conceptatlas.analyse.writer import Writer
+    from conceptatlas.store.edits.file import Edit, Edits
+
+MOST_WARNINGS = 100
+MOST_NAMED = 20
+_PAUSE_SECONDS = 0.25
+_BUSY_PAUSE_SECONDS = 2.0
+
+
+class _Report(logging.Handler):
+    """The job's state on disk. As a log handler, it gathers the warnings."""
+
+    def __init__(self, folder: Path, job: Job) -> None:
+        super().__init__(logging.WARNING)
+        self._folder, self.job = folder, job
+        self._stages: dict[str, StageProgress] = {}
+        self._written = 0.0
+        self.expected_stages = 1
+        self.uploads = folder / record.UPLOADS
+
+    def for_the_sender(self, message: str) -> str:
+        """It calls an uploaded file by the name that its sender knows."""
+        return message.replace(f"{self.uploads}/", "").replace(str(self.uploads), "The upload")
+
+    def update(self, **changed: Any) -> None:
+        self.job = replace(self.job, **changed)
+        record.write_job(self._folder, self.job)
+        self._written = time.monotonic()
+
+    def progress(self, stage: str, done: int, total: int) -> None:
+        is_new = stage not in self._stages
+        self._stages[stage] = StageProgress(stage, done, total)
+        stages = list(self._stages.values())
+        share = sum(each.done / max(each.total, 1) for each in stages) / self.expected_stages
+        self.job = replace(self.job, stages=stages, progress=round(min(share, 0.99), 3))
+        if is_new or time.monotonic() - self._written > _PAUSE_SECONDS:
+            self.update(state="running")
+
+    def emit(self, record: logging.LogRecord) -> None:
+        warnings, message = self.job.warnings, self.for_the_sender(record.getMessage())
+        if len(warnings) < MOST_WARNINGS and message not in warnings:
+            self.job = replace(self.job, warnings=[*warnings, message])
+
+
+def run(folder: Path) -> None:
+    job = record.read_job(folder)
+    if job is None:
+        return
+    earlier = [each for each in record.job_folders(folder.parent) if int(each.name) < job.id]
+    while any(map(record.is_alive, earlier)):
+        time.sleep(_PAUSE_SECONDS)
+    report = _Report(folder, job)
+    logging.getLogger("conceptatlas").addHandler(report)
+    outcome: dict[str, Any]
+    try:
+        outcome = {"state": "done", "progress": 1.0, **_when_free(folder.parents[1], report)}
+    except AtlasError as error:
+        outcome = {"state": "failed", "error": report.for_the_sender(str(error))}
+    except Exception:
+        traceback.print_exc()
+        outcome = {
+            "state": "failed",
+            "error": f"An internal error. See jobs/{job.id}/{record.LOG} in the atlas.",
+        }
+    shutil.rmtree(report.uploads, ignore_errors=True)
+    report.update(**outcome, ended=record.now())
+
+
+def _when_free(atlas: Path, report: _Report) -> dict[str, Any]:
+    from conceptatlas.analyse.stages import APPLY, DERIVE
+    from conceptatlas.analyse.writer import Writer
+    from conceptatlas.store.folder import AtlasFolder
+
+    graph, broker = (os.environ.get(f"CONCEPTATLAS_{name}") or None for name in ("GRAPH", "BROKER"))
+    writer = Writer(AtlasFolder(atlas), graph, broker, workers=None, progress=report.progress)
+    steps = (("reading",), *APPLY, *DERIVE) if report.job.action == "add" else DERIVE
+    report.expected_stages = sum(map(len, steps)) + bool(graph)
+    while True:
+        try:
+            with writer.folder.writing():  # Only a look, so that the files are not read over and over.
+                report.update(state="running")
+            return _perform(writer, report.job, report.uploads)
+        except BusyError:  # A command is writing the atlas.
+            report.update(state="queued")
+            time.sleep(_BUSY_PAUSE_SECONDS)
+
+
+def _perform(writer: "Writer", job: Job, uploads: Path) -> dict[str, Any]:
+    from conceptatlas.store.edits.file import Edit
+
+    match job.action:
+        case "add":
+            before = _titles(writer)
+            # A folder is read for what can be read in it, so one bad file does not stop the others.
+            changes = writer.add(uploads / job.arguments[0] if len(job.arguments) == 1 else uploads)
+            added = [AddedPaper(*paper) for paper in _titles(writer).items() if paper[0] not in before]
+            return {"changes": changes, "added": added[:MOST_NAMED]}
+        case "remove":
+            return {"changes": writer.remove(job.arguments)}
+        case "edit":
+            writer.add_edit(job.arguments[0], job.arguments[1:])
+        case "undo":
+            writer.edit(lambda edits: _without(edits, Edit(job.arguments[0], tuple(job.arguments[1:]))))
+    return {}
+
+
+def _titles(writer: "Writer") -> dict[str, str]:
+    papers = writer.folder.current().artifacts["corpus"].table("documents", ["id", "title"]).to_pydict()
+    return dict(zip(papers["id"], papers["title"], strict=True))
+
+
+def _without(edits: "Edits", edit: "Edit") -> "Edits":
+    """By its words, since the jobs before this one may have changed the numbers."""
+    numbers = [number for number, each in enumerate(edits.edits, start=1) if each == edit]
+    if not numbers:
+        raise InputError(f"The edit `{edit}` has been undone already.")
+    return edits.without(numbers[-1])
+
+
+if __name__ == "__main__":
+    run(Path(sys.argv[1]))

@@ -1,0 +1,1 @@
+"""The stages that learn a model from the documents."""

@@ -1,0 +1,1 @@
+"""The stages that run on each shard of documents."""

@@ -1,0 +1,35 @@
+"""Where each concept occurs in one shard, and a name for those that the lexicon lacks."""
+
+from collections import Counter, defaultdict
+from functools import lru_cache
+
+import pyarrow as pa
+
+from conceptatlas.analyse.shard_inputs import load_lexicon, texts_of
+from conceptatlas.analyse.task import Inputs, Settings
+from conceptatlas.store.artifact import Artifact, Outputs
+from conceptatlas_ml.phrases.mentions import find_mentions
+from conceptatlas_ml.phrases.naming import best_spelling
+
+
+def run(inputs: Inputs, settings: Settings) -> Outputs:
+    lexicon = inputs.one("lexicon")
+    parses = inputs.one("parses").table("parses")
+    mentions = find_mentions(parses, texts_of(inputs.one("documents")), load_lexicon(lexicon))
+    return {"mentions.parquet": mentions, "names.parquet": _new_names(mentions, _known_ids(lexicon))}
+
+
+@lru_cache(maxsize=1)
+def _known_ids(lexicon: Artifact) -> frozenset[str]:
+    return frozenset(lexicon.table("terms", ["id"])["id"].to_pylist())
+
+
+def _new_names(mentions: pa.Table, known: frozenset[str]) -> pa.Table:
+    spellings: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for concept, spelling in zip(
+        mentions["concept"].to_pylist(), mentions["spelling"].to_pylist(), strict=True
+    ):
+        if concept not in known:
+            spellings[concept][spelling] += 1
+    names = {"id": list(spellings), "name": list(map(best_spelling, spellings.values()))}
+    return pa.table(names, pa.schema({"id": pa.string(), "name": pa.string()}))

@@ -1,0 +1,61 @@
+"""Each document's share of each topic, for one shard."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+from scipy.sparse import coo_array, csr_array
+
+from conceptatlas.analyse.phrase_counts import MENTION_COLUMNS, is_english, phrase_counts
+from conceptatlas.analyse.task import Inputs, Settings
+from conceptatlas.store.artifact import Artifact, Outputs
+from conceptatlas_ml.topics.bags import capped
+from conceptatlas_ml.topics.inference import infer_mixtures, words_of_phrases
+
+
+@dataclass(frozen=True)
+class _Model:
+    phrases: pa.Array
+    counts: csr_array
+    alpha: NDArray[np.float64]
+    words: dict[str, int]
+    word_counts: csr_array
+
+
+def run(inputs: Inputs, settings: Settings) -> Outputs:
+    model = _load(inputs.one("topic_model"))
+    english = is_english(inputs.one("parses"))
+    mentions = inputs.one("mentions").table("mentions", MENTION_COLUMNS)
+    by_phrase = infer_mixtures(
+        capped(phrase_counts(mentions, model.phrases, len(english))), model.counts, model.alpha
+    )
+
+    # A bare title often holds no phrase that the model knows, but its words still tell its subject.
+    unplaced = english & (np.diff(by_phrase.indptr) == 0)
+    left = mentions.filter(unplaced[mentions["row"].to_numpy()])
+    phrases = pc.unique(left["concept"])
+    words = phrase_counts(left, phrases, len(english)) @ words_of_phrases(phrases.to_pylist(), model.words)
+    mixtures = (by_phrase + infer_mixtures(csr_array(words), model.word_counts, model.alpha)).tocoo()
+
+    columns = {
+        "row": mixtures.row.astype(np.int32),
+        "topic": mixtures.col.astype(np.int32),
+        "weight": np.clip(mixtures.data.round(3), 0.001, 1),
+    }
+    return {"mixtures.parquet": pa.table(columns)}
+
+
+@lru_cache(maxsize=1)
+def _load(artifact: Artifact) -> _Model:
+    phrases = artifact.table("phrases")["id"].combine_chunks()
+    alpha, cells = np.array(artifact.array("alpha")), artifact.table("counts")
+    places = (cells["topic"].to_numpy(), cells["phrase"].to_numpy())
+    counts = coo_array((cells["count"].to_numpy(), places), shape=(len(alpha), len(phrases))).tocsr()
+    ids = phrases.to_pylist()
+    words = {
+        word: number for number, word in enumerate(sorted({word for id_ in ids for word in id_.split("-")}))
+    }
+    return _Model(phrases, counts, alpha, words, csr_array(counts @ words_of_phrases(ids, words)))

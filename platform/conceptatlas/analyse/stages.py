@@ -1,0 +1,60 @@
+"""Which stage reads what, and in which order. Stages in one step run side by side."""
+
+from conceptatlas.errors import InputError
+
+# A stage that runs once for each shard, and its inputs: the shard's own artifacts, and models.
+PER_SHARD = {
+    "parses": ("documents",),
+    "words": ("documents",),
+    "mentions": ("documents", "parses", "lexicon"),
+    "mixtures": ("parses", "mentions", "topic_model"),
+    "maps": ("documents", "parses", "mentions", "lexicon", "word_vectors", "map_model"),
+    "text_vectors": ("documents",),
+    "name_vectors": ("maps",),
+}
+# The rest run once. Of a per-shard stage they get every shard's artifact. `*_file` is a user's file.
+MODELS = {
+    "lexicon": ("parses",),
+    "topic_model": ("parses", "mentions"),
+    "word_vectors": ("documents", "parses", "word_vectors_file"),
+    "map_model": ("documents", "parses", "mentions", "mixtures", "lexicon", "word_vectors"),
+}
+WHOLE_CORPUS = {
+    "corpus": ("documents", "parses", "mentions", "mixtures", "maps", "lexicon", "topic_model"),
+    "topics": ("corpus", "topic_model"),
+    "search_index": ("corpus", "words"),
+    "concept_relations": ("corpus",),
+    "topic_relations": ("corpus", "topics", "concept_relations", "traces_file"),
+    "papers": ("corpus",),
+    "graph_tables": ("corpus", "topics", "concept_relations", "topic_relations", "papers"),
+    "embedded_graph": ("graph_tables",),
+    "text_index": ("corpus", "text_vectors", "name_vectors"),
+    "neo4j_publish": ("graph_tables",),
+}
+ONCE = MODELS | WHOLE_CORPUS
+
+LEARN = (
+    ("parses",),
+    ("lexicon", "words"),
+    ("mentions",),
+    ("topic_model", "word_vectors"),
+    ("mixtures",),
+    ("map_model",),
+    ("maps",),
+)
+APPLY = (("parses", "words"), ("mentions",), ("maps", "mixtures"))
+DERIVE = (
+    ("corpus",),
+    ("concept_relations", "papers", "search_index", "topics"),
+    ("topic_relations",),
+    ("graph_tables",),
+    ("embedded_graph",),
+)
+EMBED = (("text_vectors",), ("name_vectors",), ("text_index",))
+
+
+def module_of(stage: str) -> str:
+    for folder, stages in {"per_paper": PER_SHARD, "models": MODELS, "corpus": WHOLE_CORPUS}.items():
+        if stage in stages:
+            return f"conceptatlas.analyse.{folder}.{stage}"
+    raise InputError(f"{stage!r} is not the name of a stage.")

@@ -1,0 +1,257 @@
+"""Every change to an atlas: take the lock, run the stages, switch generations, publish."""
+
+import contextlib
+import logging
+import shutil
+import uuid
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+from conceptatlas.analyse.changes import Changes
+from conceptatlas.analyse.corenlp.jars import jar_folder
+from conceptatlas.analyse.drift import drift_advice
+from conceptatlas.analyse.models.devices import usable_device
+from conceptatlas.analyse.plan import Plan
+from conceptatlas.analyse.runners.local_runner import InlineRunner, ProcessRunner, available_cores
+from conceptatlas.analyse.runners.memory import release_memory
+from conceptatlas.analyse.runners.scheduler import Runner, Scheduler
+from conceptatlas.analyse.stages import APPLY, DERIVE, EMBED, LEARN
+from conceptatlas.analyse.task import Task
+from conceptatlas.analyse.user_files import FILES, check_files, kept_files
+from conceptatlas.errors import InputError, ServiceError
+from conceptatlas.read.identity.merging import take_in, unplaced_citations
+from conceptatlas.read.intake import counts_of, read_and_report
+from conceptatlas.read.options import PLAINLY, ReadOptions, Sources, listed
+from conceptatlas.read.records import Intake
+from conceptatlas.settings import TEXT_VECTORS_UNASKED_UP_TO, BuildSettings
+from conceptatlas.store.corpus import Corpus
+from conceptatlas.store.documents import Document
+from conceptatlas.store.edits.checking import checked_edit
+from conceptatlas.store.edits.file import Edits, read_edits, write_edits
+from conceptatlas.store.folder import AtlasFolder
+from conceptatlas.store.generation import Generation, Shard
+from conceptatlas.store.graph_access import check_holds_no_other_atlas
+from conceptatlas.store.names import Names
+from conceptatlas.store.progress import Progress, no_progress
+from conceptatlas.store.shards import read_documents, without_documents, write_shards
+from conceptatlas.store.snapshot import Snapshots
+
+log = logging.getLogger("conceptatlas")
+
+# Up to this size of stored documents, starting worker processes takes longer than they save.
+INLINE_BYTES = 1_000_000
+
+
+@dataclass(frozen=True)
+class Writer:
+    folder: AtlasFolder
+    graph: str | None = None
+    broker: str | None = None
+    workers: int | None = None
+    progress: Progress = no_progress
+
+    def build(
+        self,
+        sources: Sources,
+        choices: Mapping[str, Any],
+        reading: ReadOptions = PLAINLY,
+    ) -> Changes:
+        """Learn the models from the stored documents and the new ones."""
+        sources, choices = listed(sources), dict(choices)
+        files = {f"{name}_file": choices.pop(name, None) for name in FILES}
+        self.folder.check_usable()
+        if not sources and self.folder.latest() is None:
+            raise InputError(
+                f"{self.folder.path} holds no documents yet. Name the files or folders to build it from."
+            )
+        usable_device(BuildSettings().changed(choices).device, is_needed=False)
+        check_files(files)
+        if (
+            choices.get("parser") == "corenlp" and not self.broker
+        ):  # With a broker, it is the workers who parse.
+            jar_folder()
+        self._check_services()
+        intake = read_and_report(sources, reading, self.progress) if sources else None
+        with self._leaving_no_trace_of_bad_input(), self.folder.writing():
+            latest = self.folder.latest()
+            stored = read_documents(latest.shards) if latest else []
+            documents, changes, changed = _taken_in(stored, intake)
+            settings = BuildSettings(**(latest.settings if latest else {})).changed(choices)
+            shards = write_shards(self.folder.path, documents)
+            start = Generation(
+                asdict(settings), shards, kept_files(self.folder.path, latest, files), len(documents)
+            )
+            del intake, stored, documents, changed  # The stages read the shards, and need the memory.
+            self._produce(start, LEARN, _wants_text_vectors(settings, changes.documents))
+        return changes
+
+    def add(self, sources: Sources, reading: ReadOptions = PLAINLY) -> Changes:
+        self._check_can_change()  # Before the files are read, which may take long and needs no lock.
+        intake = read_and_report(sources, reading, self.progress)
+        with self.folder.writing():
+            current = self.folder.current()
+            _, changes, changed = _taken_in(read_documents(current.shards), intake)
+            self._change_documents(current, {document.id for document in changed}, changed)
+        return changes
+
+    def remove(self, ids: Sequence[str]) -> Changes:
+        with self._changing() as current:
+            corpus = Corpus(current.artifacts["corpus"])
+            # An id that is dropped already is no mistake: a command that was cut off may be run again.
+            gone = {identifier for shard in current.shards for identifier in shard.dropped}
+            held = {each for each in ids if each not in gone or corpus.row_of("documents", each) is not None}
+            for identifier in sorted(held):
+                Names(corpus).document(identifier)
+            left = corpus.summary["documents"] - len(held)
+            if not left:
+                raise InputError(
+                    f"That would remove every document. Delete the folder {self.folder.path} instead."
+                )
+            self._change_documents(current, held, [])
+        return Changes(removed=len(held), documents=left)
+
+    def add_edit(self, action: str, arguments: Sequence[str]) -> None:
+        self.edit(
+            lambda edits: edits.adding(checked_edit(Snapshots(self.folder.path).current(), action, arguments))
+        )
+
+    def edit(self, change: Callable[[Edits], Edits]) -> None:
+        """`change` runs under the lock, so what it checks still holds when it is applied."""
+        with self._changing() as current:
+            self._produce(
+                current, (), "text_index" in current.artifacts, change(read_edits(self.folder.path))
+            )
+
+    def publish(self) -> int:
+        """The number of nodes and edges that were written or deleted."""
+        if not self.graph:
+            raise InputError(
+                "Name the Neo4j server with --graph bolt://HOST:PORT, or set CONCEPTATLAS_GRAPH."
+            )
+        with self._changing(), self._scheduler(()) as scheduler:
+            written = self._publish(scheduler)
+            self.folder.tidy()
+        return written
+
+    def _change_documents(self, current: Generation, ids: set[str], new: Sequence[Document]) -> None:
+        added = write_shards(self.folder.path, new)
+        shards = without_documents(current.shards, ids) + added
+        start = replace(current, shards=shards, changed_since=current.changed_since + len(ids))
+        self._produce(start, APPLY, "text_index" in current.artifacts)
+        if ids and (advice := drift_advice(self.folder.current(), len(added))):
+            log.warning(advice)
+
+    def _produce(
+        self,
+        start: Generation,
+        steps: Sequence[Sequence[str]],
+        text_vectors: bool,
+        new_edits: Edits | None = None,
+    ) -> None:
+        release_memory()
+        plan = Plan(self.folder.path, start, new_edits or read_edits(self.folder.path))
+        unembedded = sum("text_vectors" not in shard.artifacts for shard in start.shards)
+        with self._scheduler(start.shards) as scheduler:
+            plan.run((*steps, *DERIVE), scheduler)
+            if text_vectors and unembedded <= 1:
+                _embed(plan, scheduler)
+            if new_edits:
+                write_edits(self.folder.path, new_edits)
+            self.folder.commit(plan.generation())
+            self._publish(scheduler)
+            if text_vectors and unembedded > 1:
+                log.info("The atlas is ready for questions. Text vectors, which improve search, follow.")
+                _embed(plan, scheduler)
+                self.folder.commit(plan.generation())
+        self.folder.tidy()
+
+    def _publish(self, scheduler: Scheduler) -> int:
+        if not self.graph:
+            return 0
+        tables = [generation.artifacts["graph_tables"] for generation in self.folder.kept_generations()]
+        # The result lies outside the folder, so a stored one proves nothing: every run is a new task.
+        settings = {"address": self.graph, "atlas_id": self.folder.manifest().id, "run": uuid.uuid4().hex}
+        (result,) = scheduler.run(
+            [Task(self.folder.path, "neo4j_publish", {"graph_tables": tables}, settings)]
+        )
+        return int(result.json("published")["rows"])
+
+    @contextlib.contextmanager
+    def _scheduler(self, shards: Sequence[Shard]) -> Iterator[Scheduler]:
+        runner: Runner
+        size = sum(shard.artifacts["documents"].size() for shard in shards)
+        workers = self.workers or (min(available_cores(), len(shards)) if size > INLINE_BYTES else 1)
+        if self.broker:
+            from conceptatlas.analyse.runners.celery_runner import CeleryRunner
+
+            runner = CeleryRunner(self.broker, self.folder.manifest().id)
+        else:
+            runner = ProcessRunner(workers) if workers > 1 else InlineRunner()
+        with contextlib.closing(runner):
+            yield Scheduler(runner, self.progress)
+
+    @contextlib.contextmanager
+    def _changing(self) -> Iterator[Generation]:
+        """Holds the lock, and gives the generation that is current under it."""
+        self._check_can_change()
+        with self.folder.writing():
+            yield self.folder.current()
+
+    def _check_can_change(self) -> None:
+        self.folder.current()  # Taking the lock would make an empty atlas of a mistyped path.
+        self._check_services()
+
+    def _check_services(self) -> None:
+        if self.graph:
+            check_holds_no_other_atlas(
+                self.graph, self.folder.manifest().id if self.folder.exists() else None
+            )
+        if self.broker:
+            from conceptatlas.analyse.runners.celery_runner import check_workers_listen
+
+            check_workers_listen(self.broker)
+
+    @contextlib.contextmanager
+    def _leaving_no_trace_of_bad_input(self) -> Iterator[None]:
+        existed = self.folder.path.exists()
+        try:
+            yield
+        except InputError:
+            if not existed and self.folder.latest() is None:
+                shutil.rmtree(self.folder.path, ignore_errors=True)
+            raise
+
+
+def _taken_in(
+    stored: list[Document], intake: Intake | None
+) -> tuple[list[Document], Changes, list[Document]]:
+    """All the documents, the counts, and those that are new or changed."""
+    if intake is None:
+        return stored, Changes(documents=len(stored)), []
+    documents = take_in(stored, intake)
+    if not documents:
+        raise InputError("The sources hold citations but no papers. Name the papers' files too.")
+    if unplaced := unplaced_citations(documents, intake):
+        log.warning(f"{len(unplaced):,} citations were left out: the atlas does not hold the citing paper.")
+    before = {document.id: document for document in stored}
+    changed = [new for new in documents if (old := before.get(new.id)) is not new and old != new]
+    added = len(documents) - len(stored)
+    changes = Changes(
+        added=added, replaced=len(changed) - added, documents=len(documents), **counts_of(intake)
+    )
+    return documents, changes, changed
+
+
+def _wants_text_vectors(settings: BuildSettings, documents: int) -> bool:
+    if settings.text_vectors is None and documents > TEXT_VECTORS_UNASKED_UP_TO:
+        log.info("Text vectors take long for so many papers, so they are left out. --text-vectors adds them.")
+        return False
+    return settings.text_vectors is not False
+
+
+def _embed(plan: Plan, scheduler: Scheduler) -> None:
+    try:
+        plan.run(EMBED, scheduler)
+    except ServiceError as error:
+        log.warning(f"{error} Search works without text vectors; `conceptatlas build` adds them later.")

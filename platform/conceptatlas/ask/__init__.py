@@ -1,0 +1,1 @@
+"""Questions to one generation of an atlas."""

@@ -1,0 +1,163 @@
+"""A paper: as a line in a list, in full, and as text with its map's concepts marked."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from conceptatlas.ask.browse.paging import Page, Window
+from conceptatlas.ask.browse.records import Named, Weighted, records
+from conceptatlas.ask.browse.summary import contents
+from conceptatlas.errors import ServiceError
+from conceptatlas.store.corpus import Corpus
+from conceptatlas.store.snapshot import Snapshot
+from conceptatlas_graphdb.graph import Row
+
+LONGEST_TEXT = 200_000
+_LINE = ("id", "title", "year", "authors", "venue", "url", "citation_count")
+
+
+@dataclass(frozen=True)
+class PaperLine:
+    """A paper in a list. `weight` is that of the edge that put it there, where the edge has one."""
+
+    id: str
+    title: str
+    year: int | None
+    authors: list[str]
+    venue: str
+    url: str
+    citation_count: int | None
+    weight: float | None
+
+
+@dataclass(frozen=True)
+class Paper:
+    id: str
+    title: str
+    abstract: str
+    year: int | None
+    authors: list[Named]
+    venue: Named | None
+    booktitle: str
+    url: str
+    doi: str
+    language: str
+    label: str
+    keywords: list[str]
+    citation_count: int | None
+    role: str
+    level: float | None
+    topics: list[Weighted]
+    introduces: list[Weighted]
+
+
+@dataclass(frozen=True)
+class Span:
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Mention:
+    concept: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class MarkedText:
+    """The title, a line end, and the rest. Offsets count Unicode code points, and `end` is exclusive."""
+
+    text: str
+    truncated: bool
+    sentences: list[Span]
+    mentions: list[Mention]
+
+
+def paper_list(snapshot: Snapshot, window: Window) -> Page[PaperLine]:
+    total = snapshot.load(contents).nodes["Document"]
+    return _as_lines(snapshot.corpus, window.rows(snapshot, "document_list", total))
+
+
+def paper_lines(snapshot: Snapshot, query: str, window: Window, id: str) -> Page[PaperLine]:
+    """The papers that a catalogue query lists for a node."""
+    return _as_lines(snapshot.corpus, window.rows(snapshot, query, id=id))
+
+
+def _as_lines(corpus: Corpus, listed: Page[Row]) -> Page[PaperLine]:
+    lines = []
+    for each in listed.items:
+        row = corpus.row_of("documents", each["id"])
+        if row is not None:  # While a publish runs, Neo4j may hold papers of another generation.
+            described = {name: corpus.column("documents", name)[row].as_py() for name in _LINE}
+            lines.append(PaperLine(**described, weight=each.get("weight")))
+    return Page(lines, listed.next_offset)
+
+
+def paper(snapshot: Snapshot, identifier: str) -> Paper:
+    row = snapshot.names.document(identifier)
+    found = snapshot.rows("document", id=identifier)
+    if not found:
+        raise not_published(identifier)
+    node = found[0]
+    texts = ("title", "abstract", "url", "doi", "language", "label", "role")
+    plain = {name: node[name] for name in ("id", "year", "citation_count", "level")}
+    plain |= {name: node[name] or "" for name in texts}
+    return Paper(
+        **plain,
+        authors=records(Named, node["authors"]),
+        venue=Named(node["venue_id"], node["venue"]) if node["venue_id"] else None,
+        booktitle=snapshot.corpus.column("documents", "booktitle")[row].as_py() or "",
+        keywords=node["keywords"] or [],
+        topics=records(Weighted, snapshot.rows("document_topics", id=identifier)),
+        introduces=records(Weighted, snapshot.rows("document_introduces", id=identifier)),
+    )
+
+
+def not_published(identifier: str) -> ServiceError:
+    return ServiceError(
+        f"The graph server does not hold {identifier!r} yet. "
+        "Unless a publish is running, run `conceptatlas publish`."
+    )
+
+
+def references(snapshot: Snapshot, identifier: str, window: Window) -> Page[PaperLine]:
+    snapshot.names.document(identifier)
+    return paper_lines(snapshot, "document_references", window, id=identifier)
+
+
+def citations(snapshot: Snapshot, identifier: str, window: Window) -> Page[PaperLine]:
+    snapshot.names.document(identifier)
+    return paper_lines(snapshot, "document_citations", window, id=identifier)
+
+
+def marked_text(snapshot: Snapshot, identifier: str) -> MarkedText:
+    row = snapshot.names.document(identifier)
+    stored = snapshot.corpus.text_of(row)
+    sentences = zip(stored["sentence_starts"], stored["sentence_ends"], strict=True)
+    return MarkedText(
+        stored["text"][:LONGEST_TEXT],
+        len(stored["text"]) > LONGEST_TEXT,
+        [Span(start, end) for start, end in sentences if end <= LONGEST_TEXT],
+        [mention for mention in _mentions_of_map(snapshot.corpus, row) if mention.end <= LONGEST_TEXT],
+    )
+
+
+def _mentions_of_map(corpus: Corpus, row: int) -> list[Mention]:
+    """In the order of the text. Of two that overlap, the earlier is kept, or else the longer."""
+    mapped = corpus.array("map_concepts", "concept")[_rows_of(corpus, "map_concepts", row)]
+    own = _rows_of(corpus, "mentions", row)
+    concepts, starts, ends = (corpus.array("mentions", name)[own] for name in ("concept", "start", "end"))
+    order = np.lexsort((-ends, starts))
+    ids = corpus.column("concepts", "id")
+    mentions: list[Mention] = []
+    for place in order[np.isin(concepts[order], mapped)]:
+        if not mentions or starts[place] >= mentions[-1].end:
+            mentions.append(Mention(ids[concepts[place]].as_py(), int(starts[place]), int(ends[place])))
+    return mentions
+
+
+def _rows_of(corpus: Corpus, table: str, document: int) -> slice:
+    documents = corpus.array(table, "document")
+    # Bounds of another width would make numpy convert the whole column.
+    return slice(*documents.searchsorted(np.array([document, document + 1], documents.dtype)))

@@ -1,0 +1,72 @@
+"""An author or a venue, by what its papers are about."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from conceptatlas.ask.browse.paging import Page, Window
+from conceptatlas.ask.browse.papers import PaperLine, paper_lines
+from conceptatlas.ask.browse.records import Counted, YearCount, records
+from conceptatlas.errors import NotFoundError
+from conceptatlas.store.snapshot import Snapshot
+
+Kind = Literal["author", "venue"]
+LEADERS_SHOWN = 10
+
+
+@dataclass(frozen=True)
+class _Profile:
+    id: str
+    name: str
+    documents: int
+    first_year: int | None
+    last_year: int | None
+    years: list[YearCount]
+    topics: list[Counted]
+    concepts: list[Counted]
+
+
+@dataclass(frozen=True)
+class Author(_Profile):
+    coauthors: list[Counted]
+    venues: list[Counted]
+
+
+@dataclass(frozen=True)
+class Venue(_Profile):
+    authors: list[Counted]
+
+
+def author(snapshot: Snapshot, identifier: str) -> Author:
+    return Author(**_profile(snapshot, "author", identifier, "topics", "concepts", "coauthors", "venues"))
+
+
+def venue(snapshot: Snapshot, identifier: str) -> Venue:
+    # Venues are few, and a large one takes a pass over thousands of papers.
+    seen = snapshot.load(_venues_seen)
+    if identifier not in seen:
+        seen[identifier] = Venue(**_profile(snapshot, "venue", identifier, "topics", "concepts", "authors"))
+    return seen[identifier]
+
+
+def _venues_seen(snapshot: Snapshot) -> dict[str, Venue]:
+    return {}
+
+
+def papers_of(snapshot: Snapshot, kind: Kind, identifier: str, window: Window) -> Page[PaperLine]:
+    _node(snapshot, kind, identifier)
+    return paper_lines(snapshot, f"{kind}_documents", window, id=identifier)
+
+
+def _node(snapshot: Snapshot, kind: Kind, identifier: str) -> dict[str, Any]:
+    found = snapshot.rows(kind, id=identifier)
+    if not found:
+        raise NotFoundError(f"The atlas has no {kind} with the id {identifier!r}.")
+    return found[0]
+
+
+def _profile(snapshot: Snapshot, kind: Kind, identifier: str, *leaders: str) -> dict[str, Any]:
+    profile = _node(snapshot, kind, identifier)
+    profile["years"] = records(YearCount, snapshot.rows(f"{kind}_years", id=identifier))
+    for name in leaders:
+        profile[name] = records(Counted, snapshot.rows(f"{kind}_{name}", id=identifier, limit=LEADERS_SHOWN))
+    return profile

@@ -1,0 +1,1 @@
+"""The concept map of a stored paper, or of any text."""

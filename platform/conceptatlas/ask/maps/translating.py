@@ -1,0 +1,147 @@
+"""Maps for texts that are not in an atlas."""
+
+import logging
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from conceptatlas.analyse.corenlp.parsers import parse_with
+from conceptatlas.analyse.corpus.joining.concept_edits import resolve_edits
+from conceptatlas.analyse.models.stored_models import load_translator
+from conceptatlas.analyse.shard_inputs import load_lexicon
+from conceptatlas.ask.maps.results import ConceptMap, MapConcept, MapLink, Prediction
+from conceptatlas.errors import InputError
+from conceptatlas.read.limits import RECORD_CHARACTERS
+from conceptatlas.store.documents import running_text
+from conceptatlas.store.edits.file import read_edits
+from conceptatlas.store.snapshot import Snapshot
+from conceptatlas_ml.maps.initial_graph import read_candidates
+from conceptatlas_ml.maps.model import MapModel, starter_weights
+from conceptatlas_ml.maps.other_languages import trusted_mentions
+from conceptatlas_ml.maps.translator import Translator
+from conceptatlas_ml.phrases.lexicon import Lexicon
+from conceptatlas_ml.phrases.mentions import find_mentions
+from conceptatlas_ml.phrases.naming import best_spelling
+
+log = logging.getLogger("conceptatlas")
+
+_BATCH_CHARACTERS = 2_000_000
+
+
+def map_texts(snapshot: Snapshot | None, items: Sequence[tuple[str, str]]) -> list[ConceptMap]:
+    """A map for each (title, text): by the atlas's models, or with no atlas by the starter weights."""
+    for number, item in enumerate(items, 1):
+        if (
+            not isinstance(item, tuple | list)
+            or len(item) != 2
+            or not all(isinstance(part, str) for part in item)
+        ):
+            raise InputError(f"Text {number} is neither a string nor a pair of strings, a title and a text.")
+        if sum(map(len, item)) > RECORD_CHARACTERS:
+            raise InputError(f"Text {number} is past the limit of {RECORD_CHARACTERS:,} characters.")
+    maps: list[ConceptMap] = []
+    characters = 0
+    for end, item in enumerate(items, 1):
+        characters += sum(map(len, item))
+        if characters >= _BATCH_CHARACTERS or end == len(items):
+            maps += _map_batch(snapshot, items[len(maps) : end])
+            characters = 0
+    return maps
+
+
+def file_texts(path: Path) -> list[tuple[str, str, str]]:
+    """The id, title and text of each document in a file of any format that `build` reads."""
+    from conceptatlas.read.sources import read_sources
+
+    intake = read_sources([path])
+    for problem in intake.problems:
+        log.warning(str(problem))
+    if not intake.documents:
+        raise InputError(f"{path} holds no document.")
+    return [
+        (document.id, document.title, running_text("", document.abstract, document.text).removeprefix("\n"))
+        for document in intake.documents
+    ]
+
+
+@cache
+def _starter() -> tuple[Lexicon, Translator]:
+    return Lexicon.starter(), Translator(MapModel(starter_weights()))
+
+
+def _models(snapshot: Snapshot) -> tuple[Lexicon, Translator]:
+    artifacts = snapshot.artifacts
+    return load_lexicon(artifacts["lexicon"]), load_translator(
+        artifacts["map_model"], artifacts["word_vectors"]
+    )
+
+
+def _map_batch(snapshot: Snapshot | None, items: Sequence[tuple[str, str]]) -> list[ConceptMap]:
+    lexicon, translator = _starter() if snapshot is None else snapshot.load(_models)
+    # A lone surrogate cannot be stored in a table; each becomes one question mark.
+    texts = [running_text(title, text=text).encode(errors="replace").decode() for title, text in items]
+    parses = parse_with("builtin" if snapshot is None else snapshot.generation.settings["parser"], texts)
+    mentions = find_mentions(parses, texts, lexicon, all_kinds=translator.model.variant != "default")
+    mentions = trusted_mentions(mentions, parses["language"], lexicon)
+    if snapshot is not None:
+        mentions = _edited(mentions, snapshot)
+    maps = translator.translate(translator.initial_graphs(read_candidates(mentions, texts, lexicon)), texts)
+
+    concepts: list[list[MapConcept]] = [[] for _ in items]
+    spellings = _spellings(mentions.filter(pc.is_in(mentions["concept"], value_set=maps.concepts["concept"])))
+    for chosen in maps.concepts.to_pylist():
+        name = _name_in_atlas(snapshot, chosen["concept"]) or best_spelling(
+            spellings[chosen["row"], chosen["concept"]]
+        )
+        concepts[chosen["row"]].append(MapConcept(chosen["concept"], name, chosen["weight"]))
+    links: list[list[MapLink]] = [[] for _ in items]
+    starts, ends = parses["sentence_starts"].to_pylist(), parses["sentence_ends"].to_pylist()
+    for link in maps.links.to_pylist():
+        row, number = link.pop("row"), link["sentence"]
+        sentence = "" if number is None else texts[row][starts[row][number] : ends[row][number]]
+        links[row].append(MapLink(**link, sentence_text=" ".join(sentence.split())))
+    predictions = [
+        Prediction(translator.model.labels[chances.argmax()], float(chances.max())) if chances.any() else None
+        for chances in maps.chances
+    ]
+    return [
+        ConceptMap(None, title, tuple(concepts[row]), tuple(links[row]), predictions[row])
+        for row, (title, _) in enumerate(items)
+    ]
+
+
+def _edited(mentions: pa.Table, snapshot: Snapshot) -> pa.Table:
+    """Without the concepts that the user hid, and with merged ones as one."""
+    settings = read_edits(snapshot.folder.path).of_concepts()
+    if not settings["concept_edits"]:
+        return mentions
+    named = mentions["concept"].to_pylist()
+    known = set(named)
+    tables = ("concepts", "aliases")
+    edits = resolve_edits(
+        settings,
+        lambda name: (
+            name in known or any(snapshot.corpus.row_of(table, name) is not None for table in tables)
+        ),
+    )
+    standing = [edits.merged.get(concept, concept) for concept in named]
+    mentions = mentions.drop_columns("concept").append_column("concept", pa.array(standing, pa.string()))
+    return mentions.filter(pa.array([concept not in edits.hidden for concept in standing], pa.bool_()))
+
+
+def _spellings(mentions: pa.Table) -> dict[tuple[int, str], Counter[str]]:
+    spellings: defaultdict[tuple[int, str], Counter[str]] = defaultdict(Counter)
+    columns = (mentions[name].to_pylist() for name in ("row", "concept", "spelling"))
+    for row, concept, spelling in zip(*columns, strict=True):
+        spellings[row, concept][spelling] += 1
+    return spellings
+
+
+def _name_in_atlas(snapshot: Snapshot | None, concept: str) -> str | None:
+    if snapshot is None or (row := snapshot.corpus.row_of("concepts", concept)) is None:
+        return None
+    return str(snapshot.corpus.column("concepts", "name")[row].as_py())

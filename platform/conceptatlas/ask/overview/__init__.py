@@ -1,0 +1,1 @@
+"""What an atlas holds, with no query."""

@@ -1,0 +1,57 @@
+"""Keeps a server's snapshot ready: loads each new generation before it is asked for, and frees the last."""
+
+import contextlib
+import gc
+import logging
+import time
+import weakref
+
+from conceptatlas.ask.browse import suggestions, summary, topics
+from conceptatlas.ask.browse.memory import return_free_memory
+from conceptatlas.errors import AtlasError
+from conceptatlas.store.snapshot import Snapshot, Snapshots
+
+log = logging.getLogger("conceptatlas")
+
+LOOK_EVERY_SECONDS = 1.0
+
+
+def keep_warm(snapshots: Snapshots) -> None:
+    """It never returns, so give it a daemon thread."""
+    warmed: weakref.WeakSet[Snapshot] = weakref.WeakSet()
+    complaint = ""
+    while True:
+        try:
+            _tend(snapshots.current(), warmed)
+            complaint = ""
+        except AtlasError as error:
+            if str(error) != complaint:
+                log.warning(complaint := str(error))
+        time.sleep(LOOK_EVERY_SECONDS)
+
+
+def _tend(snapshot: Snapshot, warmed: "weakref.WeakSet[Snapshot]") -> None:
+    if any(each is not snapshot for each in warmed):  # A slow request may hold an old one for a while.
+        _free_memory()
+    if snapshot not in warmed:
+        _warm(snapshot)
+        _free_memory()
+        warmed.add(snapshot)
+
+
+def _warm(snapshot: Snapshot) -> None:
+    from conceptatlas.ask.reading_lists.planning import reading_list
+    from conceptatlas.ask.search.searching import search
+
+    snapshot.load(summary.contents)
+    for topic in list(snapshot.load(topics.topics_by_id).values())[:1]:
+        with contextlib.suppress(LookupError, ValueError):
+            search(snapshot, topic.name)
+            reading_list(snapshot, topic.name)
+    snapshot.load(suggestions.name_indexes)
+    snapshot.load(topics.field_map)
+
+
+def _free_memory() -> None:
+    gc.collect()  # A snapshot and its indexes refer to each other.
+    return_free_memory()

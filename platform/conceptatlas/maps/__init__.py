@@ -1,1 +1,0 @@
-"""Concept maps: reading them, making them for new texts, and drawing them."""

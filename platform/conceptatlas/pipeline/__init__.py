@@ -1,1 +1,0 @@
-"""One pipeline of stages, and the runners that carry its tasks out."""

@@ -1,0 +1,53 @@
+"""Text and lists out of JSON values of whatever type."""
+
+from typing import Any
+
+from conceptatlas.read.fields import storable
+
+Object = dict[str, Any]
+
+
+class WrongTypeError(Exception):
+    pass
+
+
+def scalar(name: str, value: Any) -> str:
+    if isinstance(value, list) and all(isinstance(part, str) for part in value):
+        value = " ".join(value)  # Crossref's titles, or an abstract kept as sentences
+    if isinstance(value, str):
+        return storable(value).strip()
+    if isinstance(value, dict | list):
+        raise WrongTypeError(
+            f'"{name}" must be text, not {"a list" if isinstance(value, list) else "an object"}.'
+        )
+    if value is None or value != value:  # pandas writes NaN for a gap
+        return ""
+    return str(int(value) if isinstance(value, float) and value.is_integer() else value)
+
+
+def text_at(item: Object, *names: str) -> str:
+    """The first of the names that has a value."""
+    for name in names:
+        if text := scalar(name, item.get(name)):
+            return text
+    return ""
+
+
+def object_at(item: Object, name: str) -> Object:
+    value = item.get(name)
+    return value if isinstance(value, dict) else {}
+
+
+def objects_at(item: Object, name: str) -> list[Object]:
+    value = item.get(name)
+    return [entry for entry in value if isinstance(entry, dict)] if isinstance(value, list) else []
+
+
+def texts_at(item: Object, name: str, *inner_names: str) -> list[str]:
+    """A list of strings, one string with semicolons, or a list of objects that each have one of `inner_names`."""
+    value = item.get(name)
+    entries = value if isinstance(value, list) else scalar(name, value).split(";")
+    texts = (
+        text_at(entry, *inner_names) if isinstance(entry, dict) else scalar(name, entry) for entry in entries
+    )
+    return [text for text in texts if text]

@@ -1,0 +1,1 @@
+"""From the words on a page to the parts of a paper."""

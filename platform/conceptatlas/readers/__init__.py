@@ -1,1 +1,0 @@
-"""Turn the files that people have into documents."""

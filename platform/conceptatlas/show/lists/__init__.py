@@ -1,0 +1,1 @@
+"""A reading list in each of its formats."""

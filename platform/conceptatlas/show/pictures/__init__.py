@@ -1,0 +1,1 @@
+"""A concept map as a picture."""

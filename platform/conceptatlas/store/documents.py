@@ -1,0 +1,91 @@
+"""A paper as its sources describe it, and its stored form."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import pyarrow as pa
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    id: str
+    title: str = ""
+    abstract: str = ""
+    text: str = ""
+    year: int | None = None
+    authors: tuple[str, ...] = ()
+    # One for each author where the source tells namesakes apart; else empty, and names stand in.
+    author_ids: tuple[str, ...] = ()
+    # The series ("ACL", a journal's name), and the full title of the volume where that differs.
+    venue: str = ""
+    booktitle: str = ""
+    url: str = ""
+    doi: str = ""
+    # ISO 639-1, where the source states it.
+    language: str = ""
+    label: str = ""
+    keywords: tuple[str, ...] = ()
+    citation_count: int | None = None
+    # Ids, DOIs or free-text references; those that resolve become CITES edges.
+    references: tuple[str, ...] = ()
+    # The other series of a joint conference.
+    other_venues: tuple[str, ...] = ()
+    pages: str = ""
+    retracted: bool = False
+    # Where the source states it: "lesson", "survey" or "tutorial".
+    role: str = ""
+    # A lesson's book, and its place there, counted from 1.
+    book: str = ""
+    position: int | None = None
+
+
+_STRINGS = pa.list_(pa.string())
+DOCUMENT_SCHEMA = pa.schema(
+    {
+        "id": pa.string(),
+        "title": pa.string(),
+        "abstract": pa.string(),
+        "text": pa.string(),
+        "year": pa.int32(),
+        "authors": _STRINGS,
+        "author_ids": _STRINGS,
+        "venue": pa.string(),
+        "booktitle": pa.string(),
+        "url": pa.string(),
+        "doi": pa.string(),
+        "language": pa.string(),
+        "label": pa.string(),
+        "keywords": _STRINGS,
+        "citation_count": pa.int64(),
+        "references": _STRINGS,
+        "other_venues": _STRINGS,
+        "pages": pa.string(),
+        "retracted": pa.bool_(),
+        "role": pa.string(),
+        "book": pa.string(),
+        "position": pa.int32(),
+    }
+)
+
+
+def documents_to_table(documents: Iterable[Document]) -> pa.Table:
+    rows = list(documents)
+    return pa.table(
+        {name: [getattr(row, name) for row in rows] for name in DOCUMENT_SCHEMA.names}, DOCUMENT_SCHEMA
+    )
+
+
+def documents_from_table(table: pa.Table) -> list[Document]:
+    columns: list[Iterable[Any]] = [
+        map(tuple, table[field.name].to_pylist()) if field.type == _STRINGS else table[field.name].to_pylist()
+        for field in DOCUMENT_SCHEMA
+    ]
+    return list(map(Document, *columns))
+
+
+def running_text(title: str, abstract: str = "", text: str = "") -> str:
+    """The one string that all character offsets refer to. Its first line is the title."""
+    if abstract and abstract[:80] in text[:2000]:
+        abstract = ""
+    return title.replace("\n", " ") + "\n" + "\n".join(part for part in (abstract, text) if part)

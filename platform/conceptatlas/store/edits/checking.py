@@ -1,0 +1,63 @@
+"""Turns what a user asks for into an edit by ids, or refuses it."""
+
+from collections.abc import Sequence
+from difflib import get_close_matches
+
+from conceptatlas.errors import InputError, NotFoundError
+from conceptatlas.store.edits.dependencies import refuse_cycles
+from conceptatlas.store.edits.file import Edit
+from conceptatlas.store.snapshot import Snapshot
+from conceptatlas_ml.phrases.ids import concept_id
+
+# Topics are numbered anew by each build, so a name is tied to this many of the topic's phrases.
+PHRASES_REMEMBERED = 10
+
+
+def checked_edit(snapshot: Snapshot, action: str, arguments: Sequence[str]) -> Edit:
+    asked = Edit(action, tuple(" ".join(argument.split()) for argument in arguments))
+    first, *rest = asked.arguments
+    if action == "name-topic":
+        return Edit(action, (" ".join(_topic_phrases(snapshot, first)), *rest))
+    names = snapshot.names
+    if action == "rename":
+        _check_name_is_free(snapshot, names.concept(first), rest[0])
+    elif rest:
+        if names.concept(first) == names.concept(rest[0]):
+            raise InputError(f"{first!r} and {rest[0]!r} are the same concept.")
+        if action == "require":
+            _check_closes_no_cycle(snapshot, names.concept(first), names.concept(rest[0]))
+        rest[0] = names.concept_id(rest[0])
+    return Edit(action, (names.concept_id(first), *rest))
+
+
+def _check_closes_no_cycle(snapshot: Snapshot, concept: int, prerequisite: int) -> None:
+    edges = snapshot.artifacts["concept_relations"].table("depends_on", ["source", "target"]).to_pydict()
+    learned = zip(edges["source"], edges["target"], strict=True)
+    refuse_cycles(
+        snapshot.corpus, [(concept, prerequisite)], learned, "Forbid one of the other dependencies first."
+    )
+
+
+def _check_name_is_free(snapshot: Snapshot, concept: int, name: str) -> None:
+    corpus = snapshot.corpus
+    if not concept_id(name):
+        raise InputError(f"{name!r} has no letter or digit, so nobody could look it up.")
+    holder = corpus.row_of("concepts", concept_id(name))
+    if holder not in (None, concept) and corpus.array("concepts", "listed")[holder]:
+        raise InputError(
+            f"Another concept is called {name!r}. To make the two one, use `conceptatlas edit merge`."
+        )
+
+
+def _topic_phrases(snapshot: Snapshot, topic: str) -> list[str]:
+    artifact = snapshot.artifacts["topics"]
+    topics = artifact.table("topics", ["id", "name"]).to_pylist()
+    matches = [
+        row for row, each in enumerate(topics) if topic.casefold() in (each["id"], each["name"].casefold())
+    ]
+    if not matches:
+        near = get_close_matches(topic, [each["name"] for each in topics], cutoff=0.5)
+        raise NotFoundError(f"The atlas has no topic {topic!r}. `conceptatlas topics` lists them.", near)
+    features = artifact.table("features")
+    concepts = features["concept"].to_numpy()[features["topic"].to_numpy() == matches[0]]
+    return list(snapshot.corpus.column("concepts", "id").take(concepts[:PHRASES_REMEMBERED]).to_pylist())

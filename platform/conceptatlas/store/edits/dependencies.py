@@ -1,0 +1,59 @@
+"""The dependencies that a user requires or forbids, and the cycles that they must not close."""
+
+import logging
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from typing import Any
+
+from conceptatlas.errors import InputError
+from conceptatlas.store.corpus import Corpus
+from conceptatlas.store.edits.file import Edits
+from conceptatlas.store.names import Names
+
+log = logging.getLogger("conceptatlas")
+
+DEFAULT_REASON = "Set by an edit."
+
+# The rows of a concept and of its prerequisite.
+Pair = tuple[int, int]
+
+
+def dependency_settings(edits: Edits, corpus: Corpus) -> dict[str, Any]:
+    """`required` and `forbidden`, by the ids that the edits' names have now."""
+    names = Names(corpus)
+    reasons: dict[Pair, str | None] = {}
+    for edit in edits.edits:
+        if edit.action not in ("require", "forbid"):
+            continue
+        concept, prerequisite = map(names.find_concept, edit.arguments[:2])
+        if concept is None or prerequisite is None:
+            log.warning(f"The edit `{edit}` names a concept that the atlas does not hold now.")
+        elif concept != prerequisite:  # A merge makes them one.
+            reason = (*edit.arguments, DEFAULT_REASON)[2]
+            reasons[concept, prerequisite] = reason if edit.action == "require" else None
+    required = [pair for pair, reason in reasons.items() if reason]
+    refuse_cycles(corpus, required, (), "Undo one of those edits first.")
+
+    def ids(pair: Pair) -> list[str]:
+        return [corpus.column("concepts", "id")[row].as_py() for row in pair]
+
+    return {
+        "required": [[*ids(pair), reasons[pair]] for pair in required],
+        "forbidden": [ids(pair) for pair, reason in reasons.items() if not reason],
+    }
+
+
+def refuse_cycles(corpus: Corpus, new: Sequence[Pair], others: Iterable[Pair], advice: str) -> None:
+    """Shows the shortest cycle that one of the new dependencies closes."""
+    if not new:
+        return
+    import networkx
+
+    graph = networkx.DiGraph([*others, *new])
+    for concept, prerequisite in new:
+        with suppress(networkx.NetworkXNoPath):
+            cycle = [concept, *networkx.shortest_path(graph, prerequisite, concept)]
+            names = corpus.column("concepts", "name").take(cycle).to_pylist()
+            raise InputError(
+                f"That would close a cycle, in which each needs the next: {' -> '.join(names)}. {advice}"
+            )

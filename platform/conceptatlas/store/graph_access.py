@@ -1,0 +1,91 @@
+"""Which graph a question goes to: the embedded file, or a Neo4j server that holds this atlas."""
+
+import contextlib
+import logging
+import os
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from conceptatlas.errors import InputError, ServiceError, StoreError
+from conceptatlas.store.folder import AtlasFolder
+from conceptatlas.store.generation import Generation
+from conceptatlas_graphdb import errors as graphdb
+from conceptatlas_graphdb.graph import Graph
+
+if TYPE_CHECKING:
+    from conceptatlas_graphdb.neo4j.graph import Neo4jGraph
+
+log = logging.getLogger("conceptatlas")
+
+GRAPH_FILE = "graph.lbug"
+
+
+@contextlib.contextmanager
+def graph_errors() -> Iterator[None]:
+    """The graph's own error stays at hand as `__cause__`."""
+    try:
+        yield
+    except (graphdb.QueryError, graphdb.TableError) as error:
+        raise InputError(str(error)) from error
+    except graphdb.GraphFileError as error:
+        raise StoreError(str(error)) from error
+    except (graphdb.GraphUnavailableError, graphdb.GraphConflictError) as error:
+        raise ServiceError(str(error)) from error
+
+
+def connect_neo4j(address: str) -> "Neo4jGraph":
+    from conceptatlas_graphdb.neo4j.graph import Neo4jGraph
+
+    # An address goes into task messages and errors, where a password must never be.
+    if "@" in address:
+        raise InputError(
+            "Leave the user and password out of the graph's address: set NEO4J_USERNAME and NEO4J_PASSWORD."
+        )
+    try:
+        return Neo4jGraph(address, os.environ.get("NEO4J_USERNAME"), os.environ.get("NEO4J_PASSWORD"))
+    except graphdb.GraphUnavailableError as error:  # Nothing has been sent yet, so the address is at fault.
+        raise InputError(str(error)) from None
+
+
+def check_holds_no_other_atlas(address: str, atlas_id: str | None) -> None:
+    """Find out before a long build, not after it."""
+    with graph_errors(), contextlib.closing(connect_neo4j(address)) as graph:
+        marker = graph.marker()
+    if marker is not None and marker.atlas_id != atlas_id:
+        raise _another_atlas(address)
+
+
+class GraphAccess:
+    def __init__(self, address: str | None) -> None:
+        self._address = address
+        self._server: Neo4jGraph | None = None
+
+    def open(self, folder: AtlasFolder, generation: Generation) -> Graph:
+        if not self._address:
+            from conceptatlas_graphdb.embedded.graph import EmbeddedGraph
+
+            return EmbeddedGraph(generation.artifacts["embedded_graph"].folder / GRAPH_FILE)
+        self._server = self._server or connect_neo4j(self._address)
+        marker = self._server.marker()
+        if marker is None:
+            raise ServiceError(
+                f"{self._address} holds no atlas yet. Put this one there with `conceptatlas publish`."
+            )
+        if marker.atlas_id != folder.manifest().id:
+            raise _another_atlas(self._address)
+        if marker.unfinished or marker.generation != generation.artifacts["graph_tables"].digest:
+            log.warning(
+                f"{self._address} is behind the atlas. Unless a publish is running, run `conceptatlas publish`."
+            )
+        return self._server
+
+    def close(self) -> None:
+        if self._server is not None:
+            self._server.close()
+            self._server = None
+
+
+def _another_atlas(address: str) -> ServiceError:
+    return ServiceError(
+        f"{address} holds another atlas. Use an empty database, or name that atlas with --atlas."
+    )

@@ -1,0 +1,93 @@
+"""One generation, opened for questions; and the means to always have the newest."""
+
+import threading
+from collections.abc import Callable, Hashable, Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import Any, TypeVar
+
+from conceptatlas.store.artifact import Artifact
+from conceptatlas.store.corpus import Corpus
+from conceptatlas.store.folder import AtlasFolder
+from conceptatlas.store.generation import Generation
+from conceptatlas.store.graph_access import GraphAccess, graph_errors
+from conceptatlas.store.names import Names
+from conceptatlas_graphdb.graph import Graph
+
+Loaded = TypeVar("Loaded")
+
+
+class Snapshot:
+    """Everything is loaded on first use. Threads may share one."""
+
+    def __init__(self, folder: AtlasFolder, generation: Generation, access: GraphAccess) -> None:
+        self.folder = folder
+        self.generation = generation
+        self.corpus = Corpus(generation.artifacts["corpus"])
+        self._access = access
+        self._loaded: dict[Hashable, Any] = {}
+        self._loading = threading.RLock()
+
+    @property
+    def artifacts(self) -> Mapping[str, Artifact]:
+        """By the name of the stage that made each."""
+        return self.generation.artifacts
+
+    @cached_property
+    def names(self) -> Names:
+        return Names(self.corpus)
+
+    @property
+    def graph(self) -> Graph:
+        """Call it inside `graph_errors()`, which turns its errors into the product's."""
+        return self.load(Snapshot._open_graph)
+
+    def rows(self, query: str, /, **parameters: Any) -> list[dict[str, Any]]:
+        """The answer to a query of the catalogue."""
+        with graph_errors():
+            return self.graph.run(query, **parameters)
+
+    def load(self, loader: Callable[["Snapshot"], Loaded]) -> Loaded:
+        """`loader(self)`, made once for this generation: an index, a model."""
+        if loader not in self._loaded:
+            with self._loading:
+                if loader not in self._loaded:
+                    self._loaded[loader] = loader(self)
+        loaded: Loaded = self._loaded[loader]
+        return loaded
+
+    def close(self) -> None:
+        """Lets go of the graph's file and its query processes now, and not when memory is next collected."""
+        with self._loading:
+            graph = self._loaded.pop(Snapshot._open_graph, None)
+        if graph is not None:
+            graph.close()
+
+    def _open_graph(self) -> Graph:
+        return self._access.open(self.folder, self.generation)
+
+
+class Snapshots:
+    """Follows an atlas folder from one generation to the next."""
+
+    def __init__(self, path: str | Path, graph: str | None = None) -> None:
+        self.folder = AtlasFolder(path)
+        self._access = GraphAccess(graph)
+        self._switching = threading.Lock()
+        self._newest: Snapshot | None = None
+        self._manifest = self.folder.manifest()
+
+    def current(self) -> Snapshot:
+        with self._switching:
+            manifest = self.folder.manifest()
+            if self._newest is None or manifest != self._manifest:
+                self._newest = Snapshot(self.folder, self.folder.current(), self._access)
+                self._manifest = manifest
+            return self._newest
+
+    def close(self) -> None:
+        with self._switching:
+            newest, self._newest = self._newest, None
+        if newest is not None:
+            newest.close()
+        self._access.close()

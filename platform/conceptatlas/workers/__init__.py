@@ -1,1 +1,0 @@
-"""The pipeline's second runner: Celery workers on Redis, who share the atlas folder."""

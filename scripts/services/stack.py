@@ -1,0 +1,186 @@
+"""Neo4j, Redis, two workers and the API on loopback: the compose file's services without Docker.
+
+    python -m scripts.services.stack start [--home .services] [--atlas atlas]
+    python -m scripts.services.stack stop
+
+The file `env` in the home folder holds the addresses and passwords: `source` it, and commands use the stack.
+"""
+
+import argparse
+import contextlib
+import json
+import os
+import secrets
+import shlex
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+from conceptatlas.errors import ServiceError
+from scripts.services.neo4j_server import Neo4jServer
+from scripts.services.ports import free_port, is_listened_on
+
+COMMAND = [sys.executable, "-m", "conceptatlas_api"]
+START_SECONDS = 300
+
+
+@dataclass
+class Stack:
+    home: Path
+    atlas: Path
+    neo4j_port: int = 7687
+    api_port: int = 8000
+    workers: int = 2
+
+    def __post_init__(self) -> None:
+        self.home, self.atlas = self.home.resolve(), self.atlas.resolve()
+        self.neo4j = Neo4jServer(self.home / "neo4j", self.neo4j_port)
+        self._children: dict[str, psutil.Popen] = {}
+
+    def start(self) -> dict[str, str]:
+        """Returns the environment for commands. What is running already is left running."""
+        if shutil.which("redis-server") is None:
+            raise ServiceError("The stack needs redis-server on the PATH.")
+        self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self.neo4j.start(os.environ.get("NEO4J_PASSWORD") or None)
+        self.start_redis()
+        environment = self.environment()
+        lines = [f"export {name}={shlex.quote(value)}\n" for name, value in environment.items()]
+        (self.home / "env").touch(mode=0o600)
+        (self.home / "env").write_text("".join(lines))
+        self.start_workers()
+        return environment
+
+    def start_redis(self) -> None:
+        port, _ = self._redis_access()
+        self.spawn("redis", ["redis-server", str(self.home / "redis.conf")], {})
+        self._wait_for("redis", lambda: is_listened_on(int(port)))
+
+    def start_workers(self) -> None:
+        environment = self.environment()
+        for number in range(1, self.workers + 1):
+            self.spawn(f"worker-{number}", [*COMMAND, "worker"], environment)
+        check = [*COMMAND, "worker", "--check"]
+        self._wait_for(
+            "worker-1",
+            lambda: not subprocess.run(check, env=os.environ | environment, capture_output=True).returncode,
+        )
+
+    def start_api(self) -> None:
+        """With no atlas yet, the example one is built first, through the stack."""
+        environment = self.environment()
+        ready = (self.atlas / "generations").exists()
+        prepared = subprocess.run([*COMMAND, "publish" if ready else "demo"], env=os.environ | environment)
+        if prepared.returncode:
+            raise ServiceError("The API was not started. The rest of the stack is running.")
+        self.spawn(
+            "api", [*COMMAND, "serve", "--host", "127.0.0.1", "--port", str(self.api_port)], environment
+        )
+        self._wait_for("api", lambda: is_listened_on(self.api_port))
+
+    def environment(self) -> dict[str, str]:
+        port, password = self._redis_access()
+        return {
+            "CONCEPTATLAS_ATLAS": str(self.atlas),
+            "CONCEPTATLAS_GRAPH": self.neo4j.address,
+            "CONCEPTATLAS_BROKER": f"redis://:{password}@127.0.0.1:{port}/0",
+            "NEO4J_USERNAME": self.neo4j.username,
+            "NEO4J_PASSWORD": self.neo4j.password,
+        }
+
+    def stop(self) -> None:
+        for record in sorted(self.home.glob("*.process"), key=lambda path: path.stem == "redis"):
+            self.end(record.stem, signal.SIGTERM)
+        self.neo4j.stop()
+
+    def spawn(self, name: str, command: list[str], environment: dict[str, str]) -> None:
+        if self.process(name) is not None:
+            return
+        self.end(name)  # What is left of one that died.
+        with (self.home / f"{name}.log").open("ab") as log:
+            child = self._children[name] = psutil.Popen(
+                command,
+                env=os.environ | environment,
+                cwd=self.home,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,
+            )
+        (self.home / f"{name}.process").write_text(json.dumps([child.pid, child.create_time()]))
+
+    def process(self, name: str) -> psutil.Process | None:
+        """Its start time is checked, since process ids are used again."""
+        with contextlib.suppress(FileNotFoundError, psutil.Error):
+            pid, started = json.loads((self.home / f"{name}.process").read_text())
+            process = psutil.Process(pid)
+            if abs(process.create_time() - started) < 2 and process.status() != psutil.STATUS_ZOMBIE:
+                return process
+        return None
+
+    def end(self, name: str, how: signal.Signals = signal.SIGKILL) -> None:
+        if (process := self.process(name)) is not None:
+            with contextlib.suppress(psutil.NoSuchProcess):
+                process.send_signal(how)
+            deadline = time.monotonic() + 10
+            while self.process(name) is not None and time.monotonic() < deadline:
+                time.sleep(0.05)
+            with contextlib.suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
+        if (child := self._children.pop(name, None)) is not None:
+            with contextlib.suppress(ProcessLookupError, PermissionError):
+                os.killpg(child.pid, signal.SIGKILL)
+            child.communicate()  # Or it stays a zombie for as long as this process lives.
+        (self.home / f"{name}.process").unlink(missing_ok=True)
+
+    def _redis_access(self) -> tuple[str, str]:
+        """On a free port, since a system's own Redis often has the usual one."""
+        path = self.home / "redis.conf"
+        if not path.exists():
+            path.touch(mode=0o600)
+            path.write_text(
+                f'bind 127.0.0.1\nport {free_port()}\nrequirepass {secrets.token_hex(16)}\nsave ""\n'
+            )
+        settings = dict(line.split(" ", 1) for line in path.read_text().splitlines())
+        return settings["port"], settings["requirepass"]
+
+    def _wait_for(self, name: str, ready: Callable[[], bool]) -> None:
+        deadline = time.monotonic() + START_SECONDS
+        while not ready():
+            if self.process(name) is None or time.monotonic() > deadline:
+                raise ServiceError(
+                    f"{name} did not start:\n{(self.home / f'{name}.log').read_text()[-2000:]}"
+                )
+            time.sleep(0.1)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("action", choices=["start", "stop"])
+    parser.add_argument("--home", type=Path, default=Path(".services"), help="data, logs and passwords")
+    parser.add_argument("--atlas", type=Path, default=Path(os.environ.get("CONCEPTATLAS_ATLAS", "atlas")))
+    parser.add_argument("--neo4j-port", type=int, default=7687)
+    parser.add_argument("--api-port", type=int, default=8000)
+    options = parser.parse_args()
+    stack = Stack(options.home, options.atlas, options.neo4j_port, options.api_port)
+    try:
+        if options.action == "stop":
+            stack.stop()
+            return
+        stack.start()
+        stack.start_api()
+    except (ServiceError, OSError) as error:
+        sys.exit(str(error))
+    print(f"\nThe pages are at http://127.0.0.1:{stack.api_port}/ and Neo4j is at {stack.neo4j.address}.")
+    print(f"For commands to use the stack: source {options.home / 'env'}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,76 @@
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pyarrow as pa
+import pytest
+
+from conceptatlas_graphdb.embedded.graph import EmbeddedGraph, write_embedded
+from conceptatlas_graphdb.errors import GraphFileError, QueryRefusedError
+from conceptatlas_graphdb.graph import Limits
+from tests.graphdb.sample import sample_tables
+from tests.processes import PATIENCE_SECONDS
+
+
+def test_a_graph_with_no_rows_answers_in_a_folder_of_any_name(tmp_path):
+    path = tmp_path / "it's [a] \\ földer *" / "graph"
+    write_embedded(path, {})
+    with closing(EmbeddedGraph(path)) as graph:
+        assert {row["count"] for row in graph.run("node_counts") + graph.run("edge_counts")} == {0}
+        assert graph.guarded("MATCH (n) RETURN n", limits=Limits(seconds=PATIENCE_SECONDS)).rows == []
+    assert list(path.parent.iterdir()) == [path]
+
+
+def test_a_failed_write_leaves_the_old_file_and_an_open_reader_survives_a_new_one(tmp_path):
+    path = tmp_path / "graph"
+    write_embedded(path, sample_tables())
+    before = path.read_bytes()
+    with pytest.raises(GraphFileError, match="Cannot write"):
+        write_embedded(path, {"Venue": pa.table({"id": ["twice", "twice"]})})
+    assert (list(tmp_path.iterdir()), path.read_bytes()) == ([path], before)
+    with closing(EmbeddedGraph(path)) as old:
+        write_embedded(path, {})
+        with closing(EmbeddedGraph(path)) as new:
+            assert (len(old.run("topics")), len(new.run("topics"))) == (4, 0)
+
+
+@pytest.mark.parametrize("kept", [None, 0, 100, 8192])
+def test_a_missing_or_cut_off_file_is_named(kept, sample_file, tmp_path):
+    path = tmp_path / "graph"
+    if kept is not None:
+        path.write_bytes(sample_file.read_bytes()[:kept])
+    with pytest.raises(GraphFileError, match=str(path)):
+        EmbeddedGraph(path)
+
+
+def test_many_threads_each_get_their_own_rows(embedded):
+    ids = ["bert", "attention", "transformer", "ngrams"] * 100
+    with ThreadPoolExecutor(8) as pool:
+        assert list(pool.map(lambda id_: embedded.run("document", id=id_)[0]["id"], ids)) == ids
+
+
+def test_another_process_reads_the_open_file_without_loading_arrow(embedded):
+    script = (
+        "import sys; from conceptatlas_graphdb.embedded.graph import EmbeddedGraph;"
+        "print(len(EmbeddedGraph(sys.argv[1]).run('topics')), 'pyarrow' in sys.modules)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script, embedded.path], text=True) == "4 False\n"
+
+
+def test_a_closed_graph_says_so(sample_file):
+    graph = EmbeddedGraph(sample_file)
+    graph.close()
+    graph.close()
+    with pytest.raises(GraphFileError, match="closed"):
+        graph.run("topics")
+
+
+def test_the_owner_may_read_a_file_but_not_write_one(embedded, tmp_path):
+    path = tmp_path / "ids.csv"
+    path.write_text("id\nbert\n")
+    query = f"LOAD FROM '{path}' (header=true) MATCH (d:Document) WHERE d.id = id RETURN d.year"
+    assert embedded.cypher(query).rows == [{"d.year": 2019}]
+    with pytest.raises(QueryRefusedError):
+        embedded.cypher(f"COPY (MATCH (v:Venue) RETURN v.id) TO '{path}'")
+    assert path.read_text() == "id\nbert\n"

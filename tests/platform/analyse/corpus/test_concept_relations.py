@@ -1,0 +1,168 @@
+import networkx as nx
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from conceptatlas.analyse.corpus import concept_relations, topic_relations
+from conceptatlas.settings import CHOICES
+from conceptatlas.store.corpus import Corpus
+from tests.platform.analyse.corpus.toy_corpus import Paper, toy_inputs, with_concept_relations
+
+METHODS = CHOICES["dependency_method"]
+
+
+def field(dated=True):
+    """Spline fitting is old and widely used. Kernel smoothing builds on it. The rest is other work."""
+    old = [
+        "On [spline fitting]",
+        "We study [spline fitting] and [knot placement].",
+        "[Spline fitting] is fast.",
+    ]
+    new = [
+        "[Kernel smoothing]",
+        "Our [kernel smoothing] is based on [spline fitting].",
+        "We test on [Tide Table].",
+    ]
+    papers = [Paper(old, 1990 + n if dated else None) for n in range(9)]
+    papers += [Paper(new[: 2 + n % 2], 2010 + n if dated else None, cites=(0, n)) for n in range(4)]
+    for n in range(40):
+        other = [f"[Area {n % 10} theory]", f"It explains [effect {n % 10} size] in [case {n % 7} data]."]
+        papers.append(Paper(other, 1990 + n % 25 if dated else None, topics={1: 1.0}))
+    return papers
+
+
+def run_stage(inputs, method="default", required=(), forbidden=()):
+    chosen = {"method": method, "seed": 0, "required": required, "forbidden": forbidden}
+    return concept_relations.run(inputs, chosen)
+
+
+def by_ids(inputs, table):
+    ids = Corpus(inputs.one("corpus")).column("concepts", "id").to_pylist()
+    return {(ids[row["source"]], ids[row["target"]]): row for row in table.to_pylist()}
+
+
+def dependencies(inputs, **choices):
+    return by_ids(inputs, run_stage(inputs, **choices)["depends_on.parquet"])
+
+
+@pytest.fixture(scope="module")
+def inputs(tmp_path_factory):
+    return toy_inputs(tmp_path_factory.mktemp("field"), field())
+
+
+@pytest.mark.parametrize("dated", [True, False])
+def test_a_method_depends_on_what_it_is_based_on(tmp_path, dated):
+    found = dependencies(toy_inputs(tmp_path, field(dated)))
+    assert ("kernel-smoothing", "spline-fitting") in found
+    assert ("spline-fitting", "kernel-smoothing") not in found
+
+
+def test_a_reason_gives_true_counts_and_a_sentence_with_its_paper(inputs):
+    reason = dependencies(inputs)["kernel-smoothing", "spline-fitting"]["reason"]
+    assert reason.casefold() == (
+        "all 4 papers that use “kernel smoothing” also use “spline fitting”. "
+        "in p009: “our kernel smoothing is based on spline fitting.”"
+    )
+
+
+def test_papers_in_other_languages_change_no_edge(inputs, tmp_path):
+    french = Paper(["[Kernel smoothing]", "Le [knot placement]. [Spline fitting]"], 1980, language="fr")
+    mixed = dependencies(toy_inputs(tmp_path, [*field(), french, french]))
+    assert {pair: row["weight"] for pair, row in mixed.items()} == {
+        pair: row["weight"] for pair, row in dependencies(inputs).items()
+    }
+
+
+def test_a_concept_that_is_not_listed_has_no_edges(tmp_path):
+    inputs = toy_inputs(tmp_path, field(), unlisted={"spline-fitting"})
+    outputs = run_stage(inputs, required=[["kernel-smoothing", "spline-fitting", ""]])
+    for name in ("depends_on", "candidates", "similar_to", "correlated_with", "narrower_than"):
+        assert not any("spline-fitting" in pair for pair in by_ids(inputs, outputs[f"{name}.parquet"]))
+
+
+def test_a_required_edge_replaces_the_learned_one_that_runs_against_it(inputs):
+    required = [["spline-fitting", "kernel-smoothing", "I say so."], ["no-such-id", "kernel-smoothing", ""]]
+    found = dependencies(inputs, required=required)
+    edge = found["spline-fitting", "kernel-smoothing"]
+    assert (edge["weight"], edge["method"], edge["reason"]) == (1.0, "edit", "I say so.")
+    assert ("kernel-smoothing", "spline-fitting") not in found
+
+
+def test_required_edges_that_form_a_cycle_are_reported(inputs):
+    required = [["tide-table", "knot-placement", ""], ["knot-placement", "tide-table", ""]]
+    outputs = run_stage(inputs, required=required)
+    assert outputs["depends_on.parquet"]["method"].to_pylist().count("edit") == 1
+    assert "cycle" in outputs["warnings.json"][0]
+
+
+def test_a_forbidden_edge_is_left_out(inputs):
+    pair = ("kernel-smoothing", "spline-fitting")
+    assert pair not in dependencies(inputs, forbidden=[list(pair)])
+
+
+def test_a_paper_on_the_later_method_presupposes_more(inputs):
+    level = run_stage(inputs)["document_levels.parquet"]["level"].to_pylist()
+    assert level[9] > level[0]
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_the_chosen_method_gives_the_edges(inputs, method):
+    assert {row["method"] for row in dependencies(inputs, method=method).values()} == {method}
+
+
+@pytest.mark.parametrize("stage", [concept_relations, topic_relations])
+def test_a_method_that_needs_citations_warns_where_there_are_none(tmp_path, stage):
+    inputs = with_concept_relations(toy_inputs(tmp_path, field()[:9]))
+    outputs = stage.run(inputs, {"method": "citation", "seed": 0, "required": [], "forbidden": []})
+    assert "needs citations" in outputs["warnings.json"][0]
+
+
+@pytest.mark.parametrize(
+    ("concept", "prerequisite", "topics"), [("sky", "sea", (0, 1)), ("sea", "sky", (1, 0))]
+)
+def test_a_topic_depends_on_the_one_that_holds_its_concepts_prerequisites(
+    tmp_path, concept, prerequisite, topics
+):
+    both = Paper(["Both"], topics={0: 0.5, 1: 0.5})
+    inputs = toy_inputs(tmp_path, [Paper(["[sky]"], topics={0: 1}), Paper(["[sea]"], topics={1: 1}), both])
+    inputs = with_concept_relations(inputs, [[concept, prerequisite, ""]])
+    (edge,) = topic_relations.run(inputs, {"method": "default", "seed": 0})["depends_on.parquet"].to_pylist()
+    assert (edge["source"], edge["target"]) == topics
+    assert f"1 of 2. Among their concepts, “{concept}” depends on “{prerequisite}”." in edge["reason"]
+
+
+def test_a_longer_name_is_narrower_than_its_head(tmp_path):
+    papers = [Paper(["[Cubic spline fitting]", "[Spline fitting] for [fitting error]."])] * 2 + field()
+    inputs = toy_inputs(tmp_path, papers)
+    found = by_ids(inputs, run_stage(inputs)["narrower_than.parquet"])
+    assert set(found) == {("cubic-spline-fitting", "spline-fitting")}
+
+
+names = st.sampled_from(
+    ["[graph]", "[graph cut]", "[cut]", "[min flow]", "[max flow]", "[é 图]", "and", "using"]
+)
+papers = st.builds(
+    Paper,
+    sentences=st.lists(st.lists(names, max_size=4).map(" ".join), min_size=1, max_size=3),
+    year=st.none() | st.integers(1990, 1995),
+    language=st.sampled_from(["en", "en", "en", "fr"]),
+    topics=st.dictionaries(st.integers(0, 3), st.floats(0.05, 1), min_size=1),
+    cites=st.sampled_from([(), (0,)]),
+)
+
+
+@settings(max_examples=25)
+@given(corpus=st.lists(papers, min_size=1, max_size=14), method=st.sampled_from(METHODS))
+def test_any_corpus_gives_valid_edges_with_no_cycle(tmp_path_factory, corpus, method):
+    inputs = with_concept_relations(toy_inputs(tmp_path_factory.mktemp("any"), corpus))
+    for stage in (concept_relations, topic_relations):
+        outputs = stage.run(inputs, {"method": method, "seed": 0, "required": [], "forbidden": []})
+        for name in ("depends_on", "candidates", "similar_to", "correlated_with", "narrower_than"):
+            rows = outputs[f"{name}.parquet"].to_pylist()
+            assert all(0 < row["weight"] <= 1 and row["source"] != row["target"] for row in rows)
+            assert len({(row["source"], row["target"], row.get("method")) for row in rows}) == len(rows)
+        edges = [(row["source"], row["target"]) for row in outputs["depends_on.parquet"].to_pylist()]
+        assert nx.is_directed_acyclic_graph(nx.DiGraph(edges))
+        level = outputs["levels.parquet"]["level"].to_pylist()
+        assert all(0 <= value <= 1 for value in level)
+        assert all(level[source] >= level[target] for source, target in edges)

@@ -1,0 +1,99 @@
+"""A corpus artifact made straight from marked text, so that a test controls every count."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+
+import pyarrow as pa
+
+from conceptatlas.analyse.corpus import concept_relations
+from conceptatlas.analyse.task import Inputs
+from conceptatlas.store.artifact import write_artifact
+from conceptatlas.store.corpus import SCHEMAS
+from conceptatlas_ml.phrases.ids import concept_id
+
+MARKED = re.compile(r"\[([^]]+)]")
+
+
+@dataclass
+class Paper:
+    """Sentence 0 is the title, and [brackets] mark the concepts."""
+
+    sentences: list
+    year: int | None = None
+    language: str = "en"
+    topics: dict = field(default_factory=lambda: {0: 1.0})
+    cites: tuple = ()
+
+
+def toy_inputs(root, papers, unlisted=()):
+    root.mkdir(exist_ok=True)
+    names = {concept_id(name): name for paper in papers for name in MARKED.findall(" ".join(paper.sentences))}
+    ids = sorted(names)
+    rows = {name: [] for name in SCHEMAS}
+    for number, paper in enumerate(papers):
+        _add_paper(rows, number, paper, ids)
+    uses = Counter(use["concept"] for use in rows["uses"])
+    rows["concepts"] = [
+        {"id": key, "name": names[key], "documents": uses[row], "uses": uses[row], "termhood": 0.8}
+        | {"listed": key not in unlisted}
+        for row, key in enumerate(ids)
+    ]
+    topics = 1 + max(topic for paper in papers for topic in paper.topics)
+    tables = {f"{name}.parquet": pa.Table.from_pylist(rows[name], SCHEMAS[name]) for name in SCHEMAS}
+    summary = {"documents": len(papers), "concepts": len(ids), "topics": topics}
+    return Inputs(
+        {
+            "corpus": [write_artifact(root, "derived/corpus", tables | {"summary.json": summary})],
+            "topics": [write_artifact(root, "derived/topics", _topic_tables(papers, rows["uses"], topics))],
+        }
+    )
+
+
+def with_concept_relations(inputs, required=()):
+    """The inputs of the stage between topics."""
+    outputs = concept_relations.run(
+        inputs, {"method": "default", "seed": 0, "required": required, "forbidden": []}
+    )
+    relations = write_artifact(inputs.one("corpus").root, lambda digest: f"derived/{digest}", outputs)
+    return Inputs({**inputs.by_name, "concept_relations": [relations]})
+
+
+def _add_paper(rows, number, paper, ids):
+    text, starts, ends, found = "", [], [], {}
+    for sentence, marked in enumerate(paper.sentences):
+        starts.append(len(text))
+        for place, piece in enumerate(MARKED.split(marked)):
+            if place % 2:
+                concept = ids.index(concept_id(piece))
+                found.setdefault(concept, []).append(sentence)
+                span = {"sentence": sentence, "start": len(text), "end": len(text) + len(piece)}
+                rows["mentions"].append({"document": number, "concept": concept, "nested": False} | span)
+            text += piece
+        ends.append(len(text))
+        text += "\n"
+    rows["texts"].append({"text": text, "sentence_starts": starts, "sentence_ends": ends})
+    described = {"year": paper.year, "language": paper.language, "sentences": len(starts)}
+    rows["documents"].append({"id": f"P{number:03}", "length": len(text) - ends[0] - 1} | described)
+    for rank, (concept, sentences) in enumerate(sorted(found.items()), start=1):
+        entry = {"document": number, "concept": concept}
+        counts = {"count": len(sentences), "whole": len(sentences)}
+        rows["uses"].append(entry | counts | {"in_title": sentences[0] == 0, "first_sentence": sentences[0]})
+        rows["map_concepts"].append(entry | {"rank": rank, "weight": 1.0})
+    rows["mixtures"] += [
+        {"document": number, "topic": topic, "weight": w} for topic, w in paper.topics.items()
+    ]
+    rows["citations"] += [{"source": number, "target": cited} for cited in paper.cites]
+
+
+def _topic_tables(papers, uses, topics):
+    counts = Counter()
+    for use in uses:
+        for topic, weight in papers[use["document"]].topics.items():
+            counts[topic, use["concept"]] += weight
+    features = [
+        {"topic": t, "concept": c, "weight": n / counts.total()} for (t, c), n in counts.most_common()
+    ]
+    schema = pa.schema({"topic": pa.int32(), "concept": pa.int32(), "weight": pa.float64()})
+    named = {"id": [f"t{n + 1}" for n in range(topics)], "name": [f"subject {n + 1}" for n in range(topics)]}
+    return {"topics.parquet": pa.table(named), "features.parquet": pa.Table.from_pylist(features, schema)}

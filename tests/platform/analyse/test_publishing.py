@@ -1,0 +1,61 @@
+"""An atlas and a real Neo4j. The back ends' own contract is in tests/graphdb."""
+
+import pytest
+
+from conceptatlas import Atlas, ServiceError
+from conceptatlas.analyse.writer import Writer
+from conceptatlas.store.folder import AtlasFolder
+from conceptatlas_graphdb.neo4j import publish
+from tests.corpora import assert_answers_whole, build, invented_papers, write_papers
+
+
+@pytest.fixture
+def address(empty_neo4j, monkeypatch):
+    monkeypatch.setenv("NEO4J_PASSWORD", empty_neo4j.password)
+    return empty_neo4j.address
+
+
+def test_a_published_atlas_answers_as_the_embedded_one_does(own_atlas, address, run):
+    arguments = ["--atlas", own_atlas.path, "--graph", address]
+    assert "holds no atlas yet" in run("info", *arguments).stderr
+    assert run("publish", *arguments, "--format", "json").json()["written"] > 5_000
+    assert run("publish", *arguments, "--format", "json").json() == {"written": 0}
+    with Atlas.open(own_atlas.path, graph=address) as served:
+        assert served.info() == own_atlas.info()
+        assert served.topics() == own_atlas.topics()
+        assert served.concept_map("N19-1423") == own_atlas.concept_map("N19-1423")
+        for subject in ("BERT", "dependency parsing", "neural machine translation"):
+            assert served.prerequisites(subject) == own_atlas.prerequisites(subject)
+            assert served.reading_list(subject) == own_atlas.reading_list(subject)
+
+
+def test_a_database_that_holds_another_atlas_is_refused_before_the_build(address, tmp_path, example_atlas):
+    build(tmp_path / "first", invented_papers(2), graph=address).close()
+    with pytest.raises(ServiceError, match="another atlas"):
+        build(tmp_path / "second", invented_papers(3), graph=address)
+    assert not (tmp_path / "second").exists()
+    with (
+        Atlas.open(example_atlas.path, graph=address) as other,
+        pytest.raises(ServiceError, match="another atlas"),
+    ):
+        other.topics()
+
+
+def test_a_publish_that_was_cut_off_shows_whole_maps_and_the_same_command_finishes_it(
+    address, tmp_path, monkeypatch, caplog
+):
+    atlas = build(tmp_path / "atlas", invented_papers(subjects=["tide"]), graph=address)
+    more = write_papers(tmp_path / "more.jsonl", invented_papers(subjects=["loaf", "kiln"]))
+    monkeypatch.setattr(publish, "BATCH_ROWS", 60)
+
+    def interrupt(stage, done, total):
+        if stage == "neo4j_publish" and done > total / 2:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        Writer(AtlasFolder(atlas.path), address, progress=interrupt).add(more)
+    assert_answers_whole(atlas.path, address)
+    assert "is behind the atlas" in caplog.text
+    atlas.add(more)
+    assert atlas.info() == Atlas.open(atlas.path).info()
+    atlas.close()

@@ -1,0 +1,177 @@
+import csv
+import datetime
+import io
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from openpyxl import Workbook
+
+from conceptatlas.errors import InputError
+from conceptatlas.read.sources import read_sources
+from tests.platform.read.samples import CSV, ROWS, TITLES
+
+
+def table(rows, **dialect):
+    text = io.StringIO()
+    csv.writer(text, **dialect).writerows(rows)
+    return text.getvalue()
+
+
+def workbook(**sheets):
+    book, saved = Workbook(), io.BytesIO()
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(saved)
+    return saved.getvalue()
+
+
+LAYOUTS = {
+    "semicolons": table(ROWS, delimiter=";"),
+    "tabs": table(ROWS, delimiter="\t"),
+    "bars": table(ROWS, delimiter="|"),
+    "Excel's hint": "sep=;\n" + table(ROWS, delimiter=";"),
+    "title rows": table([["Title"], ["Exported on 1 May, by Ann", ""], [], *ROWS]),
+    "empty rows": table([ROWS[0], [""] * 7, ROWS[1], [], ROWS[2], [" "] * 7]),
+    "headings in capitals": table([[f" {cell.upper().replace(' ', '_')} " for cell in ROWS[0]], *ROWS[1:]]),
+    "an index column": table([["", *ROWS[0]], [0, *ROWS[1]], [1, *ROWS[2]]]),
+    "a separator at each end of line": CSV.replace("\n", ",\n"),
+    "spaces around separators": CSV.replace('","', '" , "'),
+    "years as decimals": CSV.replace('"2019"', "2019.0").replace('"2020"', '"2,020"'),
+    "entities and TeX": CSV.replace("é", "&eacute;").replace("ü", '{\\""u}').replace("ö", "&#246;"),
+    "UTF-8 that was opened as Windows-1252": CSV.encode().decode("cp1252"),
+    "a workbook": workbook(Notes=[["Searched in May"]], Papers=[["My papers"], [], *ROWS]),
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_a_table_reads_the_same_however_it_is_laid_out(read, layout):
+    assert read("table.csv", LAYOUTS[layout], strict=True).documents == read("clean.csv", CSV).documents
+
+
+@given(
+    st.lists(st.text('ab ,;|\t"\n\\=$<{', min_size=1).map("x{}x".format), min_size=1, max_size=4),
+    st.sampled_from(",;\t"),
+)
+def test_any_text_in_a_cell_comes_back(tmp_path_factory, texts, separator):
+    path = tmp_path_factory.getbasetemp() / "cells.csv"
+    rows = [["id", "text"], *([f"row{number}", text] for number, text in enumerate(texts))]
+    path.write_bytes(table(rows, delimiter=separator).encode())
+    assert [paper.text for paper in read_sources([path], strict=True).documents] == texts
+
+
+def test_a_field_past_the_csv_modules_default_limit_is_read(read_one):
+    references = [f"Lee, A., Log number {number}, (1950) Coastal Records" for number in range(4000)]
+    paper = read_one("scopus.csv", table([["Title", "References"], ["Logs", "; ".join(references)]]))
+    assert list(paper.references) == references
+
+
+def test_odd_headings_are_listed_and_can_be_named(read, read_one):
+    text = "Nr;Überschrift;Wann\n1;Schilf;2020\n"
+    with pytest.raises(
+        InputError, match=r"line 1: no column .*found: Nr, Überschrift, Wann.*--column title=NAME"
+    ):
+        read("tabelle.csv", text)
+    paper = read_one("tabelle.csv", text, columns={"title": "überschrift", "year": "Wann"})
+    assert (paper.title, paper.year) == ("Schilf", 2020)
+    with pytest.raises(InputError, match="Did you mean title"):
+        read("tabelle.csv", text, columns={"titel": "Überschrift"})
+    assert "no column is called 'Wan'" in str(*read("table.csv", CSV, columns={"year": "Wan"}).problems)
+
+
+@pytest.mark.parametrize("broken", ['"Never closed,2020,x', "Reeds, rushes,2020,x", "Total: 2 papers"])
+def test_a_broken_row_costs_only_itself(read, broken):
+    intake = read("table.csv", f'Title,Year,Journal\nFirst,2019,x\n{broken}\n"Last",2021,x\n')
+    assert [paper.title for paper in intake.documents] == ["First", "Last"]
+    assert [(problem.place, problem.skipped) for problem in intake.problems] == [("line 3", True)]
+
+
+@pytest.mark.parametrize(
+    ("text", "title"),
+    [
+        ('"Title","Year"\n"A "good" pond, or not","2020"\n', 'A "good" pond, or not'),
+        ('Title\tYear\n"Good" ponds\t2020\n', '"Good" ponds'),
+        ('PT\tTI\tPY\nJ\t"Good ponds"\t2020\n', '"Good ponds"'),
+        ("Title,Year\n'=1+1 ponds,2020\n", "=1+1 ponds"),
+        ("Title,Year\n<i>Bufo</i> and the <b>tag</b>,2020\n", "Bufo and the <b>tag</b>"),
+    ],
+)
+def test_quotes_and_signs_in_a_title_are_text(read_one, text, title):
+    paper = read_one("table.csv", text, strict=True)
+    assert (paper.title, paper.year) == (title, 2020)
+
+
+@pytest.mark.parametrize(
+    ("cell", "authors"),
+    [
+        ("Lee A.B., Roy C.", ("A.B. Lee", "C. Roy")),
+        ("Lee, A.B., van Roy, C.", ("A.B. Lee", "C. van Roy")),
+        ("Lee AB, Roy C.", ("AB Lee", "C Roy")),
+        ("Lee, Ann (57205348282); Roy, Li (57204651031)", ("Ann Lee", "Li Roy")),
+        ("Ann Lee, Li Roy and Bo CHEN", ("Ann Lee", "Li Roy", "Bo CHEN")),
+        ("van der Berg, Jan Willem", ("Jan Willem van der Berg",)),
+        ("['Ann Lee', \"Pat O'Neil\"]", ("Ann Lee", "Pat O'Neil")),
+        ("[No author name available]", ()),
+    ],
+)
+def test_the_authors_in_one_cell_are_told_apart(read_one, cell, authors):
+    assert read_one("table.csv", table([["Title", "Authors"], ["Reeds", cell]])).authors == authors
+
+
+@pytest.mark.parametrize(
+    ("written", "abstract"),
+    [
+        ("[No abstract available]", ""),
+        ("Reeds bend. © 2020 Marsh Press B.V. All rights reserved.", "Reeds bend."),
+        ("Reeds bend. (C) 2010 Marsh Inc. All rights reserved.", "Reeds bend."),
+        ("Reeds bend. Copyright © The Authors.", "Reeds bend."),
+        ("© 2016 Marsh B.V. Reeds bend.", "Reeds bend."),
+        ("We used Marsh© for (a) reeds and (c) rushes. Copyright matters.",) * 2,
+        ("<p>Growth was $2\\times$ when p &lt; 0.05</p>", "Growth was 2× when p < 0.05"),
+        ("It costs $5 or $10 per <unit> at AT&T, in A\\B.",) * 2,
+    ],
+)
+def test_an_abstract_loses_only_what_the_publisher_added(read_one, written, abstract):
+    assert read_one("table.csv", table([["Title", "Abstract"], ["Reeds", written]])).abstract == abstract
+
+
+@pytest.mark.parametrize(
+    "headings",
+    [
+        ["Key", "Title", "Publication Year", "Author", "Publication Title", "Abstract Note"],
+        ["Publication ID", "Title", "PubYear", "Authors", "Source title", "Abstract"],
+        [
+            "UT (Unique WOS ID)",
+            "Article Title",
+            "Publication Year",
+            "Author Full Names",
+            "Source Title",
+            "Abstract",
+        ],
+        ["id", "Document Title", "Publication Year", "Authors", "Publication Title", "Abstract"],
+        ["EID", "文献标题", "年份", "作者", "来源出版物名称", "摘要"],
+    ],
+)
+def test_each_databases_headings_are_known(read_one, headings):
+    paper = read_one(
+        "table.csv", table([headings, ["k1", "Reeds", "2020", "Lee, Ann", "Marsh", "They bend."]])
+    )
+    assert (paper.id, paper.title, paper.year) == ("k1", "Reeds", 2020)
+    assert (paper.authors, paper.venue, paper.abstract) == (("Ann Lee",), "Marsh", "They bend.")
+
+
+def test_a_workbook_gives_numbers_dates_and_equals_signs_as_typed(read):
+    rows = [["Title", "Date", "Cited by"], ["=Ponds", datetime.date(2020, 5, 1), 12.0], [1984, 2021, None]]
+    papers = read("table.xlsx", workbook(One=rows, Two=ROWS)).documents
+    assert [(paper.title, paper.year, paper.citation_count) for paper in papers[:2]] == [
+        ("=Ponds", 2020, 12),
+        ("1984", 2021, None),
+    ]
+    assert [paper.title for paper in papers[2:]] == TITLES
+
+
+def test_a_value_that_is_no_year_is_reported(read):
+    intake = read("table.csv", "Title,Year\nReeds,5/1/20\nRushes,in press\n")
+    assert "line 2: '5/1/20' is not a year" in str(*intake.problems)
