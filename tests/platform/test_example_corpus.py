@@ -5,6 +5,7 @@ from graphlib import TopologicalSorter
 
 import pytest
 
+from conceptatlas.read.options import ReadOptions
 from conceptatlas.read.sources import read_sources
 from conceptatlas.store.documents import Document
 from scripts.release.check_example_corpus import CORPUS, anthology_papers, differences, main
@@ -79,7 +80,7 @@ def test_references_form_no_cycle():
 
 
 def test_the_reader_takes_in_every_paper_and_reference():
-    intake = read_sources([str(CORPUS)], strict=True)
+    intake = read_sources([str(CORPUS)], ReadOptions(strict=True))
     assert intake.problems == []
     assert {document.id: set(document.references) for document in intake.documents} == {
         paper["id"]: set(paper["references"]) for paper in PAPERS

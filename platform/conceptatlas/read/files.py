@@ -47,6 +47,7 @@ class Entry:
 class SourceFile:
     entry: Entry
     data: bytes
+    encoding: str | None = None
 
     @property
     def name(self) -> str:
@@ -58,7 +59,7 @@ class SourceFile:
 
     @cached_property
     def decoded(self) -> tuple[str, str]:
-        return decode(self.data)
+        return decode(self.data, self.encoding)
 
     @property
     def text(self) -> str:
@@ -84,9 +85,9 @@ def find_files(sources: Iterable[str | Path]) -> list[Entry | Problem]:
     return list(found.values())
 
 
-def open_entry(entry: Entry) -> SourceFile:
+def open_entry(entry: Entry, encoding: str | None = None) -> SourceFile:
     try:
-        return SourceFile(entry, gunzip(entry.name, entry.tree.read(entry.path)))
+        return SourceFile(entry, gunzip(entry.name, entry.tree.read(entry.path)), encoding)
     except OSError as error:
         raise UnreadableError(f"it cannot be opened ({error.strerror}).") from error
 

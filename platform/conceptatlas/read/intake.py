@@ -3,7 +3,7 @@
 import logging
 from functools import partial
 
-from conceptatlas.read.options import ReadOptions, Sources, listed
+from conceptatlas.read.options import ReadOptions, Sources
 from conceptatlas.read.records import Intake
 from conceptatlas.read.sources import read_sources
 from conceptatlas.store.progress import Progress, no_progress
@@ -12,9 +12,7 @@ log = logging.getLogger("conceptatlas")
 
 
 def read_and_report(sources: Sources, options: ReadOptions, progress: Progress = no_progress) -> Intake:
-    intake = read_sources(
-        listed(sources), strict=options.strict, columns=options.columns, on_file=partial(progress, "reading")
-    )
+    intake = read_sources(sources, options, partial(progress, "reading"))
     for problem in intake.problems:
         log.warning(problem)
     return intake

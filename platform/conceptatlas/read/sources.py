@@ -1,6 +1,6 @@
 """Read files, folders and archives into merged documents, and account for whatever was left out."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from conceptatlas.errors import InputError, UnreadableError
@@ -9,38 +9,32 @@ from conceptatlas.read.files import Entry, archive_entries, find_files, open_ent
 from conceptatlas.read.formats.headings import check_columns
 from conceptatlas.read.formats.spreadsheet import read_spreadsheet
 from conceptatlas.read.identity.grouping import merge_records
+from conceptatlas.read.options import PLAINLY, ReadOptions, Sources, listed
 from conceptatlas.read.recognising import read_file
-from conceptatlas.read.records import Citation, Finding, Intake, Problem, Record
+from conceptatlas.read.records import Citation, Finding, IdKind, Intake, Problem, Record
 from conceptatlas.store.documents import Document
 
 _PROBLEMS_IN_AN_ERROR = 5
 
 
 def read_sources(
-    sources: Sequence[str | Path],
-    *,
-    strict: bool = False,
-    columns: Mapping[str, str] | None = None,
-    on_file: Callable[[int, int], None] | None = None,
+    sources: Sources, options: ReadOptions = PLAINLY, on_file: Callable[[int, int], None] | None = None
 ) -> Intake:
-    """Read everything under the paths.
-
-    `strict` stops at the first record or file that would be skipped. `columns` maps a field to a table's
-    heading for it. `on_file(done, total)` is called after each file.
-    """
-    check_columns(columns or {})
-    entries = find_files([sources] if isinstance(sources, str | Path) else sources)
+    """Read everything under the paths. `on_file(done, total)` is called after each file."""
+    check_columns(options.columns or {})
+    _check_encoding(options.encoding)
+    entries = find_files(listed(sources))
     records: list[Record] = []
     citations: list[Citation] = []
     problems: list[Problem] = []
     for done, entry in enumerate(entries, start=1):
         found_before, problems_before = len(records) + len(citations), len(problems)
-        for finding in _findings(entry, columns or {}, depth=0):
+        for finding in _findings(entry, options, depth=0):
             if isinstance(finding, Record):
                 records.append(finding)
             elif isinstance(finding, Citation):
                 citations.append(finding)
-            elif strict and (finding.skipped or finding.damaged):
+            elif options.strict and (finding.skipped or finding.damaged):
                 raise InputError(str(finding))
             else:
                 problems.append(finding)
@@ -48,26 +42,36 @@ def read_sources(
         gave_nothing = len(records) + len(citations) == found_before
         if isinstance(entry, Entry) and gave_nothing:
             if entry.named_by_user and skipped:
-                raise InputError(_listed(skipped))
+                raise InputError(_first_few(skipped))
             # The Anthology has files that only list an event's volumes.
             if not skipped and ".xml" not in Path(entry.path).suffixes:
                 problems.append(Problem(entry.name, "", "it holds no records.", skipped=False))
         if on_file:
             on_file(done, len(entries))
     if not records and not citations:
-        names = ", ".join(str(source) for source in sources) or "no source was given"
-        raise InputError(f"{Problem(names, '', 'no papers were found.')}\n{_listed(problems)}".strip())
+        names = ", ".join(str(source) for source in listed(sources)) or "no source was given"
+        raise InputError(f"{Problem(names, '', 'no papers were found.')}\n{_first_few(problems)}".strip())
     intake = merge_records(records, citations)
     intake.problems[:0] = problems
     return intake
 
 
-def _findings(entry: Entry | Problem, columns: Mapping[str, str], depth: int) -> Iterator[Finding]:
+def _check_encoding(encoding: str | None) -> None:
+    try:
+        "".encode(encoding or "utf-8")
+    except (LookupError, ValueError):
+        raise InputError(
+            f"--encoding: {encoding!r} is not known. Give a name such as cp1252 or gbk."
+        ) from None
+
+
+def _findings(entry: Entry | Problem, options: ReadOptions, depth: int) -> Iterator[Finding]:
     if isinstance(entry, Problem):
         yield entry
         return
+    columns = options.columns or {}
     try:
-        source = open_entry(entry)
+        source = open_entry(entry, options.encoding)
         if not source.data.startswith(b"PK\x03\x04"):
             yield from map(_checked, read_file(source, columns))
             return
@@ -82,7 +86,7 @@ def _findings(entry: Entry | Problem, columns: Mapping[str, str], depth: int) ->
         if depth == limits.ARCHIVE_DEPTH:
             raise limits.refusal(entry.name, f"archives are nested past the limit of {limits.ARCHIVE_DEPTH}.")
         for member in archive_entries(entry.name, archive):
-            yield from _findings(member, columns, depth + 1)
+            yield from _findings(member, options, depth + 1)
     except UnreadableError as error:
         yield Problem(entry.name, error.place, error.cause)
 
@@ -92,7 +96,8 @@ def _checked(finding: Finding) -> Finding:
         return finding
     document = finding.document
     limits.check_record_size(finding.file, finding.place, _size(document))
-    if not (document.title or document.abstract or document.text):
+    # Under an id that names one paper, a few fields fill in what another record says of it.
+    if not (document.title or document.abstract or document.text or finding.kind == IdKind.EXPLICIT):
         return Problem(finding.file, finding.place, "the record has no title, abstract or text.")
     return finding
 
@@ -102,7 +107,7 @@ def _size(document: Document) -> int:
     return len(document.title) + len(document.abstract) + len(document.text) + sum(map(len, lists))
 
 
-def _listed(problems: Sequence[Problem]) -> str:
+def _first_few(problems: Sequence[Problem]) -> str:
     lines = [str(problem) for problem in problems[:_PROBLEMS_IN_AN_ERROR]]
     if len(problems) > len(lines):
         lines.append(f"... and {len(problems) - len(lines):,} more.")

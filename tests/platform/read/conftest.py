@@ -1,5 +1,6 @@
 import pytest
 
+from conceptatlas.read.options import ReadOptions
 from conceptatlas.read.sources import read_sources
 
 
@@ -16,7 +17,7 @@ def write(tmp_path):
 
 @pytest.fixture
 def read(write):
-    return lambda name, content, **options: read_sources([write(name, content)], **options)
+    return lambda name, content, **options: read_sources([write(name, content)], ReadOptions(**options))
 
 
 @pytest.fixture

@@ -6,6 +6,7 @@ import pytest
 from conceptatlas.errors import InputError
 from conceptatlas.read.formats.anthology import anthology_id
 from conceptatlas.read.identity.merging import take_in
+from conceptatlas.read.options import ReadOptions
 from conceptatlas.read.sources import read_sources
 from tests.platform.read.samples import jsonl
 
@@ -51,7 +52,7 @@ def repository(write, tmp_path):
 @pytest.mark.parametrize("part", ["", "data", "data/xml", "data/xml/2031.pond.xml.gz", "../acl.zip"])
 def test_any_level_of_the_repository_gives_its_papers(repository, part):
     shutil.make_archive(str(repository), "zip", repository.parent, "acl")
-    papers = read_sources([repository / part], strict=True).documents
+    papers = read_sources([repository / part], ReadOptions(strict=True)).documents
     assert [paper.id for paper in papers] == ["2031.pond-main.1", "2031.pond-main.2", "2031.pond-main.3"]
     first = papers[0]
     assert (first.title, first.abstract) == ("NEWT: k-best parsing", "It is 3× faster, with 9% more F1.")

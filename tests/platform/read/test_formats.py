@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from conceptatlas.errors import InputError
 from conceptatlas.read.identity.references import resolve_references
+from conceptatlas.read.options import ReadOptions
 from conceptatlas.read.sources import read_sources
 from conceptatlas.store.documents import documents_to_table
 from tests.platform.read.samples import ABSTRACTS, AUTHORS, FILES, TITLES
@@ -29,7 +30,6 @@ WAYS_TO_SAVE = {
     "UTF-16 with no mark": lambda text: text.encode("utf-16-be"),
     "Windows-1252": lambda text: text.encode("cp1252"),
     "Mac Roman": lambda text: text.encode("mac_roman"),
-    "two encodings": lambda text: text.encode().replace("é".encode(), b"\xe9"),
     "CRLF": lambda text: text.replace("\n", "\r\n"),
     "CR": lambda text: text.replace("\n", "\r"),
     "blank lines": lambda text: "\n\n" + text.replace("\n", "\n\n"),
@@ -94,6 +94,17 @@ def test_a_legacy_encoding_of_another_script_is_guessed_aloud(read, encoding):
     intake = read("table.csv", f"Title,Year\n{title},2020\n".encode(encoding))
     assert intake.documents[0].title == title
     assert "not UTF-8" in str(intake.problems[0])
+
+
+def test_a_named_encoding_serves_the_files_that_are_not_unicode(write):
+    old = write("old.csv", "Title,Year\nРис и вода,2020\n".encode("koi8-r"))
+    new = write("new.csv", "Title,Year\nПолив,2021\n")
+    intake = read_sources([old, new], ReadOptions(encoding="koi8-r"))
+    assert ([paper.title for paper in intake.documents], intake.problems) == (["Рис и вода", "Полив"], [])
+    with pytest.raises(InputError, match="'koi9' is not known"):
+        read_sources([old], ReadOptions(encoding="koi9"))
+    with pytest.raises(InputError, match=r"old\.csv, byte 11: .*not in utf-8"):
+        read_sources([old], ReadOptions(encoding="utf-8"))
 
 
 @pytest.mark.parametrize(

@@ -76,6 +76,23 @@ def test_references_alone_go_to_the_paper_with_that_id(read_one):
     assert paper.references == ("b",)
 
 
+def test_a_document_may_be_a_lesson_of_a_book(read):
+    lesson = {"title": "Reeds", "role": "Lesson", "book": "Marsh plants", "order": 3}
+    intake = read("papers.jsonl", jsonl(lesson, {"title": "Rushes", "role": "poem", "order": "first"}))
+    assert [(each.role, each.book, each.position) for each in intake.documents] == [
+        ("lesson", "Marsh plants", 3),
+        ("", "", None),
+    ]
+    assert [problem.place for problem in intake.problems] == ["line 2", "line 2"]
+
+
+def test_an_id_with_a_few_fields_fills_in_its_paper(read_one):
+    paper = read_one(
+        "papers.jsonl", jsonl({"id": "a", "year": 2020}, {"id": "a", "title": "Reeds"}), strict=True
+    )
+    assert (paper.title, paper.year) == ("Reeds", 2020)
+
+
 def test_markdown_gives_its_words_without_its_marks(read_one):
     paper = read_one(
         "newts.md",

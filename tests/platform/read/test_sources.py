@@ -6,6 +6,7 @@ import pytest
 
 from conceptatlas.errors import InputError
 from conceptatlas.read import limits
+from conceptatlas.read.options import ReadOptions
 from conceptatlas.read.sources import read_sources
 from tests.platform.read.samples import BIBTEX, RIS, TITLES, jsonl
 
@@ -37,7 +38,7 @@ def test_a_folder_accounts_for_every_file(write, tmp_path):
         assert expected in messages
     assert progress[-1] == (len(progress), len(progress))
     with pytest.raises(InputError, match="photo"):
-        read_sources([tmp_path], strict=True)
+        read_sources([tmp_path], ReadOptions(strict=True))
 
 
 def test_a_missing_path_comes_with_near_matches(write, tmp_path):

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from openpyxl import Workbook
 
 from conceptatlas.errors import InputError
+from conceptatlas.read.options import ReadOptions
 from conceptatlas.read.sources import read_sources
 from tests.platform.read.samples import CSV, ROWS, TITLES
 
@@ -59,7 +60,7 @@ def test_any_text_in_a_cell_comes_back(tmp_path_factory, texts, separator):
     path = tmp_path_factory.getbasetemp() / "cells.csv"
     rows = [["id", "text"], *([f"row{number}", text] for number, text in enumerate(texts))]
     path.write_bytes(table(rows, delimiter=separator).encode())
-    assert [paper.text for paper in read_sources([path], strict=True).documents] == texts
+    assert [paper.text for paper in read_sources([path], ReadOptions(strict=True)).documents] == texts
 
 
 def test_a_field_past_the_csv_modules_default_limit_is_read(read_one):

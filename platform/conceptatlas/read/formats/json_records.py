@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from conceptatlas.read import fields
@@ -21,7 +22,8 @@ from conceptatlas.store.documents import Document
 
 _OPENALEX = "https://openalex.org/"
 _CSL_ONLY = {"issued", "container-title", "citation-key", "accessed", "title-short"}
-_OWN_ONLY = {"year", "authors", "venue", "text", "label", "references"}
+_OWN_ONLY = {"year", "authors", "venue", "text", "label", "references", "role", "book", "order"}
+_LAST_POSITION = 2**31 - 1
 _NAME_PARTS = ("given", "dropping-particle", "non-dropping-particle", "family", "suffix")
 
 
@@ -78,12 +80,26 @@ def _read_own(file: str, place: str, item: Object) -> Iterator[Finding]:
         keywords=fields.distinct(texts_at(item, "keywords", "name", "display_name")),
         citation_count=fields.parse_count(count),
         references=fields.distinct(texts_at(item, "references", "id", "paperId", "doi", "title")),
+        other_venues=fields.distinct(texts_at(item, "other_venues")),
+        pages=text_at(item, "pages"),
+        retracted=text_at(item, "retracted").lower() in ("true", "1", "yes"),
+        role=text_at(item, "role").lower(),
+        book=text_at(item, "book"),
+        position=fields.parse_count(text_at(item, "order", "position")),
     )
-    if document.title or document.abstract or document.text:
+    if document.role not in ("", "lesson", "survey", "tutorial"):
+        cause = f'{document.role[:40]!r} is not a "role" (lesson, survey or tutorial), so the paper has none.'
+        yield Problem(file, place, cause, skipped=False)
+        document = replace(document, role="")
+    if (document.position or 0) > _LAST_POSITION or (document.position is None and text_at(item, "order")):
+        yield Problem(file, place, '"order" is not a place in a book (1, 2, ...).', skipped=False)
+        document = replace(document, position=None)
+    says_more = document != Document(document.id, references=document.references)
+    if document.id and document.references and not says_more:
+        yield from (Citation(document.id, cited) for cited in document.references)
+    elif document.title or document.abstract or document.text or (document.id and says_more):
         yield from unread_numbers(file, place, document, year, count)
         yield Record(document, IdKind.EXPLICIT, file, place)
-    elif document.id and document.references:
-        yield from (Citation(document.id, cited) for cited in document.references)
     else:
         found = ", ".join(name for name in list(item)[:8] if item[name])[:200] or "nothing"
         yield Problem(file, place, f'it has no "title", "abstract" or "text" (found: {found}).')

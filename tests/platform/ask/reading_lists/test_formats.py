@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 from conceptatlas.ask.reading_lists.results import Entry, ReadingList, Step
 from conceptatlas.errors import InputError
+from conceptatlas.read.options import ReadOptions
 from conceptatlas.read.sources import read_sources
 from conceptatlas.show.lists.rendering import FORMATS, render
 
@@ -86,7 +87,7 @@ def test_csv_has_a_row_for_each_paper_and_no_formula():
 def test_a_bibliography_reads_back_whole(name, tmp_path):
     path = tmp_path / f"list{FORMATS[name].suffix}"
     path.write_bytes(render(listing(), name).encode())
-    intake = read_sources([path], strict=True)
+    intake = read_sources([path], ReadOptions(strict=True))
     papers = {paper.id: paper for paper in intake.documents}
     assert {key: paper.title for key, paper in papers.items()} == {e.id: e.title for e in listing().entries}
     first = papers[PAPER.id]
