@@ -94,16 +94,5 @@ def carry_out(task: Task, report: Report) -> Artifact:
         return write_artifact(task.root, task.place, stage.run(Inputs(task.inputs, report), task.settings))
 
 
-def answer(message: Message, send: Callable[[Message], None]) -> None:
-    """Carry out a message in a worker. A user's error travels back as data; a fault is raised."""
-    try:
-        carry_out(Task.from_message(message), lambda done, total: send({"progress": [done, total]}))
-    except errors.AtlasError as error:
-        send({"error": type(error).__name__, "message": str(error)})
-    else:
-        send({})
-
-
-def raise_if_failed(reply: Message) -> None:
-    if "error" in reply:
-        raise getattr(errors, reply["error"], errors.AtlasError)(reply["message"])
+def carry_out_message(message: Message, report: Report) -> None:
+    carry_out(Task.from_message(message), report)

@@ -14,8 +14,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from conceptatlas import errors
 from conceptatlas.analyse.runners import broker
-from conceptatlas.analyse.task import Message, Task, raise_if_failed
+from conceptatlas.analyse.task import Message, Task
 from conceptatlas.errors import AtlasError, ServiceError
 from conceptatlas.store.progress import Progress
 
@@ -98,7 +99,8 @@ class CeleryRunner:
         elif "error" not in reply and "fault" not in reply:
             yield waiting.pop(sent.task.place).task
         elif reply["attempt"] == sent.attempt:  # An attempt that was given up on no longer counts.
-            raise_if_failed(reply)
+            if "error" in reply:
+                raise getattr(errors, reply["error"], AtlasError)(reply["message"])
             _try_again(sent, f"failed in a worker with {reply['fault']}")
 
     def _mark_lost(self, waiting: dict[str, _Sent]) -> None:

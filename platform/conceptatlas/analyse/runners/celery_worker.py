@@ -15,7 +15,7 @@ from celery import signals
 from celery.worker import state
 
 from conceptatlas.analyse.runners import broker
-from conceptatlas.analyse.task import Message, answer
+from conceptatlas.analyse.task import Message, carry_out_message
 from conceptatlas.errors import AtlasError, ServiceError
 from conceptatlas.store.folder import AtlasFolder
 
@@ -49,7 +49,10 @@ def run_worker(address: str, processes: int, atlas_path: Path | None = None) -> 
             return
         log.info("Running %s", message["place"])
         try:
-            answer(message | {"root": str(root)}, send)
+            carry_out_message(message | {"root": str(root)}, lambda *counts: send({"progress": counts}))
+            send({})
+        except AtlasError as error:
+            send({"error": type(error).__name__, "message": str(error)})
         except Exception as fault:
             send({"fault": f"{type(fault).__name__}: {fault}"})
             raise

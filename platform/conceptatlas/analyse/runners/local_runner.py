@@ -1,21 +1,18 @@
 """Runs tasks on this machine's cores."""
 
-import contextlib
-import json
-import mmap
 import os
-import subprocess
-import sys
 import threading
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from functools import partial
-from pathlib import Path
 
-from conceptatlas.analyse.task import Task, carry_out, raise_if_failed
+import psutil
+
+from conceptatlas.analyse.task import Task, carry_out, carry_out_message
 from conceptatlas.errors import AtlasError
 from conceptatlas.store.progress import Progress
+from conceptatlas_graphdb.child import Child, ChildEndedError
 
 # A worker that holds more than this after a stage is replaced by a new one, which costs about a second.
 MOST_KEPT_BYTES = 600_000_000
@@ -40,10 +37,8 @@ class InlineRunner:
 
 
 class ProcessRunner:
-    """Plain child processes: `multiprocessing` would run a caller's unguarded script a second time."""
-
     def __init__(self, workers: int) -> None:
-        self._children = [_Child() for _ in range(workers)]
+        self._children = {_start_worker() for _ in range(workers)}
         # Never empty when a task starts, as there are as many threads as children. The last is the warmest.
         self._idle = deque(self._children)
         self._threads = ThreadPoolExecutor(workers)
@@ -56,8 +51,7 @@ class ProcessRunner:
             [self._threads.submit(self._hand_out, task, progress) for task in tasks]
         ):
             yield finished.result()
-        for child in self._children:
-            self._renew_if_large(child)
+        self._idle = deque(map(self._renewed_if_large, self._idle))
 
     def close(self) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)
@@ -67,63 +61,41 @@ class ProcessRunner:
                 child.process.kill()
         self._threads.shutdown()
         for child in self._children:
-            child.process.communicate()
+            child.close()
 
     def _hand_out(self, task: Task, progress: Progress) -> Task:
-        child, is_new = self._idle.pop(), False
+        child = successor = self._idle.pop()
         try:
             with self._lock:
                 self._unstarted[task.stage] -= 1
-            child.carry_out(task, progress)
+            child.call(carry_out_message, task.to_message(), report=partial(progress, task.stage))
             # While shards of the stage remain, the models that it has loaded are worth keeping.
-            is_new = not self._unstarted[task.stage] and self._renew_if_large(child)
+            if not self._unstarted[task.stage]:
+                successor = self._renewed_if_large(child)
+        except ChildEndedError as status:
+            raise AtlasError(
+                f"A worker process ended with status {status} in the stage '{task.stage}'. "
+                "If memory ran out, lower --workers. Run the command again: it resumes."
+            ) from None
         finally:
-            (self._idle.appendleft if is_new else self._idle.append)(child)
+            (self._idle.append if successor is child else self._idle.appendleft)(successor)
         return task
 
-    def _renew_if_large(self, child: "_Child") -> bool:
+    def _renewed_if_large(self, child: Child) -> Child:
         """Allocators and caches hold on to what a stage used, and the next stage's needs would come on top."""
         with self._lock:
-            if self._is_closed or child.resident_bytes() <= MOST_KEPT_BYTES:
-                return False
-            child.process.kill()
-            child.process.communicate()
-            child.start()
-            return True
+            if self._is_closed or not child.alive:
+                return child
+            if psutil.Process(child.process.pid).memory_info().rss <= MOST_KEPT_BYTES:
+                return child
+            child.close()
+            successor = _start_worker()
+            self._children ^= {child, successor}
+            return successor
 
 
-class _Child:
-    def __init__(self) -> None:
-        self.start()
-
-    def start(self) -> None:
-        # -P keeps the user's folder off the import path.
-        command = [sys.executable, "-P", "-m", "conceptatlas.analyse.runners.child_process"]
-        one_thread = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
-        # Arrow's own allocator keeps what it frees from NumPy, which raises a stage's peak by a quarter.
-        environment = {"ARROW_DEFAULT_MEMORY_POOL": "system", **os.environ, **one_thread}
-        self.process = subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0, env=environment
-        )
-
-    def resident_bytes(self) -> int:
-        """0 on a system without /proc."""
-        try:
-            pages = Path(f"/proc/{self.process.pid}/statm").read_text(encoding="ascii").split()[1]
-        except OSError:
-            return 0
-        return int(pages) * mmap.PAGESIZE
-
-    def carry_out(self, task: Task, progress: Progress) -> None:
-        assert self.process.stdin and self.process.stdout
-        with contextlib.suppress(BrokenPipeError):
-            self.process.stdin.write(json.dumps(task.to_message()).encode() + b"\n")
-        for reply in map(json.loads, iter(self.process.stdout.readline, b"")):
-            if "progress" not in reply:
-                raise_if_failed(reply)
-                return
-            progress(task.stage, *reply["progress"])
-        raise AtlasError(
-            f"A worker process ended with status {self.process.wait()} in the stage '{task.stage}'. "
-            "If memory ran out, lower --workers. Run the command again: it resumes."
-        )
+def _start_worker() -> Child:
+    one_thread = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
+    # Arrow's own allocator keeps what it frees from NumPy, which raises a stage's peak by a quarter.
+    environment = {"ARROW_DEFAULT_MEMORY_POOL": "system", **os.environ, **one_thread}
+    return Child(environment, (Task.__module__, "scipy.linalg", "scipy.sparse", "pyarrow.compute"))

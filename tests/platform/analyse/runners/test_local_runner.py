@@ -1,5 +1,4 @@
 import contextlib
-import sys
 
 import pytest
 
@@ -18,16 +17,16 @@ def test_only_a_worker_that_holds_much_memory_is_replaced_and_only_after_a_stage
     shards = [write_shards(tmp_path, [Document(name, f"Paper {name}")])[0] for name in "abcd"]
     tasks = [Task(tmp_path, "words", {"documents": [shard.artifacts["documents"]]}) for shard in shards]
     workers = []
-    carry_out = local_runner._Child.carry_out
+    call = local_runner.Child.call
 
-    def watched(child, task, progress):
+    def watched(child, *arguments, **options):
         workers.append(child.process)
-        carry_out(child, task, progress)
+        call(child, *arguments, **options)
 
-    monkeypatch.setattr(local_runner._Child, "carry_out", watched)
+    monkeypatch.setattr(local_runner.Child, "call", watched)
     with contextlib.closing(local_runner.ProcessRunner(1)) as runner:
         results = Scheduler(runner).run(tasks[:3]) + Scheduler(runner).run(tasks[3:])
     assert all(result.has("keys.npy") for result in results)
     assert workers[0] is workers[1] is workers[2]
-    assert (workers[3] is not workers[0]) == (most_kept == 1 and sys.platform == "linux")
+    assert (workers[3] is not workers[0]) == (most_kept == 1)
     assert all(worker.returncode is not None for worker in workers)

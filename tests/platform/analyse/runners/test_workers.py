@@ -28,15 +28,15 @@ import os, pathlib, time
 from conceptatlas.analyse.runners import celery_worker as worker
 from conceptatlas_api.cli.main import main
 
-hold, held, answer = pathlib.Path("hold"), pathlib.Path("held"), worker.answer
-def holding(message, send):
+hold, held, carry_out = pathlib.Path("hold"), pathlib.Path("held"), worker.carry_out_message
+def holding(message, report):
     if message["stage"] == "topic_model" and hold.exists():
         hold.write_text(str(os.getpid()))
         hold.rename(held)
         while held.exists():
             time.sleep(0.05)
-    answer(message, send)
-worker.answer = holding
+    carry_out(message, report)
+worker.carry_out_message = holding
 main()
 """
 
