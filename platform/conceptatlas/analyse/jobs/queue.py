@@ -1,12 +1,8 @@
 """Hands jobs in and reports on them. All state is in the atlas folder, so any process may ask."""
 
 import fcntl
-import os
 import re
 import shutil
-import subprocess
-import sys
-import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,9 +12,11 @@ from filelock import FileLock
 
 from conceptatlas.analyse.jobs import record
 from conceptatlas.analyse.jobs.record import Action, Job
+from conceptatlas.analyse.jobs.running import run
 from conceptatlas.errors import BusyError, NotFoundError
 from conceptatlas.store.controls import one_line
 from conceptatlas.store.files import writing_to
+from conceptatlas_graphdb.child import detach
 
 MOST_UNFINISHED = 20
 FINISHED_KEPT = 100
@@ -85,22 +83,11 @@ class JobQueue:
         for name, content in zip(job.arguments, uploads, strict=False):
             with (folder / record.UPLOADS / name).open("wb") as stored:
                 shutil.copyfileobj(content, stored)
-        # A broker's address may hold a password, which arguments would show to every user of the machine.
-        services = {"CONCEPTATLAS_GRAPH": self.graph or "", "CONCEPTATLAS_BROKER": self.broker or ""}
         with (folder / record.LOCK).open("wb") as lock, (folder / record.LOG).open("wb") as log:
             # The process inherits the lock, so there is no moment at which the job seems dead.
             fcntl.flock(lock, fcntl.LOCK_EX)
             record.write_job(folder, job)
-            process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "conceptatlas.analyse.jobs.running", str(folder)],
-                stdin=subprocess.DEVNULL,
-                stdout=log,
-                stderr=log,
-                env=os.environ | services,
-                pass_fds=[lock.fileno()],
-                start_new_session=True,
-            )
-        threading.Thread(target=process.wait, daemon=True).start()
+            detach(run, folder, self.graph, self.broker, log=log, keep=[lock.fileno()])
 
 
 def _plain_name(name: str) -> str:

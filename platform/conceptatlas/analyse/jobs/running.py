@@ -1,9 +1,7 @@
 """A job's own process: it waits its turn, changes the atlas, and writes down how far it has come."""
 
 import logging
-import os
 import shutil
-import sys
 import time
 import traceback
 from dataclasses import replace
@@ -59,7 +57,7 @@ class _Report(logging.Handler):
             self.job = replace(self.job, warnings=[*warnings, message])
 
 
-def run(folder: Path) -> None:
+def run(folder: Path, graph: str | None, broker: str | None) -> None:
     job = record.read_job(folder)
     if job is None:
         return
@@ -70,7 +68,7 @@ def run(folder: Path) -> None:
     logging.getLogger("conceptatlas").addHandler(report)
     outcome: dict[str, Any]
     try:
-        outcome = {"state": "done", "progress": 1.0, **_when_free(folder.parents[1], report)}
+        outcome = {"state": "done", "progress": 1.0, **_when_free(folder.parents[1], graph, broker, report)}
     except AtlasError as error:
         outcome = {"state": "failed", "error": report.for_the_sender(str(error))}
     except Exception:
@@ -83,12 +81,11 @@ def run(folder: Path) -> None:
     report.update(**outcome, ended=record.now())
 
 
-def _when_free(atlas: Path, report: _Report) -> dict[str, Any]:
+def _when_free(atlas: Path, graph: str | None, broker: str | None, report: _Report) -> dict[str, Any]:
     from conceptatlas.analyse.stages import APPLY, DERIVE
     from conceptatlas.analyse.writer import Writer
     from conceptatlas.store.folder import AtlasFolder
 
-    graph, broker = (os.environ.get(f"CONCEPTATLAS_{name}") or None for name in ("GRAPH", "BROKER"))
     writer = Writer(AtlasFolder(atlas), graph, broker, workers=None, progress=report.progress)
     steps = (("reading",), *APPLY, *DERIVE) if report.job.action == "add" else DERIVE
     report.expected_stages = sum(map(len, steps)) + bool(graph)
@@ -132,7 +129,3 @@ def _without(edits: "Edits", edit: "Edit") -> "Edits":
     if not numbers:
         raise InputError(f"The edit `{edit}` has been undone already.")
     return edits.without(numbers[-1])
-
-
-if __name__ == "__main__":
-    run(Path(sys.argv[1]))
