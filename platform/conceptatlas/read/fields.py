@@ -131,6 +131,13 @@ def parse_count(value: str) -> int | None:
     return int(re.sub(r"\D", "", match[1])) if match else None
 
 
+def parse_pages(value: str) -> str:
+    """As in 12-19, whatever the dash."""
+    return "-".join(part.strip() for part in re.split("[-‐–—]+", value.removeprefix("pp.")) if part.strip())[
+        :40
+    ]
+
+
 def parse_language(value: str) -> str:
     words = re.findall(r"[^\W\d_]+", value.lower())
     if not words:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from conceptatlas.read import fields
 from conceptatlas.read.formats.latex import mend_accents, mend_math
+from conceptatlas.read.identity.same_paper import slug
 from conceptatlas.read.records import Finding, IdKind, Problem, Record
 from conceptatlas.store.documents import Document
 
@@ -33,6 +34,7 @@ class Description:
     author_ids: Sequence[str] = ()
     venue: str = ""
     booktitle: str = ""
+    pages: str = ""
     url: str = ""
     doi: str = ""
     language: str = ""
@@ -41,23 +43,31 @@ class Description:
     citation_count: str = ""
     notes: str = ""
     references: Iterable[str] = ()
+    retracted: bool = False
 
     def findings(self, file: str, place: str) -> Iterator[Finding]:
+        document = self.document()
+        yield from unread_numbers(file, place, document, self.year, self.citation_count)
+        yield Record(document, IdKind.KEY if self.key.strip() else IdKind.DATABASE, file, place)
+
+    def document(self) -> Document:
         url = self.url.strip()
         scopus_id = _SCOPUS_ID.search(url)
         database_id = self.database_id.strip() or (scopus_id[1] if scopus_id else "")
         cited_by = _CITED_BY.search(self.notes)
-        authors = tuple(name for author in self.authors if (name := tidy(author)))
-        has_all_ids = len(self.author_ids) == len(authors) and all(self.author_ids)
+        ids = self.author_ids if len(self.author_ids) == len(self.authors) else [""] * len(self.authors)
+        people = [
+            (name, id_) for author, id_ in zip(self.authors, ids, strict=True) if (name := tidy(author))
+        ]
         venue, booktitle = tidy(self.venue), tidy(self.booktitle)
-        document = Document(
+        return Document(
             id=fields.one_line(self.key) or database_id,
             title=self._tidy_title(),
             abstract=fields.bare_abstract(tidy(mend_math(self.abstract))),
             text=self.text.strip(),
             year=fields.parse_year(self.year),
-            authors=authors,
-            author_ids=tuple(self.author_ids) if has_all_ids else (),
+            authors=tuple(name for name, _ in people),
+            author_ids=tuple(id_ or slug(name) for name, id_ in people) if any(ids) else (),
             venue=venue or booktitle,
             booktitle=booktitle if venue and booktitle != venue else "",
             url=url,
@@ -67,9 +77,9 @@ class Description:
             keywords=fields.distinct(map(tidy, self.keywords)),
             citation_count=fields.parse_count(self.citation_count or (cited_by[1] if cited_by else "")),
             references=fields.distinct(map(fields.one_line, self.references)),
+            pages=fields.parse_pages(self.pages),
+            retracted=self.retracted,
         )
-        yield from unread_numbers(file, place, document, self.year, self.citation_count)
-        yield Record(document, IdKind.KEY if self.key.strip() else IdKind.DATABASE, file, place)
 
     def _tidy_title(self) -> str:
         if self.title_is_literal:
@@ -89,6 +99,10 @@ def unread_numbers(file: str, place: str, document: Document, year: str, count: 
 
 def tidy(value: str) -> str:
     return fields.without_markup(mend_accents(value)) if value else ""
+
+
+def page_range(first: str, last: str) -> str:
+    return f"{first}-{last}" if first and last and last != first else first
 
 
 def split_keywords(value: str) -> list[str]:

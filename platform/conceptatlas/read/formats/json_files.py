@@ -1,4 +1,4 @@
-"""JSON Lines and JSON files: our own documents, CSL-JSON and OpenAlex works."""
+"""JSON Lines and JSON files: a list of records, one a line, or a page of a service's answer."""
 
 import json
 import re
@@ -9,12 +9,13 @@ from conceptatlas.errors import UnreadableError
 from conceptatlas.read import limits
 from conceptatlas.read.files import SourceFile
 from conceptatlas.read.formats.json_records import read_object
+from conceptatlas.read.formats.json_values import object_at
 from conceptatlas.read.records import Finding, Problem
 from conceptatlas.store.text_files import lines_of
 
 # Not strict, so a raw tab or line break inside a string is text.
 _DECODER = json.JSONDecoder(strict=False)
-_LIST_NAMES = ("results", "items", "documents", "papers", "records", "data", "works")
+_LIST_NAMES = ("results", "items", "documents", "papers", "records", "data", "works", "recommendedPapers")
 _LIST_IN_OBJECT = re.compile(rf'"(?:{"|".join(_LIST_NAMES)})"\s*:\s*\[')
 _MOST_BREAKS = 200
 _BETWEEN_VALUES = re.compile(r"(?:[\s,]++|(?:#|//|```)[^\n]*+)*+")
@@ -112,6 +113,7 @@ def _broken(error: Exception) -> str:
 
 def _read_value(file: str, place: str, value: Any) -> Iterator[Finding]:
     if isinstance(value, dict) and not value.keys() & {"title", "abstract", "text"}:
+        value = object_at(value, "message") or value  # Crossref's envelope
         value = next((value[name] for name in _LIST_NAMES if isinstance(value.get(name), list)), value)
     if isinstance(value, list):
         for number, item in enumerate(value, start=1):

@@ -5,6 +5,7 @@ from typing import Any
 from conceptatlas.read.fields import storable
 
 Object = dict[str, Any]
+_NAME_PARTS = ("given", "dropping-particle", "non-dropping-particle", "family", "suffix", "first", "last")
 
 
 class WrongTypeError(Exception):
@@ -23,6 +24,10 @@ def scalar(name: str, value: Any) -> str:
     if value is None or value != value:  # pandas writes NaN for a gap
         return ""
     return str(int(value) if isinstance(value, float) and value.is_integer() else value)
+
+
+def in_lower_case(item: Object) -> Object:
+    return {name.strip().lower(): value for name, value in item.items()}
 
 
 def text_at(item: Object, *names: str) -> str:
@@ -51,3 +56,16 @@ def texts_at(item: Object, name: str, *inner_names: str) -> list[str]:
         text_at(entry, *inner_names) if isinstance(entry, dict) else scalar(name, entry) for entry in entries
     )
     return [text for text in texts if text]
+
+
+def people_at(item: Object, name: str) -> list[tuple[str, Object]]:
+    """Each person's name, and the object that describes them, if there is one."""
+    if not objects_at(item, name):
+        return [(text, {}) for text in texts_at(item, name)]
+    people = (entry if isinstance(entry, dict) else {"name": entry} for entry in item[name])
+    return [(text, person) for person in people if (text := _whole_name(person))]
+
+
+def _whole_name(person: Object) -> str:
+    parts = (text_at(person, part) for part in _NAME_PARTS)
+    return text_at(person, "literal", "name", "display_name") or " ".join(filter(None, parts))
