@@ -11,14 +11,13 @@ from lxml import etree
 from conceptatlas.errors import UnreadableError
 from conceptatlas.read import fields
 from conceptatlas.read.files import SourceFile, Tree, gunzip
-from conceptatlas.read.formats.latex import latex_to_text, math_to_text
+from conceptatlas.read.formats.latex import math_to_text, mend_tex
 from conceptatlas.read.identity.same_paper import slug
 from conceptatlas.read.records import Finding, IdKind, Problem, Record
 from conceptatlas.store.documents import Document
 
 Element = etree._Element
 Person = tuple[str, str]  # name, id
-_STRAY_TEX = re.compile(r"\\(?:text[a-z]{2}|emph|url|cite[pt]?)\{[^{}]*\}|\\[%&#_]")
 
 
 class SideInformation:
@@ -181,10 +180,7 @@ def _author(author: Element, side: SideInformation) -> Person | None:
 def _text(element: Element | None) -> str:
     if element is None:
         return ""
-    text = _with_markup(element)
-    if "\\" in text:
-        text = _STRAY_TEX.sub(lambda match: latex_to_text(match[0]), text)
-    return fields.without_markup(text)
+    return fields.without_markup(mend_tex(_with_markup(element)))
 
 
 def _with_markup(element: Element) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from conceptatlas.read import fields
-from conceptatlas.read.formats.latex import mend_accents, mend_math
+from conceptatlas.read.formats.latex import mend_tex
 from conceptatlas.read.identity.same_paper import slug
 from conceptatlas.read.records import Finding, IdKind, Problem, Record
 from conceptatlas.store.documents import Document
@@ -63,7 +63,7 @@ class Description:
         return Document(
             id=fields.one_line(self.key) or database_id,
             title=self._tidy_title(),
-            abstract=fields.bare_abstract(tidy(mend_math(self.abstract))),
+            abstract=fields.bare_abstract(tidy(self.abstract)),
             text=self.text.strip(),
             year=fields.parse_year(self.year),
             authors=tuple(name for name, _ in people),
@@ -84,7 +84,7 @@ class Description:
     def _tidy_title(self) -> str:
         if self.title_is_literal:
             return fields.one_line(self.title)
-        return fields.without_markup(mend_accents(self.title), title=True)
+        return fields.without_markup(mend_tex(self.title), title=True)
 
 
 def unread_numbers(file: str, place: str, document: Document, year: str, count: str) -> Iterator[Problem]:
@@ -98,7 +98,7 @@ def unread_numbers(file: str, place: str, document: Document, year: str, count: 
 
 
 def tidy(value: str) -> str:
-    return fields.without_markup(mend_accents(value)) if value else ""
+    return fields.without_markup(mend_tex(value)) if value else ""
 
 
 def page_range(first: str, last: str) -> str:

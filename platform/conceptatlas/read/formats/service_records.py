@@ -15,7 +15,6 @@ from conceptatlas.read.formats.json_values import (
     text_at,
     texts_at,
 )
-from conceptatlas.read.formats.latex import mend_math
 
 OPENALEX = "https://openalex.org/"
 _SEMANTIC_SCHOLAR = "https://www.semanticscholar.org/paper/"
@@ -28,13 +27,13 @@ def describe_openalex(work: Object) -> Description:
     source = object_at(location, "source") or object_at(work, "host_venue")
     return Description(
         database_id=text_at(work, "id").removeprefix(OPENALEX),
-        title=mend_math(text_at(work, "title", "display_name")),
+        title=text_at(work, "title", "display_name"),
         abstract=_from_inverted_index(object_at(work, "abstract_inverted_index"))
         or text_at(work, "abstract"),
         year=text_at(work, "publication_year", "publication_date"),
         authors=[text_at(who, "display_name") or text_at(entry, "raw_author_name") for who, entry in people],
         author_ids=[text_at(who, "id").removeprefix(OPENALEX) for who, _ in people],
-        venue=text_at(source, "display_name") or text_at(location, "raw_source_name"),
+        venue=text_at(source, "display_name"),
         pages=page_range(text_at(biblio, "first_page"), text_at(biblio, "last_page")),
         url=text_at(location, "landing_page_url") or text_at(work, "id"),
         doi=text_at(work, "doi"),
