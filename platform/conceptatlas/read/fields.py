@@ -1,19 +1,17 @@
 """The values that every format has, from the ways in which they are written."""
 
-import html
 import re
 import unicodedata
 from collections.abc import Iterable
-from html.entities import html5
 from urllib.parse import unquote
 
 _DOI = re.compile(r"(?<![\d.])10\.\d{4,9}/[^\s\"|]+")
 _HALF_PAIR = re.compile("[\ud800-\udfff]")
 _YEAR = re.compile(r"(?<!\d)(1[5-9]\d\d|20\d\d)(?:(?:[01]\d[0-3]\d)?(?!\d))")
 _COUNT = re.compile(r"(\d{1,3}(?:[,. '\u00a0\u202f]\d{3}){1,3}|\d{1,12})(?:[.,]0{1,2})?")
-_ENTITY = re.compile(r"&(?:amp;)?(#\d{1,7};|#[xX][0-9a-fA-F]{1,6};|[A-Za-z][A-Za-z0-9]{1,30};)")
-# UTF-8 that a spreadsheet opened as Windows-1252 and saved again: Ã¼ for ü, â€™ for ’.
-_TWICE_ENCODED = re.compile("[ÂÃ][¡-¿]|Ã[Ÿœ–„‰]|â€[™˜œ“”¦]")
+_ENTITY = re.compile(r"&#?\w{2,30};")
+# Text that was decoded in the wrong encoding has two such signs in a row, as in Ã¼ for ü. Looking first saves time.
+_SIGNS_IN_A_ROW = re.compile(r"[^\x00-\x7f]{2}|[ÂÃ] ")
 _INLINE_TAGS = "i|b|u|em|strong|sub|sup|inf|sc|scp|span|italic|bold|tt|small"
 _PAIRED_TAG = re.compile(
     rf"<((?:jats:)?(?:{_INLINE_TAGS}))(?: [^<>]{{0,200}})?>(.{{0,500}}?)</\1>", re.I | re.S
@@ -61,10 +59,14 @@ def one_line(value: str) -> str:
 
 def without_markup(value: str, *, title: bool = False) -> str:
     """Undo HTML entities and formatting. A lone <unit>, a < b or AT&T is text, and stays."""
-    if not value.isascii():
-        value = _TWICE_ENCODED.sub(_decoded_again, value)
-    if "&" in value:
-        value = _ENTITY.sub(_entity, value)
+    if not value.isascii() and _SIGNS_IN_A_ROW.search(value):
+        from ftfy import fix_encoding
+
+        value = fix_encoding(value)
+    if "&" in value and _ENTITY.search(value):
+        from ftfy.fixes import unescape_html
+
+        value = unescape_html(unescape_html(value))
     if "<" in value:
         for _ in range(3):
             value = _PAIRED_TAG.sub(_title_tag if title else r"\2", value) if "</" in value else value
@@ -72,18 +74,9 @@ def without_markup(value: str, *, title: bool = False) -> str:
     return one_line(value)
 
 
-def _decoded_again(match: re.Match[str]) -> str:
-    return match[0].encode("cp1252").decode("utf-8", "ignore") or match[0]
-
-
 def _title_tag(match: re.Match[str]) -> str:
     """Publishers set species and formulas with tags. Any other tag in a title is what the title is about."""
     return match[0] if match[1].lower() in ("b", "u", "strong") else match[2]
-
-
-def _entity(match: re.Match[str]) -> str:
-    name = match[1]
-    return html.unescape(f"&{name}") if name[0] == "#" or name in html5 else match[0]
 
 
 def bare_abstract(abstract: str) -> str:

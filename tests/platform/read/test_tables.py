@@ -2,6 +2,7 @@ import csv
 import datetime
 import io
 
+import ftfy.bad_codecs  # noqa: F401
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -61,6 +62,12 @@ def test_any_text_in_a_cell_comes_back(tmp_path_factory, texts, separator):
     rows = [["id", "text"], *([f"row{number}", text] for number, text in enumerate(texts))]
     path.write_bytes(table(rows, delimiter=separator).encode())
     assert [paper.text for paper in read_sources([path], ReadOptions(strict=True)).documents] == texts
+
+
+@pytest.mark.parametrize("name", ["Łukasz Żółć", "Şule Öztürk", "Иван Петров", "SÃO Núñez", "Nguyễn Văn"])
+def test_a_name_that_was_encoded_twice_is_mended_and_a_sound_one_kept(read, name):
+    rows = [["Title", "Authors"], ["Reeds", name.encode().decode("sloppy-windows-1252")], ["Ice", name]]
+    assert [paper.authors for paper in read("table.csv", table(rows)).documents] == [(name,), (name,)]
 
 
 def test_a_field_past_the_csv_modules_default_limit_is_read(read_one):
