@@ -7,7 +7,6 @@ from functools import partial
 from conceptatlas.errors import UnreadableError
 from conceptatlas.read.files import SourceFile
 from conceptatlas.read.formats.bibtex import read_bibtex
-from conceptatlas.read.formats.bibtex_syntax import ENTRY_AT_LINE_START
 from conceptatlas.read.formats.delimited import read_delimited, sniff
 from conceptatlas.read.formats.json_files import read_json
 from conceptatlas.read.formats.prose import read_prose
@@ -44,6 +43,7 @@ _JSON_OPENING = re.compile(r'(?:(?:#|//)[^\n]*+\n\s*+)*+(?:\[\s*+)?(?:\{\s*+["}]
 _XML_OPENING = re.compile(
     r"<\?xml|<!--.{0,2000}?-->\s*<collection|<!DOCTYPE (?!html)|<collection\b", re.DOTALL
 )
+_BIBTEX_ENTRY = re.compile(r"^[ \t]*@[A-Za-z]{2,30}[ \t]*[{(]", re.MULTILINE)
 _ENDNOTE_TAGGED = re.compile(r"%0 [A-Z].*\n%[A-Z] ")
 _HEAD = 200_000
 # Prose may quote an entry, so in a text file the first one must come this early.
@@ -110,7 +110,7 @@ def _text_reader(source: SourceFile, columns: Mapping[str, str]) -> Reader:
 
 
 def _first_record(head: str) -> tuple[int, Reader | None]:
-    signatures: list[tuple[re.Pattern[str], Reader]] = [(ENTRY_AT_LINE_START, read_bibtex)]
+    signatures: list[tuple[re.Pattern[str], Reader]] = [(_BIBTEX_ENTRY, read_bibtex)]
     signatures += [(dialect.signature, partial(read_tagged, dialect=dialect)) for dialect in DIALECTS]
     start, first = len(head), None
     for signature, reader in signatures:

@@ -38,7 +38,6 @@ Some words.
         '@misc{bad, title = "Never closed}\n',
         "@misc{bad, title = {No end},\n",
         "@misc{bad, title {No sign}}\n",
-        "@misc{bad, title = {One} too many}, year = 2020}\n",
         "@misc bad, title = {No brace}}\n",
     ],
 )
@@ -49,6 +48,20 @@ def test_a_broken_entry_is_reported_with_its_line_and_the_rest_is_read(read, bro
     assert [problem.place for problem in intake.problems if problem.skipped] == ["line 2"]
     with pytest.raises(InputError, match=r"library\.bib, line 2"):
         read("library.bib", text, strict=True)
+
+
+def test_a_brace_too_many_is_reported(read):
+    (problem,) = read("library.bib", GOOD + "@misc{bad, title = {One}}, year = 2020}").problems
+    assert (problem.place, problem.damaged) == ("line 2", True)
+
+
+def test_a_repeated_key_or_field_loses_nothing(read):
+    text = "@misc{good, title={Reeds}, keywords={fen}, keywords={marsh}, title={Again}}\n" + GOOD
+    papers = read("library.bib", text).documents
+    assert [(paper.title, paper.keywords) for paper in papers] == [
+        ("Reeds", ("fen", "marsh")),
+        ("Silt behind dams", ()),
+    ]
 
 
 def test_a_forgotten_comma_or_key_loses_nothing(read_one):

@@ -6,38 +6,32 @@ from functools import lru_cache
 
 from conceptatlas.read.files import SourceFile
 from conceptatlas.read.formats.bibliographic import Description, split_keywords, split_references
-from conceptatlas.read.formats.bibtex_syntax import Entry, Parser
+from conceptatlas.read.formats.bibtex_entries import BRACED, Entry, read_entries
 from conceptatlas.read.formats.latex import latex_to_text
 from conceptatlas.read.formats.names import given_first
 from conceptatlas.read.records import Finding, Problem
 
-_NAME_BOUNDARY = re.compile(r"[{}]| and ", re.IGNORECASE)
 _ESCAPE_IN_ADDRESS = re.compile(r"\\url|\\(?=[_%&#~$])|\\textunderscore ?|[{}]")
 _INHERITED = ("booktitle", "year", "date")
-_KEPT_FIELDS = {"title", "author", "journal", "journaltitle", "booktitle", "year", "abstract"}
 
 
 def read_bibtex(source: SourceFile) -> Iterator[Finding]:
-    parents: dict[str, dict[str, str]] = {}
-    items = list(Parser(source.name, source.text).entries())
-    wanted = {item.values.get("crossref", "").lower() for item in items if isinstance(item, Entry)} - {""}
-    for item in items:
-        if isinstance(item, Entry) and item.key.lower() in wanted:
-            parents[item.key.lower()] = {"booktitle": item.values.get("title", ""), **item.values}
+    items = list(read_entries(source.name, source.text))
+    by_key = {item.key.lower(): item.values for item in items if isinstance(item, Entry) and item.key}
     for item in items:
         if isinstance(item, Problem):
             yield item
             continue
-        place = f"line {item.line}"
-        for name in sorted(item.undefined.keys() & _KEPT_FIELDS):
-            cause = f"no @string defines {item.undefined[name]}, so the {name} of {item.key} lacks it."
-            yield Problem(source.name, place, cause, skipped=False)
-        parent = parents.get(item.values.get("crossref", "").lower(), {})
-        values = {name: parent[name] for name in _INHERITED if name in parent} | item.values
-        yield from _describe(item.key, values).findings(source.name, place)
+        parent = by_key.get(item.values.get("crossref", "").lower(), {})
+        values = {"booktitle": parent.get("title", "")} | {
+            name: parent[name] for name in _INHERITED if name in parent
+        }
+        yield from _describe(item.key, values | item.values).findings(source.name, item.place)
 
 
 def _describe(key: str, values: dict[str, str]) -> Description:
+    from bibtexparser.middlewares.names import split_multiple_persons_names
+
     def raw(*names: str) -> str:
         return next((values[name] for name in names if values.get(name)), "")
 
@@ -54,7 +48,7 @@ def _describe(key: str, values: dict[str, str]) -> Description:
         title_is_literal="\\textless{}" in raw("title") or "\\textbackslash{}" in raw("title"),
         abstract=text("abstract"),
         year=text("year", "date"),
-        authors=[_person(name) for name in _split_people(" ".join(raw("author", "editor").split()))],
+        authors=list(map(_person, split_multiple_persons_names(" ".join(raw("author", "editor").split())))),
         venue=text("journal", "journaltitle"),
         booktitle=text("booktitle", "eventtitle"),
         url=_ESCAPE_IN_ADDRESS.sub("", url),
@@ -74,21 +68,9 @@ def _references(values: dict[str, str]) -> list[str]:
     return scopus + values.get("cites", "").split(",")  # JabRef lists keys
 
 
-def _split_people(value: str) -> Iterator[str]:
-    """Part at "and", but not inside braces."""
-    depth = start = 0
-    for boundary in _NAME_BOUNDARY.finditer(value):
-        depth += {"{": 1, "}": -1}.get(boundary[0], 0)
-        if depth <= 0 and len(boundary[0]) > 1:
-            yield value[start : boundary.start()]
-            start = boundary.end()
-    yield value[start:]
-
-
 @lru_cache(maxsize=65536)
 def _person(name: str) -> str:
-    name = name.strip()
-    if name.startswith("{") and _is_one_group(name):
+    if re.fullmatch(BRACED, name):  # {Wildlife Trust, Kent} is one literal name
         return latex_to_text(name)
     parts = dict(re.findall(r"\b(family|given|prefix|suffix)=([^,]*)", name))  # BibLaTeX's long form
     if "family" in parts:
@@ -96,13 +78,3 @@ def _person(name: str) -> str:
             " ".join(parts.get(part, "") for part in ("given", "prefix", "family", "suffix"))
         )
     return given_first(latex_to_text(name))
-
-
-def _is_one_group(name: str) -> bool:
-    """{Wildlife Trust, Kent} is one literal name, and {van Dam}, {Ann} is not."""
-    depth = 0
-    for character in name[:-1]:
-        depth += {"{": 1, "}": -1}.get(character, 0)
-        if depth <= 0:
-            return False
-    return name.endswith("}")
