@@ -96,7 +96,9 @@ def test_the_requests_in_the_manual_are_answered(readers_folder):
     with AtlasFolder("atlas").writing(), serving(readers_folder / "atlas") as server:
         try:
             for request in requests:
-                words = shlex.split(request.replace("localhost:8000", server.address.rstrip("/")))
+                words = shlex.split(
+                    request.replace("localhost:8000", server.address).replace("$TOKEN", server.token)
+                )
                 done = subprocess.run(
                     [*words, "--fail-with-body", "--noproxy", "*"], capture_output=True, text=True
                 )

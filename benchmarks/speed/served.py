@@ -29,15 +29,16 @@ class Request(NamedTuple):
 class Client:
     """Keeps its connection open, as a browser does."""
 
-    def __init__(self, port: int) -> None:
-        self._connection = HTTPConnection("127.0.0.1", port, timeout=60)
+    def __init__(self, server: "Server") -> None:
+        self._connection = HTTPConnection("127.0.0.1", server.port, timeout=60)
+        self._token = {"Authorization": f"Bearer {server.token}"}
         self._last_used = time.monotonic()
 
     def answer(self, request: Request) -> Any:
         if time.monotonic() - self._last_used > 10:  # The server closes idle connections.
             self._connection.close()
         try:
-            headers = {"Content-Type": request.media_type} if request.body else {}
+            headers = {"Content-Type": request.media_type} | self._token if request.body else {}
             method = "POST" if request.body else "GET"
             self._connection.request(method, f"/api/v1{request.path}", request.body, headers)
             response = self._connection.getresponse()
@@ -55,6 +56,7 @@ class Client:
 class Server:
     process: psutil.Process
     port: int
+    token: str
 
     def processor_seconds(self) -> float:
         return processor_seconds(self._family())
@@ -96,10 +98,10 @@ def running_server(atlas: Path, log: Path, workers: int | None) -> Iterator[Serv
         subprocess.Popen([*COMMAND, "serve", *flags], stderr=output, env=environment) as process,
     ):
         try:
-            while not (announced := re.search(r"http://127\.0\.0\.1:(\d+)", log.read_text())):
+            while not (announced := re.search(r"http://127\.0\.0\.1:(\d+)/\?token=(\w+) ", log.read_text())):
                 if process.poll() is not None:
                     sys.exit(f"The server did not start:\n{log.read_text()}")
                 time.sleep(0.1)
-            yield Server(psutil.Process(process.pid), int(announced[1]))
+            yield Server(psutil.Process(process.pid), int(announced[1]), announced[2])
         finally:
             process.terminate()

@@ -95,7 +95,7 @@ def milliseconds(ask: Callable[[], object], count: int) -> list[float]:
 
 
 def alone(server: Server, atlas: Atlas, questions: Questions, count: int) -> None:
-    client, chance = Client(server.port), random.Random(0)
+    client, chance = Client(server), random.Random(0)
     library: dict[str, Callable[[], object]] = {
         "map": lambda: atlas.concept_map(chance.choice(questions.papers)),
         "search": lambda: atlas.search(questions.subject(chance)),
@@ -123,7 +123,7 @@ def add_papers(server: Server, data: Path) -> float:
         papers = b"".join(islice(lines, ADDED))
     head = b'--edge\r\nContent-Disposition: form-data; name="files"; filename="new.jsonl"\r\n\r\n'
     upload = Request("/documents", head + papers + b"\r\n--edge--\r\n", "multipart/form-data; boundary=edge")
-    client, started = Client(server.port), time.monotonic()
+    client, started = Client(server), time.monotonic()
     job = client.answer(upload)
     while job["state"] in ("queued", "running") and time.monotonic() - started < LONGEST_ADD_SECONDS:
         time.sleep(0.5)
@@ -141,7 +141,7 @@ def together(server: Server, data: Path, questions: Questions, clients: int, sec
     errors: list[str] = []
 
     def browse(seed: int) -> None:
-        client, chance = Client(server.port), random.Random(seed)
+        client, chance = Client(server), random.Random(seed)
         while not stop.is_set():
             (kind,) = chance.choices(list(MIX), list(MIX.values()))
             request, sent = questions.draw(kind, chance), time.monotonic()

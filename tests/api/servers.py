@@ -20,11 +20,14 @@ class Server:
     atlas: Path
     log: Path
     address: str = ""
+    token: str = ""  # The one that it printed.
 
     def ask(self, path, body=None, headers=None, method=None):
         """The status and the answer. A dict is posted as JSON, and any other body as it is."""
         data = json.dumps(body).encode() if isinstance(body, dict) else body
-        headers = {"Content-Type": "application/json"} | (headers or {})
+        headers = {"Content-Type": "application/json", "Authorization": f"Bearer {self.token}"} | (
+            headers or {}
+        )
         method = method or ("GET" if body is None else "POST")
         connection = HTTPConnection(
             self.address.removeprefix("http://").rstrip("/"), timeout=PATIENCE_SECONDS
@@ -58,7 +61,7 @@ def serving(atlas, *flags, workers=1, environment=None):
             return re.search(r"http://\S+", server.log.read_text())
 
         try:
-            server.address = eventually(announced)[0]
+            server.address, _, server.token = eventually(announced)[0].partition("/?token=")
             yield server
         finally:
             process.terminate()

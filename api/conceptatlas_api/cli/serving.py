@@ -77,6 +77,8 @@ def serve_command(
 ) -> None:
     """Serve the pages and the HTTP API.
 
+    Changes need the token in the address that it prints. One in CONCEPTATLAS_TOKEN guards reading too.
+
     \b
     conceptatlas serve
     CONCEPTATLAS_TOKEN=... conceptatlas serve --host 0.0.0.0 --read-only
@@ -99,7 +101,8 @@ def serve_command(
         click.echo(f"Warning: a token of fewer than {_SHORT_TOKEN} characters can be guessed.", err=True)
 
     def announce(address: str) -> None:
-        click.echo(f"Serving {folder.path} at {address} (Ctrl-C stops it)", err=True)
+        query = "" if token or settings.read_only else f"/?token={settings.made_token}"
+        click.echo(f"Serving {folder.path} at {address}{query} (Ctrl-C stops it)", err=True)
 
     serve(settings, port, workers or min(available_cores(), _MOST_WORKERS_UNASKED), announce)
 

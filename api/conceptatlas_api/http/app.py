@@ -1,17 +1,15 @@
 """The Flask application: the routes, the pages, and the checks before both."""
 
-import json
-from functools import cache, partial
 from pathlib import Path
 
-from flask import Flask, Response, request
+from flask import Flask, Response, g, request
 from werkzeug.exceptions import NotFound
 
 from conceptatlas_api.http import observing, safety
 from conceptatlas_api.http.addresses import EscapedSlashes, IdConverter, NumberConverter
 from conceptatlas_api.http.context import Context
 from conceptatlas_api.http.errors import error_response
-from conceptatlas_api.http.openapi import openapi_document
+from conceptatlas_api.http.operations import specification
 from conceptatlas_api.http.rates import RateLimiter
 from conceptatlas_api.http.routes import asking, browsing, changing, cypher, judging, service
 from conceptatlas_api.http.settings import API, JSON_BYTES
@@ -35,18 +33,10 @@ def create_app(context: Context, limiter: RateLimiter) -> Flask:
     app.url_map.converters |= {"id": IdConverter, "number": NumberConverter}
     app.url_map.merge_slashes = False
     app.wsgi_app = EscapedSlashes(app.wsgi_app)  # type: ignore[method-assign]
-    for operation in OPERATIONS:
-        answer = partial(operation.answer, context)
-        app.add_url_rule(API + operation.rule, operation.view.__name__, answer, methods=[operation.method])
-    guarded = {operation.view.__name__ for operation in OPERATIONS if not operation.public}
-
-    @cache
-    def document() -> str:
-        return json.dumps(openapi_document(OPERATIONS, bool(context.settings.token)))
-
-    @app.get(f"{API}/openapi.json")
-    def openapi() -> Response:
-        return Response(document(), mimetype="application/json")
+    operations = {operation.answer.__name__: operation for operation in OPERATIONS}
+    for name, operation in operations.items():
+        app.add_url_rule(API + operation.rule, name, operation.answer, methods=[operation.method])
+    app.add_url_rule(f"{API}/openapi.json", "openapi", lambda: specification.spec)
 
     def page(**_: str) -> Response:
         return app.send_static_file("index.html")
@@ -57,11 +47,12 @@ def create_app(context: Context, limiter: RateLimiter) -> Flask:
     @app.before_request
     def check() -> None:
         observing.start_request()
-        safety.check_host(context.settings)
+        g.context = context
+        safety.check_address(context.settings)
         safety.check_origin()
         safety.check_rate(limiter)
-        if request.endpoint in guarded:
-            safety.check_token(context.settings)
+        if (operation := operations.get(request.endpoint or "")) and not operation.public:
+            safety.check_access(context.settings, operation.writes)
 
     @app.errorhandler(Exception)
     def fail(error: Exception) -> Response:

@@ -45,23 +45,21 @@ class RefusalError(Exception):
         self.status, self.code, self.headers = status, code, dict(headers or {})
 
 
-def invalid(error: ValidationError, whole: str) -> RefusalError:
-    """`whole` names what was checked, for a problem that lies in no one field."""
+def invalid(error: ValidationError) -> RefusalError:
     problems = []
-    for problem in error.errors(include_input=False)[:_PROBLEMS_SHOWN]:
-        place = ".".join(map(str, problem["loc"]))[:100] or whole
-        cause = "There is no such parameter" if problem["type"] == "extra_forbidden" else problem["msg"]
+    for problem in error.errors()[:_PROBLEMS_SHOWN]:
+        place, cause = ".".join(map(str, problem["loc"]))[:100] or "body", problem["msg"]
+        if problem["type"] == "extra_forbidden":
+            cause = "There is no such parameter"
+        elif len(request.args.getlist(place)) > 1:
+            cause = "Give it only once"
         problems.append(f"{place}: {cause}.")
     return RefusalError(400, "invalid_request", " ".join(problems))
 
 
-def error_body(fault: Fault) -> str:
-    return json.dumps(asdict(Error(fault)))
-
-
 def error_response(error: Exception) -> Response:
     status, fault = _described(error)
-    response = Response(error_body(fault), status, mimetype="application/json")
+    response = Response(json.dumps(asdict(Error(fault))), status, mimetype="application/json")
     if isinstance(error, RefusalError):
         response.headers.update(error.headers)
     elif isinstance(error, http.MethodNotAllowed):

@@ -1,4 +1,4 @@
-"""A route is a typed function. Its signature both checks a request and describes it in the OpenAPI document.
+"""A route is a typed function. From its signature, SpecTree checks requests and writes the OpenAPI document.
 
 Arguments are filled by name: `query` and `body` are pydantic models, `files` are the uploads, `snapshot` is
 the newest generation, `context` is the worker's `Context`, and any other is a part of the path.
@@ -6,70 +6,97 @@ the newest generation, `context` is the worker's `Context`, and any other is a p
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from functools import wraps
+from importlib.metadata import version
 from types import UnionType
-from typing import IO, Any, TypeVar, get_args, get_origin, get_type_hints
+from typing import Any, NamedTuple, TypeVar, get_args, get_type_hints
 
-from flask import Response, request
-from pydantic import BaseModel, TypeAdapter, ValidationError
+import spectree
+from flask import Response, g, request
+from pydantic import ConfigDict, RootModel, TypeAdapter, ValidationError
+from spectree.plugins.flask_plugin import FlaskPlugin
 
-from conceptatlas_api.http.context import Context
-from conceptatlas_api.http.errors import RefusalError, invalid
+from conceptatlas_api.http.errors import Error, RefusalError, invalid
+from conceptatlas_api.http.inputs import PostedFiles
+from conceptatlas_api.http.inputs import Uploads as Uploads
 from conceptatlas_api.http.settings import API, MEGABYTE, UPLOAD_FILES
 
 View = TypeVar("View", bound=Callable[..., Any])
-Uploads = list[tuple[str, IO[bytes]]]
 
-# In a rule such as /documents/<id:id>/map: the converter, and the argument's name.
-PATH_PART = re.compile(r"<(\w+):(\w+)>")
+_FAILURES = (400, 401, 403, 404, 409, 413, 414, 415, 422, 429, 503)
+_JSON_OBJECT = TypeAdapter(dict[str, Any])
+_PATH_PARTS = {"number": {"type": "integer", "minimum": 1, "maximum": 999_999_999}}
 
 
-@dataclass(frozen=True)
-class Operation:
+class Answer(RootModel[Any]):
+    model_config = ConfigDict(json_schema_serialization_defaults_required=True)
+
+
+class _Plugin(FlaskPlugin):
+    def request_validation(self, _: Any, query: Any, json: Any, form: Any, *others: Any) -> None:
+        """SpecTree would take a body that it cannot read for an empty one."""
+        media_type = "multipart/form-data" if form else "application/json"
+        if (json or form) and request.mimetype != media_type:
+            raise RefusalError(
+                415, "unsupported_media_type", f"Send the body with Content-Type: {media_type}."
+            )
+        try:
+            if form:
+                request.max_content_length = g.context.settings.upload_megabytes * MEGABYTE
+                request.max_form_parts = 2 * UPLOAD_FILES
+            elif json:
+                data = request.get_data()
+                request.stream.read(1)  # Else a chunked body is cut off at the limit in silence.
+                _JSON_OBJECT.validate_json(data)
+            super().request_validation(request, query, json, form, *others)  # type: ignore[no-untyped-call]
+        except ValidationError as error:
+            raise invalid(error) from None
+
+    def fill_form(self, _: Any) -> dict[str, Any]:
+        """It would not make a list of one file."""
+        return {"files": request.files.getlist("files")}
+
+    def validate_response(self, resp: Response, *_: Any) -> tuple[Response, None]:
+        """SpecTree would check a CSV download against the route's JSON."""
+        return resp, None
+
+    def parse_path(self, *route: Any) -> tuple[str, list[Any]]:
+        """It knows only Werkzeug's own converters."""
+        path, parts = super().parse_path(*route)
+        text = {"type": "string", "minLength": 1}
+        return path, [part | {"schema": _PATH_PARTS.get(part["name"], text)} for part in parts]
+
+
+class _Responses(spectree.Response):
+    def __init__(self, status: int, model: type | None, formats: Sequence[str]) -> None:
+        super().__init__(**{f"HTTP_{code}": Error for code in _FAILURES}, **{f"HTTP_{status}": model})
+        self._status, self._formats = str(status), formats
+
+    def generate_spec(self, *naming: Any) -> dict[str, Any]:
+        described = super().generate_spec(*naming)
+        content = described[self._status].setdefault("content", {})
+        content |= {media_type: {"schema": {"type": "string"}} for media_type in self._formats}
+        return described
+
+
+specification = spectree.SpecTree(
+    backend=_Plugin,
+    title="Concept Atlas",
+    version=version("conceptatlas"),
+    mode="strict",
+    annotations=False,
+    naming_strategy=lambda model: model.__name__,
+    nested_naming_strategy=lambda parent, child: child,
+    security_schemes=[{"name": "token", "data": {"type": "http", "scheme": "bearer"}}],
+)
+
+
+class Operation(NamedTuple):
     method: str
     rule: str
-    view: Callable[..., Any]
-    tag: str
-    status: int = 200
-    # The media types besides JSON, for a view that may return a `Response`.
-    formats: Sequence[str] = ()
-    # A read-only server refuses one that `writes`, and one that is `public` needs no token.
-    writes: bool = False
-    public: bool = False
-
-    @cached_property
-    def hints(self) -> dict[str, Any]:
-        return get_type_hints(self.view)
-
-    @cached_property
-    def output(self) -> TypeAdapter[Any] | None:
-        """Its JSON answer, if it has one."""
-        returned = self.hints["return"]
-        kinds = get_args(returned) if isinstance(returned, UnionType) else (returned,)
-        return next((TypeAdapter(kind) for kind in kinds if kind is not Response), None)
-
-    def answer(self, context: Context, /, **arguments: Any) -> Response:
-        if self.writes and context.settings.read_only:
-            raise RefusalError(403, "read_only", "This server is read-only: it was started with --read-only.")
-        if "query" in self.hints:
-            arguments["query"] = _query(self.hints["query"])
-        if "body" in self.hints:
-            arguments["body"] = _body(self.hints["body"])
-        if "files" in self.hints:
-            arguments["files"] = _uploads(context.settings.upload_megabytes)
-        if "context" in self.hints:
-            arguments["context"] = context
-        if "snapshot" in self.hints:
-            arguments["snapshot"] = context.snapshots.current()
-        result = self.view(**arguments)
-        if isinstance(result, Response):
-            return result
-        assert self.output is not None
-        response = Response(self.output.dump_json(result), self.status, mimetype="application/json")
-        if self.status == 202:
-            response.headers["Location"] = f"{API}/jobs/{result.id}"
-        return response
+    answer: Callable[..., Response]
+    writes: bool
+    public: bool
 
 
 class Routes:
@@ -79,12 +106,55 @@ class Routes:
         self.tag = tag
         self.operations: list[Operation] = []
 
-    def __call__(self, method: str, rule: str, **traits: Any) -> Callable[[View], View]:
+    def __call__(
+        self,
+        method: str,
+        rule: str,
+        status: int = 200,
+        formats: Sequence[str] = (),
+        writes: bool = False,
+        public: bool = False,
+    ) -> Callable[[View], View]:
+        """`formats` are the media types besides JSON. One that `writes` always needs the token; one `public`, never."""
+
         def register(view: View) -> View:
-            self.operations.append(Operation(method, rule, view, self.tag, **traits))
+            hints = get_type_hints(view)
+            kinds = get_args(hints["return"]) if isinstance(hints["return"], UnionType) else [hints["return"]]
+            fields = {"__annotations__": {"root": kinds[0]}, "__module__": __name__}
+            model = None if kinds[0] is Response else type(f"{view.__name__}_answer", (Answer,), fields)
+            answer = specification.validate(
+                query=hints.get("query"),
+                json=hints.get("body"),
+                form=PostedFiles if "files" in hints else None,
+                resp=_Responses(status, model, formats),
+                tags=[self.tag],
+                security=[] if public else [{"token": []}, *[{}] * (not writes)],
+                operation_id=view.__name__,
+            )(_answering(view, hints, model, status))
+            self.operations.append(Operation(method, rule, answer, writes, public))
             return view
 
         return register
+
+
+def _answering(
+    view: Callable[..., Any], hints: dict[str, Any], model: Any, status: int
+) -> Callable[..., Response]:
+    @wraps(view)
+    def answer(**path: Any) -> Response:
+        checked = request.context  # type: ignore[attr-defined]
+        given = {"query": checked.query, "body": checked.json, "context": g.context}
+        if "files" in hints:
+            given["files"] = [(file.filename or "", file.stream) for file in checked.form.files]
+        if "snapshot" in hints:
+            given["snapshot"] = g.context.snapshots.current()
+        result = view(**path, **{name: value for name, value in given.items() if name in hints})
+        if isinstance(result, Response):
+            return result
+        headers = {"Location": f"{API}/jobs/{result.id}"} if status == 202 else {}
+        return Response(model.model_construct(result).model_dump_json(), status, headers, "application/json")
+
+    return answer
 
 
 def download(content: str | bytes, media_type: str, file_name: str) -> Response:
@@ -93,46 +163,3 @@ def download(content: str | bytes, media_type: str, file_name: str) -> Response:
     plain = "-".join(re.findall(r"[a-z0-9]+", stem.lower()))[:80]
     disposition = {"Content-Disposition": f'attachment; filename="{plain}.{suffix}"'}
     return Response(content, mimetype=media_type, headers=disposition)
-
-
-def _query(model: type[BaseModel]) -> BaseModel:
-    given: dict[str, str | list[str]] = {}
-    for name, values in request.args.lists():
-        known = model.model_fields.get(name)
-        if known and get_origin(known.annotation) is list:
-            given[name] = values
-        elif len(values) > 1:
-            raise RefusalError(400, "invalid_request", f"{name[:100]}: Give it only once.")
-        else:
-            given[name] = values[0]
-    try:
-        return model.model_validate(given)
-    except ValidationError as error:
-        raise invalid(error, "query") from None
-
-
-def _body(model: type[BaseModel]) -> BaseModel:
-    _expect("application/json")
-    data = request.get_data(cache=False)
-    request.stream.read(1)  # A chunked body is cut off at the limit in silence, unless more is asked for.
-    try:
-        return model.model_validate_json(data)
-    except ValidationError as error:
-        raise invalid(error, "body") from None
-
-
-def _uploads(megabytes: int) -> Uploads:
-    _expect("multipart/form-data")
-    request.max_content_length = megabytes * MEGABYTE
-    request.max_form_parts = 2 * UPLOAD_FILES
-    files = request.files.getlist("files")
-    if not 1 <= len(files) <= UPLOAD_FILES:
-        raise RefusalError(
-            400, "invalid_request", f"files: Send 1 to {UPLOAD_FILES} files, in parts of that name."
-        )
-    return [(file.filename or "", file.stream) for file in files]
-
-
-def _expect(media_type: str) -> None:
-    if request.mimetype != media_type:
-        raise RefusalError(415, "unsupported_media_type", f"Send the body with Content-Type: {media_type}.")

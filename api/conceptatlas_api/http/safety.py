@@ -7,7 +7,14 @@ from flask import Response, request
 
 from conceptatlas_api.http.errors import RefusalError
 from conceptatlas_api.http.rates import RateLimiter
-from conceptatlas_api.http.settings import API, ServerSettings, host_name, ip_address, is_loopback
+from conceptatlas_api.http.settings import (
+    ADDRESS_BYTES,
+    API,
+    ServerSettings,
+    host_name,
+    ip_address,
+    is_loopback,
+)
 
 _COOKIE_SECONDS = 30 * 24 * 3600
 _HEADERS = {
@@ -24,8 +31,12 @@ _HEADERS = {
 }
 
 
-def check_host(settings: ServerSettings) -> None:
-    """A page of another site can point its own name at this machine, and then only Host gives it away."""
+def check_address(settings: ServerSettings) -> None:
+    if len(request.full_path) > ADDRESS_BYTES:
+        raise RefusalError(
+            414, "invalid_request", f"The address is past the limit of {ADDRESS_BYTES:,} bytes."
+        )
+    # A page of another site can point its own name at this machine, and then only Host gives it away.
     name = host_name(request.headers.get("Host", ""))
     # No site can pass off a bare address as its own.
     by_address = ip_address(name) is not None and not is_loopback(settings.host)
@@ -53,15 +64,22 @@ def check_rate(limiter: RateLimiter) -> None:
         raise RefusalError(429, "rate_limited", message, {"Retry-After": str(math.ceil(wait))})
 
 
-def check_token(settings: ServerSettings) -> None:
-    if not settings.token:
-        return
+def check_access(settings: ServerSettings, writes: bool) -> None:
+    """Loopback is open to every user of the machine and to any proxy on it, so a change always needs the token."""
+    if writes and settings.read_only:
+        raise RefusalError(403, "read_only", "This server is read-only: it was started with --read-only.")
     scheme, _, given = request.headers.get("Authorization", "").partition(" ")
-    if scheme.lower() == "bearer" and same_secret(given.strip(), settings.token):
+    name, value = _cookie(settings.secret)
+    is_bearer = scheme.lower() == "bearer" and same_secret(given.strip(), settings.secret)
+    if is_bearer or same_secret(request.cookies.get(name, ""), value):
         return
-    name, value = _cookie(settings.token)
-    if not same_secret(request.cookies.get(name, ""), value):
+    if settings.token:
         raise unauthorized("This server needs its token. Send `Authorization: Bearer TOKEN`.")
+    if writes:
+        raise unauthorized(
+            "A change needs the token that `conceptatlas serve` printed as it started. "
+            "Open that address in this browser, or send `Authorization: Bearer TOKEN`."
+        )
 
 
 def unauthorized(message: str) -> RefusalError:
@@ -81,9 +99,9 @@ def sign_in(response: Response, token: str) -> Response:
 
 
 def _cookie(token: str) -> tuple[str, str]:
-    """Neither part gives the token away. Cookies ignore ports, so each token has a name of its own."""
-    name, value = (hmac.new(token.encode(), part, "sha256").hexdigest() for part in (b"name", b"value"))
-    return f"conceptatlas_{name[:8]}", value
+    """It does not give the token away. Cookies ignore ports, so each port has a name of its own."""
+    port = request.host.rpartition("]")[2].partition(":")[2]
+    return f"conceptatlas_{port}", hmac.new(token.encode(), b"cookie", "sha256").hexdigest()
 
 
 def add_safe_headers(response: Response) -> Response:

@@ -11,16 +11,13 @@ import threading
 from collections.abc import Callable
 from typing import Any
 
-from gunicorn import util
 from gunicorn.app.base import BaseApplication
 from gunicorn.http import message as parsing
 
 from conceptatlas.errors import InputError
 from conceptatlas_api.http.rates import RateLimiter
-from conceptatlas_api.http.settings import THREADS, ServerSettings
+from conceptatlas_api.http.settings import ADDRESS_BYTES, THREADS, ServerSettings
 
-# An address holds a whole reading-list request, with all that its reader knows and has read.
-LONGEST_REQUEST_LINE = 65_536
 _REQUESTS_BETWEEN_CLOSES = 50
 
 
@@ -35,6 +32,8 @@ def serve(settings: ServerSettings, port: int, workers: int, announce: Callable[
         os.environ.setdefault(name, "1")
     metrics = tempfile.mkdtemp(prefix="conceptatlas-metrics-")
     os.environ["PROMETHEUS_MULTIPROC_DIR"] = metrics
+    # gunicorn's own choices are no limit, or one of 8 KB, which a reader with 600 papers read is past.
+    parsing.MAX_REQUEST_LINE = 4 * ADDRESS_BYTES
     options = {
         "bind": f"fd://{listener.detach()}",
         "workers": workers,
@@ -43,7 +42,7 @@ def serve(settings: ServerSettings, port: int, workers: int, announce: Callable[
         "keepalive": 30,
         "timeout": 120,
         "graceful_timeout": 15,
-        "limit_request_line": LONGEST_REQUEST_LINE,
+        "limit_request_line": parsing.MAX_REQUEST_LINE,
         "loglevel": "warning",
         "forwarded_allow_ips": "",
         "control_socket_disable": True,
@@ -75,8 +74,6 @@ class _Gunicorn(BaseApplication):  # type: ignore[misc]
         share_one_heap()
         request_log.handlers, request_log.propagate = [logging.StreamHandler(sys.stderr)], False
         request_log.setLevel(logging.INFO)
-        util.write_error = _write_error
-        parsing.MAX_REQUEST_LINE = LONGEST_REQUEST_LINE  # Else gunicorn offers only 8 KB, or no limit.
         context = Context(self._settings)
         threading.Thread(target=keep_warm, args=(context.snapshots,), daemon=True).start()
         return create_app(context, self._limiter)
@@ -86,15 +83,6 @@ def _close_now_and_then(worker: Any, request: Any) -> None:
     """A kept connection stays with its worker. Without this, one worker could keep every client for good."""
     if worker.nr % _REQUESTS_BETWEEN_CLOSES == _REQUESTS_BETWEEN_CLOSES - 1:
         request.force_close()
-
-
-def _write_error(client: socket.socket, status: int, reason: str, message: str) -> None:
-    """What gunicorn refuses by itself, such as too long an address, in the shape of every other error."""
-    from conceptatlas_api.http.errors import Fault, error_body
-
-    body = error_body(Fault("invalid_request" if status < 500 else "internal_error", message[:200] or reason))
-    head = f"HTTP/1.1 {status} {reason}\r\nConnection: close\r\nContent-Type: application/json\r\n"
-    util.write_nonblock(client, f"{head}Content-Length: {len(body)}\r\n\r\n{body}".encode())
 
 
 def _listen(host: str, port: int) -> socket.socket:

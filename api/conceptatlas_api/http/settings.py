@@ -2,6 +2,7 @@
 
 import ipaddress
 import re
+import secrets
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -11,6 +12,8 @@ API = "/api/v1"
 MEGABYTE = 1 << 20
 JSON_BYTES = 2 * MEGABYTE
 UPLOAD_FILES = 500
+# An address holds a whole reading-list request, with all that its reader knows and has read.
+ADDRESS_BYTES = 65_536
 THREADS = 8
 # Slow queries may hold this many of a worker's threads, so that other requests always have some.
 CYPHER_THREADS = THREADS // 2
@@ -24,7 +27,9 @@ class ServerSettings:
     graph: str | None = None
     broker: str | None = field(default=None, repr=False)
     host: str = "127.0.0.1"
+    # The user's own, which guards reading too.
     token: str | None = field(default=None, repr=False)
+    made_token: str = field(default_factory=lambda: secrets.token_hex(24), repr=False)
     allowed_hosts: tuple[str, ...] = ()
     read_only: bool = False
     # Requests a second for each client. None is the default for the address, and 0 is no limit.
@@ -40,6 +45,10 @@ class ServerSettings:
             )
         if self.token and not all("!" <= character <= "~" for character in self.token):
             raise InputError("The token must be printable ASCII without spaces, as it travels in a header.")
+
+    @property
+    def secret(self) -> str:
+        return self.token or self.made_token
 
     @property
     def rate(self) -> int:

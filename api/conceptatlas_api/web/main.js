@@ -1,5 +1,5 @@
 // Draws the page that the address names. Links are ordinary links, so history and focus are the browser's own.
-import { get } from "./core/api.js";
+import { get, signInFromAddress } from "./core/api.js";
 import { h } from "./core/dom.js";
 import { counted } from "./core/format.js";
 import { remember } from "./core/memory.js";
@@ -17,6 +17,7 @@ const PAGES_BY_ID = new Map(
 const main = document.querySelector("main");
 
 async function drawPage() {
+  await signInFromAddress();
   const [, section, ...rest] = location.pathname.split("/");
   const name = PAGES.get(location.pathname) ?? (rest[0] && PAGES_BY_ID.get(section));
   if (!name) {

@@ -31,7 +31,9 @@ def client_of():
         )
         app = create_app(Context(settings), RateLimiter(settings.rate))
         app.test_client_class = Client
-        return app.test_client()
+        client = app.test_client()
+        client.environ_base["HTTP_AUTHORIZATION"] = f"Bearer {settings.made_token}"
+        return client
 
     return client_of
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from conceptatlas.store.folder import AtlasFolder
 from conceptatlas_api.http.app import OPERATIONS
+from conceptatlas_api.http.operations import Answer
 from tests.api.servers import serving
 from tests.processes import PATIENCE_SECONDS, children_with, kill_all
 
@@ -52,3 +53,10 @@ def test_the_manual_lists_every_route():
     manual = (Path(__file__).parents[3] / "docs" / "http.md").read_text(encoding="utf-8")
     routes = {f"{each.method} " + re.sub(r"<\w+:(\w+)>", r"{\1}", each.rule) for each in OPERATIONS}
     assert set(re.findall(r"^\| `([A-Z]+ /\S+)`", manual, re.MULTILINE)) == routes | {"GET /openapi.json"}
+
+
+def test_no_two_result_types_share_a_name_in_the_document(client):
+    shared = client.json("/openapi.json")["components"]["schemas"]
+    for model in Answer.__subclasses__():
+        own = model.model_json_schema(mode="serialization", ref_template="#/components/schemas/{model}")
+        assert all(shared[name] == schema for name, schema in own.get("$defs", {}).items()), model

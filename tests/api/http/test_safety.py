@@ -1,4 +1,5 @@
 import io
+import re
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -7,7 +8,6 @@ import pytest
 from conceptatlas import InputError
 from conceptatlas.ask.browse import console
 from conceptatlas_api.http.app import OPERATIONS
-from conceptatlas_api.http.operations import PATH_PART
 from conceptatlas_api.http.rates import BURST_SECONDS, RateLimiter
 from conceptatlas_api.http.settings import CYPHER_THREADS, THREADS, ServerSettings
 from tests.processes import eventually
@@ -21,7 +21,7 @@ def code_of(response):
 
 
 def call(client, operation):
-    return client.open("/api/v1" + PATH_PART.sub("1", operation.rule), method=operation.method)
+    return client.open("/api/v1" + re.sub("<.*?>", "1", operation.rule), method=operation.method)
 
 
 @pytest.mark.parametrize(
@@ -97,6 +97,18 @@ def test_with_a_token_only_the_probes_and_signing_in_are_open(client_of, example
         ("", "unauthorized"),
     ):
         assert code_of(client.get("/api/v1/info", headers={"Authorization": f"Bearer {given}"})) == code
+
+
+def test_with_no_token_given_anyone_reads_and_every_change_needs_the_one_made(client_of, own_atlas, tmp_path):
+    client = client_of(own_atlas)
+    made = client.environ_base.pop("HTTP_AUTHORIZATION").removeprefix("Bearer ")
+    refused = {operation for operation in OPERATIONS if call(client, operation).status_code == 401}
+    questions = ("/cypher", "/maps", "/session")
+    assert refused == {each for each in OPERATIONS if each.method != "GET" and each.rule not in questions}
+    assert code_of(client.post("/api/v1/session", json={"token": ""})) == "unauthorized"
+    assert code_of(client.post("/api/v1/session", json={"token": made})) == "ok"
+    assert code_of(client.delete("/api/v1/documents/none")) == "not_found"
+    assert made != ServerSettings(tmp_path).secret
 
 
 def test_the_token_buys_a_cookie_that_scripts_and_other_sites_cannot_use(client_of, example_atlas):

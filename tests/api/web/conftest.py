@@ -34,13 +34,18 @@ def server(browser, example_atlas, tmp_path_factory):
 
 @pytest.fixture
 def visit(browser):
-    """`visit(server, path)` gives a new page there. `refusals` are the statuses that the test will provoke."""
+    """`visit(server, path)` gives a new page there. `refusals` are the statuses that the test will provoke.
+
+    It has the token that the server printed, unless it is a stranger's.
+    """
     contexts, faults = [], []
 
-    def visit(server, path, refusals=(), **options):
+    def visit(server, path, refusals=(), stranger=False, **options):
         context = browser.new_context(base_url=server.address, **options)
         contexts.append(context)
         context.set_default_timeout(PATIENCE_MS)
+        if server.token and not stranger:
+            context.request.post("/api/v1/session", data={"token": server.token})
         page = context.new_page()
 
         def on_message(message):

@@ -126,3 +126,15 @@ def test_a_read_only_server_with_a_token_asks_for_it_and_offers_no_changes(visit
             page.goto(path)
             expect(page.locator(".note")).to_contain_text("read-only")
         page.close()
+
+
+def test_the_printed_address_lets_a_browser_make_changes_and_leaves_no_token_in_sight(visit, server):
+    def change(page):
+        return page.evaluate("fetch('/api/v1/documents/none', {method: 'DELETE'}).then((r) => r.status)")
+
+    page = visit(server, "/search?q=parsing&token=of-an-earlier-run", refusals=[401, 404], stranger=True)
+    expect(page.locator("#holdings")).to_contain_text("papers")
+    assert change(page) == 401
+    page.goto(f"/search?q=parsing&token={server.token}")
+    expect(page.locator("#holdings")).to_contain_text("papers")
+    assert (page.url, change(page)) == (f"{server.address}/search?q=parsing", 404)

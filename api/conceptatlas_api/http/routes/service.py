@@ -77,8 +77,8 @@ def metrics(context: Context) -> Response:
 @routes("POST", "/session", public=True)
 def sign_in(context: Context, body: PostedToken) -> Status:
     """Trade the token for a cookie, as the pages do."""
-    if token := context.settings.token:
-        if not safety.same_secret(body.token.strip(), token):
-            raise safety.unauthorized("That is not this server's token.")
-        after_this_request(lambda response: safety.sign_in(response, token))
+    token = context.settings.secret
+    if not safety.same_secret(body.token.strip(), token):
+        raise safety.unauthorized("That is not this server's token.")
+    after_this_request(lambda response: safety.sign_in(response, token))
     return Status()

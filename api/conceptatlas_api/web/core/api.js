@@ -23,6 +23,16 @@ export function send(path, body, parameters) {
   return call(apiAddress(path, parameters), { method: "POST", headers, body: JSON.stringify(body) });
 }
 
+/** Trades `?token=` for a cookie, and takes it out of the address, so that no bookmark or copied link holds it. */
+export async function signInFromAddress() {
+  const here = new URL(location);
+  const token = here.searchParams.get("token");
+  if (token === null) return;
+  here.searchParams.delete("token");
+  history.replaceState(null, "", here);
+  await post("/session", { token }).catch(() => {}); // An earlier run's token must not stop anyone reading.
+}
+
 /** `onProgress` gets the share that has been sent, which fetch cannot tell. */
 export function upload(path, files, onProgress) {
   const form = new FormData();
