@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from conceptatlas.read.options import ReadOptions, Sources
 from conceptatlas.show.pictures.drawable import ConceptMap
+from conceptatlas.store.progress import Progress, no_progress
 
 if TYPE_CHECKING:
     from conceptatlas.analyse.changes import Changes
@@ -34,17 +35,30 @@ class Atlas:
         *,
         graph: str | None = None,
         broker: str | None = None,
+        progress: Progress | None = None,
     ) -> None:
         from conceptatlas.store.snapshot import Snapshots
 
         self._snapshots = Snapshots(path, graph)
         self._graph, self._broker = graph, broker
+        if self._snapshots.folder.is_outdated():
+            self._writer(progress or _log_progress).upgrade()
         self._snapshots.current()
 
     @classmethod
-    def open(cls, path: str | Path, *, graph: str | None = None, broker: str | None = None) -> Self:
-        """`graph` is a Neo4j address to read from and publish to; `broker` a Redis address for Celery."""
-        return cls(path, graph=graph, broker=broker)
+    def open(
+        cls,
+        path: str | Path,
+        *,
+        graph: str | None = None,
+        broker: str | None = None,
+        progress: Progress | None = None,
+    ) -> Self:
+        """`graph` is a Neo4j address to read from and publish to; `broker` a Redis address for Celery.
+
+        An atlas of an earlier release is upgraded first, and `progress(stage, done, total)` hears of that.
+        """
+        return cls(path, graph=graph, broker=broker, progress=progress)
 
     @classmethod
     def build(
@@ -60,7 +74,7 @@ class Atlas:
         columns: Mapping[str, str] | None = None,
         encoding: str | None = None,
         books: Sources = (),
-        progress: Callable[[str, int, int], None] | None = None,
+        progress: Progress | None = None,
         **settings: Any,
     ) -> Self:
         """Take in the sources beside the documents already there, learn the models, and publish.
@@ -70,7 +84,6 @@ class Atlas:
         """
         from conceptatlas.analyse.writer import Writer
         from conceptatlas.store.folder import AtlasFolder
-        from conceptatlas.store.progress import no_progress
 
         writer = Writer(AtlasFolder(path), graph, broker, workers, progress or no_progress)
         writer.build(sources, settings | {"seed": seed}, ReadOptions(strict, columns, encoding, books))
@@ -284,10 +297,10 @@ class Atlas:
     def _now(self) -> Snapshot:
         return self._snapshots.current()
 
-    def _writer(self) -> Writer:
+    def _writer(self, progress: Progress = no_progress) -> Writer:
         from conceptatlas.analyse.writer import Writer
 
-        return Writer(self._snapshots.folder, self._graph, self._broker)
+        return Writer(self._snapshots.folder, self._graph, self._broker, progress=progress)
 
 
 def map_text(text: str, title: str = "") -> ConceptMap:
@@ -306,6 +319,10 @@ def _map_texts(snapshot: Snapshot | None, texts: Texts) -> list[ConceptMap]:
     items = [texts] if isinstance(texts, str) else texts
     pairs = [("", item) if isinstance(item, str) else item for item in items]
     return [ConceptMap.of(data) for data in translating.map_texts(snapshot, pairs)]
+
+
+def _log_progress(stage: str, done: int, total: int) -> None:
+    log.info(f"Upgrading: {stage}, {done} of {total}")
 
 
 def _several(names: Iterable[str]) -> tuple[str, ...]:

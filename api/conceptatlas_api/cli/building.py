@@ -22,7 +22,7 @@ Decorator = Callable[[options.Command], options.Command]
 
 def service_options(command: options.Command) -> options.Command:
     """For the commands whose work is too small to share between processes."""
-    return options.atlas_option(options.graph_option(options.broker_option(command)))
+    return options.folder_option(options.graph_option(options.broker_option(command)))
 
 
 def writer_options(command: options.Command) -> options.Command:

@@ -8,10 +8,12 @@ from typing import Any, TypeVar
 import click
 
 from conceptatlas.read.options import ReadOptions
+from conceptatlas_api.cli.progress import shown_progress
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
-atlas_option = click.option(
+# For the commands that write, which see to an upgrade themselves.
+folder_option = click.option(
     "--atlas",
     "atlas_path",
     type=click.Path(path_type=Path),
@@ -39,6 +41,25 @@ broker_option = click.option(
 until_option = click.option(
     "--until", type=int, metavar="YEAR", help="Leave out whatever is later than this year."
 )
+
+
+def atlas_option(command: Callable[..., Any]) -> Any:
+    """For the commands that ask. An earlier release's atlas is upgraded before they run."""
+
+    @folder_option
+    @functools.wraps(command)
+    def upgrading_first(**given: Any) -> Any:
+        from conceptatlas.store.folder import AtlasFolder
+
+        folder = AtlasFolder(given["atlas_path"])
+        if folder.is_outdated():
+            from conceptatlas.analyse.writer import Writer
+
+            with shown_progress() as progress:
+                Writer(folder, given.get("graph"), given.get("broker"), progress=progress).upgrade()
+        return command(**given)
+
+    return upgrading_first
 
 
 def format_option(*other_formats: str) -> Callable[[Command], Command]:

@@ -31,8 +31,8 @@ def check_files(files: Files) -> None:
 
 def kept_files(root: Path, latest: Generation | None, files: Files) -> dict[str, Artifact]:
     kept = {}
-    for name, path in files.items():
-        if path:
+    for name in (f"{each}_file" for each in FILES):
+        if path := files.get(name):
             kept[name] = write_artifact(
                 root, lambda digest: f"inputs/{digest}", {"file": partial(shutil.copyfile, path)}
             )

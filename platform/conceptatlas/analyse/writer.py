@@ -2,6 +2,7 @@
 
 import contextlib
 import logging
+import os
 import shutil
 import uuid
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -18,8 +19,8 @@ from conceptatlas.analyse.runners.memory import release_memory
 from conceptatlas.analyse.runners.scheduler import Runner, Scheduler
 from conceptatlas.analyse.stages import APPLY, DERIVE, EMBED, LEARN
 from conceptatlas.analyse.task import Task
-from conceptatlas.analyse.user_files import FILES, check_files, kept_files
-from conceptatlas.errors import InputError, ServiceError
+from conceptatlas.analyse.user_files import FILES, Files, check_files, kept_files
+from conceptatlas.errors import InputError, ServiceError, StoreError
 from conceptatlas.read.identity.merging import take_in, unplaced_citations
 from conceptatlas.read.intake import counts_of, read_and_report
 from conceptatlas.read.options import PLAINLY, ReadOptions, Sources, listed
@@ -31,7 +32,7 @@ from conceptatlas.store.edits.checking import checked_edit
 from conceptatlas.store.edits.file import Edits, read_edits, write_edits
 from conceptatlas.store.folder import AtlasFolder
 from conceptatlas.store.generation import Generation, Shard
-from conceptatlas.store.graph_access import check_holds_no_other_atlas
+from conceptatlas.store.graph_access import check_holds_no_other_atlas, connect_neo4j, graph_errors
 from conceptatlas.store.names import Names
 from conceptatlas.store.progress import Progress, no_progress
 from conceptatlas.store.shards import read_documents, without_documents, write_shards
@@ -61,7 +62,8 @@ class Writer:
         sources, choices = listed(sources), dict(choices)
         files = {f"{name}_file": choices.pop(name, None) for name in FILES}
         self.folder.check_usable()
-        if not sources and self.folder.latest() is None:
+        has_input = bool(sources or reading.books)
+        if not has_input and self.folder.latest() is None:
             raise InputError(
                 f"{self.folder.path} holds no documents yet. Name the files or folders to build it from."
             )
@@ -72,19 +74,37 @@ class Writer:
         ):  # With a broker, it is the workers who parse.
             jar_folder()
         self._check_services()
-        intake = read_and_report(sources, reading, self.progress) if sources else None
+        intake = read_and_report(sources, reading, self.progress) if has_input else None
         with self._leaving_no_trace_of_bad_input(), self.folder.writing():
             latest = self.folder.latest()
             stored = read_documents(latest.shards) if latest else []
             documents, changes, changed = _taken_in(stored, intake)
-            settings = BuildSettings(**(latest.settings if latest else {})).changed(choices)
-            shards = write_shards(self.folder.path, documents)
-            start = Generation(
-                asdict(settings), shards, kept_files(self.folder.path, latest, files), len(documents)
-            )
+            start = self._from_scratch(latest, documents, choices, files)
             del intake, stored, documents, changed  # The stages read the shards, and need the memory.
-            self._produce(start, LEARN, _wants_text_vectors(settings, changes.documents))
+            self._produce(start, LEARN, _wants_text_vectors(start), vectors_may_follow=True)
         return changes
+
+    def upgrade(self) -> None:
+        """Derive an earlier release's atlas again from the user's data. It stays as it was until the switch."""
+        if not self.folder.is_outdated():
+            return
+        path = self.folder.path
+        if not os.access(path, os.W_OK):
+            raise StoreError(
+                f"{path} was made by an earlier release and needs an upgrade, but it is read-only. "
+                "Run `conceptatlas info` on it once where it can be written, or on a copy."
+            )
+        self._check_services()
+        # A question must not fill a Neo4j that holds nothing yet.
+        writer = self if self.graph and _holds_an_atlas(self.graph) else replace(self, graph=None)
+        log.warning(
+            f"{path} was made by an earlier release. Upgrading it, once; that takes as long as a build."
+        )
+        with self.folder.writing(wait=True):  # Whoever holds the lock is most likely upgrading it too.
+            old = self.folder.latest()
+            if old is not None and self.folder.is_outdated():
+                start = self._from_scratch(old, read_documents(old.shards), {}, {})
+                writer._produce(start, LEARN, "text_index" in old.artifacts)
 
     def add(self, sources: Sources, reading: ReadOptions = PLAINLY) -> Changes:
         self._check_can_change()  # Before the files are read, which may take long and needs no lock.
@@ -134,11 +154,25 @@ class Writer:
             self.folder.tidy()
         return written
 
+    def _from_scratch(
+        self,
+        latest: Generation | None,
+        documents: Sequence[Document],
+        choices: Mapping[str, Any],
+        files: Files,
+    ) -> Generation:
+        """The user's data, with nothing derived from it yet."""
+        settings = BuildSettings(**(latest.settings if latest else {})).changed(choices)
+        shards = write_shards(self.folder.path, documents)
+        return Generation(
+            asdict(settings), shards, kept_files(self.folder.path, latest, files), len(documents)
+        )
+
     def _change_documents(self, current: Generation, ids: set[str], new: Sequence[Document]) -> None:
         added = write_shards(self.folder.path, new)
         shards = without_documents(current.shards, ids) + added
         start = replace(current, shards=shards, changed_since=current.changed_since + len(ids))
-        self._produce(start, APPLY, "text_index" in current.artifacts)
+        self._produce(start, APPLY, "text_index" in current.artifacts, vectors_may_follow=True)
         if ids and (advice := drift_advice(self.folder.current(), len(added))):
             log.warning(advice)
 
@@ -148,19 +182,21 @@ class Writer:
         steps: Sequence[Sequence[str]],
         text_vectors: bool,
         new_edits: Edits | None = None,
+        vectors_may_follow: bool = False,
     ) -> None:
         release_memory()
         plan = Plan(self.folder.path, start, new_edits or read_edits(self.folder.path))
         unembedded = sum("text_vectors" not in shard.artifacts for shard in start.shards)
+        follow = text_vectors and vectors_may_follow and unembedded > 1
         with self._scheduler(start.shards) as scheduler:
             plan.run((*steps, *DERIVE), scheduler)
-            if text_vectors and unembedded <= 1:
+            if text_vectors and not follow:
                 _embed(plan, scheduler)
             if new_edits:
                 write_edits(self.folder.path, new_edits)
             self.folder.commit(plan.generation())
             self._publish(scheduler)
-            if text_vectors and unembedded > 1:
+            if follow:
                 log.info("The atlas is ready for questions. Text vectors, which improve search, follow.")
                 _embed(plan, scheduler)
                 self.folder.commit(plan.generation())
@@ -199,6 +235,7 @@ class Writer:
             yield self.folder.current()
 
     def _check_can_change(self) -> None:
+        self.upgrade()
         self.folder.current()  # Taking the lock would make an empty atlas of a mistyped path.
         self._check_services()
 
@@ -243,8 +280,14 @@ def _taken_in(
     return documents, changes, changed
 
 
-def _wants_text_vectors(settings: BuildSettings, documents: int) -> bool:
-    if settings.text_vectors is None and documents > TEXT_VECTORS_UNASKED_UP_TO:
+def _holds_an_atlas(address: str) -> bool:
+    with graph_errors(), contextlib.closing(connect_neo4j(address)) as graph:
+        return graph.marker() is not None
+
+
+def _wants_text_vectors(start: Generation) -> bool:
+    settings = BuildSettings(**start.settings)
+    if settings.text_vectors is None and start.learned_from > TEXT_VECTORS_UNASKED_UP_TO:
         log.info("Text vectors take long for so many papers, so they are left out. --text-vectors adds them.")
         return False
     return settings.text_vectors is not False

@@ -5,15 +5,13 @@ import json
 import shutil
 import uuid
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Any
 
 from conceptatlas.errors import BusyError, StoreError
 from conceptatlas.store.files import SCRATCH_PREFIX, json_text, replace_text, scratch_path, writing_to
-from conceptatlas.store.generation import Generation
+from conceptatlas.store.generation import FORMAT_VERSION, Generation
 
-FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
 LOCK = "writer.lock"
 ARTIFACT_FOLDERS = ("documents", "inputs", "derived")
@@ -25,6 +23,7 @@ GENERATIONS_KEPT = 2
 class Manifest:
     id: str
     generation: int  # 0 until a build has finished
+    format: int = FORMAT_VERSION
 
 
 class AtlasFolder:
@@ -48,9 +47,17 @@ class AtlasFolder:
                     f"{self.path} has format version {stored['format']}, and this release reads up to "
                     f"{FORMAT_VERSION}. Upgrade conceptatlas to open it."
                 )
-            return Manifest(stored["id"], int(stored["generation"]))
+            return Manifest(stored["id"], int(stored["generation"]), stored["format"])
+
+    def is_outdated(self) -> bool:
+        """Whether an earlier release wrote it. `Writer.upgrade` must then come before any question."""
+        if not self.exists():
+            return False
+        manifest = self.manifest()
+        return bool(manifest.generation) and manifest.format < FORMAT_VERSION
 
     def latest(self) -> Generation | None:
+        """In any format. Of an earlier one, only the user's data may be read."""
         number = self.manifest().generation if self.exists() else 0
         return self.generation(number) if number else None
 
@@ -60,7 +67,10 @@ class AtlasFolder:
             raise StoreError(
                 f"{self.path} holds no finished build. Run the same `conceptatlas build` again: it resumes."
             )
-        return self.generation(number)
+        generation = self.generation(number)
+        if generation.format < FORMAT_VERSION:
+            raise StoreError(f"{self.path} was made by an earlier release. Open it again, which upgrades it.")
+        return generation
 
     def generation(self, number: int) -> Generation:
         path = self._generation_path(number)
@@ -68,12 +78,13 @@ class AtlasFolder:
             return Generation.from_json(self.path, number, json.loads(path.read_text(encoding="utf-8")))
 
     def kept_generations(self) -> list[Generation]:
-        """Newest first. An earlier one that is damaged is left out, since nothing depends on it."""
+        """Newest first. An earlier one that is damaged or outdated is left out, since nothing depends on it."""
         newest = self.manifest().generation
         kept = [self.generation(newest)] if newest else []
         for number in range(newest - 1, max(newest - GENERATIONS_KEPT, 0), -1):
             with contextlib.suppress(StoreError):
-                kept.append(self.generation(number))
+                if (earlier := self.generation(number)).format == FORMAT_VERSION:
+                    kept.append(earlier)
         return kept
 
     def check_usable(self) -> None:
@@ -86,7 +97,7 @@ class AtlasFolder:
             )
 
     @contextlib.contextmanager
-    def writing(self) -> Iterator[None]:
+    def writing(self, wait: bool = False) -> Iterator[None]:
         """Hold the writer's lock, which the system frees if this process dies. Makes the folder if need be."""
         from filelock import FileLock, Timeout
 
@@ -95,7 +106,7 @@ class AtlasFolder:
         with writing_to(self.path):
             self.path.mkdir(parents=True, exist_ok=True)
             try:
-                lock.acquire(timeout=0)
+                lock.acquire(timeout=-1 if wait else 0)
             except Timeout:
                 raise BusyError(
                     f"{self.path}: another command is writing this atlas. Wait for it to end."
@@ -118,7 +129,7 @@ class AtlasFolder:
         with writing_to(path):
             path.parent.mkdir(exist_ok=True)
         replace_text(path, json_text(generation.to_json()))
-        self._write_manifest(replace(manifest, generation=number))
+        self._write_manifest(Manifest(manifest.id, number))
         return replace(generation, number=number)
 
     def tidy(self) -> None:
@@ -141,12 +152,7 @@ class AtlasFolder:
         return self.path / "generations" / f"{number:06}.json"
 
     def _write_manifest(self, manifest: Manifest) -> None:
-        stored: dict[str, Any] = {
-            "format": FORMAT_VERSION,
-            "id": manifest.id,
-            "generation": manifest.generation,
-        }
-        replace_text(self.path / MANIFEST, json_text(stored))
+        replace_text(self.path / MANIFEST, json_text(asdict(manifest)))
 
 
 def _is_foreign(path: Path) -> bool:

@@ -7,6 +7,9 @@ from typing import Any
 
 from conceptatlas.store.artifact import Artifact
 
+# Raise it when a stored table changes. An atlas of a lower one is derived again from the user's data.
+FORMAT_VERSION = 2
+
 
 @dataclass(frozen=True)
 class Shard:
@@ -29,6 +32,7 @@ class Generation:
     # How many documents the models were learned from, and how many came, changed or went since.
     learned_from: int
     changed_since: int = 0
+    format: int = FORMAT_VERSION
     number: int = field(default=0, compare=False)
 
     def every_artifact(self) -> Iterator[Artifact]:
@@ -41,6 +45,7 @@ class Generation:
             return {name: artifact.reference for name, artifact in artifacts.items()}
 
         return {
+            "format": self.format,
             "settings": dict(self.settings),
             "learned_from": self.learned_from,
             "changed_since": self.changed_since,
@@ -59,5 +64,12 @@ class Generation:
         shards = tuple(
             Shard(artifacts(shard["artifacts"]), tuple(shard["dropped"])) for shard in stored["shards"]
         )
-        counts = (stored["learned_from"], stored["changed_since"])
-        return cls(stored["settings"], shards, artifacts(stored["artifacts"]), *counts, number)
+        return cls(
+            stored["settings"],
+            shards,
+            artifacts(stored["artifacts"]),
+            stored["learned_from"],
+            stored["changed_since"],
+            format=stored.get("format", 1),
+            number=number,
+        )

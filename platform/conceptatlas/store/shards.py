@@ -5,6 +5,8 @@ from collections.abc import Set as AbstractSet
 from dataclasses import replace
 from pathlib import Path
 
+import pyarrow as pa
+
 from conceptatlas.store.artifact import write_artifact
 from conceptatlas.store.documents import Document, documents_from_table, documents_to_table
 from conceptatlas.store.generation import Shard
@@ -30,10 +32,17 @@ def read_documents(shards: Sequence[Shard]) -> list[Document]:
     for shard in shards:
         stored, dropped = shard.artifacts["documents"], set(shard.dropped)
         stored.verify()
-        documents += [
-            each for each in documents_from_table(stored.table("documents")) if each.id not in dropped
-        ]
+        table = _with_every_column(stored.table("documents"))
+        documents += [each for each in documents_from_table(table) if each.id not in dropped]
     return sorted(documents, key=lambda document: document.id)
+
+
+def _with_every_column(table: pa.Table) -> pa.Table:
+    """A field that is newer than the stored documents takes its default."""
+    blank = documents_to_table([Document("")])
+    for name in set(blank.column_names) - set(table.column_names):
+        table = table.append_column(name, pa.repeat(blank[name][0], len(table)))
+    return table
 
 
 def live_ids(shard: Shard) -> set[str]:

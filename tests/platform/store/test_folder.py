@@ -30,10 +30,10 @@ def test_of_two_writers_of_one_artifact_the_first_stays(tmp_path):
 def test_a_newer_format_is_refused_with_advice(own_atlas):
     manifest = own_atlas.path / "manifest.json"
     stored = json.loads(manifest.read_text())
-    assert stored["format"] == 1
-    manifest.write_text(json.dumps(stored | {"format": 2}))
+    assert stored["format"] == 2
+    manifest.write_text(json.dumps(stored | {"format": 3}))
     for attempt in (Atlas.open, Atlas.build):
-        with pytest.raises(StoreError, match=r"format version 2.*Upgrade"):
+        with pytest.raises(StoreError, match=r"format version 3.*Upgrade"):
             attempt(own_atlas.path)
 
 

@@ -1,15 +1,52 @@
-"""An atlas stored by an earlier release. Never make its archive again: add one for each new format."""
+"""Atlases stored by an earlier release. Never make an archive again: add one for each new format.
 
+`format-1-used` was built from `invented_papers()` with seed=7, topics=3, map_size=6, traces and word vectors.
+It then had papers added, one changed and one removed, five edits, and a judgment.
+"""
+
+import json
+import os
 import shutil
+import signal
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import pytest
+
 from conceptatlas import Atlas
-from tests.corpora import assert_answers_whole, invented_papers, write_papers
+from conceptatlas.ask.judging.file import Answers, read_judgments
+from conceptatlas.ask.judging.study import verdicts
+from tests.corpora import COMMAND, assert_answers_whole, invented_papers, write_papers
+from tests.services import require
+
+DYING_UPGRADE = """
+import os, signal, sys
+from conceptatlas import Atlas
+from conceptatlas.store.folder import AtlasFolder
+
+AtlasFolder._write_manifest = lambda *_: os.kill(os.getpid(), signal.SIGKILL)
+Atlas.open(sys.argv[1])
+"""
+
+
+def unpacked(name, folder):
+    shutil.unpack_archive(Path(__file__).with_name(f"{name}.tar.xz"), folder, filter="data")
+    return folder / "atlas"
+
+
+@pytest.fixture
+def old(tmp_path):
+    return unpacked("format-1-used", tmp_path)
+
+
+def files_of(folder):
+    return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
 def test_a_format_1_atlas_opens_whole_and_can_be_changed_and_rebuilt(tmp_path):
-    shutil.unpack_archive(Path(__file__).with_name("format-1.tar.xz"), tmp_path, filter="data")
-    atlas = Atlas.open(tmp_path / "atlas")
+    atlas = Atlas.open(unpacked("format-1", tmp_path))
     assert_answers_whole(atlas.path)
     assert atlas.info()["documents"] == 24
     assert "tidal turbine" in [
@@ -23,3 +60,66 @@ def test_a_format_1_atlas_opens_whole_and_can_be_changed_and_rebuilt(tmp_path):
     for changed in (atlas, Atlas.build(atlas.path)):
         assert changed.info()["documents"] == 26
         assert "Kept since format 1." in [each.reason for each in changed.prerequisites("rye flour")]
+
+
+def test_an_upgrade_keeps_all_that_the_user_gave_and_leaves_nothing_derived_behind(old):
+    before, stages = files_of(old), []
+    atlas = Atlas.open(old, progress=lambda stage, done, total: stages.append(stage))
+    info, after = atlas.info(), files_of(old)
+    assert {"parses", "embedded_graph"} <= set(stages)
+    assert (info["format"], info["documents"]) == (2, 35)
+    assert [info["settings"][name] for name in ("seed", "topics", "map_size")] == [7, 3, 6]
+    for path, content in before.items():
+        if path.parts[0] in ("inputs", "edits.txt", "judgments.jsonl"):
+            assert after[path] == content
+        elif path.parts[0] in ("derived", "documents", "generations"):
+            assert path not in after
+    assert atlas.cypher("MATCH (:Document)-[:CITES]->(d:Document) RETURN d.id AS id, d.year AS year") == [
+        {"id": "tide-00", "year": 1999}
+    ]
+    names = {row["name"] for row in atlas.cypher("MATCH (c:Concept) RETURN c.name AS name")}
+    assert {"vapour", "gluten network"} <= names
+    assert not {"oven steam", "crust colour", "power cable"} & names
+    assert "Kept since format 1." in [each.reason for each in atlas.prerequisites("rye flour")]
+
+    tide, kiln = (
+        next(topic for topic in atlas.topics() if phrase in topic.phrases)
+        for phrase in ("tidal turbine", "ash glaze")
+    )
+    assert kiln.name == "Pottery"
+    given = Answers(3, 3, 2, 3, 1) if tide.id < kiln.id else Answers(3, 3, 2, 1, 3)
+    judged = verdicts(read_judgments(old)[0], atlas.topics())
+    assert judged.answers == {tuple(sorted((tide.id, kiln.id))): {"ada": given}}
+    assert Atlas.open(old).info()["generation"] == info["generation"]
+
+
+@pytest.mark.parametrize("command", [["cypher", "RETURN 1 AS one"], ["remove", "tide-03"], ["build"]])
+def test_a_command_upgrades_with_progress_and_needs_no_old_derived_file(old, run, command):
+    shutil.rmtree(old / "derived")
+    outcome = run(*command, "--atlas", old, "--format", "json")
+    assert outcome.json()
+    assert outcome.stderr.count("Fitting topics") == 1
+    assert run("info", "--atlas", old, "--format", "json").json()["format"] == 2
+
+
+def test_a_killed_upgrade_changes_no_stored_file_and_two_may_then_open_it_at_once(old):
+    before = files_of(old)
+    killed = subprocess.run([sys.executable, "-c", DYING_UPGRADE, old], capture_output=True)
+    assert killed.returncode == -signal.SIGKILL, killed.stderr
+    assert before.items() <= files_of(old).items()
+    with ThreadPoolExecutor(2) as threads:
+        first, second = threads.map(lambda path: Atlas.open(path).info(), [old, old])
+    assert first == second
+    assert first["generation"] == json.loads(before[Path("manifest.json")])["generation"] + 1
+
+
+def test_a_read_only_atlas_says_how_to_upgrade_it(old):
+    """Root may write anywhere, except from a user namespace of its own."""
+    as_user = ["unshare", "--user"] if os.geteuid() == 0 else []
+    refused = subprocess.run([*as_user, "true"], capture_output=True).returncode
+    require("A read-only folder", ["a usable unshare"] if refused else [])
+    old.chmod(0o555)
+    outcome = subprocess.run([*as_user, *COMMAND, "topics", "--atlas", old], capture_output=True, text=True)
+    old.chmod(0o755)
+    assert outcome.returncode == 1
+    assert "needs an upgrade, but it is read-only" in outcome.stderr

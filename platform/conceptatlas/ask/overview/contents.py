@@ -3,7 +3,6 @@
 from typing import Any
 
 from conceptatlas.ask.results import Topic
-from conceptatlas.store.folder import FORMAT_VERSION
 from conceptatlas.store.snapshot import Snapshot
 
 
@@ -16,7 +15,7 @@ def info(snapshot: Snapshot) -> dict[str, Any]:
     summary = snapshot.corpus.summary
     return {
         "path": str(snapshot.folder.path),
-        "format": FORMAT_VERSION,
+        "format": snapshot.generation.format,
         "generation": snapshot.generation.number,
         "documents": nodes["Document"],
         "concepts": nodes["Concept"],
