@@ -10,7 +10,7 @@ from conceptatlas_api.cli import options
 
 @click.command()
 @options.broker_option
-@options.atlas_option
+@options.folder_option
 @click.option(
     "--graph", hidden=True, expose_value=False
 )  # Tasks name the server; scripts may pass it anyway.
