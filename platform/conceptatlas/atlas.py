@@ -122,9 +122,15 @@ class Atlas:
     def remove(self, ids: str | Iterable[str]) -> Changes:
         return self._writer().remove([ids] if isinstance(ids, str) else list(ids))
 
-    def edit(self, action: str, *arguments: str) -> None:
-        """A lasting correction, in the words of `conceptatlas edit`: `edit("require", "BERT", "attention")`."""
-        self._writer().add_edit(action, arguments)
+    def edit(self, action: str, *arguments: str) -> int:
+        """A lasting correction, in the words of `conceptatlas edit`: `edit("require", "BERT", "attention")`.
+
+        It gives the edit's number, which `undo` takes.
+        """
+        return self._writer().add_edit(action, arguments)
+
+    def undo(self, number: int) -> None:
+        self._writer().undo(number)
 
     def publish(self) -> None:
         """Bring the Neo4j database that `graph` names up to date."""

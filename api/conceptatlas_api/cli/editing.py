@@ -8,7 +8,7 @@ import click
 from conceptatlas.store.edits.file import ACTIONS, read_edits
 from conceptatlas_api.cli import options
 from conceptatlas_api.cli.building import writer_for, writer_options
-from conceptatlas_api.cli.output import print_json, print_table
+from conceptatlas_api.cli.output import plain, print_json, print_table
 
 _HELP = {
     "require": "Say that PREREQUISITE must be learned before CONCEPT.",
@@ -17,18 +17,21 @@ _HELP = {
     "merge": "Make CONCEPT another name for INTO.",
     "hide": "Take a concept out of the maps, the topics and the graph.",
     "name-topic": "Name a topic, which is given by its id or its present name.",
+    "pin": "Put a paper on CONCEPT's reading list.",
+    "ban": "Keep a paper off CONCEPT's reading list.",
 }
 
 
 @click.group()
 def edit_command() -> None:
-    """Correct a dependency, a concept or a topic, for good.
+    """Correct a dependency, a concept, a topic or a reading list, for good.
 
     Edits are kept in the atlas's edits.txt, and survive every rebuild.
 
     \b
     conceptatlas edit require BERT "masked language model" "It is BERT's training task."
     conceptatlas edit merge "word vector" "word embedding"
+    conceptatlas edit pin BERT N19-1423
     """
 
 
@@ -40,8 +43,8 @@ def _action_command(action: str) -> click.Command:
     @writer_options
     def command(arguments: tuple[str, ...], **place: Any) -> None:
         with writer_for(**place) as writer:
-            writer.add_edit(action, arguments)
-        click.echo("The edit is saved and in force.")
+            number = writer.add_edit(action, arguments)
+        click.echo(f"Edit {number} is saved and in force.")
 
     return command
 
@@ -59,7 +62,7 @@ def list_edits(atlas_path: Path, output_format: str) -> None:
 
     folder = AtlasFolder(atlas_path)
     folder.manifest()
-    numbered = list(enumerate(read_edits(folder.path).edits, start=1))
+    numbered = [(edit.number, edit) for edit in read_edits(folder.path).edits]
     if output_format == "json":
         print_json(
             [
@@ -77,10 +80,10 @@ def list_edits(atlas_path: Path, output_format: str) -> None:
 @click.argument("number", type=int)
 @writer_options
 def undo(number: int, **place: Any) -> None:
-    """Take back the edit that has this number in `edit list`."""
+    """Take back the edit that has this number in `edit list`. The others keep theirs."""
     with writer_for(**place) as writer:
-        writer.edit(lambda edits: edits.without(number))
-    click.echo("The edit is undone.")
+        edit = writer.undo(number)
+    click.echo(f"Edit {number} is undone: {plain(edit)}")
 
 
 @edit_command.command()
@@ -88,5 +91,5 @@ def undo(number: int, **place: Any) -> None:
 def apply(**place: Any) -> None:
     """Put edits.txt in force, after changing it by hand."""
     with writer_for(**place) as writer:
-        writer.edit(lambda edits: edits)
+        writer.apply_edits()
     click.echo("The edits are in force.")

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 import click
 
+from conceptatlas.errors import StoreError
 from conceptatlas.read.options import ReadOptions
 from conceptatlas_api.cli.progress import shown_progress
 
@@ -55,6 +56,11 @@ def atlas_option(command: Callable[..., Any]) -> Any:
         if folder.is_outdated():
             from conceptatlas.analyse.writer import Writer
 
+            if given.get("read_only"):
+                raise StoreError(
+                    f"{folder.path} was made by an earlier release and needs an upgrade, which --read-only "
+                    "forbids. Run `conceptatlas info` on it once."
+                )
             with shown_progress() as progress:
                 Writer(folder, given.get("graph"), given.get("broker"), progress=progress).upgrade()
         return command(**given)

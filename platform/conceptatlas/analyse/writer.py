@@ -5,13 +5,14 @@ import logging
 import os
 import shutil
 import uuid
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from conceptatlas.analyse.changes import Changes
 from conceptatlas.analyse.corenlp.jars import jar_folder
 from conceptatlas.analyse.drift import drift_advice
+from conceptatlas.analyse.edit_checks import checked_edit
 from conceptatlas.analyse.models.devices import usable_device
 from conceptatlas.analyse.plan import Plan
 from conceptatlas.analyse.runners.local_runner import InlineRunner, ProcessRunner, available_cores
@@ -28,8 +29,7 @@ from conceptatlas.read.records import Intake
 from conceptatlas.settings import TEXT_VECTORS_UNASKED_UP_TO, BuildSettings
 from conceptatlas.store.corpus import Corpus
 from conceptatlas.store.documents import Document
-from conceptatlas.store.edits.checking import checked_edit
-from conceptatlas.store.edits.file import Edits, read_edits, write_edits
+from conceptatlas.store.edits.file import Edit, Edits, read_edits, write_edits
 from conceptatlas.store.folder import AtlasFolder
 from conceptatlas.store.generation import Generation, Shard
 from conceptatlas.store.graph_access import check_holds_no_other_atlas, connect_neo4j, graph_errors
@@ -131,17 +131,23 @@ class Writer:
             self._change_documents(current, held, [])
         return Changes(removed=len(held), documents=left)
 
-    def add_edit(self, action: str, arguments: Sequence[str]) -> None:
-        self.edit(
-            lambda edits: edits.adding(checked_edit(Snapshots(self.folder.path).current(), action, arguments))
-        )
-
-    def edit(self, change: Callable[[Edits], Edits]) -> None:
-        """`change` runs under the lock, so what it checks still holds when it is applied."""
+    def add_edit(self, action: str, arguments: Sequence[str]) -> int:
+        """The edit's number."""
         with self._changing() as current:
-            self._produce(
-                current, (), "text_index" in current.artifacts, change(read_edits(self.folder.path))
-            )
+            edit = checked_edit(Snapshots(self.folder.path).current(), action, arguments)
+            edits = read_edits(self.folder.path).adding(edit)
+            self._put_in_force(current, edits, edit)
+        return edits.edits[-1].number
+
+    def undo(self, number: int) -> Edit:
+        with self._changing() as current:
+            edits = read_edits(self.folder.path)
+            self._put_in_force(current, edits.without(number), edits.find(number))
+        return edits.find(number)
+
+    def apply_edits(self) -> None:
+        with self._changing() as current:
+            self._put_in_force(current, read_edits(self.folder.path))
 
     def publish(self) -> int:
         """The number of nodes and edges that were written or deleted."""
@@ -153,6 +159,12 @@ class Writer:
             written = self._publish(scheduler)
             self.folder.tidy()
         return written
+
+    def _put_in_force(self, current: Generation, edits: Edits, changed: Edit | None = None) -> None:
+        if changed and changed.is_choice:
+            write_edits(self.folder.path, edits)
+        else:
+            self._produce(current, (), "text_index" in current.artifacts, edits)
 
     def _from_scratch(
         self,

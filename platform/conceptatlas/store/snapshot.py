@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from conceptatlas.store.artifact import Artifact
 from conceptatlas.store.corpus import Corpus
+from conceptatlas.store.edits.choices import Choices
 from conceptatlas.store.folder import AtlasFolder
 from conceptatlas.store.generation import Generation
 from conceptatlas.store.graph_access import GraphAccess, graph_errors
@@ -25,6 +26,7 @@ class Snapshot:
         self.generation = generation
         self.corpus = Corpus(generation.artifacts["corpus"])
         self._access = access
+        self._choices = Choices(folder.path, self.corpus)
         self._loaded: dict[Hashable, Any] = {}
         self._loading = threading.RLock()
 
@@ -36,6 +38,10 @@ class Snapshot:
     @cached_property
     def names(self) -> Names:
         return Names(self.corpus)
+
+    def choices(self, concept_id: str) -> tuple[list[str], set[str]]:
+        """The ids of the papers pinned to a concept, in order, and of those banned from it, as of now."""
+        return self._choices.of(concept_id)
 
     @property
     def graph(self) -> Graph:

@@ -72,7 +72,7 @@ def test_a_file_that_cannot_be_read_fails_its_job_by_name_and_changes_nothing(ow
     assert own_client.json("/info")["generation"] == 1
 
 
-def test_edits_run_in_order_and_an_undo_takes_back_the_one_that_was_meant(own_client, dependency):
+def test_edits_run_in_order_and_an_undo_takes_back_the_one_that_was_meant(own_client, own_atlas, dependency):
     later, earlier = dependency["later"], dependency["earlier"]
     edits = [
         ("rename", [later, "first name"]),
@@ -88,10 +88,15 @@ def test_edits_run_in_order_and_an_undo_takes_back_the_one_that_was_meant(own_cl
         edge["id"] for edge in own_client.json(f"/concepts/{later}/prerequisites")["items"]
     ]
 
-    for undoing in [own_client.delete(f"/api/v1/edits/{number}") for number in (1, 2)]:
-        assert own_client.ended(undoing)["state"] == "done"
+    with AtlasFolder(own_atlas.path).writing():  # So that the retry is sent before the first has run.
+        undoings = [own_client.delete(f"/api/v1/edits/{number}") for number in (1, 1, 2)]
+    assert [own_client.ended(each)["state"] for each in undoings] == ["done", "failed", "done"]
+    assert own_client.delete("/api/v1/edits/1").status_code == 404
+    pin = own_client.post("/api/v1/edits", json={"action": "pin", "arguments": [later, "N19-1423"]})
+    assert own_client.ended(pin)["state"] == "done"
     assert own_client.json("/edits")["items"] == [
-        {"number": 1, "action": "rename", "arguments": [later, "second name"]}
+        {"number": 3, "action": "rename", "arguments": [later, "second name"]},
+        {"number": 4, "action": "pin", "arguments": [later, "N19-1423"]},
     ]
 
 

@@ -113,6 +113,12 @@ def test_a_killed_upgrade_changes_no_stored_file_and_two_may_then_open_it_at_onc
     assert first["generation"] == json.loads(before[Path("manifest.json")])["generation"] + 1
 
 
+def test_a_read_only_server_upgrades_nothing(old, run):
+    before = files_of(old)
+    assert "which --read-only forbids" in run("serve", "--read-only", "--atlas", old).stderr
+    assert files_of(old) == before
+
+
 def test_a_read_only_atlas_says_how_to_upgrade_it(old):
     """Root may write anywhere, except from a user namespace of its own."""
     as_user = ["unshare", "--user"] if os.geteuid() == 0 else []

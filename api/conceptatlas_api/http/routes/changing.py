@@ -17,7 +17,7 @@ routes = Routes("Changing")
 
 
 class PostedEdit(Body):
-    action: Literal["require", "forbid", "rename", "merge", "hide", "name-topic"]
+    action: Literal["require", "forbid", "rename", "merge", "hide", "name-topic", "pin", "ban"]
     arguments: list[Annotated[str, Field(min_length=1, max_length=LONGEST_ARGUMENT)]] = Field(
         min_length=1, max_length=3
     )
@@ -43,17 +43,18 @@ def list_edits(snapshot: Snapshot, query: Paging) -> Page[requests.NumberedEdit]
 
 @routes("POST", "/edits", status=202, writes=True)
 def add_edit(context: Context, snapshot: Snapshot, body: PostedEdit) -> Job:
-    """Correct a dependency, a concept or a topic, in the words of `conceptatlas edit`.
+    """Correct a dependency, a concept, a topic or a reading list, in the words of `conceptatlas edit`.
 
     The arguments are: `require` CONCEPT PREREQUISITE [REASON]; `forbid` CONCEPT PREREQUISITE;
-    `rename` CONCEPT NAME; `merge` CONCEPT INTO; `hide` CONCEPT; `name-topic` TOPIC NAME.
+    `rename` CONCEPT NAME; `merge` CONCEPT INTO; `hide` CONCEPT; `name-topic` TOPIC NAME;
+    `pin` CONCEPT DOCUMENT_ID; `ban` CONCEPT DOCUMENT_ID.
     """
     return requests.request_edit(snapshot, context.jobs, body.action, body.arguments)
 
 
 @routes("DELETE", "/edits/<number:number>", status=202, writes=True)
 def undo_edit(context: Context, snapshot: Snapshot, number: int) -> Job:
-    """Take a correction back. The later ones move up a number."""
+    """Take a correction back. The others keep their numbers, and no number is given twice."""
     return requests.request_undo(snapshot, context.jobs, number)
 
 

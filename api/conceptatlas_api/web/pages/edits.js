@@ -18,6 +18,8 @@ const IN_WORDS = {
     `The topic of ${phrases.split(" ").slice(0, 3).join(", ")} is called `,
     h("b", name),
   ],
+  pin: (concept, paper) => [h("b", paper), " is always on the reading list for ", h("b", concept)],
+  ban: (concept, paper) => [h("b", paper), " is never on the reading list for ", h("b", concept)],
 };
 
 export async function draw({ atlas }) {
@@ -26,12 +28,7 @@ export async function draw({ atlas }) {
 
   function item({ number, action, arguments: words }) {
     const sentence = () => IN_WORDS[action](...words);
-    async function send() {
-      const [now] = (await get("/edits", { offset: number - 1, limit: 1 })).items;
-      const isSame = now?.action === action && JSON.stringify(now.arguments) === JSON.stringify(words);
-      if (!isSame) throw new Error("The corrections have changed since this page was drawn. Load it again.");
-      return remove(`/edits/${number}`);
-    }
+    const send = () => remove(`/edits/${number}`);
     const undoing = { title: "Undo this correction", explanation: sentence(), verb: "Undo it", send };
     const undo = set(
       button("Undo", () => changeDialog(undoing)),

@@ -30,7 +30,7 @@ class AddedPaper:
 
 @dataclass(frozen=True)
 class Job:
-    """`arguments` are the names of the files, the ids of the papers, or the words of the edit."""
+    """`arguments` are the names of the files, the ids of the papers, or an edit's words or number."""
 
     id: int
     action: Action

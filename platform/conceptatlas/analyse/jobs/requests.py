@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from conceptatlas.analyse.edit_checks import checked_edit
 from conceptatlas.analyse.jobs.queue import JobQueue
 from conceptatlas.analyse.jobs.record import Job
-from conceptatlas.errors import NotFoundError
-from conceptatlas.store.edits.checking import checked_edit
 from conceptatlas.store.edits.file import read_edits
 from conceptatlas.store.snapshot import Snapshot
 
@@ -19,8 +18,8 @@ class NumberedEdit:
 
 
 def numbered_edits(snapshot: Snapshot) -> list[NumberedEdit]:
-    edits = enumerate(read_edits(snapshot.folder.path).edits, start=1)
-    return [NumberedEdit(number, edit.action, list(edit.arguments)) for number, edit in edits]
+    edits = read_edits(snapshot.folder.path).edits
+    return [NumberedEdit(edit.number, edit.action, list(edit.arguments)) for edit in edits]
 
 
 def request_edit(snapshot: Snapshot, queue: JobQueue, action: str, arguments: Sequence[str]) -> Job:
@@ -29,10 +28,8 @@ def request_edit(snapshot: Snapshot, queue: JobQueue, action: str, arguments: Se
 
 
 def request_undo(snapshot: Snapshot, queue: JobQueue, number: int) -> Job:
-    edits = numbered_edits(snapshot)
-    if not 1 <= number <= len(edits):
-        raise NotFoundError(f"There is no edit {number}: the atlas has {len(edits)}.")
-    return queue.submit("undo", [edits[number - 1].action, *edits[number - 1].arguments])
+    read_edits(snapshot.folder.path).find(number)
+    return queue.submit("undo", [str(number)])
 
 
 def request_removal(snapshot: Snapshot, queue: JobQueue, identifier: str) -> Job:

@@ -10,11 +10,10 @@ from typing import TYPE_CHECKING, Any
 
 from conceptatlas.analyse.jobs import record
 from conceptatlas.analyse.jobs.record import AddedPaper, Job, StageProgress
-from conceptatlas.errors import AtlasError, BusyError, InputError
+from conceptatlas.errors import AtlasError, BusyError
 
 if TYPE_CHECKING:
     from conceptatlas.analyse.writer import Writer
-    from conceptatlas.store.edits.file import Edit, Edits
 
 MOST_WARNINGS = 100
 MOST_NAMED = 20
@@ -100,8 +99,6 @@ def _when_free(atlas: Path, graph: str | None, broker: str | None, report: _Repo
 
 
 def _perform(writer: "Writer", job: Job, uploads: Path) -> dict[str, Any]:
-    from conceptatlas.store.edits.file import Edit
-
     match job.action:
         case "add":
             before = _titles(writer)
@@ -114,18 +111,10 @@ def _perform(writer: "Writer", job: Job, uploads: Path) -> dict[str, Any]:
         case "edit":
             writer.add_edit(job.arguments[0], job.arguments[1:])
         case "undo":
-            writer.edit(lambda edits: _without(edits, Edit(job.arguments[0], tuple(job.arguments[1:]))))
+            writer.undo(int(job.arguments[0]))
     return {}
 
 
 def _titles(writer: "Writer") -> dict[str, str]:
     papers = writer.folder.current().artifacts["corpus"].table("documents", ["id", "title"]).to_pydict()
     return dict(zip(papers["id"], papers["title"], strict=True))
-
-
-def _without(edits: "Edits", edit: "Edit") -> "Edits":
-    """By its words, since the jobs before this one may have changed the numbers."""
-    numbers = [number for number, each in enumerate(edits.edits, start=1) if each == edit]
-    if not numbers:
-        raise InputError(f"The edit `{edit}` has been undone already.")
-    return edits.without(numbers[-1])

@@ -9,7 +9,7 @@ from conceptatlas import Atlas, InputError, NotFoundError
 from conceptatlas.analyse.corpus.joining.hidden_links import bridges
 from conceptatlas.store.edits.dependencies import dependency_settings
 from conceptatlas.store.edits.file import Edit, Edits, parse_edits, read_edits
-from tests.corpora import assert_answers_whole, graph_of
+from tests.corpora import assert_answers_whole, build, graph_of, invented_papers
 
 
 def needs(atlas, concept):
@@ -78,11 +78,67 @@ def test_undo_gives_back_the_graph_and_keeps_the_files_comments(own_atlas, examp
         (("hide", "BURT"), NotFoundError, "no concept"),
         (("name-topic", "t999", "x"), NotFoundError, "no topic"),
         (("merge", "BERT"), InputError, "merge CONCEPT INTO"),
+        (("pin", "BERT", "N19-1432"), NotFoundError, "no document.*N19-1423"),
+        (("ban", "BURT", "N19-1423"), NotFoundError, "no concept"),
     ],
 )
 def test_a_wrong_edit_is_refused(own_atlas, edit, error, cause):
     with pytest.raises(error, match=cause):
         own_atlas.edit(*edit)
+
+
+def test_an_edit_keeps_its_number_and_no_number_is_given_twice(own_atlas, run):
+    def numbers():
+        return [
+            each["number"]
+            for each in run("edit", "list", "--atlas", own_atlas.path, "--format", "json").json()
+        ]
+
+    assert [own_atlas.edit(action, "BERT", "N19-1423") for action in ("pin", "ban", "pin", "pin")] == [
+        1,
+        2,
+        3,
+        3,
+    ]
+    own_atlas.undo(1)
+    again = run("edit", "undo", 1, "--atlas", own_atlas.path)
+    assert (again.code, numbers()) == (1, [2, 3])
+    assert "it has been undone" in again.stderr
+    own_atlas.undo(3)
+    assert own_atlas.edit("pin", "BERT", "P02-1040") == 4
+
+    file = own_atlas.path / "edits.txt"
+    file.write_text("pin BLEU P02-1040\n2: ban bert N19-1423\n2: ban bert P02-1040\n")
+    assert numbers() == [5, 2, 6]
+    own_atlas.undo(5)
+    assert file.read_text() == "2: ban bert N19-1423\n6: ban bert P02-1040\n"
+    file.unlink()
+    assert own_atlas.edit("pin", "BERT", "P02-1040") == 7
+
+
+def test_pins_and_bans_hold_at_once_with_nothing_derived_and_the_later_wins(own_atlas, run):
+    snapshot = own_atlas._now()
+    assert snapshot.choices("bert") == ([], set())
+    for action, paper in [("pin", "P02-1040"), ("ban", "J93-2003"), ("pin", "N19-1423"), ("pin", "J93-2003")]:
+        outcome = run("edit", action, "BERT", paper, "--atlas", own_atlas.path)
+        assert (outcome.code, outcome.stderr) == (0, "")
+    assert snapshot.choices("bert") == (["P02-1040", "N19-1423", "J93-2003"], set())
+    number = own_atlas.edit("ban", "BERT", "N19-1423")
+    assert snapshot.choices("bert") == (["P02-1040", "J93-2003"], {"N19-1423"})
+    assert snapshot.choices("wordnet") == snapshot.choices("phlogiston") == ([], set())
+    own_atlas.undo(number)
+    assert snapshot.choices("bert") == (["P02-1040", "N19-1423", "J93-2003"], set())
+    assert own_atlas._now() is snapshot
+
+
+def test_pins_follow_a_merge_outlive_a_rebuild_and_pass_over_a_removed_paper(tmp_path):
+    atlas = build(tmp_path / "atlas", invented_papers(6))
+    atlas.edit("pin", "rye flour", "loaf-01")
+    atlas.edit("pin", "oven steam", "loaf-02")
+    atlas.edit("pin", "rye flour", "loaf-03")
+    atlas.edit("merge", "oven steam", "rye flour")
+    atlas.remove("loaf-03")
+    assert Atlas.build(atlas.path, seed=2)._now().choices("rye-flour") == (["loaf-01", "loaf-02"], set())
 
 
 def test_an_edit_whose_concept_is_gone_costs_a_warning(own_atlas, caplog):
@@ -115,7 +171,7 @@ ARGUMENTS = (
 @given(st.lists(st.tuples(ARGUMENTS, ARGUMENTS), min_size=1, max_size=3))
 def test_any_edit_reads_back_from_its_line(pairs):
     edits = Edits(tuple(Edit("rename", pair) for pair in pairs))
-    assert parse_edits("\n".join(map(str, edits.lines)), "edits.txt") == edits
+    assert parse_edits("\n".join(map(str, edits.lines)), "edits.txt").lines == edits.lines
 
 
 def test_the_cycle_shown_is_the_shortest(example_snapshot):

@@ -19,7 +19,9 @@ def checked_edit(snapshot: Snapshot, action: str, arguments: Sequence[str]) -> E
     if action == "name-topic":
         return Edit(action, (" ".join(_topic_phrases(snapshot, first)), *rest))
     names = snapshot.names
-    if action == "rename":
+    if asked.is_choice:
+        rest = [snapshot.corpus.column("documents", "id")[names.document(arguments[1].strip())].as_py()]
+    elif action == "rename":
         _check_name_is_free(snapshot, names.concept(first), rest[0])
     elif rest:
         if names.concept(first) == names.concept(rest[0]):
