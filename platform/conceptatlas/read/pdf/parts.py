@@ -1,7 +1,7 @@
 """The parts of a paper among its printed lines: title, authors, abstract, body and reference list."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -9,6 +9,8 @@ from conceptatlas.read import fields
 from conceptatlas.read.formats.bibliographic import split_keywords
 from conceptatlas.read.formats.prose import ABSTRACT_HEADING, REFERENCES_HEADING
 from conceptatlas.read.pdf.lines import Line
+from conceptatlas.read.pdf.pages import Printed
+from conceptatlas.read.pdf.running_heads import without_running_heads
 from conceptatlas.read.pdf.text import Joiner, ends_paragraph, is_numbered_heading
 from conceptatlas.store.documents import Document
 
@@ -17,7 +19,6 @@ _KEYWORDS = re.compile(r"(?i)(?:key ?words|index terms)\s*[:.—–-]\s*")
 _APPENDIX = re.compile(r"(?i:appendi(?:x|ces)|supplementary materials?)\b.{0,80}")
 _CAPTION = re.compile(r"(?:Figure|Fig\.|Table) [A-Z]?\d{1,2}[:.]\s")
 _LETTERS = re.compile(r"[^\W\d_]{2,}")
-_PAGE_NUMBER = re.compile(r"(?i)\W{0,2}(?:page )?\d{1,5}(?: (?:of|/) \d{1,4})?\W{0,2}")
 _DATED = re.compile(
     r"(?:©|[Cc]opyright|Proceedings|[Pp]ublished|[Vv]ol\b|pages \d|arXiv:).{0,150}?\b((?:19|20)\d\d)\b(?![.–-]\d)"
 )
@@ -32,18 +33,19 @@ _PARTICLES = {"van", "von", "de", "der", "den", "del", "da", "di", "la", "le", "
 _SMALL_PRINT = 0.86
 
 
-def find_parts(pages: Sequence[Sequence[Line]], margin_text: str = "") -> Document:
-    lines = _without_running_heads(pages)
+def find_parts(printed: Printed) -> Document:
+    pages, margin_text = printed.pages, printed.margins[0]
+    lines = without_running_heads(pages)
     if not lines:
         return Document("")
-    body_size = _body_size(lines)
+    size = body_size(lines)
     joiner = Joiner(lines)
-    title = _title(lines, body_size)
+    title = _title(lines, size)
     front, abstract, rest = _split_opening(lines, title)
     body, references = _split_references(rest)
     first_page = next(page for page in pages if page)
     in_text = {
-        id(line) for line in (*title, *abstract, *references, *body) if line.size >= _SMALL_PRINT * body_size
+        id(line) for line in (*title, *abstract, *references, *body) if line.size >= _SMALL_PRINT * size
     }
     imprint = " ".join([*(line.text for line in first_page if id(line) not in in_text), margin_text])
     dated = _DATED.search(imprint)
@@ -52,7 +54,7 @@ def find_parts(pages: Sequence[Sequence[Line]], margin_text: str = "") -> Docume
         id="",
         title=joiner.sentence(title).rstrip("∗*†‡ "),
         abstract=fields.bare_abstract(joiner.sentence(abstract)),
-        text=joiner.paragraphs(_prose(body, body_size)),
+        text=joiner.paragraphs(prose_lines(body, size)),
         year=int(dated[1]) if dated else None,
         authors=_authors(front),
         doi=fields.parse_doi(doi[1]) if doi else "",
@@ -61,7 +63,7 @@ def find_parts(pages: Sequence[Sequence[Line]], margin_text: str = "") -> Docume
     )
 
 
-def _body_size(lines: Sequence[Line]) -> float:
+def body_size(lines: Sequence[Line]) -> float:
     """The commonest size before the reference list, which may be the longer part."""
     sizes: Counter[float] = Counter()
     for line in lines:
@@ -71,20 +73,12 @@ def _body_size(lines: Sequence[Line]) -> float:
     return sizes.most_common(1)[0][0]
 
 
-def _without_running_heads(pages: Sequence[Sequence[Line]]) -> list[Line]:
-    """Drop page numbers, and lines at a page's top or foot that other pages repeat in the same place."""
-    repeats: dict[tuple[str, int], list[Line]] = defaultdict(list)
-    dropped: set[int] = set()
-    for page in pages:
-        by_height = sorted(page, key=lambda line: line.baseline)
-        for line in by_height[:3] + by_height[3:][-3:]:
-            repeats[re.sub(r"[\d\s]+", "", line.text), round(line.baseline / 4)].append(line)
-            if _PAGE_NUMBER.fullmatch(line.text):
-                dropped.add(id(line))
-    for lines in repeats.values():
-        if len({line.page for line in lines}) >= max(2, len(pages) // 5):
-            dropped.update(id(line) for line in lines)
-    return [line for page in pages for line in page if id(line) not in dropped]
+def title_page(printed: Printed, size: float) -> tuple[str, tuple[str, ...]]:
+    """A book's title and authors."""
+    lines = next(page for page in printed.pages if page)
+    title = _title(lines, size)
+    below = [line for line in lines if title and line.baseline > title[-1].baseline]
+    return Joiner(lines).sentence(title), _authors(below)
 
 
 def _title(lines: Sequence[Line], body_size: float) -> list[Line]:
@@ -211,7 +205,7 @@ def _split_references(lines: list[Line]) -> tuple[list[Line], list[Line]]:
     return body, references
 
 
-def _prose(lines: Sequence[Line], body_size: float) -> list[Line]:
+def prose_lines(lines: Sequence[Line], body_size: float) -> list[Line]:
     """Without footnotes, captions, tables and formulas, which would land in the middle of a sentence."""
     kept: list[Line] = []
     caption: Line | None = None
