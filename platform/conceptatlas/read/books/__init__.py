@@ -1,0 +1,1 @@
+"""Textbooks to lessons."""
