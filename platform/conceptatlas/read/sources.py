@@ -48,6 +48,16 @@ def read_sources(
                 problems.append(Problem(entry.name, "", "it holds no records.", skipped=False))
         if on_file:
             on_file(done, len(entries))
+    for book in listed(options.books):
+        from conceptatlas.read.books.book import read_book  # Its parsers are slow to import.
+
+        for found in read_book(book, options.encoding):
+            if isinstance(found, Record):
+                records.append(found)
+            elif options.strict and found.skipped:
+                raise InputError(str(found))
+            else:
+                problems.append(found)
     if not records and not citations:
         names = ", ".join(str(source) for source in listed(sources)) or "no source was given"
         raise InputError(f"{Problem(names, '', 'no papers were found.')}\n{_first_few(problems)}".strip())
