@@ -134,7 +134,7 @@ def measure(path: Path, split: str) -> None:
     alone = map_texts([(records[number]["title"], records[number]["text"]) for number in asked])
     peers = Peers(records, asked)
     ours = {"maps, in an atlas": in_atlas, "maps, with no atlas": alone}
-    answers = {
+    answers: dict[str, list[list[str]]] = {
         name: [[concept.name for concept in found.concepts] for found in maps] for name, maps in ours.items()
     }
     answers |= peers.answers()

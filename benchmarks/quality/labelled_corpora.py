@@ -16,9 +16,8 @@ from conceptatlas_ml.maps.batches import Batcher
 from conceptatlas_ml.maps.initial_graph import InitialGraphs, default_graphs, paper_graphs, read_candidates
 from conceptatlas_ml.maps.lessons import Lesson
 from conceptatlas_ml.maps.model import MapModel
-from conceptatlas_ml.maps.networks import TorchPicker
 from conceptatlas_ml.maps.occurrences import Indices, Numbers
-from conceptatlas_ml.maps.picking import Picker
+from conceptatlas_ml.maps.picking import picker
 from conceptatlas_ml.maps.training import Schedule, train
 from conceptatlas_ml.phrases.lexicon import learn_lexicon
 from conceptatlas_ml.phrases.mentions import find_mentions
@@ -90,10 +89,10 @@ class LabelledCorpus:
 
     def by_default_concepts(self, split: Split) -> Outcome:
         """The default's choice of concepts, given no more than the baseline maps are."""
-        graphs, picker = self.graphs["default"], Picker(self._default_model(split).weights)
+        graphs, pick = self.graphs["default"], picker(self._default_model(split))
         batcher, chosen = Batcher(graphs, self.vectors(split)), []
         for group in batcher.groups(np.arange(len(graphs)), 128):
-            places = picker.pick(batcher.batch(group), 10).places
+            places = pick(batcher.batch(group)).places
             chosen.append((graphs.offsets[group, None] + places)[places >= 0])
         return self.by_predictor(
             baseline_maps.linked(self.phrases, graphs.nodes[np.concatenate(chosen)]), split
@@ -134,11 +133,11 @@ class LabelledCorpus:
         return self._default_models[key]
 
     def _outcome(self, model: MapModel, graphs: InitialGraphs, split: Split) -> Outcome:
-        picker, batcher, documents = TorchPicker(model), Batcher(graphs, self.vectors(split)), split.test
+        pick, batcher, documents = picker(model), Batcher(graphs, self.vectors(split)), split.test
         predicted, sizes = np.zeros((2, len(graphs)), np.int64)
         for group in batcher.groups(documents, 128):
-            picks, chances = picker.pick(batcher.batch(group))
-            predicted[group] = chances.argmax(axis=1)
+            picks = pick(batcher.batch(group))
+            predicted[group] = picks.chances.argmax(axis=1)
             sizes[group] = (picks.places >= 0).sum(axis=1)
         return Outcome(predicted[documents], sizes[documents])
 

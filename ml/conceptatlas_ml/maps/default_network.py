@@ -1,16 +1,8 @@
-"""The default GT-D2G, for training. `picking.py` runs the same network in NumPy: change the two together."""
-
-import torch
-from torch import Tensor, nn
+"""The default GT-D2G: a GCN over the candidates' statistics, a pointer, and a head that weighs the links."""
 
 from conceptatlas_ml.maps.batches import Batch
-from conceptatlas_ml.maps.geometric import DenseGCNConv
-from conceptatlas_ml.maps.pointer import FORBIDDEN, Decoding, Pointer, before_the_end, choose, mean_node
-from conceptatlas_ml.maps.predictor import Predictor
+from conceptatlas_ml.maps.layers import FORBIDDEN, Array, Decoding, Layers, mean_node, relu
 
-HIDDEN = 32
-PREDICTOR_HIDDEN = 128
-_LINK_HIDDEN = 16
 _DROPOUT = 0.2
 # The share of the text's links that the link head has to do without while it learns.
 _HIDDEN_LINKS = 0.1
@@ -18,84 +10,70 @@ _HIDDEN_LINKS = 0.1
 _HIDDEN_TEXTS = 0.25
 
 
-class DefaultNetwork(nn.Module):
-    def __init__(self, features: int, dimensions: int, classes: int, size: int, reads_text: bool) -> None:
-        super().__init__()
-        self.size, self.reads_text = size, reads_text
-        self.from_features = nn.Linear(features, HIDDEN)
-        # Zero at first, so that the starter weights, which know no vectors, lose nothing by them.
-        self.from_vectors = nn.Parameter(torch.zeros(HIDDEN, dimensions + 1))
-        self.convolutions = nn.ModuleList(DenseGCNConv(HIDDEN, HIDDEN) for _ in range(2))
-        self.pointer = Pointer(HIDDEN, HIDDEN)
-        # What it is worth to be linked to the nodes chosen so far, and to share their words.
-        self.nearness = nn.Parameter(torch.zeros(2))
-        self.link_ends = nn.Linear(2 * HIDDEN, _LINK_HIDDEN)
-        self.link_evidence = nn.Linear(3, _LINK_HIDDEN, bias=False)
-        nn.init.normal_(self.link_evidence.weight)
-        self.link_strength = nn.Linear(_LINK_HIDDEN, 1)
-        self.predictor = Predictor(HIDDEN + 2 * dimensions, PREDICTOR_HIDDEN, classes)
+def decode(layers: Layers, batch: Batch[Array], size: int, *, predicts: bool, reads_text: bool) -> Decoding:
+    xp, nodes = layers.xp, _encode(layers, batch)
+    scores, picks, states, endings = _point(layers, batch, nodes, size)
+    chosen, present = picks[..., 1:], layers.before_the_end(picks)
+    links = _link(layers, batch, layers.fixed(chosen), xp.tanh(xp.concatenate([chosen @ nodes, states], -1)))
+    logits = None
+    if predicts:
+        # A node tells the predictor of its setting: the whole text to predict labels, and else its neighbours.
+        if reads_text:
+            text = layers.thinned(batch.text, _HIDDEN_TEXTS, batch.text[:, :1])
+            setting = text[:, None] + xp.zeros_like(batch.vectors)
+        else:
+            setting = (batch.links @ batch.vectors) / (1 + batch.links.sum(-1)[..., None])
+        seen = chosen @ xp.concatenate([nodes, batch.vectors, setting], -1)
+        logits = layers.predict(layers.dropout(seen, _DROPOUT), links, present)
+    return Decoding(logits, scores, picks, present, links, endings)
 
-    def forward(self, batch: Batch[Tensor], temperature: float | None = None) -> Decoding:
-        nodes = self._encode(batch)
-        scores, picks, states, endings = self._point(batch, nodes, temperature)
-        chosen, present = picks[..., 1:], before_the_end(picks)
-        links = self._link(batch, chosen.detach(), torch.cat([chosen @ nodes, states], -1).tanh())
-        seen = chosen @ torch.cat([nodes, batch.vectors, self._context(batch)], -1)
-        seen = nn.functional.dropout(seen, _DROPOUT, self.training)
-        return Decoding(self.predictor(seen, links, present), scores, picks, present, links, endings)
 
-    def _context(self, batch: Batch[Tensor]) -> Tensor:
-        """What a node tells the predictor of its setting: its neighbours, or to predict labels the whole text."""
-        if not self.reads_text:
-            return (batch.links @ batch.vectors) / (1 + batch.links.sum(-1, keepdim=True))
-        text = batch.text[:, None]
-        if self.training:
-            text = text * (torch.rand_like(text[..., :1]) > _HIDDEN_TEXTS)
-        return text.expand_as(batch.vectors)
-
-    def _encode(self, batch: Batch[Tensor]) -> Tensor:
+def _encode(layers: Layers, batch: Batch[Array]) -> Array:
+    nodes = layers.linear("from_features", batch.features)
+    if batch.vectors.shape[-1]:
         centre = mean_node(batch.vectors, batch.real)[:, None]
-        lengths = batch.vectors.norm(dim=-1, keepdim=True) * centre.norm(dim=-1, keepdim=True)
-        closeness = (batch.vectors * centre).sum(-1, keepdim=True) / (lengths + 1e-6)
-        meaning = torch.cat([batch.vectors, closeness], -1) @ self.from_vectors.T
-        nodes = torch.relu(self.from_features(batch.features) + meaning)
-        for convolution in self.convolutions:
-            nodes = nodes + torch.relu(convolution(nodes, batch.links))
-        return nodes
+        lengths = ((batch.vectors**2).sum(-1) * (centre**2).sum(-1)) ** 0.5
+        closeness = (batch.vectors * centre).sum(-1) / (lengths + 1e-6)
+        meaning = layers.xp.concatenate([batch.vectors, closeness[..., None]], -1)
+        nodes = nodes + meaning @ layers.weights["from_vectors"].T
+    nodes = relu(nodes)
+    links = batch.links + layers.eye(batch.links)
+    scale = links.sum(-1) ** -0.5
+    links = links * scale[:, :, None] * scale[:, None]
+    for layer in ("convolutions.0", "convolutions.1"):
+        nodes = nodes + relu(links @ layers.linear(f"{layer}.lin", nodes) + layers.weights[f"{layer}.bias"])
+    return nodes
 
-    def _point(self, batch: Batch[Tensor], nodes: Tensor, temperature: float | None) -> tuple[Tensor, ...]:
-        places = self.pointer.with_end(nodes)
-        keys, state, last = (
-            self.pointer.key(places),
-            mean_node(nodes, batch.real),
-            torch.zeros_like(nodes[:, 0]),
-        )
-        barring = batch.clashes + torch.eye(nodes.shape[1], device=nodes.device)
-        relations = torch.stack([batch.links, batch.overlap, barring], -1)
-        related = torch.zeros_like(relations[:, 0])
-        documents = torch.arange(len(nodes), device=nodes.device)
-        steps = []
-        for step in range(min(self.size, nodes.shape[1])):
-            state = self.pointer.cell(last, state)
-            bonus = (related[..., :2] @ self.nearness).masked_fill(related[..., 2] >= batch.real, FORBIDDEN)
-            wishes = self.pointer(keys, state)
-            scores = wishes + nn.functional.pad(bonus, (1, 0), value=0 if step else FORBIDDEN)
-            pick = choose(scores, temperature)
-            last = (pick[:, None] @ places)[:, 0]
-            place = pick.argmax(-1)
-            related = torch.maximum(related, relations[documents, place - 1] * (place > 0)[:, None, None])
-            steps.append((scores, pick, state, wishes[:, 0]))
-        return tuple(torch.stack(column, 1) for column in zip(*steps, strict=True))
 
-    def _link(self, batch: Batch[Tensor], chosen: Tensor, ends: Tensor) -> Tensor:
-        in_text, overlap = (
-            chosen @ matrix @ chosen.transpose(1, 2) for matrix in (batch.links, batch.overlap)
+def _point(layers: Layers, batch: Batch[Array], nodes: Array, size: int) -> list[Array]:
+    xp, places = layers.xp, layers.with_end(nodes)
+    keys, state, last = layers.linear("pointer.key", places), mean_node(nodes, batch.real), 0 * nodes[:, 0]
+    relations = (batch.links, batch.overlap, batch.clashes + layers.eye(batch.links))
+    # How each node stands to those chosen so far. Being linked to them, and sharing their words, has a worth.
+    linked = overlapping = barred = xp.zeros_like(batch.real)
+    of_link, of_overlap = layers.weights["nearness"]
+    steps = []
+    for step in range(min(size, nodes.shape[1])):
+        state, wishes = layers.attend(keys, last, state)
+        bonus = xp.where(barred >= batch.real, FORBIDDEN, of_link * linked + of_overlap * overlapping)
+        scores = wishes + xp.concatenate([xp.full_like(bonus[:, :1], 0 if step else FORBIDDEN), bonus], -1)
+        pick = layers.choose(scores)
+        last = (pick[:, None] @ places)[:, 0]
+        node = layers.fixed(pick)[:, None, 1:].round()
+        linked, overlapping, barred = (
+            xp.maximum(so_far, (node @ relation)[:, 0])
+            for so_far, relation in zip((linked, overlapping, barred), relations, strict=True)
         )
-        if self.training:
-            shown = (torch.rand_like(in_text) > _HIDDEN_LINKS).triu(1)
-            in_text = in_text * (shown | shown.transpose(1, 2))
-        ends = self.link_ends(ends)
-        evidence = self.link_evidence(torch.stack([in_text, (in_text > 0).to(in_text.dtype), overlap], -1))
-        pairs = ends[:, :, None] + ends[:, None] + evidence
-        links = torch.sigmoid(self.link_strength(torch.tanh(pairs)))[..., 0]
-        return links * (1 - torch.eye(links.shape[1], device=links.device))
+        steps.append((scores, pick, state, wishes[:, 0]))
+    return [xp.stack(column, 1) for column in zip(*steps, strict=True)]
+
+
+def _link(layers: Layers, batch: Batch[Array], chosen: Array, ends: Array) -> Array:
+    xp = layers.xp
+    in_text, overlap = (chosen @ matrix @ chosen.mT for matrix in (batch.links, batch.overlap))
+    in_text = layers.thinned(xp.triu(in_text, 1), _HIDDEN_LINKS)
+    in_text = in_text + in_text.mT
+    ends = layers.linear("link_ends", ends)
+    evidence = layers.linear("link_evidence", xp.stack([in_text, xp.sign(in_text), overlap], -1))
+    strength = layers.linear("link_strength", xp.tanh(ends[:, :, None] + ends[:, None] + evidence))[..., 0]
+    return layers.sigmoid(strength) * (1 - layers.eye(strength))

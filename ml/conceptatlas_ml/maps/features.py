@@ -23,10 +23,7 @@ def paper_features(candidates: Candidates) -> Numbers:
 
 
 def default_features(candidates: Candidates) -> Numbers:
-    """Statistics that mean the same in any field, each about as large as 1.
-
-    A new one goes last: `MapModel.with_every_feature` gives it no weight in the model of an older atlas.
-    """
+    """Statistics that mean the same in any field, each about as large as 1."""
     groups = (_counts, _places, _shapes, _words, _surroundings, _standing)
     return np.column_stack([column for group in groups for column in group(candidates)])
 

@@ -1,11 +1,11 @@
 """How alike the nodes of a document are, and which of them would say the same thing twice in a map."""
 
 import numpy as np
-import Stemmer
 from scipy.sparse import coo_array, csr_array
 
 from conceptatlas_ml.maps.candidates import Candidates
 from conceptatlas_ml.maps.occurrences import Indices, Mask, Numbers
+from conceptatlas_ml.phrases.inflection import stem
 from conceptatlas_ml.phrases.tags import FUNCTION_WORDS
 
 
@@ -34,8 +34,9 @@ def overlap_and_clashes(candidates: Candidates, nodes: Indices) -> tuple[csr_arr
 def _stems_held(candidates: Candidates, nodes: Indices) -> csr_array:
     """Nodes by stems, where each document has stems of its own."""
     numbers: dict[str, int] = {}
-    stems = Stemmer.Stemmer("english", 0).stemWords(candidates.vocabulary.words)
-    stem_of = np.array([numbers.setdefault(stem, len(numbers)) for stem in stems], np.int64)
+    stem_of = np.array(
+        [numbers.setdefault(stem(word), len(numbers)) for word in candidates.vocabulary.words], np.int64
+    )
     held = candidates.vocabulary.holds[candidates.concept[nodes]].tocoo()
     keys = candidates.document[nodes][held.row] * len(numbers) + stem_of[held.col]
     columns = np.unique(keys, return_inverse=True)[1]

@@ -1,14 +1,12 @@
 """A trained GT-D2G, as plain arrays."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-import numpy as np
 from safetensors.numpy import load_file
 
-from conceptatlas_ml.maps.features import DEFAULT_FEATURES
 from conceptatlas_ml.maps.occurrences import Numbers
 
 STARTER_WEIGHTS = Path(__file__).parent / "weights" / "starter.safetensors"
@@ -24,14 +22,6 @@ class MapModel:
     # The predictor's number of classes, and their names where they are a user's labels.
     classes: int = 0
     labels: tuple[str, ...] = ()
-
-    def with_every_feature(self) -> "MapModel":
-        """The same model, with a weight of 0 for each feature that was added after it was trained."""
-        if self.variant != "default":
-            return self
-        known = self.weights["from_features.weight"]
-        padded = np.pad(known, ((0, 0), (0, DEFAULT_FEATURES - known.shape[1])))
-        return replace(self, weights={**self.weights, "from_features.weight": padded})
 
 
 @cache

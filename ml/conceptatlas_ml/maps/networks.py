@@ -1,20 +1,19 @@
 """Between stored models and NumPy batches on one side, and torch on the other."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import fields
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 
 from conceptatlas_ml.maps.batches import Batch
-from conceptatlas_ml.maps.default_network import DefaultNetwork
 from conceptatlas_ml.maps.features import DEFAULT_FEATURES, PAPER_FEATURES
+from conceptatlas_ml.maps.layers import Decoding
 from conceptatlas_ml.maps.model import MapModel
 from conceptatlas_ml.maps.occurrences import Numbers
 from conceptatlas_ml.maps.paper_network import PaperNetwork, WholeGraphNetwork
-from conceptatlas_ml.maps.picking import Picks
+from conceptatlas_ml.maps.parameters import DefaultNetwork
 
 
 class DeviceError(ValueError):
@@ -78,22 +77,15 @@ def as_tensors(batch: Batch[Numbers], network: nn.Module) -> Batch[Tensor]:
     return Batch(*(as_tensor(getattr(batch, field.name), network) for field in fields(batch)))
 
 
-class TorchPicker:
-    """Runs any variant, with its predictor."""
+def in_torch(model: MapModel, device: str = "cpu") -> Callable[[Batch[Numbers]], Decoding]:
+    """The model's network, from arrays to arrays."""
+    place = find_device(device)
+    with repeatable(0):
+        network = network_of(model).to(place, torch.float32 if place.type == "mps" else torch.float64).eval()
 
-    def __init__(self, model: MapModel, device: str = "cpu") -> None:
-        place = find_device(device)
-        with repeatable(0):
-            # Double precision keeps a map from depending on its batch.
-            self._network = (
-                network_of(model).to(place, torch.float32 if place.type == "mps" else torch.float64).eval()
-            )
-
-    def pick(self, batch: Batch[Numbers]) -> tuple[Picks, Numbers]:
-        """The maps, and each document's chance of being in each class."""
+    def run(batch: Batch[Numbers]) -> Decoding:
         with torch.no_grad():
-            decoding = self._network(as_tensors(batch, self._network))
-        places = np.where(decoding.present.cpu().numpy() > 0, decoding.picks.argmax(-1).cpu().numpy() - 1, -1)
-        margins = (decoding.scores * decoding.picks).sum(-1) - decoding.baselines
-        picks = Picks(places, margins.cpu().numpy(), decoding.links.cpu().numpy())
-        return picks, decoding.logits.softmax(-1).cpu().numpy()
+            decoding = network(as_tensors(batch, network))
+        return Decoding(*(torch.as_tensor(values).cpu().numpy() for values in vars(decoding).values()))
+
+    return run

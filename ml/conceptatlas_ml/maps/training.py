@@ -8,6 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from conceptatlas_ml.maps.batches import Batch
+from conceptatlas_ml.maps.layers import FORBIDDEN, Decoding
 from conceptatlas_ml.maps.lessons import WORTH_OF_ENDING, Lesson
 from conceptatlas_ml.maps.model import MapModel
 from conceptatlas_ml.maps.networks import (
@@ -19,8 +20,7 @@ from conceptatlas_ml.maps.networks import (
     weights_of,
 )
 from conceptatlas_ml.maps.occurrences import Indices
-from conceptatlas_ml.maps.paper_network import PaperNetwork
-from conceptatlas_ml.maps.pointer import FORBIDDEN, LENGTH_WIDTH, Decoding, coverage_loss, length_loss
+from conceptatlas_ml.maps.paper_network import LENGTH_WIDTH, PaperNetwork
 
 # A node earns more if the text links it to the map so far, and less if it repeats that map's words.
 _GAIN_OF_A_LINK = 0.3
@@ -144,3 +144,15 @@ def _link_loss(decoding: Decoding, batch: Batch[Tensor]) -> Tensor:
     pairs = (is_node[:, :, None] * is_node[:, None]).triu(1)
     errors = nn.functional.binary_cross_entropy(decoding.links, in_text.clamp(0, 1), reduction="none")
     return (errors * pairs).sum() / pairs.sum().clamp(min=1)
+
+
+def coverage_loss(attention: Tensor, covering: Tensor) -> Tensor:
+    """Attention that goes where it has gone before (equation 5). Ending is free of it, hence `var`'s shorter maps."""
+    covered = covering.cumsum(1) - covering
+    return torch.minimum(attention, covered)[..., 1:].sum((1, 2)).mean()
+
+
+def length_loss(attention: Tensor, width: float) -> Tensor:
+    """The chance of ending early, under an RBF penalty centred on step 0 (equation 10)."""
+    steps = torch.arange(attention.shape[1], device=attention.device)
+    return (attention[..., 0] * torch.exp(-(steps**2) / (2 * width**2))).sum(1).mean()

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from conceptatlas_ml.maps.batches import Batch, Batcher
+from conceptatlas_ml.maps.batches import Batcher
 from conceptatlas_ml.maps.candidates import Candidates
 from conceptatlas_ml.maps.initial_graph import InitialGraphs, default_graphs, paper_graphs
 from conceptatlas_ml.maps.links import find_support, joining_words, keep_links
 from conceptatlas_ml.maps.model import MapModel
 from conceptatlas_ml.maps.occurrences import Indices, Numbers, places_in_groups
-from conceptatlas_ml.maps.picking import Picker, Picks
+from conceptatlas_ml.maps.picking import picker
 from conceptatlas_ml.vectors.word_vectors import NO_VECTORS, WordVectors
 
 _BATCH_SIZE = 64
@@ -35,12 +35,7 @@ class Translator:
     def __init__(self, model: MapModel, vectors: WordVectors = NO_VECTORS, device: str = "cpu") -> None:
         self.model = model
         self._vectors = vectors if model.dimensions else NO_VECTORS
-        self._picker = Picker(model.weights)
-        self._torch_picker = None
-        if model.variant != "default" or model.labels:
-            from conceptatlas_ml.maps.networks import TorchPicker
-
-            self._torch_picker = TorchPicker(model, device)
+        self._pick = picker(model, device)
 
     def initial_graphs(self, candidates: Candidates) -> InitialGraphs:
         return default_graphs(candidates) if self.model.variant == "default" else paper_graphs(candidates)
@@ -52,7 +47,8 @@ class Translator:
         weights: list[Numbers] = [np.zeros(0)]
         strengths = weights.copy()
         for documents in batcher.groups(np.arange(len(graphs)), _BATCH_SIZE):
-            picks, chances[documents] = self._pick(batcher.batch(documents))
+            picks = self._pick(batcher.batch(documents))
+            chances[documents] = picks.chances
             present, chosen = picks.places >= 0, graphs.offsets[documents, None] + picks.places
             nodes.append(chosen[present])
             weights.append(_falling_weights(picks.scores)[present])
@@ -67,12 +63,6 @@ class Translator:
             ),
             chances.round(3),
         )
-
-    def _pick(self, batch: Batch[Numbers]) -> tuple[Picks, Numbers]:
-        if self._torch_picker is None:
-            return self._picker.pick(batch, self.model.size), np.zeros((len(batch.real), 0))
-        picks, chances = self._torch_picker.pick(batch)
-        return picks, chances[:, : len(self.model.labels)]
 
 
 def _falling_weights(scores: Numbers) -> Numbers:

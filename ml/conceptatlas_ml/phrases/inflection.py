@@ -1,6 +1,10 @@
-"""English number and spelling, by rule. Both functions take a lower-case word."""
+"""English number, spelling and stems. Each function takes a lower-case word."""
 
 import re
+import threading
+from functools import lru_cache
+
+import Stemmer
 
 _IRREGULAR = {
     "automata": "automaton", "calculi": "calculus", "children": "child", "corpora": "corpus",
@@ -66,6 +70,9 @@ _BRITISH_RULES = tuple(
 )
 _MAY_BE_BRITISH = re.compile(r"is[aei]|lys|our|ll[ei]|red?$|log$|nce$|mme$|dgem|artef|agei|ae")
 
+_AGENT = re.compile(r"(?<=\w{3})(?:er|(?<=[st])or)$")
+_per_thread = threading.local()
+
 
 def singular(word: str) -> str:
     if word in _IRREGULAR:
@@ -85,3 +92,16 @@ def american(word: str) -> str:
     for british, replacement in _BRITISH_RULES:
         word = british.sub(replacement, word)
     return word
+
+
+@lru_cache(maxsize=1 << 18)
+def stem(word: str) -> str:
+    """By Snowball (Porter 2001)."""
+    if not hasattr(_per_thread, "stemmer"):
+        _per_thread.stemmer = Stemmer.Stemmer("english", 0)
+    return str(_per_thread.stemmer.stemWord(american(word)))
+
+
+def root(word: str) -> str:
+    """The stem that an activity shares with its tool: "tagging" and "tagger", "parsing" and "parser"."""
+    return stem(_AGENT.sub("ing", word))

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from conceptatlas_ml.retrieval.terms import query_words, stem
+from conceptatlas_ml.phrases.inflection import stem
+from conceptatlas_ml.retrieval.terms import query_words
 
 _AS_MEANS = re.compile(
     r"\b(?:using|via|with|without|by|from|through|as|based on|evaluat\w+|metrics?)\b[^:]*$", re.IGNORECASE

@@ -2,17 +2,15 @@
 
 import hashlib
 import re
-import threading
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
-import Stemmer
 from numpy.typing import NDArray
 
-from conceptatlas_ml.phrases.inflection import american
+from conceptatlas_ml.phrases.inflection import stem
 
 _FUNCTION_WORDS = """
 a about above after again against all also although am among an and another any anyone are as at be because
@@ -42,8 +40,6 @@ _PLAIN_LETTERS = str.maketrans(
 )
 _PREFIXED = re.compile(r"\b(anti|bi|co|de|hyper|inter|intra|multi|non|pre|re|semi|sub|un)-([a-z]{3,})")
 
-_per_thread = threading.local()
-
 
 def words_of(text: str, *, indexing: bool = False) -> list[str]:
     """Words in lower case and without accents. "pre-trained" gives "pretrained" and "trained".
@@ -72,13 +68,6 @@ def query_words(query: str) -> list[str]:
     """Stop words count only in a query that has nothing else, since a title may be "To Be or Not to Be"."""
     words = words_of(query)
     return [word for word in words if word not in STOP_WORDS] or words
-
-
-@lru_cache(maxsize=1 << 18)
-def stem(word: str) -> str:
-    if not hasattr(_per_thread, "stemmer"):
-        _per_thread.stemmer = Stemmer.Stemmer("english", 0)
-    return str(_per_thread.stemmer.stemWord(american(word)))
 
 
 def term_keys(words: Iterable[str]) -> NDArray[np.uint64]:

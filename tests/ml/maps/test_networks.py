@@ -10,10 +10,9 @@ from conceptatlas_ml.maps.batches import Batcher
 from conceptatlas_ml.maps.initial_graph import default_graphs, paper_graphs
 from conceptatlas_ml.maps.lessons import title_lesson
 from conceptatlas_ml.maps.model import MapModel, starter_weights
-from conceptatlas_ml.maps.networks import DeviceError, TorchPicker, find_device, network_of, weights_of
-from conceptatlas_ml.maps.picking import Picker
-from conceptatlas_ml.maps.pointer import coverage_loss, length_loss
-from conceptatlas_ml.maps.training import Schedule, train
+from conceptatlas_ml.maps.networks import DeviceError, find_device, in_torch, network_of, weights_of
+from conceptatlas_ml.maps.picking import picker
+from conceptatlas_ml.maps.training import Schedule, coverage_loss, length_loss, train
 from conceptatlas_ml.maps.translator import Translator
 from conceptatlas_ml.vectors.word_vectors import NO_VECTORS
 
@@ -29,20 +28,18 @@ SUPERVISION = learning.Supervision(
 @pytest.mark.parametrize("with_vectors", [False, True])
 def test_numpy_picks_exactly_what_the_torch_network_picks(summaries, with_vectors):
     vectors = summaries.vectors if with_vectors else NO_VECTORS
-    model = MapModel(starter_weights(), size=25, dimensions=vectors.dimensions, classes=2)
+    model = MapModel(starter_weights(), size=25, dimensions=vectors.dimensions, classes=2, labels=("a", "b"))
     weights = weights_of(network_of(model))
     weights["from_vectors"] += np.random.default_rng(0).normal(0, 0.1, weights["from_vectors"].shape)
     batch = Batcher(default_graphs(summaries.candidates()), vectors).batch(np.arange(80))
 
-    ours = Picker(weights).pick(batch, 25)
-    theirs, _ = TorchPicker(replace(model, weights=weights)).pick(batch)
+    model = replace(model, weights=weights)
+    ours, theirs = picker(model)(batch), in_torch(model)(batch)
 
-    present = ours.places >= 0
-    assert 0.2 < present.mean() < 0.95
-    np.testing.assert_array_equal(ours.places, theirs.places)
-    np.testing.assert_allclose(ours.scores[present], theirs.scores[present], atol=1e-8)
-    pairs = np.triu(present[:, :, None] & present[:, None], 1)
-    np.testing.assert_allclose(ours.links[pairs], theirs.links[pairs], atol=1e-8)
+    assert 0.2 < (ours.places >= 0).mean() < 0.95
+    np.testing.assert_array_equal(ours.places, np.where(theirs.present, theirs.picks.argmax(-1) - 1, -1))
+    np.testing.assert_allclose(ours.links, theirs.links, atol=1e-8)
+    np.testing.assert_allclose(ours.chances, torch.tensor(theirs.logits).softmax(-1), atol=1e-6)
 
 
 def test_the_coverage_and_length_losses_match_the_papers_equations():
@@ -122,20 +119,13 @@ def test_the_title_lesson_hides_the_title_and_rewards_what_it_said(three_subject
     assert lesson.worth[said].mean() > 2 * lesson.worth[~said].mean()
 
 
-def test_a_model_from_before_a_feature_was_added_gives_it_no_weight():
-    known = starter_weights()["from_features.weight"]
-    older = MapModel({**starter_weights(), "from_features.weight": known[:, :34]})
-    padded = older.with_every_feature().weights["from_features.weight"]
-    np.testing.assert_array_equal(padded, known * (np.arange(known.shape[1]) < 34))
-
-
 def test_var_ends_sooner_on_a_smaller_graph(summaries):
     model = MapModel({}, "var", 30, summaries.vectors.dimensions, 2)
     # With no preferences, each step's chance of ending is one in the places that are left.
     weights = {name: np.zeros_like(array) for name, array in weights_of(network_of(model)).items()}
     graphs = paper_graphs(summaries.candidates())
     batch = Batcher(graphs, summaries.vectors).batch(np.arange(80))
-    picks, _ = TorchPicker(replace(model, weights=weights)).pick(batch)
+    picks = picker(replace(model, weights=weights))(batch)
     assert np.abs((picks.places >= 0).sum(axis=1) - graphs.sizes / 2).max() <= 1.5
 
 

@@ -1,18 +1,14 @@
 """How the names of two concepts are built from each other. What their words mean plays no part."""
 
-import re
-
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from conceptatlas_ml.dependencies.edges import Edges, Mask, Rows, Values
+from conceptatlas_ml.phrases.inflection import root
 
 # Longer names count by their last words.
 MOST_WORDS = 6
-# English endings, so that "parser" and "parsing", or "tagger" and "tag", have one stem.
-_ENDING = re.compile(r"(?<=...)(?:(?:iz|is)?(?:at)?(?:ion|ing|er|or|ed|e|ive)|y|al|ic|ical)$")
-_DOUBLED = re.compile(r"(.)\1$")
 
 
 class Wordforms:
@@ -29,9 +25,7 @@ class Wordforms:
         self.vocabulary: list[str] = words.dictionary.to_pylist()
         self.words = held * (1 + words.indices.to_numpy()[places])
         self.first_words = self.words[np.arange(len(ids)), self.lengths - 1]
-        stems = pa.array(
-            [_DOUBLED.sub(r"\1", _ENDING.sub("", word)) for word in self.vocabulary], pa.string()
-        )
+        stems = pa.array([root(word) for word in self.vocabulary], pa.string())
         self.stems = np.append(0, 1 + stems.dictionary_encode().indices.to_numpy())[self.words]
         self._ids = ids
 

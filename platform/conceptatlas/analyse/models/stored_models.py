@@ -37,4 +37,4 @@ def model_outputs(model: MapModel, supervision: str, documents: int) -> Outputs:
 def load_translator(model: Artifact, vectors: Artifact, device: str = "cpu") -> Translator:
     shape = model.json("model")
     loaded = MapModel(model.arrays("weights"), **shape | {"labels": tuple(shape["labels"])})
-    return Translator(loaded.with_every_feature(), load_vectors(vectors), device)
+    return Translator(loaded, load_vectors(vectors), device)
