@@ -21,11 +21,10 @@ from numpy.typing import NDArray
 from benchmarks.intervals import RESAMPLES, Interval
 from conceptatlas import Atlas
 from conceptatlas.ask.search.engine import Engine
-from conceptatlas.ask.search.evaluation import Rankings, judged_queries, rank_with_each_system
+from conceptatlas.ask.search.evaluation import Rankings, by_query, judged_queries, rank_with_each_system
 from conceptatlas.ask.search.searching import rerank
 from conceptatlas.store.snapshot import Snapshot, Snapshots
 from conceptatlas_ml.retrieval.expansion import feedback_hits
-from conceptatlas_ml.retrieval.measures import ndcg
 from conceptatlas_ml.retrieval.postings import best
 from conceptatlas_ml.retrieval.query import Weighted
 
@@ -89,7 +88,7 @@ def measure(folder: Path, atlas: Path) -> dict[str, Values]:
         query: [hit.id for hit in rerank(snapshot, text, theirs[query])] for query, text in queries.items()
     }
     return {
-        system: np.array([ndcg(own[query], judgments[query], 10) for query in queries])
+        system: by_query(own, {query: judgments[query] for query in queries})[:, 0]
         for system, own in rankings.items()
     }
 

@@ -107,7 +107,8 @@ def _first_sentences(texts: Sequence[TokenizedText]) -> Indices:
 
 def _assemble(texts: Sequence[TokenizedText], words: TaggedWords) -> pa.Table:
     first_sentences = _first_sentences(texts)
-    languages, is_foreign = _languages(words, first_sentences)
+    languages = [language.languages_of(text) for text in texts]
+    is_foreign = np.array([each for _, own in languages for each in own], np.bool_)[words.sentences]
     words.places = candidate_places(words)
     if is_foreign.any():
         _mark_rough_phrases(words, is_foreign)
@@ -128,29 +129,13 @@ def _assemble(texts: Sequence[TokenizedText], words: TaggedWords) -> pa.Table:
     by_definition = (definitions - offsets[defining_rows, None]).astype(np.int32).T
     definition_offsets = np.searchsorted(defining_rows, np.arange(len(texts) + 1))
     columns = [
-        [language.LANGUAGES[index] for index in languages],
+        [code for code, _ in languages],
         [text.sentence_starts for text in texts],
         [text.sentence_ends for text in texts],
         *(pa.ListArray.from_arrays(offsets, values) for values in by_word),
         *(pa.ListArray.from_arrays(definition_offsets, values) for values in by_definition),
     ]
     return pa.table(dict(zip(PARSE_SCHEMA.names, columns, strict=True)), PARSE_SCHEMA)
-
-
-def _languages(words: TaggedWords, first_sentences: Indices) -> tuple[Indices, Mask]:
-    """Each text's language, and which words stand in a sentence that is not English."""
-    votes = np.zeros((first_sentences[-1], len(language.LANGUAGES)), np.float32)
-    for column, by_vocabulary in enumerate(language.word_votes(words.vocabulary).T):
-        if by_vocabulary.any():
-            votes[:, column] = np.bincount(words.sentences, by_vocabulary[words.words], len(votes))
-    titles, sentence_counts = first_sentences[:-1], np.diff(first_sentences)
-    is_title = np.isin(np.arange(len(votes)), titles)
-    whole = np.add.reduceat(votes, titles) if len(votes) else votes
-    body = whole - votes[titles]
-    has_body = body.sum(axis=1) >= 10
-    languages = language.choose_languages(np.where(has_body[:, None], body, whole))
-    foreign = language.foreign_sentences(votes, np.repeat(languages, sentence_counts), is_title)
-    return languages, foreign[words.sentences]
 
 
 def _mark_rough_phrases(words: TaggedWords, is_foreign: Mask) -> None:

@@ -43,7 +43,7 @@ class Engine:
         self.maps = MapIndex.load(snapshot.artifacts["search_index"].array)
         self.index = Index(word_index(snapshot), self.maps)
         if stored := self._text_index:
-            names = NameVectors(stored.array("name_levels")) if stored.has("name_levels.npy") else None
+            names = NameVectors(stored.array("name_levels"))
             self.index = replace(self.index, vectors=VectorIndex.load(stored.array), names=names)
 
     def parse(self, text: str) -> Query:
@@ -61,8 +61,7 @@ class Engine:
         if not words or not self.encoder:
             return query
         vector = self.encoder.encode([text])[0]
-        of_words = self._word_vectors(self.encoder, words, vector) if self.index.names else None
-        return replace(query, vector=vector, word_vectors=of_words)
+        return replace(query, vector=vector, word_vectors=self._word_vectors(self.encoder, words, vector))
 
     def _word_vectors(self, encoder: Encoder, words: list[str], whole: Scores) -> Scores:
         """A word weighs by its rarity, and by how near it is to the whole query."""

@@ -1,7 +1,8 @@
 """How well each part of search does on a user's own queries and judgments."""
 
 import logging
-from collections.abc import Mapping
+import math
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,12 +13,13 @@ from conceptatlas.ask.search.trec_files import Ranking, read_judgments, read_que
 from conceptatlas.errors import InputError
 from conceptatlas.store.destination import check_outside, new_folder
 from conceptatlas.store.snapshot import Snapshot
-from conceptatlas_ml.retrieval import measures
-from conceptatlas_ml.retrieval.postings import best
+from conceptatlas_ml.retrieval.postings import Scores, best
 
 log = logging.getLogger("conceptatlas")
 
 RUN_DEPTH = 100
+_RESAMPLES = 2000
+Judgments = Mapping[str, Mapping[str, float]]
 
 Rankings = dict[str, dict[str, Ranking]]
 
@@ -111,27 +113,44 @@ def rank_with_each_system(snapshot: Snapshot, queries: Mapping[str, str]) -> Ran
     return rankings
 
 
-def _measure(rankings: Rankings, judgments: Mapping[str, measures.Grades]) -> Evaluation:
+def by_query(rankings: Mapping[str, Sequence[str]], judgments: Judgments) -> Scores:
+    """Queries, in the order of `judgments`, by nDCG@10, recall@100 and MRR@10, as trec_eval defines them."""
+    from ir_measures import RR, R, iter_calc, nDCG
+
+    # trec_eval takes whole grades. Scaling them changes none of these measures.
+    grades = {
+        query: {
+            document: max(math.ceil(1000 * grade / max(own.values())), 0) for document, grade in own.items()
+        }
+        for query, own in judgments.items()
+    }
+    # It would break ties between scores by the documents' ids.
+    run = {
+        query: {document: -float(rank) for rank, document in enumerate(own)}
+        for query, own in rankings.items()
+    }
+    measures = [nDCG @ 10, R @ 100, RR @ 10]
+    found = {(each.query_id, each.measure): each.value for each in iter_calc(measures, grades, run)}
+    return np.array([[found.get((query, measure), 0.0) for measure in measures] for query in judgments])
+
+
+def _measure(rankings: Rankings, judgments: Judgments) -> Evaluation:
+    judgments = dict(sorted(judgments.items()))
     values = {
-        system: np.array([_of_one_query(own[query], grades) for query, grades in sorted(judgments.items())])
+        system: by_query(
+            {query: [document for document, _ in hits] for query, hits in own.items()}, judgments
+        )
         for system, own in rankings.items()
     }
     *partial, whole = values
-    differences = {system: values[whole][:, 0] - values[system][:, 0] for system in partial}
     return Evaluation(
         len(judgments),
         tuple(Measures(system, *own.mean(axis=0).tolist()) for system, own in values.items()),
-        tuple(
-            Gain(system, float(own.mean()), *measures.mean_interval(own))
-            for system, own in differences.items()
-        ),
+        tuple(_gain(system, values[whole][:, 0] - values[system][:, 0]) for system in partial),
     )
 
 
-def _of_one_query(ranking: Ranking, grades: measures.Grades) -> tuple[float, float, float]:
-    ids = [document for document, _ in ranking]
-    return (
-        measures.ndcg(ids, grades, 10),
-        measures.recall(ids, grades, 100),
-        measures.reciprocal_rank(ids, grades, 10),
-    )
+def _gain(over: str, differences: Scores) -> Gain:
+    random = np.random.default_rng(0)
+    means = [random.choice(differences, len(differences)).mean() for _ in range(_RESAMPLES)]
+    return Gain(over, float(differences.mean()), *np.percentile(means, [2.5, 97.5]).tolist())
