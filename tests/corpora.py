@@ -10,6 +10,7 @@ from filelock import FileLock
 from benchmarks.robustness.whole_maps import broken_maps
 from conceptatlas import Atlas
 from conceptatlas.example import EXAMPLE_PAPERS
+from conceptatlas_graphdb.schema import EDGE_TABLES
 from conceptatlas_graphdb.tables import check_tables
 
 COMMAND = [sys.executable, "-m", "conceptatlas_api"]
@@ -78,7 +79,17 @@ def graph_of(path):
     with Atlas.open(path) as atlas:
         tables = atlas._now().artifacts["graph_tables"].tables()
     check_tables(tables)
-    return {key: table.to_pylist() for key, table in tables.items()}
+    graph = {key: table.to_pylist() for key, table in tables.items()}
+    # A topic's id depends on the atlas's earlier builds, so its phrases stand in.
+    phrases = {topic["id"]: f"{topic['name']} {topic['phrases']}" for topic in graph["Topic"]}
+    for key, rows in graph.items():
+        edge = EDGE_TABLES.get(key)
+        ends = [end for end in ("source", "target") if edge and getattr(edge, end) == "Topic"]
+        if columns := ["id"] if key == "Topic" else ends:
+            graph[key] = sorted(
+                (row | {name: phrases[row[name]] for name in columns} for row in rows), key=str
+            )
+    return graph
 
 
 def assert_answers_whole(path, graph=None):

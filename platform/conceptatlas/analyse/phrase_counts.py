@@ -16,6 +16,10 @@ def is_english(parses: Artifact) -> NDArray[np.bool_]:
     return np.asarray(pc.equal(parses.table("parses", ["language"])["language"], "en"))
 
 
+def is_lesson(documents: Artifact) -> NDArray[np.bool_]:
+    return np.asarray(pc.equal(documents.table("documents", ["role"])["role"], "lesson"))
+
+
 def phrase_counts(mentions: pa.Table, phrases: pa.Array, documents: int) -> csr_array:
     """Documents by phrases. A mention in the title counts twice."""
     column = pc.fill_null(pc.index_in(mentions["concept"], value_set=phrases), -1).to_numpy()

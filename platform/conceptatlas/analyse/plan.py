@@ -8,10 +8,12 @@ from typing import Any
 from conceptatlas.analyse.runners.scheduler import Scheduler
 from conceptatlas.analyse.stages import ONCE, PER_SHARD
 from conceptatlas.analyse.task import Task
+from conceptatlas.analyse.topic_numbers import topic_numbers
 from conceptatlas.settings import BuildSettings
 from conceptatlas.store.corpus import Corpus
 from conceptatlas.store.edits.dependencies import dependency_settings
 from conceptatlas.store.edits.file import Edits
+from conceptatlas.store.folder import AtlasFolder
 from conceptatlas.store.generation import Generation
 
 
@@ -71,7 +73,8 @@ class Plan:
             case "corpus":
                 return {"dropped": [list(shard.dropped) for shard in self._shards], **edits.of_concepts()}
             case "topics":
-                return edits.of_topics()
+                last = AtlasFolder(self._root).latest()
+                return edits.of_topics() | topic_numbers(self._artifacts["topic_model"], last)
             case "concept_relations":
                 return relations | dependency_settings(edits, Corpus(self._artifacts["corpus"]))
             case "topic_relations":

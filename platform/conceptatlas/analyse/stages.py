@@ -7,7 +7,7 @@ PER_SHARD = {
     "parses": ("documents",),
     "words": ("documents",),
     "mentions": ("documents", "parses", "lexicon"),
-    "mixtures": ("parses", "mentions", "topic_model"),
+    "mixtures": ("documents", "parses", "mentions", "topic_model"),
     "maps": ("documents", "parses", "mentions", "lexicon", "word_vectors", "map_model"),
     "text_vectors": ("documents",),
     "name_vectors": ("maps",),
@@ -15,7 +15,7 @@ PER_SHARD = {
 # The rest run once. Of a per-shard stage they get every shard's artifact. `*_file` is a user's file.
 MODELS = {
     "lexicon": ("parses",),
-    "topic_model": ("parses", "mentions"),
+    "topic_model": ("documents", "parses", "mentions"),
     "word_vectors": ("documents", "parses", "word_vectors_file"),
     "map_model": ("documents", "parses", "mentions", "mixtures", "lexicon", "word_vectors"),
 }

@@ -10,11 +10,11 @@ from conceptatlas.analyse.corpus.dependency_reasons import reasons_for
 from conceptatlas.analyse.corpus.relation_tables import (
     DEFAULT,
     candidate_table,
+    check_method,
     citations_among,
     edge_table,
     english_documents,
     level_table,
-    usable_method,
 )
 from conceptatlas.analyse.task import Inputs, Settings
 from conceptatlas.store.artifact import Outputs
@@ -37,6 +37,8 @@ NO_REASON = "An edit to this atlas says so."
 
 def run(inputs: Inputs, settings: Settings) -> Outputs:
     corpus = Corpus(inputs.one("corpus"))
+    method, warnings = settings["method"], []
+    check_method(method, citations_among(corpus, english_documents(corpus)))
     count = corpus.summary["concepts"]
     english = is_english(corpus)
     mentions = mentions_in(corpus, english)
@@ -46,8 +48,6 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
     own_level = between_concepts.own_levels(pairs.statistics, model)
     by_model = pairs.dependencies(model, own_level)
 
-    citations = citations_among(corpus, english_documents(corpus))
-    method, warnings = usable_method(settings["method"], citations, "concepts")
     proposed = by_model if method == DEFAULT else _by_method(method, pairs, corpus, settings["seed"])
     required, stated = _edited(corpus, settings["required"])
     forbidden, _ = _edited(corpus, settings["forbidden"])

@@ -4,7 +4,6 @@ from collections import Counter
 from functools import partial
 from typing import Any
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -22,8 +21,9 @@ from conceptatlas.store.documents import DOCUMENT_SCHEMA
 def run(inputs: Inputs, settings: Settings) -> Outputs:
     rows = ShardRows(inputs.each("documents"), settings["dropped"])
     tables = _described(rows, inputs)
-    years = tables["documents"]["year"].to_numpy().astype(np.float64)
-    concepts, warnings = gather_concepts(_found(rows, inputs), _known_names(inputs), years, settings)
+    concepts, warnings = gather_concepts(
+        _found(rows, inputs), _known_names(inputs), tables["documents"], settings
+    )
     tables |= concepts
     tables["mixtures"] = rows.many_per_document(inputs.each("mixtures"), "mixtures", ["topic", "weight"])
     return {
@@ -79,7 +79,7 @@ def _known_names(inputs: Inputs) -> pa.Table:
 
 def _summary(tables: dict[str, pa.Table]) -> dict[str, Any]:
     documents = tables["documents"]
-    years = pc.min_max(documents["year"]).as_py()
+    years = pc.min_max(documents.filter(pc.field("role") != "lesson")["year"]).as_py()
     return {
         "documents": len(documents),
         "concepts": len(tables["concepts"]),

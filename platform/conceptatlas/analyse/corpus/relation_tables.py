@@ -7,6 +7,7 @@ import pyarrow as pa
 from scipy.sparse import csr_array
 
 from conceptatlas.analyse.corpus.concept_usage import is_english
+from conceptatlas.errors import InputError
 from conceptatlas.store.artifact import Artifact
 from conceptatlas.store.corpus import Corpus
 from conceptatlas_ml.dependencies.edges import Edges, Rows, Values
@@ -24,14 +25,12 @@ def citations_among(corpus: Corpus, documents: Rows) -> csr_array:
     return Edges(*cited, np.ones(len(cited[0]))).matrix(corpus.summary["documents"])[documents][:, documents]
 
 
-def usable_method(asked: str, citations: csr_array, nodes: str) -> tuple[str, list[str]]:
-    """The method that will give `DEPENDS_ON`, and a warning if it is not the one asked for."""
-    if asked != DEFAULT and METHODS[asked].needs_citations and citations.nnz == 0:
-        return DEFAULT, [
-            f"The method {asked} needs citations between the papers, and there are none, "
-            f"so dependencies between {nodes} come from the default method."
-        ]
-    return asked, []
+def check_method(method: str, citations: csr_array) -> None:
+    if method != DEFAULT and METHODS[method].needs_citations and citations.nnz == 0:
+        raise InputError(
+            f"The dependency method {method} needs citations between the papers, and there would be none. "
+            "Add citations, or run `conceptatlas build --dependency-method default`."
+        )
 
 
 def edge_table(edges: Edges, **texts: Sequence[str]) -> pa.Table:

@@ -9,12 +9,12 @@ from scipy.sparse import csr_array
 from conceptatlas.analyse.corpus.relation_tables import (
     DEFAULT,
     candidate_table,
+    check_method,
     citations_among,
     edge_table,
     english_documents,
     level_table,
     read_edges,
-    usable_method,
 )
 from conceptatlas.analyse.corpus.traces import read_traces, steps_between_topics
 from conceptatlas.analyse.task import Inputs, Settings
@@ -36,11 +36,12 @@ RELATED_EACH = 5
 def run(inputs: Inputs, settings: Settings) -> Outputs:
     corpus, topics = Corpus(inputs.one("corpus")), inputs.one("topics")
     evidence = topic_evidence(corpus, topics, settings["seed"])
-    method, warnings = usable_method(settings["method"], evidence.citations, "topics")
+    method, warnings = settings["method"], list[str]()
+    check_method(method, evidence.citations)
     if "traces_file" in inputs:
         traces = read_traces(inputs.one("traces_file").folder / "file")
-        steps, unmatched = steps_between_topics(traces, corpus, topics)
-        evidence, warnings = replace(evidence, traces=steps), warnings + unmatched
+        steps, warnings = steps_between_topics(traces, corpus, topics)
+        evidence = replace(evidence, traces=steps)
 
     findings = ConceptFindings(inputs.one("concept_relations"), evidence)
     proposed = proposals(evidence, findings)

@@ -1,6 +1,6 @@
 """The topics as people see them: names, phrases and coherence, over the documents that are there now."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pyarrow as pa
@@ -12,13 +12,12 @@ from conceptatlas.analyse.task import Inputs, Settings
 from conceptatlas.store.artifact import Artifact, Outputs
 from conceptatlas.store.corpus import Corpus
 from conceptatlas_ml.topics.coherence import coherence, most_telling_first, pairwise_npmi
+from conceptatlas_ml.topics.identity import remembered_topic
 from conceptatlas_ml.topics.naming import Feature, name_topics
 
 FEATURES = 100
 PHRASES_SHOWN = 20
 COMPANION_NPMI = 0.25
-# After a rebuild, a user's name goes to the topic that holds the most of its phrases, if it holds this share.
-LEAST_OVERLAP = 0.4
 
 _TOPICS = pa.schema(
     {
@@ -36,19 +35,22 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
     corpus = Corpus(inputs.one("corpus"))
     counts = _counts_by_concept(inputs.one("topic_model"), corpus)
     tops = [_top_features(counts, topic) for topic in range(counts.shape[0])]
-    english = np.flatnonzero(pc.equal(corpus.column("documents", "language"), "en"))
-    uses = corpus.matrix("uses", "count")[english].tocsc()
+    placed = np.flatnonzero(np.bincount(corpus.array("mixtures", "document")))
+    uses = corpus.matrix("uses", "count")[placed].tocsc()
     npmi = [pairwise_npmi(uses, rows[:PHRASES_SHOWN].tolist()) for rows, _ in tops]
     topic_sizes = counts.sum(axis=1)
     features = _features(corpus, counts, npmi)
     names = name_topics(features)
-    ids = [corpus.column("concepts", "id").take(rows[:PHRASES_SHOWN]).to_pylist() for rows, _ in tops]
+    ids = {
+        f"t{number}": corpus.column("concepts", "id").take(rows[:PHRASES_SHOWN]).to_pylist()
+        for number, (rows, _) in zip(settings["numbers"], tops, strict=True)
+    }
     warnings = _apply_chosen_names(names, ids, settings["names"])
     orders = [
         most_telling_first(own[:PHRASES_SHOWN], scores) for (_, own), scores in zip(tops, npmi, strict=True)
     ]
     topics = {
-        "id": [f"t{topic + 1}" for topic in range(len(tops))],
+        "id": list(ids),
         "name": names,
         "phrases": [
             [own[place].name for place in order] for own, order in zip(features, orders, strict=True)
@@ -68,6 +70,7 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
     return {
         "topics.parquet": pa.table(topics, _TOPICS),
         "features.parquet": pa.table(feature_columns, _FEATURES),
+        "issued.json": settings["issued"],
         "warnings.json": warnings,
     }
 
@@ -126,15 +129,14 @@ def _top_features(counts: csr_array, topic: int) -> tuple[NDArray[np.int32], NDA
 
 
 def _apply_chosen_names(
-    names: list[str], topics: Sequence[Sequence[str]], chosen: Sequence[tuple[Sequence[str], str]]
+    names: list[str], topics: Mapping[str, Sequence[str]], chosen: Sequence[tuple[Sequence[str], str]]
 ) -> list[str]:
+    """An edit remembers its topic by phrases, after `@` and its id where it has one."""
     warnings = []
-    for phrases, name in chosen:
-        # Between topics that hold as many of the phrases, the one that ranks them higher wins.
-        places = [[own.index(phrase) for phrase in phrases if phrase in own] for own in topics]
-        best = max(range(len(topics)), key=lambda topic: (len(places[topic]), -sum(places[topic])))
-        if len(places[best]) >= LEAST_OVERLAP * len(phrases):
-            names[best] = name
+    for words, name in chosen:
+        phrases = [word for word in words if not word.startswith("@")]
+        if topic := remembered_topic(words[0].removeprefix("@"), phrases, topics):
+            names[list(topics).index(topic)] = name
         else:
             warnings.append(
                 f"No topic is now like the one that you named {name!r}, so the name is not in use."

@@ -1,11 +1,12 @@
-"""LDA over the phrases of a sample of the English documents."""
+"""LDA over the phrases of a sample of the English papers."""
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
-from conceptatlas.analyse.phrase_counts import MENTION_COLUMNS, is_english, phrase_counts
+from conceptatlas.analyse.phrase_counts import MENTION_COLUMNS, is_english, is_lesson, phrase_counts
 from conceptatlas.analyse.task import Inputs, Settings
 from conceptatlas.errors import InputError
 from conceptatlas.store.artifact import Artifact, Outputs
@@ -15,11 +16,21 @@ from conceptatlas_ml.topics.lda import fit_topics, topics_for
 
 # Fewer shared terms than this for each topic, and every phrase has to help.
 TERMS_PER_TOPIC = 8
+# Lessons are long and alike, and would take over the topics. They have a part only beside fewer papers than this.
+LEAST_PAPERS = 20
+
+# Which documents of a shard count, and its mentions.
+_Shard = tuple[NDArray[np.bool_], Artifact]
 
 
 def run(inputs: Inputs, settings: Settings) -> Outputs:
-    shards = list(zip(inputs.each("parses"), inputs.each("mentions"), strict=True))
-    english = sum(int(is_english(parses).sum()) for parses, _ in shards)
+    in_english = list(map(is_english, inputs.each("parses")))
+    papers = [
+        own & ~is_lesson(shard) for own, shard in zip(in_english, inputs.each("documents"), strict=True)
+    ]
+    has_lessons = sum(int(own.sum()) for own in papers) < LEAST_PAPERS
+    shards = list(zip(in_english if has_lessons else papers, inputs.each("mentions"), strict=True))
+    english = sum(int(counted.sum()) for counted, _ in shards)
     topics = settings["topics"] or topics_for(english)
     phrases = _vocabulary(shards, english, topics)
     if not len(phrases):
@@ -28,9 +39,7 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
             "Check with `conceptatlas inspect` that the titles and abstracts were read."
         )
     counts = csr_array(
-        vstack(
-            [capped(phrase_counts(_english(*shard), phrases, len(is_english(shard[0])))) for shard in shards]
-        )
+        vstack([capped(phrase_counts(_counted(*shard), phrases, len(shard[0]))) for shard in shards])
     )
     fitted = fit_topics(counts, topics, settings["seed"], settings["library"])
     cells = fitted.counts.tocoo()
@@ -38,6 +47,7 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
         "phrases.parquet": pa.table({"id": phrases}),
         "counts.parquet": pa.table({"topic": cells.row, "phrase": cells.col, "count": cells.data}),
         "alpha.npy": fitted.alpha,
+        "has_lessons.json": has_lessons,
     }
     if len(fitted.alpha) < settings["topics"]:
         outputs["warnings.json"] = [
@@ -46,14 +56,14 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
     return outputs
 
 
-def _english(parses: Artifact, mentions: Artifact) -> pa.Table:
+def _counted(counted: NDArray[np.bool_], mentions: Artifact) -> pa.Table:
     table = mentions.table("mentions", MENTION_COLUMNS)
-    return table.filter(is_english(parses)[table["row"].to_numpy()])
+    return table.filter(counted[table["row"].to_numpy()])
 
 
-def _vocabulary(shards: list[tuple[Artifact, Artifact]], documents: int, topics: int) -> pa.Array:
+def _vocabulary(shards: list[_Shard], documents: int, topics: int) -> pa.Array:
     per_shard = [
-        _english(*shard)
+        _counted(*shard)
         .group_by("concept", use_threads=False)
         .aggregate([("row", "count_distinct"), ("termhood", "max")])
         for shard in shards

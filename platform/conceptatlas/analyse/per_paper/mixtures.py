@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 from scipy.sparse import coo_array, csr_array
 
-from conceptatlas.analyse.phrase_counts import MENTION_COLUMNS, is_english, phrase_counts
+from conceptatlas.analyse.phrase_counts import MENTION_COLUMNS, is_english, is_lesson, phrase_counts
 from conceptatlas.analyse.task import Inputs, Settings
 from conceptatlas.store.artifact import Artifact, Outputs
 from conceptatlas_ml.topics.bags import capped
@@ -29,6 +29,8 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
     model = _load(inputs.one("topic_model"))
     english = is_english(inputs.one("parses"))
     mentions = inputs.one("mentions").table("mentions", MENTION_COLUMNS)
+    if not inputs.one("topic_model").json("has_lessons"):
+        mentions = mentions.filter(~is_lesson(inputs.one("documents"))[mentions["row"].to_numpy()])
     by_phrase = infer_mixtures(
         capped(phrase_counts(mentions, model.phrases, len(english))), model.counts, model.alpha
     )

@@ -65,7 +65,7 @@ def topic_list(snapshot: Snapshot, window: Window) -> Page[Topic]:
 def find_topic(snapshot: Snapshot, identifier: str) -> Topic:
     found = snapshot.load(topics_by_id).get(identifier)
     if found is None:
-        raise NotFoundError(f"The atlas has no topic {identifier!r}. A rebuild numbers the topics anew.")
+        raise NotFoundError(f"The atlas has no topic {identifier!r}. `conceptatlas topics` lists them.")
     return found
 
 

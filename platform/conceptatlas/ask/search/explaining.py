@@ -16,7 +16,9 @@ LEAST_NAMED_SHARE = 0.3
 
 def hits_of(corpus: Corpus, maps: MapIndex, query: Query, ranking: Ranking, rows: Rows) -> list[Hit]:
     papers = (
-        corpus.table("documents", ["id", "title", "year", "authors", "venue", "url"]).take(rows).to_pylist()
+        corpus.table("documents", ["id", "title", "year", "authors", "venue", "url", "book"])
+        .take(rows)
+        .to_pylist()
     )
     names = corpus.column("concepts", "name")
     uses_own = {concept: _among(rows, maps.users.of(concept)[0]) for concept in query.concepts.rows.tolist()}

@@ -40,7 +40,7 @@ def _years(snapshot: Snapshot) -> NDArray[np.float64]:
 
 
 def _in_years(snapshot: Snapshot, since: int | None, until: int | None) -> Mask:
-    """A paper with no year is not known to lie outside them, so it stays."""
+    """A paper with no year is not known to lie within them, so it is left out."""
     for year in (since, until):
         if year is not None and not (isinstance(year, int | np.integer) and -9999 <= year <= 9999):
             raise InputError(f"{year!r} is not a year such as 2020.")
@@ -48,7 +48,7 @@ def _in_years(snapshot: Snapshot, since: int | None, until: int | None) -> Mask:
     if first > last:
         raise InputError(f"No year lies from {since} until {until}. Swap the two.")
     years = snapshot.load(_years)
-    return ~((years < first) | (years > last))
+    return (years >= first) & (years <= last)
 
 
 def _venues(snapshot: Snapshot) -> tuple[list[str], NDArray[np.str_], NDArray[np.int32]]:

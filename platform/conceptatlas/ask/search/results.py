@@ -25,6 +25,8 @@ class Hit:
     authors: tuple[str, ...]
     venue: str
     url: str
+    # A lesson's book.
+    book: str = ""
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from conceptatlas.analyse.corpus import concept_relations, topic_relations
+from conceptatlas.errors import InputError
 from conceptatlas.settings import CHOICES
 from conceptatlas.store.corpus import Corpus
 from tests.platform.analyse.corpus.toy_corpus import Paper, toy_inputs, with_concept_relations
@@ -111,10 +112,10 @@ def test_the_chosen_method_gives_the_edges(inputs, method):
 
 
 @pytest.mark.parametrize("stage", [concept_relations, topic_relations])
-def test_a_method_that_needs_citations_warns_where_there_are_none(tmp_path, stage):
+def test_a_method_that_needs_citations_is_refused_where_there_are_none(tmp_path, stage):
     inputs = with_concept_relations(toy_inputs(tmp_path, field()[:9]))
-    outputs = stage.run(inputs, {"method": "citation", "seed": 0, "required": [], "forbidden": []})
-    assert "needs citations" in outputs["warnings.json"][0]
+    with pytest.raises(InputError, match="citation needs citations"):
+        stage.run(inputs, {"method": "citation", "seed": 0, "required": [], "forbidden": []})
 
 
 @pytest.mark.parametrize(

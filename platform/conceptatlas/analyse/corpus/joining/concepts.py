@@ -22,7 +22,7 @@ _MENTIONS_AT_ONCE = 250_000
 
 
 def gather_concepts(
-    found: Mapping[str, pa.Table], names: pa.Table, years: NDArray[np.float64], settings: Mapping[str, Any]
+    found: Mapping[str, pa.Table], names: pa.Table, documents: pa.Table, settings: Mapping[str, Any]
 ) -> tuple[dict[str, pa.Table], list[str]]:
     """`found` has `mentions`, `map_concepts` and `map_links` with concept ids. These come back with row numbers."""
     mentions, maps, links = found["mentions"], found["map_concepts"], found["map_links"]
@@ -41,6 +41,10 @@ def gather_concepts(
     in_texts = np.maximum(np.bincount(uses["concept"].to_numpy(), minlength=count), in_maps)
     termhood = np.zeros(count, dtype=np.float32)
     np.maximum.at(termhood, mentioned[mentioned >= 0], mentions["termhood"].to_numpy()[mentioned >= 0])
+    # A book's year says nothing of when an idea came up.
+    years = (
+        pc.if_else(pc.equal(documents["role"], "lesson"), None, documents["year"]).to_numpy().astype(float)
+    )
     first_year = np.full(count, np.nan)
     for table in (uses, maps):
         np.fmin.at(first_year, table["concept"].to_numpy(), years[table["document"].to_numpy()])
