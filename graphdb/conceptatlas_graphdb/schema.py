@@ -117,7 +117,7 @@ NODE_TYPES = (
         "Topic",
         "A subject of the corpus, found by the topic model.",
         (
-            Property("id", "string", "its id in this build"),
+            Property("id", "string", "such as `t12`; it stays with the topic across builds"),
             Property("name", "string", "a readable name"),
             Property("phrases", "strings", "its likeliest phrases, the most telling first"),
             Property("coherence", "float", "how well those phrases belong together"),

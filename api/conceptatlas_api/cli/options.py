@@ -40,7 +40,7 @@ broker_option = click.option(
     show_envvar=True,
 )
 until_option = click.option(
-    "--until", type=int, metavar="YEAR", help="Leave out whatever is later than this year."
+    "--until", type=int, metavar="YEAR", help="Leave out whatever is later than this year, or has no year."
 )
 
 

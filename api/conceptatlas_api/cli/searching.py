@@ -148,7 +148,7 @@ def _details(hit: Hit) -> list[str]:
     authors = "; ".join(hit.authors[:_AUTHORS_SHOWN]) + (
         " et al." if len(hit.authors) > _AUTHORS_SHOWN else ""
     )
-    lines = ["  ".join(part for part in (hit.id, hit.venue, authors) if part)]
+    lines = ["  ".join(part for part in (hit.id, hit.book or hit.venue, authors) if part)]
     if hit.concepts:
         lines.append(f"concepts: {', '.join(hit.concepts)}")
     if hit.links:

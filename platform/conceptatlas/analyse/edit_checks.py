@@ -9,7 +9,7 @@ from conceptatlas.store.edits.file import Edit
 from conceptatlas.store.snapshot import Snapshot
 from conceptatlas_ml.phrases.ids import concept_id
 
-# Topics are numbered anew by each build, so a name is tied to this many of the topic's phrases.
+# A name is tied to its topic's id and, should that topic go, to this many of its phrases.
 PHRASES_REMEMBERED = 10
 
 
@@ -62,4 +62,5 @@ def _topic_phrases(snapshot: Snapshot, topic: str) -> list[str]:
         raise NotFoundError(f"The atlas has no topic {topic!r}. `conceptatlas topics` lists them.", near)
     features = artifact.table("features")
     concepts = features["concept"].to_numpy()[features["topic"].to_numpy() == matches[0]]
-    return list(snapshot.corpus.column("concepts", "id").take(concepts[:PHRASES_REMEMBERED]).to_pylist())
+    phrases = snapshot.corpus.column("concepts", "id").take(concepts[:PHRASES_REMEMBERED]).to_pylist()
+    return [f"@{topics[matches[0]]['id']}", *phrases]

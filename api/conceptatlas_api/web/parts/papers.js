@@ -9,7 +9,7 @@ import { growingList, later, nothing } from "./sections.js";
 const NOTABLE_ROLES = ["survey", "tutorial", "resource", "position"];
 
 export function paperSummary(paper, ...below) {
-  const published = [paper.venue, paper.year].filter((part) => part || part === 0).join(" ");
+  const published = [paper.book || paper.venue, paper.year].filter((part) => part || part === 0).join(" ");
   const cited = paper.citation_count > 0 && counted(paper.citation_count, "citation");
   return h(
     "div.paper",

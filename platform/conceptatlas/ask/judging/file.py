@@ -46,10 +46,11 @@ class Answers:
 
 @dataclass(frozen=True)
 class JudgedTopic:
-    """A rebuild numbers and names the topics anew, so the phrases say which one was meant."""
+    """If no topic has the id any longer, the phrases say which one carries it on."""
 
     name: str
     phrases: tuple[str, ...]
+    id: str = ""
 
 
 @dataclass(frozen=True)
@@ -123,7 +124,9 @@ def _judgment(stored: Any) -> Judgment:
 def _topic(stored: Any) -> JudgedTopic:
     if not isinstance(stored["phrases"], list):
         raise ValueError("`phrases` must be a list")
-    return JudgedTopic(_text(stored["name"]), tuple(map(_text, stored["phrases"])))
+    return JudgedTopic(
+        _text(stored["name"]), tuple(map(_text, stored["phrases"])), _text(stored.get("id", ""))
+    )
 
 
 def _text(value: Any) -> str:

@@ -15,10 +15,9 @@ from conceptatlas.ask.results import Topic
 from conceptatlas.errors import InputError
 from conceptatlas.store.controls import one_line
 from conceptatlas.store.snapshot import Snapshot
+from conceptatlas_ml.topics.identity import remembered_topic
 
 PHRASES_REMEMBERED = 10
-# After a rebuild, a judgment holds for the topic that has the most of its phrases, if it has this share.
-LEAST_OVERLAP = 0.6
 PAPERS_SHOWN = 5
 
 
@@ -89,7 +88,7 @@ def record_judgment(
         raise InputError("A judgment is about two different topics.")
     if 1 in (answers.first_coherent, answers.second_coherent):
         answers = Answers(answers.first_coherent, answers.second_coherent)
-    sides = [JudgedTopic(topic.name, topic.phrases[:PHRASES_REMEMBERED]) for topic in topics]
+    sides = [JudgedTopic(topic.name, topic.phrases[:PHRASES_REMEMBERED], topic.id) for topic in topics]
     judgment = Judgment(_judge_name(judge), datetime.now(UTC).isoformat(timespec="seconds"), answers, *sides)
     append_judgment(snapshot.folder.path, judgment)
     return judgment
@@ -97,28 +96,16 @@ def record_judgment(
 
 def verdicts(judgments: Iterable[Judgment], topics: Iterable[Topic]) -> Verdicts:
     """A judge's later answers on a pair replace the earlier."""
-    places = {
-        topic.id: {phrase.casefold(): place for place, phrase in enumerate(topic.phrases)} for topic in topics
-    }
+    phrases = {topic.id: topic.phrases for topic in topics}
 
     @cache
-    def today(phrases: tuple[str, ...]) -> str | None:
-        def likeness(topic: str) -> tuple[int, int]:
-            held = places[topic]
-            moves = [
-                abs(held[each] - place)
-                for place, each in enumerate(map(str.casefold, phrases))
-                if each in held
-            ]
-            return len(moves), -sum(moves)
-
-        best = max(places, key=likeness, default=None)
-        return best if best and likeness(best)[0] >= LEAST_OVERLAP * max(len(phrases), 1) else None
+    def today(topic: JudgedTopic) -> str | None:
+        return remembered_topic(topic.id, topic.phrases, phrases)
 
     answers: dict[Pair, dict[str, Answers]] = {}
     unmatched = 0
     for judgment in judgments:
-        first, second = today(judgment.first.phrases), today(judgment.second.phrases)
+        first, second = today(judgment.first), today(judgment.second)
         if first is None or second is None or first == second:
             unmatched += 1
         else:
