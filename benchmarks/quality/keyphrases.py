@@ -133,8 +133,8 @@ def measure(path: Path, split: str) -> None:
     in_atlas = atlas_maps(records, asked)
     alone = map_texts([(records[number]["title"], records[number]["text"]) for number in asked])
     peers = Peers(records, asked)
-    ours = {"maps, in an atlas": in_atlas, "maps, with no atlas": alone}
-    answers: dict[str, list[list[str]]] = {
+    ours: dict[str, Sequence[ConceptMap]] = {"maps, in an atlas": in_atlas, "maps, with no atlas": alone}
+    answers = {
         name: [[concept.name for concept in found.concepts] for found in maps] for name, maps in ours.items()
     }
     answers |= peers.answers()

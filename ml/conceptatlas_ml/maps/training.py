@@ -133,7 +133,7 @@ def _worth_loss(decoding: Decoding, batch: Batch[Tensor], worth: Tensor) -> Tens
     linked, repeated = ((chosen_before @ matrix).cummax(1).values for matrix in (batch.links, batch.overlap))
     by_step = worth[:, None] * (1 + _GAIN_OF_A_LINK * linked) * (1 - _COST_OF_REPEATING * repeated)
     earned = nn.functional.pad(by_step, (1, 0), value=WORTH_OF_ENDING) * (decoding.scores > FORBIDDEN / 2)
-    return -(earned * decoding.scores.log_softmax(-1)).sum(-1).mean()
+    return -torch.mean((earned * decoding.scores.log_softmax(-1)).sum(-1))
 
 
 def _link_loss(decoding: Decoding, batch: Batch[Tensor]) -> Tensor:
@@ -143,7 +143,7 @@ def _link_loss(decoding: Decoding, batch: Batch[Tensor]) -> Tensor:
     is_node = chosen.sum(-1)
     pairs = (is_node[:, :, None] * is_node[:, None]).triu(1)
     errors = nn.functional.binary_cross_entropy(decoding.links, in_text.clamp(0, 1), reduction="none")
-    return (errors * pairs).sum() / pairs.sum().clamp(min=1)
+    return torch.div((errors * pairs).sum(), pairs.sum().clamp(min=1))
 
 
 def coverage_loss(attention: Tensor, covering: Tensor) -> Tensor:

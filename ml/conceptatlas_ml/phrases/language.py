@@ -10,7 +10,17 @@ from conceptatlas_ml.phrases.tags import FUNCTION_WORDS, word_set
 from conceptatlas_ml.phrases.tokens import HAN_FUNCTION_WORDS, TokenizedText
 
 # Of French, German, Spanish, Portuguese, Italian and Dutch, whose phrases are cut at these words.
-_ANY_FUNCTION_WORD = FUNCTION_WORDS | word_set(HAN_FUNCTION_WORDS) | word_set("""), : word_set(""")
+_EUROPEAN = """
+a aan afin ainsi al alla als am ao aos as au auch auf aus aussi aux avec bei bij c ce ces cet cette che chez
+com come comme como con d da dans das dass dat de degli dei del dell della delle dem den der des desde deux
+deze di die diese do dont door dos du durch e een ein eine einem einen einer eines el elle elles em en entre
+es est esta este et foi für gli het i il ils im in is ist l la las le les leur leurs lo lors los mais met
+mit más n na naar nach nas ne nel nella neste nicht niet no non nos notre nous não o oder om on ont op os ou
+où par para pas pela pelo per peut più plus por pour qu que questo qui s sa sans se selon ses si sich sind
+sobre son sono sont sous su sul sur sus são te tra très um uma un una und une van vers vom von voor werden
+wie wir wird wordt y zijn zu zum zur à è é été être über
+"""
+_ANY_FUNCTION_WORD = FUNCTION_WORDS | word_set(HAN_FUNCTION_WORDS) | word_set(_EUROPEAN)
 _HIRAGANA = re.compile("[\u3041-\u309f]+")
 _WORDS_READ = 60
 _LEAST_WORDS_OF_A_BODY = 10

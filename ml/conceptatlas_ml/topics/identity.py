@@ -10,8 +10,6 @@ from conceptatlas_ml.phrases.inflection import root
 
 # The least share of their phrases' weight that two topics have in common, for one to carry the other on.
 LEAST_IN_COMMON = 0.25
-# With no id to go by, a topic must hold this share of the phrases that were remembered.
-LEAST_OVERLAP = 0.4
 
 # Each phrase's share of a topic.
 Shares = Mapping[str, float]
@@ -37,11 +35,12 @@ def lasting_numbers(topics: Sequence[Shares], earlier: Mapping[int, Shares], iss
 
 
 def remembered_topic(
-    identifier: str, phrases: Sequence[str], topics: Mapping[str, Sequence[str]]
+    identifier: str, phrases: Sequence[str], topics: Mapping[str, Sequence[str]], least: float
 ) -> str | None:
     """The topic that had this id and these phrases. `topics` gives today's ids and phrases, best first.
 
     The id counts only beside one of the phrases, since a file of edits may be copied to another atlas.
+    Failing that, a topic must hold the share `least` of the phrases.
     """
     wanted = list(map(_wording, phrases))
 
@@ -53,7 +52,7 @@ def remembered_topic(
     if identifier in topics and likeness(identifier)[0]:
         return identifier
     best = max(topics, key=likeness, default=None)
-    return best if best and likeness(best)[0] >= LEAST_OVERLAP * max(len(phrases), 1) else None
+    return best if best and likeness(best)[0] >= least * max(len(phrases), 1) else None
 
 
 @lru_cache(maxsize=1 << 14)

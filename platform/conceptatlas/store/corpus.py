@@ -55,7 +55,7 @@ _COLUMNS: dict[str, dict[str, pa.DataType]] = {
         "sentence_ends": pa.list_(pa.int32()),
     },
     # Whatever is in a map, or in the text of two papers. `documents` counts maps, and `uses` texts.
-    # Those that are not `listed` ("paper", "result") are no nodes of the graph.
+    # Those that are not `listed` ("paper", "result") are no nodes of the graph. A `definition` may be null.
     "concepts": {
         "id": pa.string(),
         "name": pa.string(),
@@ -65,6 +65,9 @@ _COLUMNS: dict[str, dict[str, pa.DataType]] = {
         "first_year": pa.int32(),
         "termhood": pa.float32(),
         "listed": pa.bool_(),
+        "kind": pa.string(),
+        "definition": pa.string(),
+        "defined_in": _ROW,
     },
     # Other ids that lead to a concept: those of its acronyms, and of names that an edit replaced.
     "aliases": {"id": pa.string(), "concept": _ROW},
@@ -95,6 +98,7 @@ _COLUMNS: dict[str, dict[str, pa.DataType]] = {
         "weight": pa.float64(),
         "sentence": pa.int32(),
         "phrase": pa.string(),
+        "relation": pa.string(),
     },
     "mixtures": {"document": _ROW, "topic": _ROW, "weight": pa.float64()},
     "citations": {"source": _ROW, "target": _ROW},

@@ -30,7 +30,7 @@ def test_of_two_heirs_the_closer_takes_the_number():
 
 def test_a_topic_is_remembered_by_its_id_and_else_by_its_phrases():
     topics = {"t1": ["wood kiln", "dependency parsing"], "t2": ["ash glaze", "clay body"]}
-    assert remembered_topic("t1", ["ash glaze", "clay body", "wood kiln"], topics) == "t1"
-    assert remembered_topic("t1", ["ash-glaze", "clay-body"], topics) == "t2"
-    assert remembered_topic("", ["Dependency parsers"], topics) == "t1"
-    assert remembered_topic("t2", ["rye flour"], topics) is None
+    assert remembered_topic("t1", ["ash glaze", "clay body", "wood kiln"], topics, 0.4) == "t1"
+    assert remembered_topic("t1", ["ash-glaze", "clay-body"], topics, 0.4) == "t2"
+    assert remembered_topic("", ["Dependency parsers"], topics, 0.4) == "t1"
+    assert remembered_topic("t2", ["rye flour"], topics, 0.4) is None

@@ -18,6 +18,8 @@ from conceptatlas_ml.topics.naming import Feature, name_topics
 FEATURES = 100
 PHRASES_SHOWN = 20
 COMPANION_NPMI = 0.25
+# If its id is gone, a user's name goes to the topic that holds the most of its phrases, if it holds this share.
+LEAST_OVERLAP = 0.4
 
 _TOPICS = pa.schema(
     {
@@ -135,7 +137,7 @@ def _apply_chosen_names(
     warnings = []
     for words, name in chosen:
         phrases = [word for word in words if not word.startswith("@")]
-        if topic := remembered_topic(words[0].removeprefix("@"), phrases, topics):
+        if topic := remembered_topic(words[0].removeprefix("@"), phrases, topics, LEAST_OVERLAP):
             names[list(topics).index(topic)] = name
         else:
             warnings.append(

@@ -18,6 +18,8 @@ from conceptatlas.store.snapshot import Snapshot
 from conceptatlas_ml.topics.identity import remembered_topic
 
 PHRASES_REMEMBERED = 10
+# If its id is gone, a judgment holds for the topic that has the most of its phrases, if it has this share.
+LEAST_OVERLAP = 0.6
 PAPERS_SHOWN = 5
 
 
@@ -100,7 +102,7 @@ def verdicts(judgments: Iterable[Judgment], topics: Iterable[Topic]) -> Verdicts
 
     @cache
     def today(topic: JudgedTopic) -> str | None:
-        return remembered_topic(topic.id, topic.phrases, phrases)
+        return remembered_topic(topic.id, topic.phrases, phrases, LEAST_OVERLAP)
 
     answers: dict[Pair, dict[str, Answers]] = {}
     unmatched = 0

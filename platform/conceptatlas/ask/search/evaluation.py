@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from conceptatlas.ask.search.engine import Engine
 from conceptatlas.ask.search.trec_files import Ranking, read_judgments, read_queries, run_text
@@ -113,7 +114,7 @@ def rank_with_each_system(snapshot: Snapshot, queries: Mapping[str, str]) -> Ran
     return rankings
 
 
-def by_query(rankings: Mapping[str, Sequence[str]], judgments: Judgments) -> Scores:
+def by_query(rankings: Mapping[str, Sequence[str]], judgments: Judgments) -> NDArray[np.float64]:
     """Queries, in the order of `judgments`, by nDCG@10, recall@100 and MRR@10, as trec_eval defines them."""
     from ir_measures import RR, R, iter_calc, nDCG
 

@@ -157,7 +157,11 @@ papers = st.builds(
 def test_any_corpus_gives_valid_edges_with_no_cycle(tmp_path_factory, corpus, method):
     inputs = with_concept_relations(toy_inputs(tmp_path_factory.mktemp("any"), corpus))
     for stage in (concept_relations, topic_relations):
-        outputs = stage.run(inputs, {"method": method, "seed": 0, "required": [], "forbidden": []})
+        try:
+            outputs = stage.run(inputs, {"method": method, "seed": 0, "required": [], "forbidden": []})
+        except InputError:
+            assert "citation" in method
+            return
         for name in ("depends_on", "candidates", "similar_to", "correlated_with", "narrower_than"):
             rows = outputs[f"{name}.parquet"].to_pylist()
             assert all(0 < row["weight"] <= 1 and row["source"] != row["target"] for row in rows)

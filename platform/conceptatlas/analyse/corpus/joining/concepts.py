@@ -64,6 +64,7 @@ def gather_concepts(
         "first_year": pa.array(first_year[kept], mask=np.isnan(first_year[kept])),
         "termhood": termhood[kept],
         "listed": (in_maps[kept] > 0) | (termhood[kept] >= IS_TERM),
+        **{name: pa.nulls(len(ids)) for name in ("kind", "definition", "defined_in")},
     }
     bridged = bridges(links, row_of[sources], row_of[targets]) if edits.hidden else None
     links = _numbered(links, source=row_of[sources], target=row_of[targets])
@@ -79,7 +80,7 @@ def gather_concepts(
         "mentions": _numbered(mentions.drop_columns("termhood"), concept=row_of[mentioned]),
         "uses": _numbered(uses, concept=row_of[uses["concept"].to_numpy()]),
         "map_concepts": with_places(_numbered(maps, concept=row_of[maps["concept"].to_numpy()]), "rank"),
-        "map_links": links,
+        "map_links": links.append_column("relation", pa.nulls(len(links))),
     }
     return tables, edits.warnings
 
