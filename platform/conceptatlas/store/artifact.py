@@ -26,6 +26,7 @@ from conceptatlas.store.files import (
 )
 
 CHECKSUMS = "checksums.json"
+_SUFFIXES = (".parquet", ".json", ".npy", ".safetensors", ".lbug")
 IO_THREADS = 4
 # Reading all of a larger array would slow the first question. A build checks every file.
 CHECKED_ON_READING_BYTES = 2_000_000
@@ -154,6 +155,32 @@ def write_artifact(root: Path, place: str | Callable[[str], str], outputs: Outpu
             shutil.rmtree(scratch, ignore_errors=True)
 
 
+def rewrite_artifact(artifact: Artifact, changed: Outputs) -> Artifact:
+    """A derived artifact's copy, with other content in some of its files."""
+    artifact.verify()  # The copy gets new checksums, which would hide any damage.
+    same = {
+        file: functools.partial(shutil.copyfile, artifact.folder / file)
+        for file in artifact.json("checksums")
+    }
+    stage = artifact.place.rpartition("-")[0]
+    return write_artifact(artifact.root, lambda digest: f"{stage}-{digest}", {**same, **changed})
+
+
+def delete_artifact(folder: Path) -> None:
+    """Only the files that it lists, and the list last, so that a second try can finish the work."""
+    present = {path.name for path in folder.iterdir() if path.is_file()}
+    if CHECKSUMS not in present:
+        return
+    try:
+        own = present.intersection(json.loads((folder / CHECKSUMS).read_bytes()))
+    except (ValueError, TypeError):
+        own = {name for name in present if Path(name).suffix in _SUFFIXES or name == "file"}
+    for name in (*(own - {CHECKSUMS}), CHECKSUMS):
+        (folder / name).unlink()
+    if not any(folder.iterdir()):
+        folder.rmdir()
+
+
 def _move_in(scratch: Path, artifact: Artifact) -> Artifact:
     artifact.folder.parent.mkdir(exist_ok=True)
     try:
@@ -163,8 +190,8 @@ def _move_in(scratch: Path, artifact: Artifact) -> Artifact:
             raise
         if whole := find_artifact(artifact.root, artifact.place):
             return whole
-        shutil.rmtree(artifact.folder)
-        scratch.rename(artifact.folder)
+        for file in list(scratch.iterdir()):  # One by one, since the user may have put a file there too.
+            file.replace(artifact.folder / file.name)
     flush_to_disk(artifact.folder.parent)
     return artifact
 

@@ -4,6 +4,7 @@ import contextlib
 import hashlib
 import json
 import os
+import re
 import uuid
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,17 +12,18 @@ from typing import Any
 
 from conceptatlas.errors import StoreError
 
-SCRATCH_PREFIX = ".partial-"
+SCRATCH_NAME = re.compile(r"\.partial-[0-9a-f]{32}")
 
 
 def scratch_path(folder: Path) -> Path:
-    return folder / f"{SCRATCH_PREFIX}{uuid.uuid4().hex}"
+    return folder / f".partial-{uuid.uuid4().hex}"
 
 
 def flush_to_disk(path: Path) -> None:
-    if os.name == "nt":  # Windows can flush neither a folder nor a file opened for reading.
+    is_windows = os.name == "nt"  # It flushes no folder, and only a file that is open for writing.
+    if is_windows and path.is_dir():
         return
-    descriptor = os.open(path, os.O_RDONLY)
+    descriptor = os.open(path, os.O_RDWR if is_windows else os.O_RDONLY)
     try:
         os.fsync(descriptor)
     finally:

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import re
 import shutil
 import uuid
 from collections.abc import Iterator
@@ -9,12 +10,20 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from conceptatlas.errors import BusyError, StoreError
-from conceptatlas.store.files import SCRATCH_PREFIX, json_text, replace_text, scratch_path, writing_to
+from conceptatlas.store.artifact import delete_artifact
+from conceptatlas.store.files import SCRATCH_NAME, json_text, replace_text, writing_to
 from conceptatlas.store.generation import FORMAT_VERSION, Generation
 
 MANIFEST = "manifest.json"
 LOCK = "writer.lock"
-ARTIFACT_FOLDERS = ("documents", "inputs", "derived")
+# How the atlas names what it writes in each folder. Anything else there is the user's.
+_OWN_NAMES = {
+    "generations": re.compile(r"[0-9]{6,}\.json"),
+    "documents": re.compile(r"[0-9a-f]{24}"),
+    "inputs": re.compile(r"[0-9a-f]{24}"),
+    "derived": re.compile(r"[a-z0-9_]+-[0-9a-f]{24}"),
+    ".": SCRATCH_NAME,
+}
 # The one before the current stays, for readers in the middle of a question and for Neo4j's difference.
 GENERATIONS_KEPT = 2
 
@@ -132,21 +141,19 @@ class AtlasFolder:
         self._write_manifest(Manifest(manifest.id, number))
         return replace(generation, number=number)
 
-    def tidy(self) -> None:
-        """Delete what no kept generation names. Needs the writer's lock."""
-        kept = self.kept_generations()
+    def tidy(self, *, erasing: bool = False) -> None:
+        """Delete what the atlas wrote and no kept generation names. Needs the writer's lock.
+
+        When `erasing`, the earlier generation goes too, and a file that cannot be deleted is an error.
+        """
+        kept = self.kept_generations()[: 1 if erasing else None]
         needed = {artifact.folder for generation in kept for artifact in generation.every_artifact()}
         needed |= {self._generation_path(generation.number) for generation in kept}
-        for name in (*ARTIFACT_FOLDERS, "generations"):
-            for path in set((self.path / name).glob("*")) - needed:
-                # Moved aside first, so that a kill leaves no half-deleted artifact under its own name.
-                with contextlib.suppress(OSError):
-                    path.rename(scratch_path(self.path))
-        for path in self.path.glob(f"{SCRATCH_PREFIX}*"):
-            if path.is_dir():
-                shutil.rmtree(path, ignore_errors=True)
-            else:
-                path.unlink(missing_ok=True)
+        for folder, name in _OWN_NAMES.items():
+            for path in sorted(set((self.path / folder).glob("*")) - needed):
+                if name.fullmatch(path.name) and not path.is_symlink():
+                    with writing_to(path) if erasing else contextlib.suppress(OSError):
+                        _delete(path)
 
     def _generation_path(self, number: int) -> Path:
         return self.path / "generations" / f"{number:06}.json"
@@ -155,8 +162,17 @@ class AtlasFolder:
         replace_text(self.path / MANIFEST, json_text(asdict(manifest)))
 
 
+def _delete(path: Path) -> None:
+    if SCRATCH_NAME.fullmatch(path.name) and path.is_dir():
+        shutil.rmtree(path)
+    elif path.is_dir():
+        delete_artifact(path)
+    elif path.suffix == ".json" or SCRATCH_NAME.fullmatch(path.name):
+        path.unlink()
+
+
 def _is_foreign(path: Path) -> bool:
-    return path.name not in (LOCK, "lost+found", ".DS_Store") and not path.name.startswith(SCRATCH_PREFIX)
+    return path.name not in (LOCK, "lost+found", ".DS_Store") and not SCRATCH_NAME.fullmatch(path.name)
 
 
 @contextlib.contextmanager

@@ -1,10 +1,13 @@
 import json
+import os
+from types import SimpleNamespace
 
 import numpy as np
 import pyarrow as pa
 import pytest
 
 from conceptatlas import Atlas, BusyError, StoreError
+from conceptatlas.store import files
 from conceptatlas.store.artifact import find_artifact, write_artifact
 from conceptatlas.store.folder import AtlasFolder
 from tests.corpora import build, graph_of, invented_papers
@@ -105,13 +108,41 @@ def test_a_second_writer_is_turned_away_while_readers_are_not(own_atlas, run_pro
     assert "another command is writing" in other.stderr
 
 
-def test_old_generations_are_deleted_and_the_users_own_files_are_not(own_atlas):
-    (own_atlas.path / "notes.txt").write_text("mine")
-    for identifier in ("N19-1423", "P02-1040", "J93-2003"):
-        own_atlas.remove(identifier)
-    assert sorted(path.stem for path in own_atlas.path.glob("generations/*")) == ["000003", "000004"]
-    assert len(list(own_atlas.path.glob("derived/corpus-*"))) == 2
-    assert (own_atlas.path / "notes.txt").read_text() == "mine"
+def test_old_generations_are_deleted_and_the_users_own_files_are_not(tmp_path):
+    atlas = build(tmp_path / "atlas", invented_papers(3))
+    (shard,), (corpus,) = atlas.path.glob("documents/*"), atlas.path.glob("derived/corpus-*")
+    names = ["notes.txt", ".partial-draft", "documents/paper.md", "documents/more/a.md", "inputs/glove.txt"]
+    names += [
+        "derived/plot.png",
+        "generations/notes.json",
+        f"documents/{'a' * 24}/b.json",
+        f"inputs/{'b' * 24}",
+    ]
+    mine = [*(atlas.path / name for name in names), shard / "mine.parquet", corpus / "mine.json"]
+    for path in mine:
+        path.parent.mkdir(exist_ok=True)
+        path.write_text("# Salt corrosion\n\nOur own notes on the seabed anchor.")
+    (corpus / "concepts.parquet").write_bytes(b"damaged")
+    Atlas.build(atlas.path)
+    assert atlas.add(atlas.path / "documents" / "paper.md").added == 1
+    atlas.remove("tide-00")
+    for seed in (1, 2):
+        Atlas.build(atlas.path, seed=seed)
+    assert [path for path in mine if not path.exists()] == []
+    assert [path.name for path in (*shard.iterdir(), *corpus.iterdir())] == ["mine.parquet", "mine.json"]
+    assert len(list(atlas.path.glob("generations/0*"))) == 2
+    assert len(list(atlas.path.glob("derived/corpus-*/checksums.json"))) == 2
+
+
+def test_on_windows_a_file_is_flushed_through_a_handle_that_can_write(tmp_path, monkeypatch):
+    """As Windows does, the stand-in refuses a folder, and a file that is open only for reading."""
+    flushed = []
+    windows = SimpleNamespace(
+        **vars(os) | {"name": "nt", "fsync": lambda file: flushed.append(os.write(file, b""))}
+    )
+    monkeypatch.setattr(files, "os", windows)
+    write_artifact(tmp_path, "derived/one", {"a.json": 1})
+    assert len(flushed) == 2
 
 
 def test_an_atlas_holds_no_pickle(example_atlas):

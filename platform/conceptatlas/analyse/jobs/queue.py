@@ -1,6 +1,7 @@
 """Hands jobs in and reports on them. All state is in the atlas folder, so any process may ask."""
 
 import fcntl
+import os
 import re
 import shutil
 from collections.abc import Sequence
@@ -75,18 +76,20 @@ class JobQueue:
             shutil.rmtree(folder, ignore_errors=True)
         for folder in finished:  # A job that was killed has left its files.
             shutil.rmtree(folder / record.UPLOADS, ignore_errors=True)
-        return int(folders[-1].name) + 1 if folders else 1
+        number = int(folders[-1].name) + 1 if folders else 1
+        while os.path.lexists(self._folder / str(number)):  # With no job in it, it may be the user's.
+            number += 1
+        return number
 
     def _start(self, folder: Path, job: Job, uploads: Sequence[IO[bytes]]) -> None:
-        shutil.rmtree(folder, ignore_errors=True)  # A killed server may have begun it.
         (folder / record.UPLOADS).mkdir(parents=True)
-        for name, content in zip(job.arguments, uploads, strict=False):
-            with (folder / record.UPLOADS / name).open("wb") as stored:
-                shutil.copyfileobj(content, stored)
         with (folder / record.LOCK).open("wb") as lock, (folder / record.LOG).open("wb") as log:
             # The process inherits the lock, so there is no moment at which the job seems dead.
             fcntl.flock(lock, fcntl.LOCK_EX)
-            record.write_job(folder, job)
+            record.write_job(folder, job)  # Before the uploads, so that those of a killed server are found.
+            for name, content in zip(job.arguments, uploads, strict=False):
+                with (folder / record.UPLOADS / name).open("wb") as stored:
+                    shutil.copyfileobj(content, stored)
             detach(run, folder, self.graph, self.broker, log=log, keep=[lock.fileno()])
 
 
