@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import functools
 import logging
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, TypeVar, cast
 
 from conceptatlas.read.options import ReadOptions, Sources
 from conceptatlas.show.pictures.drawable import ConceptMap
@@ -24,6 +25,21 @@ if TYPE_CHECKING:
 log = logging.getLogger("conceptatlas")
 
 Texts = Iterable[str | tuple[str, str]]
+Method = TypeVar("Method", bound=Callable[..., Any])
+
+
+def _question(method: Method) -> Method:
+    """It is asked again if a removal deletes the files that it was reading."""
+
+    def lasting(value: Any) -> Any:
+        return list(value) if isinstance(value, Iterator) else value
+
+    @functools.wraps(method)
+    def asking(atlas: Atlas, /, *given: Any, **named: Any) -> Any:
+        given, named = tuple(map(lasting, given)), {name: lasting(value) for name, value in named.items()}
+        return atlas._snapshots.persist(lambda: method(atlas, *given, **named))
+
+    return cast(Method, asking)
 
 
 class Atlas:
@@ -138,6 +154,7 @@ class Atlas:
 
     # Learning from it
 
+    @_question
     def reading_list(
         self,
         query: str,
@@ -157,34 +174,40 @@ class Atlas:
             self._now(), query, size=size, known=known, read=read, until=until, level=level, depth=depth
         )
 
+    @_question
     def learning_path(self, start: str, goal: str) -> ReadingList:
         """The shortest way to learn `goal` for someone who knows `start`."""
         from conceptatlas.ask.reading_lists.paths import learning_path
 
         return learning_path(self._now(), start, goal)
 
+    @_question
     def prerequisites(self, concept: str) -> list[Prerequisite]:
         from conceptatlas.ask.prerequisites import prerequisites
 
         return prerequisites(self._now(), concept)
 
+    @_question
     def dependency_scores(self, pairs: Iterable[tuple[str, str]]) -> list[float | None]:
         """For each (prerequisite, concept), how likely the first is needed for the second. None if one is unknown."""
         from conceptatlas.ask.prerequisites import dependency_scores
 
         return dependency_scores(self._now(), list(pairs))
 
+    @_question
     def topics(self) -> list[Topic]:
         """Largest first."""
         from conceptatlas.ask.overview.contents import topics
 
         return topics(self._now())
 
+    @_question
     def info(self) -> dict[str, Any]:
         from conceptatlas.ask.overview.contents import info
 
         return info(self._now())
 
+    @_question
     def cypher(self, query: str, /, **parameters: Any) -> list[dict[str, Any]]:
         """Read the graph. A query cannot write."""
         from conceptatlas.store.graph_access import graph_errors
@@ -197,6 +220,7 @@ class Atlas:
 
     # Concept maps
 
+    @_question
     def concept_map(self, document_id: str) -> ConceptMap:
         from conceptatlas.ask.maps.stored import concept_map
 
@@ -206,12 +230,14 @@ class Atlas:
         """The map of a text that is not in the atlas."""
         return self.map_texts([(title, text)])[0]
 
+    @_question
     def map_texts(self, texts: Texts) -> list[ConceptMap]:
         """Many at once, which is quicker. Each is a text, or a pair of a title and a text."""
         return _map_texts(self._now(), texts)
 
     # Search
 
+    @_question
     def search(
         self,
         query: str,
@@ -227,6 +253,7 @@ class Atlas:
 
         return search(self._now(), query, limit, until, since=since, venue=venue, author=author, topic=topic)
 
+    @_question
     def similar(
         self,
         document_id: str,
@@ -245,18 +272,21 @@ class Atlas:
             self._now(), document_id, limit, until, since=since, venue=venue, author=author, topic=topic
         )
 
+    @_question
     def expand_query(self, query: str, limit: int = 10) -> list[WeightedConcept]:
         """The query as weighted concepts, for another search engine."""
         from conceptatlas.ask.search.searching import expand_query
 
         return expand_query(self._now(), query, limit)
 
+    @_question
     def rerank(self, query: str, hits: Sequence[str | tuple[str, float]]) -> list[Hit]:
         """Reorder another engine's hits: document ids, best first, or pairs of an id and a score."""
         from conceptatlas.ask.search.searching import rerank
 
         return rerank(self._now(), query, hits)
 
+    @_question
     def evaluate(
         self,
         queries: str | Path,
@@ -272,6 +302,7 @@ class Atlas:
 
     # Other programs. `nodes` and `edges` name the labels and types to keep; without them, all are kept.
 
+    @_question
     def export(
         self,
         path: str | Path,
@@ -285,16 +316,19 @@ class Atlas:
 
         return export(self._now(), path, format, nodes=nodes, edges=edges, overwrite=overwrite)
 
+    @_question
     def to_networkx(self, *, nodes: Iterable[str] = (), edges: Iterable[str] = ()) -> Any:
         from conceptatlas.show.exports import python_objects, selection
 
         return python_objects.to_networkx(selection.subgraph_of(self._now(), nodes, edges))
 
+    @_question
     def to_pandas(self, *, nodes: Iterable[str] = (), edges: Iterable[str] = ()) -> dict[str, Any]:
         from conceptatlas.show.exports import python_objects, selection
 
         return python_objects.to_pandas(selection.subgraph_of(self._now(), nodes, edges))
 
+    @_question
     def to_hetero_data(self, *, nodes: Iterable[str] = (), edges: Iterable[str] = ()) -> Any:
         from conceptatlas.show.exports import python_objects, selection
 

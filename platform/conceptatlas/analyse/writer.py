@@ -13,6 +13,8 @@ from conceptatlas.analyse.changes import Changes
 from conceptatlas.analyse.corenlp.jars import jar_folder
 from conceptatlas.analyse.drift import drift_advice
 from conceptatlas.analyse.edit_checks import checked_edit
+from conceptatlas.analyse.erasing import erased
+from conceptatlas.analyse.jobs.record import erase_from_jobs
 from conceptatlas.analyse.models.devices import usable_device
 from conceptatlas.analyse.plan import Plan
 from conceptatlas.analyse.runners.local_runner import InlineRunner, ProcessRunner, available_cores
@@ -30,12 +32,13 @@ from conceptatlas.settings import TEXT_VECTORS_UNASKED_UP_TO, BuildSettings
 from conceptatlas.store.corpus import Corpus
 from conceptatlas.store.documents import Document
 from conceptatlas.store.edits.file import Edit, Edits, read_edits, write_edits
+from conceptatlas.store.files import digest_of
 from conceptatlas.store.folder import AtlasFolder
 from conceptatlas.store.generation import Generation, Shard
 from conceptatlas.store.graph_access import check_holds_no_other_atlas, connect_neo4j, graph_errors
 from conceptatlas.store.names import Names
 from conceptatlas.store.progress import Progress, no_progress
-from conceptatlas.store.shards import read_documents, without_documents, write_shards
+from conceptatlas.store.shards import dropping, read_documents, write_shards
 from conceptatlas.store.snapshot import Snapshots
 
 log = logging.getLogger("conceptatlas")
@@ -116,11 +119,15 @@ class Writer:
         return changes
 
     def remove(self, ids: Sequence[str]) -> Changes:
+        """When it returns, no file of the atlas holds these papers' text."""
         with self._changing() as current:
             corpus = Corpus(current.artifacts["corpus"])
-            # An id that is dropped already is no mistake: a command that was cut off may be run again.
-            gone = {identifier for shard in current.shards for identifier in shard.dropped}
-            held = {each for each in ids if each not in gone or corpus.row_of("documents", each) is not None}
+            gone = set(current.removed)
+            held = {
+                each
+                for each in ids
+                if digest_of(each) not in gone or corpus.row_of("documents", each) is not None
+            }
             for identifier in sorted(held):
                 Names(corpus).document(identifier)
             left = corpus.summary["documents"] - len(held)
@@ -128,7 +135,12 @@ class Writer:
                 raise InputError(
                     f"That would remove every document. Delete the folder {self.folder.path} instead."
                 )
-            self._change_documents(current, held, [])
+            removed = tuple(sorted(gone | set(map(digest_of, held))))
+            try:
+                self._change_documents(replace(current, removed=removed), held, [], erasing=True)
+            finally:  # Also where Neo4j fails, after the switch.
+                erase_from_jobs(self.folder.path, set(ids))
+                self.folder.tidy(erasing=True)
         return Changes(removed=len(held), documents=left)
 
     def add_edit(self, action: str, arguments: Sequence[str]) -> int:
@@ -180,10 +192,15 @@ class Writer:
             asdict(settings), shards, kept_files(self.folder.path, latest, files), len(documents)
         )
 
-    def _change_documents(self, current: Generation, ids: set[str], new: Sequence[Document]) -> None:
+    def _change_documents(
+        self, current: Generation, ids: set[str], new: Sequence[Document], erasing: bool = False
+    ) -> None:
         added = write_shards(self.folder.path, new)
-        shards = without_documents(current.shards, ids) + added
+        shards = dropping(current.shards, ids) + added
         start = replace(current, shards=shards, changed_since=current.changed_since + len(ids))
+        start = erased(
+            replace(start, examples=tuple(sorted(set(start.examples) - ids))), from_every_shard=erasing
+        )
         self._produce(start, APPLY, "text_index" in current.artifacts, vectors_may_follow=True)
         if ids and (advice := drift_advice(self.folder.current(), len(added))):
             log.warning(advice)

@@ -16,7 +16,7 @@ class Shard:
     """Some documents, and what the per-document stages made of them, by stage name."""
 
     artifacts: Mapping[str, Artifact]
-    # Ids that were removed or replaced since. Naming them spares the rest of the shard a second run.
+    # Ids that were replaced since. Naming them spares the rest of the shard a second run.
     dropped: tuple[str, ...] = ()
 
     def adding(self, name: str, artifact: Artifact) -> "Shard":
@@ -32,6 +32,10 @@ class Generation:
     # How many documents the models were learned from, and how many came, changed or went since.
     learned_from: int
     changed_since: int = 0
+    # Digests of the ids removed since the last build, so that a removal that was cut off can be run again.
+    removed: tuple[str, ...] = ()
+    # The ids of the papers that `demo` put here. They give way when the user builds from their own.
+    examples: tuple[str, ...] = ()
     format: int = FORMAT_VERSION
     number: int = field(default=0, compare=False)
 
@@ -49,6 +53,8 @@ class Generation:
             "settings": dict(self.settings),
             "learned_from": self.learned_from,
             "changed_since": self.changed_since,
+            "removed": list(self.removed),
+            "examples": list(self.examples),
             "artifacts": references(self.artifacts),
             "shards": [
                 {"artifacts": references(shard.artifacts), "dropped": list(shard.dropped)}
@@ -70,6 +76,8 @@ class Generation:
             artifacts(stored["artifacts"]),
             stored["learned_from"],
             stored["changed_since"],
+            removed=tuple(stored.get("removed", ())),
+            examples=tuple(stored.get("examples", ())),
             format=stored.get("format", 1),
             number=number,
         )

@@ -17,13 +17,12 @@ SHARD_CHARACTERS = 1_500_000
 
 
 def write_shards(root: Path, documents: Sequence[Document]) -> tuple[Shard, ...]:
-    shards = []
-    for batch in _batches(documents):
-        outputs = {"documents.parquet": documents_to_table(batch)}
-        shards.append(
-            Shard({"documents": write_artifact(root, lambda digest: f"documents/{digest}", outputs)})
-        )
-    return tuple(shards)
+    return tuple(write_shard(root, documents_to_table(batch)) for batch in _batches(documents))
+
+
+def write_shard(root: Path, documents: pa.Table) -> Shard:
+    stored = write_artifact(root, lambda digest: f"documents/{digest}", {"documents.parquet": documents})
+    return Shard({"documents": stored})
 
 
 def read_documents(shards: Sequence[Shard]) -> list[Document]:
@@ -49,13 +48,10 @@ def live_ids(shard: Shard) -> set[str]:
     return set(shard.artifacts["documents"].table("documents", ["id"])["id"].to_pylist()) - set(shard.dropped)
 
 
-def without_documents(shards: Sequence[Shard], ids: AbstractSet[str]) -> tuple[Shard, ...]:
-    kept = []
-    for shard in shards:
-        alive = live_ids(shard)
-        if alive - ids:
-            kept.append(replace(shard, dropped=tuple(sorted({*shard.dropped, *(alive & ids)}))))
-    return tuple(kept)
+def dropping(shards: Sequence[Shard], ids: AbstractSet[str]) -> tuple[Shard, ...]:
+    return tuple(
+        replace(shard, dropped=tuple(sorted({*shard.dropped, *(live_ids(shard) & ids)}))) for shard in shards
+    )
 
 
 def _batches(documents: Sequence[Document]) -> Iterator[Sequence[Document]]:

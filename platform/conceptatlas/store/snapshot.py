@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
+from conceptatlas.errors import StoreError
 from conceptatlas.store.artifact import Artifact
 from conceptatlas.store.corpus import Corpus
 from conceptatlas.store.edits.choices import Choices
@@ -90,6 +91,16 @@ class Snapshots:
                 self._newest = Snapshot(self.folder, self.folder.current(), self._access)
                 self._manifest = manifest
             return self._newest
+
+    def persist(self, question: Callable[[], Loaded]) -> Loaded:
+        """Asks again if the generation went meanwhile: a removal deletes it under its readers."""
+        while True:
+            before = self.folder.manifest()
+            try:
+                return question()
+            except StoreError:
+                if self.folder.manifest() == before:
+                    raise
 
     def close(self) -> None:
         with self._switching:

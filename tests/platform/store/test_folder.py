@@ -126,8 +126,8 @@ def test_old_generations_are_deleted_and_the_users_own_files_are_not(tmp_path):
     Atlas.build(atlas.path)
     assert atlas.add(atlas.path / "documents" / "paper.md").added == 1
     atlas.remove("tide-00")
-    for seed in (1, 2):
-        Atlas.build(atlas.path, seed=seed)
+    for size in (1, 2):
+        Atlas.build(atlas.path, map_size=size)
     assert [path for path in mine if not path.exists()] == []
     assert [path.name for path in (*shard.iterdir(), *corpus.iterdir())] == ["mine.parquet", "mine.json"]
     assert len(list(atlas.path.glob("generations/0*"))) == 2

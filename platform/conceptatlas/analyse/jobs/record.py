@@ -1,14 +1,16 @@
 """A job's folder: what was asked, how far it has come, and a lock that its process holds for life."""
 
-import fcntl
 import json
+import os
+import shutil
+from collections.abc import Set as AbstractSet
 from dataclasses import asdict, dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Literal
 
 from conceptatlas.analyse.changes import Changes
-from conceptatlas.store.files import json_text, replace_text
+from conceptatlas.store.files import json_text, replace_text, writing_to
 
 Action = Literal["add", "remove", "edit", "undo"]
 STATE, LOCK, UPLOADS, LOG = "job.json", "job.lock", "uploads", "job.log"
@@ -81,7 +83,35 @@ def read_job(folder: Path) -> Job | None:
     return replace(job, state="failed", error=_CUT_OFF) if job.unfinished and not alive else job
 
 
+def erase_from_jobs(atlas: Path, ids: AbstractSet[str]) -> None:
+    """Any upload, file name or message of an ended job may quote these papers, so only its outcome stays."""
+    for folder in job_folders(atlas / "jobs"):
+        if is_alive(folder):
+            continue
+        with writing_to(folder):
+            if (folder / UPLOADS).exists():
+                shutil.rmtree(folder / UPLOADS)
+            (folder / LOG).unlink(missing_ok=True)
+        if job := read_job(folder):
+            counts = job.changes and {
+                name: value for name, value in asdict(job.changes).items() if isinstance(value, int)
+            }
+            quiet = replace(
+                job,
+                arguments=[] if job.action == "add" else job.arguments,
+                warnings=[],
+                changes=Changes(**counts) if counts else None,
+                added=[paper for paper in job.added if paper.id not in ids],
+                error=job.error and "Its messages were erased when a paper was removed.",
+            )
+            write_job(folder, quiet)
+
+
 def is_alive(folder: Path) -> bool:
+    if os.name == "nt":  # No server runs there, but an atlas may be copied there with its jobs.
+        return False
+    import fcntl
+
     try:
         with (folder / LOCK).open("rb") as lock:
             fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
