@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from conceptatlas.ask.search.evaluation import Evaluation
     from conceptatlas.ask.search.results import Hit, WeightedConcept
     from conceptatlas.show.exports.exporting import Export
+    from conceptatlas.store.documents import Document
     from conceptatlas.store.snapshot import Snapshot
 
 log = logging.getLogger("conceptatlas")
@@ -104,6 +105,20 @@ class Atlas:
         writer = Writer(AtlasFolder(path), graph, broker, workers, progress or no_progress)
         writer.build(sources, settings | {"seed": seed}, ReadOptions(strict, columns, encoding, books))
         return cls(path, graph=graph, broker=broker)
+
+    @staticmethod
+    def inspect(
+        sources: Sources = (),
+        *,
+        strict: bool = False,
+        columns: Mapping[str, str] | None = None,
+        encoding: str | None = None,
+        books: Sources = (),
+    ) -> list[Document]:
+        """The documents that a build would read. It needs no atlas."""
+        from conceptatlas.read.intake import read_and_report
+
+        return read_and_report(sources, ReadOptions(strict, columns, encoding, books)).documents
 
     @property
     def path(self) -> Path:

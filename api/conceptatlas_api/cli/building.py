@@ -83,8 +83,8 @@ def build_command(
 ) -> None:
     """Take in files or folders, learn the models, and publish the graph.
 
-    The documents already in the atlas stay, and so do the settings of earlier builds. A build that was cut
-    off resumes when you run it again.
+    The documents already in the atlas stay, and so do the settings of earlier builds. Only the demo's give way to
+    yours. A build that was cut off resumes when you run it again.
 
     \b
     conceptatlas build library.bib pdfs/
@@ -106,6 +106,7 @@ def add_command(sources: tuple[str, ...], reading: ReadOptions, output_format: s
     \b
     conceptatlas add this-week.ris
     """
+    options.require_sources(sources, reading)
     with writer_for(**place) as writer:
         changes = writer.add(sources, reading)
     _report(changes, place["atlas_path"], output_format)

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from conceptatlas import Atlas, InputError
+from conceptatlas import Atlas
 from conceptatlas_api.cli import options
 from conceptatlas_api.cli.building import service_options, writer_for
 from conceptatlas_api.cli.output import plain
@@ -27,22 +27,11 @@ def demo_command(output_format: str, **place: Any) -> None:
     from conceptatlas.example import EXAMPLE_PAPERS
 
     atlas_path: Path = place["atlas_path"]
-    _refuse_another_atlas(atlas_path)
     with writer_for(**place) as writer:
-        writer.build(EXAMPLE_PAPERS, {"text_vectors": False})
+        writer.build(EXAMPLE_PAPERS, {"text_vectors": False}, is_demo=True)
     with Atlas.open(atlas_path, graph=place["graph"]) as atlas:
         print_reading_list(atlas.reading_list(SUBJECT, size=SIZE), output_format)
     flag = "" if atlas_path == Path("atlas") else f" --atlas {plain(shlex.quote(str(atlas_path)))}"
     ideas = ["reading-list BERT", 'prerequisites "conditional random field"', "map N19-1423", "serve"]
     click.echo("\nThe example papers' summaries are model-written. Try next:", err=True)
     click.echo("\n".join(f"  conceptatlas {idea}{flag}" for idea in ideas), err=True)
-
-
-def _refuse_another_atlas(path: Path) -> None:
-    from conceptatlas.example import example_ids
-    from conceptatlas.store.folder import AtlasFolder
-    from conceptatlas.store.shards import live_ids
-
-    latest, examples = AtlasFolder(path).latest(), example_ids()
-    if latest and any(live_ids(shard) - examples for shard in latest.shards):
-        raise InputError(f"{path} holds your own papers. Give the demo another folder: --atlas demo-atlas.")

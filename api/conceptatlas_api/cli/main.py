@@ -1,5 +1,6 @@
 """The `conceptatlas` command. A subcommand's module is imported only when it is run or listed."""
 
+import errno
 import importlib
 import logging
 import os
@@ -42,6 +43,7 @@ SECTIONS = {
     },
 }
 MODULES = {name: module for section in SECTIONS.values() for name, module in section.items()}
+_WRITE_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EBADF, errno.EIO, errno.EPIPE)
 
 
 class Commands(click.Group):
@@ -95,15 +97,38 @@ def main(arguments: list[str] | None = None) -> None:
     log = logging.getLogger("conceptatlas")
     log.handlers, log.propagate = [_StandardError()], False
     log.setLevel(logging.INFO)
+    _stand_in_for_closed_streams()
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
     try:
         _refuse_undecodable(sys.argv[1:] if arguments is None else arguments)
-        cli(arguments, prog_name="conceptatlas")
+        try:
+            cli(arguments, prog_name="conceptatlas")
+        finally:
+            sys.stdout.flush()
     except AtlasError as error:
         click.echo(f"Error: {plain(str(error), lines=True)}", err=True)
         sys.exit(1)
+    except OSError as error:
+        # Every other write reports itself, with its file's name.
+        if error.filename or error.errno not in _WRITE_FAULTS:
+            raise
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes it once more.
+        if error.errno != errno.EPIPE:
+            click.echo(f"Error: cannot write to standard output: {error.strerror}.", err=True)
+        sys.exit(1)
+
+
+def _stand_in_for_closed_streams() -> None:
+    """Otherwise a file of the atlas would get their numbers. An answer that nobody can get is an error."""
+    for name, access, mode in (
+        ("stdin", os.O_RDONLY, "r"),
+        ("stdout", os.O_RDONLY, "w"),
+        ("stderr", os.O_WRONLY, "w"),
+    ):
+        if getattr(sys, name) is None:
+            setattr(sys, name, os.fdopen(os.open(os.devnull, access), mode, encoding="utf-8"))
 
 
 def _refuse_undecodable(arguments: list[str]) -> None:

@@ -104,6 +104,11 @@ def reading_options(command: Callable[..., None]) -> Callable[..., None]:
     return with_reading
 
 
+def require_sources(sources: tuple[str, ...], reading: ReadOptions) -> None:
+    if not sources and not reading.books:
+        raise click.UsageError("Name the files or folders to read, or a book with --book.")
+
+
 def named_values(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
     pairs = [text.partition("=") for text in given]
     for name, equals, _ in pairs:

@@ -14,6 +14,7 @@ from conceptatlas.analyse.corenlp.jars import jar_folder
 from conceptatlas.analyse.drift import drift_advice
 from conceptatlas.analyse.edit_checks import checked_edit
 from conceptatlas.analyse.erasing import erased
+from conceptatlas.analyse.examples import examples_in, refuse_own_papers
 from conceptatlas.analyse.jobs.record import erase_from_jobs
 from conceptatlas.analyse.models.devices import usable_device
 from conceptatlas.analyse.plan import Plan
@@ -60,6 +61,7 @@ class Writer:
         sources: Sources,
         choices: Mapping[str, Any],
         reading: ReadOptions = PLAINLY,
+        is_demo: bool = False,
     ) -> Changes:
         """Learn the models from the stored documents and the new ones."""
         sources, choices = listed(sources), dict(choices)
@@ -81,8 +83,19 @@ class Writer:
         with self._leaving_no_trace_of_bad_input(), self.folder.writing():
             latest = self.folder.latest()
             stored = read_documents(latest.shards) if latest else []
+            examples = examples_in(latest, stored)
+            if intake is not None:
+                stored = [document for document in stored if document.id not in examples]
+            if is_demo:
+                refuse_own_papers(self.folder.path, stored)
             documents, changes, changed = _taken_in(stored, intake)
-            start = self._from_scratch(latest, documents, choices, files)
+            if is_demo:
+                examples = {document.id for document in documents}
+            elif latest and examples and intake is not None:
+                log.info(f"The demo's {len(examples):,} example papers give way to yours.")
+                latest = replace(latest, settings={**latest.settings, "text_vectors": None})
+                changes, examples = replace(changes, removed=len(examples)), set()
+            start = self._from_scratch(latest, documents, examples, choices, files)
             del intake, stored, documents, changed  # The stages read the shards, and need the memory.
             self._produce(start, LEARN, _wants_text_vectors(start), vectors_may_follow=True)
         return changes
@@ -106,7 +119,9 @@ class Writer:
         with self.folder.writing(wait=True):  # Whoever holds the lock is most likely upgrading it too.
             old = self.folder.latest()
             if old is not None and self.folder.is_outdated():
-                start = self._from_scratch(old, read_documents(old.shards), {}, {})
+                documents = read_documents(old.shards)
+                start = self._from_scratch(old, documents, examples_in(old, documents), {}, {})
+                del documents
                 writer._produce(start, LEARN, "text_index" in old.artifacts)
 
     def add(self, sources: Sources, reading: ReadOptions = PLAINLY) -> Changes:
@@ -116,6 +131,10 @@ class Writer:
             current = self.folder.current()
             _, changes, changed = _taken_in(read_documents(current.shards), intake)
             self._change_documents(current, {document.id for document in changed}, changed)
+        if current.examples:
+            log.info(
+                "The demo's example papers are still in this atlas. `conceptatlas build SOURCE...` drops them."
+            )
         return changes
 
     def remove(self, ids: Sequence[str]) -> Changes:
@@ -182,6 +201,7 @@ class Writer:
         self,
         latest: Generation | None,
         documents: Sequence[Document],
+        examples: set[str],
         choices: Mapping[str, Any],
         files: Files,
     ) -> Generation:
@@ -189,7 +209,11 @@ class Writer:
         settings = BuildSettings(**(latest.settings if latest else {})).changed(choices)
         shards = write_shards(self.folder.path, documents)
         return Generation(
-            asdict(settings), shards, kept_files(self.folder.path, latest, files), len(documents)
+            asdict(settings),
+            shards,
+            kept_files(self.folder.path, latest, files),
+            len(documents),
+            examples=tuple(sorted(examples)),
         )
 
     def _change_documents(

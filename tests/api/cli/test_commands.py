@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from conceptatlas_api.cli.main import MODULES
-from tests.corpora import build, invented_papers, write_papers
+from tests.corpora import COMMAND, build, invented_papers, write_papers
 
 HEAVY = {"torch", "torch_geometric", "gensim", "tomotopy", "celery", "neo4j"}
 
@@ -38,14 +38,55 @@ def test_every_command_takes_an_atlas(run, name):
     assert run(name, "--atlas", "somewhere", "--help").code == 0
 
 
-def test_demo_prints_a_reading_list_and_spares_an_atlas_of_ones_own(run, own_atlas, tmp_path):
-    outcome = run("demo", "--atlas", own_atlas.path)
+def test_the_demo_gives_way_to_ones_own_papers_and_then_spares_them(run, own_atlas, tmp_path, monkeypatch):
+    place = ["--atlas", own_atlas.path]
+    outcome = run("demo", *place)
     assert "Reading list: neural machine translation" in outcome.stdout
     assert "Jointly Learning to Align and Translate" in outcome.stdout
-    own_atlas.add(write_papers(tmp_path / "mine.jsonl", invented_papers(1)))
-    refused = run("demo", "--atlas", own_atlas.path)
+    examples = own_atlas.info()["documents"]
+    assert run("build", *place, "--format", "json").json()["documents"] == examples
+
+    own_atlas.add(
+        write_papers(tmp_path / "added.jsonl", [*invented_papers(1), {"id": "N19-1423", "label": "mine"}])
+    )
+    monkeypatch.setattr("conceptatlas.analyse.writer.TEXT_VECTORS_UNASKED_UP_TO", 0)
+    built = run(
+        "build", write_papers(tmp_path / "mine.jsonl", invented_papers(2)), *place, "--format", "json"
+    )
+    assert (built.json()["documents"], built.json()["removed"]) == (7, examples - 1)
+    assert "example papers give way" in built.stderr
+    assert own_atlas.info()["settings"]["text_vectors"] is None
+
+    refused = run("demo", *place)
     assert refused.code == 1
     assert "your own papers" in refused.stderr
+
+
+@pytest.mark.parametrize("name", ["add", "inspect"])
+def test_a_command_that_reads_files_needs_one(run, name):
+    outcome = run(name)
+    assert outcome.code == 2
+    assert "Name the files or folders" in outcome.stderr
+
+
+@pytest.mark.parametrize(
+    ("redirection", "cause"), [(">/dev/full", "No space left"), (">&-", "Bad file descriptor")]
+)
+@pytest.mark.parametrize("question", [["--help"], ["topics"]])
+def test_a_full_or_closed_standard_output_is_one_line_of_error(example_atlas, question, redirection, cause):
+    command = ["sh", "-c", f'"$@" {redirection}', "sh", *COMMAND, *question, "--atlas", example_atlas.path]
+    outcome = subprocess.run(
+        command[:-2] if question == ["--help"] else command, capture_output=True, text=True
+    )
+    assert outcome.returncode == 1
+    assert outcome.stderr.startswith(f"Error: cannot write to standard output: {cause}")
+    assert outcome.stderr.count("\n") == 1
+
+
+def test_a_closed_standard_error_stops_nothing(example_atlas):
+    command = [*COMMAND, "cypher", "RETURN 1 AS one", "--atlas", example_atlas.path]
+    outcome = subprocess.run(["sh", "-c", '"$@" 2>&-', "sh", *command], capture_output=True, text=True)
+    assert (outcome.returncode, outcome.stdout.split()) == (0, ["one", "1"])
 
 
 def test_build_prints_data_on_standard_output_and_progress_on_standard_error(run, tmp_path, monkeypatch):

@@ -113,7 +113,8 @@ def _items(graph: Subgraph, names: Names, key: str, end: str) -> dict[str, list[
 
 
 def _opening(node: Row, byline: Row) -> list[str]:
-    properties = {name: node.get(name) for name in _PROPERTIES} | byline
+    # By the first, a build knows the note for no paper, wherever it is moved.
+    properties = {"generator": "conceptatlas"} | {name: node.get(name) for name in _PROPERTIES} | byline
     parts = [_front_matter(properties.items()), f"# {markdown_text(_title(node))}"]
     if node.get("url"):
         parts.append(markdown_link(node["url"], node["url"]))

@@ -1,0 +1,32 @@
+"""The demo's papers in an atlas, which must never mix unasked with the user's own."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+from conceptatlas.errors import InputError
+from conceptatlas.example import EXAMPLE_PAPERS
+from conceptatlas.store.documents import Document
+from conceptatlas.store.generation import Generation
+
+
+def examples_in(latest: Generation | None, stored: Sequence[Document]) -> set[str]:
+    """The ids of the papers that `demo` put there, and that the user has not changed."""
+    if latest is None:
+        return set()
+    # Format 1 did not record them.
+    if latest.format == 1 and latest.settings["text_vectors"] is False and _are_examples(stored):
+        return {document.id for document in stored}
+    return set(latest.examples)
+
+
+def refuse_own_papers(folder: Path, others: Sequence[Document]) -> None:
+    if not _are_examples(others):
+        raise InputError(f"{folder} holds your own papers. Give the demo another folder: --atlas demo-atlas.")
+
+
+def _are_examples(documents: Sequence[Document]) -> bool:
+    """By their summaries too, since the real papers have the same ids."""
+    papers = map(json.loads, EXAMPLE_PAPERS.read_bytes().splitlines())
+    summaries = {paper["id"]: paper["abstract"] for paper in papers}
+    return all(summaries.get(document.id) == document.abstract for document in documents)
