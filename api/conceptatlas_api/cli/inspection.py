@@ -23,6 +23,7 @@ def inspect_command(sources: tuple[str, ...], reading: ReadOptions, output_forma
     """
     from conceptatlas.read.intake import read_and_report
 
+    options.require_sources(sources, reading)
     intake = read_and_report(sources, reading)
     documents = intake.documents
     if output_format == "json":

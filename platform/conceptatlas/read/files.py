@@ -16,6 +16,7 @@ from pathlib import Path, PurePosixPath
 
 from conceptatlas.errors import InputError, UnreadableError
 from conceptatlas.read import limits
+from conceptatlas.read.own_exports import opens_as_an_export, recorded_exports
 from conceptatlas.read.records import Problem
 from conceptatlas.store.text_files import decode
 
@@ -183,6 +184,8 @@ def _walk(root: Path, disk: Tree) -> Iterator[Entry | Problem]:
     entries: list[Entry] = []
     seen: set[Path] = set()
     folders = [root]
+    exported: set[Path] = set()
+    left_out = 0
     while folders:
         folder = folders.pop()
         real = folder.resolve()
@@ -195,14 +198,20 @@ def _walk(root: Path, disk: Tree) -> Iterator[Entry | Problem]:
                 continue
             children = sorted(child for child in folder.iterdir() if not _CLUTTER.match(child.name))
             folders.extend(child for child in reversed(children) if child.is_dir())
+            exported |= recorded_exports(folder)
             for child in children:
-                if child.is_file():
+                if child.is_file() and (child in exported or opens_as_an_export(child)):
+                    left_out += 1
+                elif child.is_file():
                     limits.check_file_size(str(child), child.stat().st_size)
                     entries.append(Entry(str(child), (real / child.name).as_posix(), disk))
                 elif not child.is_dir():
                     yield Problem(str(child), "", "it is a broken link, or not an ordinary file.")
         except OSError as error:
             yield Problem(str(folder), "", f"the folder cannot be opened ({error.strerror}).")
+    if left_out:
+        cause = f"what `conceptatlas export` wrote there is not read as papers (files: {left_out:,})."
+        yield Problem(str(root), "", cause, skipped=False)
     yield from _without_side_files(entries)
 
 
