@@ -30,7 +30,7 @@ def write_file(path: Path, tables: GraphTables, in_order: bool) -> None:
                 with draft.open("ab") as file:
                     file.write(bytes(2**20))
                 raise
-            with draft.open("rb") as file:
+            with draft.open("rb+") as file:
                 os.fsync(file.fileno())
             draft.replace(path)
     except OSError as error:
