@@ -12,26 +12,56 @@ _COUNT = re.compile(r"(\d{1,3}(?:[,. '\u00a0\u202f]\d{3}){1,3}|\d{1,12})(?:[.,]0
 _ENTITY = re.compile(r"&#?\w{2,30};")
 # Text that was decoded in the wrong encoding has two such signs in a row, as in Ã¼ for ü. Looking first saves time.
 _SIGNS_IN_A_ROW = re.compile(r"[^\x00-\x7f]{2}|[ÂÃ] ")
-_INLINE_TAGS = "i|b|u|em|strong|sub|sup|inf|sc|scp|span|italic|bold|tt|small"
-_PAIRED_TAG = re.compile(
-    rf"<((?:jats:)?(?:{_INLINE_TAGS}))(?: [^<>]{{0,200}})?>(.{{0,500}}?)</\1>", re.I | re.S
+_TAG = re.compile(r"<(/?)([A-Za-z][\w.-]{0,40}:)?([A-Za-z][\w-]{0,40})(\s+[\w:-]+=[^<>]{0,400})?\s*(/?)>")
+# Publishers set species and formulas with these. Any other tag in a title is what the title is about.
+_IN_TITLES = re.compile(
+    r"i|em|su[bp](?:script)?|inf|scp?|span|italic|tt|small|font|(?:inline-)?formula|tex(?:-math)?"
 )
-_BLOCK_TAG = re.compile(
-    r"</?(?:p|br|div|jats:(?:p|sec|title|list|list-item))(?: [\w:-]+=[^<>]{0,200})? ?/?>", re.I
+_IN_A_LINE = re.compile(
+    rf"{_IN_TITLES.pattern}|[abu]|strong|bold|underline|monospace|ext-link|uri|xref|m[a-z]+"
 )
-_NAMESPACED_TAG = re.compile(r"</?(?:(?:jats|mml):[\w-]+|inline-formula|tex-math)(?: [^<>]{0,300})?/?>")
+_NEVER_SHOWN = re.compile(
+    r"(?is)<!--.{0,2000}?-->|<\?[a-z].{0,200}?\?>|<!\[CDATA\[|\]\]>"
+    r"|<(\w+:)?annotation\b.{0,2000}?annotation>"
+)
+_HEADING = re.compile(r"(?i)<((?:\w+:)?title|h[1-6])>\s*([^<>]{1,100}?)[\s:.]*</\1>")
+# What tables made by R, pandas, Excel and databases have in place of nothing.
+MISSING = frozenset({"NA", "N/A", "#N/A", "NULL", "NaN", "nan", "\\N"})
 _NO_ABSTRACT = re.compile(
     r"\W*(no abstract( is)?( available| provided| found)?|abstract (is )?(not available|unavailable)"
     r"|not available|n/?a|none|null|nan|无可用摘要|无摘要|無可用摘要)?\W*",
     re.I,
 )
-_COPYRIGHT = re.compile(
-    r"(?:(?:Crown )?Copyright:? ?)?(?:©|Ⓒ|\([Cc]\) ?(?=(?:19|20)\d\d))"
-    r"|(?:Crown )?Copyright:? (?:\([Cc]\)|(?:19|20)\d\d)"
-    r"|\((?:PsycINFO|PsycInfo) Database Record|This article is protected by copyright"
-    r"|Published by (?:Elsevier|Oxford|Wiley|Springer|BMJ)|All rights reserved"
+_DATE = r"(?:19|20)\d\d"
+_SIGN = (
+    rf"(?:(?:Crown )?(?:Copyright|COPYRIGHT):? ?)?(?:©|Ⓒ|ⓒ|\[[Cc]opyright\]|\([Cc]\) ?(?={_DATE}|The Author))"
 )
-_TAIL_LENGTH = 600
+_NOTICE_MARKS = (
+    *"©Ⓒⓒ", "(C)", "(c)", "opyright", "COPYRIGHT", "ABSTRACT", "ights res", "ights Res", "Published by",
+    "ccess article",
+)  # fmt: skip
+# These show where they end, so they go wherever they stand.
+_CLOSED_NOTICE = re.compile(
+    rf" ?\([^()]{{0,60}}(?:\([Cc]\)|©) ?{_DATE}[^()]{{0,150}}\)\.?"
+    r"| ?\[(?:ABSTRACT FROM [A-Z]+|[A-Z]+ ABSTRACT)\]"
+    r"| ?This is an [Oo]pen[ -][Aa]ccess article (?:[^.]|\.(?![ A-Z]|$)){0,500}\.?"
+    rf"|(?<=[.!?]) {_SIGN} ?{_DATE}.{{0,150}}?All [Rr]ights [Rr]eserved\.(?= .{{300}})"
+)
+_LAST_NOTICE = re.compile(
+    rf"[(\[]?(?:{_SIGN}|(?:Crown )?Copyright:? (?:\([Cc]\)|{_DATE}|The Author|of .{{1,200}} is the property of)"
+    r"|This article is protected by copyright|All [Rr]ights [Rr]eserved"
+    r"|Published by (?:[A-Z]\S* ){0,4}(?:Elsevier|Wiley|Springer|BMJ|Press|Ltd|Inc|Publishing))"
+)
+_TAIL_LENGTH = 800
+# A notice in front runs on through names and the words that join them, and nothing marks its end.
+_JOINING = "by|the|of|and|for|on|behalf|part|et|al|published|under|exclusive|licen[cs]e|to|rights|reserved|authors?|de"
+_FIRST_NOTICE = re.compile(
+    rf"(?:{_SIGN}|Copyright:? {_DATE})(?:[\W\d]|[^\Wa-z]\w*+|(?:{_JOINING}|s)(?![a-z]))*+"
+)
+_OWNER = re.compile(
+    r"(?:Ltd|Inc|LLC|GmbH|KGaA|B\.V|Society|Association|Press|[Pp]ublished|Licensee|Authors?|IEEE|ACM)(?![a-z])\.?"
+)
+_FULL_STOP = re.compile(r"(?<!\bCo)(?<!\b[A-Z])\. ?(?=[A-Z])|(?<=\.[A-Z])\. ?(?=[A-Z](?!\.))")
 _LANGUAGES = {
     "en": "eng english 英语", "fr": "fra fre french français", "de": "deu ger german ngerman deutsch",
     "es": "spa spanish español", "pt": "por portuguese", "it": "ita italian", "nl": "nld dut dutch",
@@ -68,30 +98,65 @@ def without_markup(value: str, *, title: bool = False) -> str:
 
         value = unescape_html(unescape_html(value))
     if "<" in value:
-        for _ in range(3):
-            value = _PAIRED_TAG.sub(_title_tag if title else r"\2", value) if "</" in value else value
-        value = _NAMESPACED_TAG.sub("", value if title else _BLOCK_TAG.sub(" ", value))
+        value = _without_tags(_NEVER_SHOWN.sub("", value), title)
     return one_line(value)
 
 
-def _title_tag(match: re.Match[str]) -> str:
-    """Publishers set species and formulas with tags. Any other tag in a title is what the title is about."""
-    return match[0] if match[1].lower() in ("b", "u", "strong") else match[2]
+def _without_tags(value: str, in_title: bool) -> str:
+    closed = {tag[3].lower() for tag in _TAG.finditer(value) if tag[1]}
+
+    def replacement(tag: re.Match[str]) -> str:
+        name = tag[3].lower()
+        is_markup = name in closed or any(tag.group(2, 4, 5)) or name in ("p", "br")
+        is_around_all = value.lower().startswith(f"<{name}>") and value.lower().endswith(f"</{name}>")
+        if not is_markup or (in_title and not (tag[2] or is_around_all or _IN_TITLES.fullmatch(name))):
+            return tag[0]
+        return "" if _IN_A_LINE.fullmatch(name) else " "
+
+    return _TAG.sub(replacement, value if in_title else _HEADING.sub(r" \2: ", value))
 
 
 def bare_abstract(abstract: str) -> str:
-    """The abstract without a placeholder or a publisher's copyright line."""
-    if len(abstract) < 60 and _NO_ABSTRACT.fullmatch(abstract):
-        return ""
-    for notice in _COPYRIGHT.finditer(abstract, max(len(abstract) - _TAIL_LENGTH, 0)):
+    """The abstract without a placeholder or a copyright line."""
+    if places := [place for mark in _NOTICE_MARKS if (place := abstract.find(mark)) >= 0]:
+        start = max(min(places) - 80, 0)  # searching all of it would take most of a reader's time
+        abstract = (abstract[:start] + _CLOSED_NOTICE.sub("", abstract[start:])).strip()
+        abstract = _before_last_notice(_after_first_notice(abstract))
+    return "" if len(abstract) < 60 and _NO_ABSTRACT.fullmatch(abstract) else abstract
+
+
+def _before_last_notice(abstract: str) -> str:
+    for notice in _LAST_NOTICE.finditer(abstract, max(len(abstract) - _TAIL_LENGTH, 0)):
         before = abstract[: notice.start()].rstrip()
-        dated = re.match(r"\W{0,3}(19|20)\d\d", abstract[notice.end() :])
-        if before and (before[-1] in '.!?)"”。' or (dated and notice[0].endswith("©"))):
-            return bare_abstract(before) if len(before) < 60 else before
-    # Older Scopus records open with the notice, and nothing but a full stop marks its end.
-    if leading := re.match(r"(?:Copyright )?© ?(?:19|20)\d\d[^.]{0,100}(?:\.[A-Z])*\. ?", abstract):
-        return re.sub(r"^All rights reserved\. ?", "", abstract[leading.end() :])
+        is_dated = (
+            re.match(rf"\W{{0,3}}{_DATE}", abstract[notice.end() :]) and len(abstract) - notice.end() < 200
+        )
+        if before and (before[-1] in '.!?)]"”。' or is_dated):
+            return before
     return abstract
+
+
+def _after_first_notice(abstract: str) -> str:
+    run = _FIRST_NOTICE.match(abstract)
+    if not run or run.end() == len(abstract):
+        return "" if run else abstract
+    # The run ends within the abstract's first words. They start after the last full stop, unless an owner does.
+    start = max((stop.end() for stop in _FULL_STOP.finditer(run[0])), default=0)
+    rest = run[0][start:]
+    if start == 0 or re.search(r"[Pp]ublished|Licensee|behalf|licen[cs]e", rest):
+        ends = (
+            [owner.end() for owner in _OWNER.finditer(rest) if rest[owner.end() :][:1].isupper()][:1]
+            or [glued.end() for glued in re.finditer(r"[a-z]{3}(?=[A-Z](?:[a-z]| ))|\d{4}(?=[A-Z])", rest)][
+                -1:
+            ]
+            or [
+                word.start()
+                for word in re.finditer(r"\b(?:The|This|We|In|An?|Background)\b(?! Author)", rest)
+            ][-1:]
+            or [word.start() for word in re.finditer(r"(?<= )[A-Z]", rest)][-1:]
+        )
+        start += ends[0] if ends else len(rest)
+    return abstract[start:].strip()
 
 
 def parse_doi(value: str) -> str:

@@ -24,7 +24,9 @@ from conceptatlas.store.text_files import decode
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, RuntimeError, ValueError)
 _CLUTTER = re.compile(r"\.|~\$|(__MACOSX|__pycache__|Thumbs\.db|desktop\.ini|schema\.rn[cg])$")
 _ATLAS_MARK = "manifest.json"
-_ANTHOLOGY_SIDE_FILE = re.compile(r"(.*/|)yaml/(venues/|name_variants\.|people\.)")
+_ANTHOLOGY_SIDE_FILE = re.compile(
+    r"(.*/|)(yaml/(venues/|name_variants\.|people\.)|json/(people|venues)\.json)"
+)
 
 
 @dataclass(eq=False)
@@ -220,13 +222,13 @@ def _is_atlas(folder: Path) -> bool:
 
 
 def _without_side_files(entries: list[Entry]) -> Iterator[Entry | Problem]:
-    """Of the Anthology's repository only data/xml holds papers: its YAML and its programs are not documents."""
+    """Of the Anthology's repository only data/xml holds papers: its indexes and programs are no documents."""
     data_folders = {match[1] for entry in entries if (match := _ANTHOLOGY_SIDE_FILE.match(entry.path))}
     paths = [entry.path for entry in entries]
     for data in sorted(data_folders):
         if not any(path.startswith(f"{data}xml/") for path in paths):
             continue
-        entries = [entry for entry in entries if not entry.path.startswith(f"{data}yaml/")]
+        entries = [entry for entry in entries if not entry.path.startswith((f"{data}yaml/", f"{data}json/"))]
         root = data.removesuffix("data/")
         others = {path for path in paths if path.startswith(root) and not path.startswith(data)}
         is_repository = any(

@@ -15,8 +15,8 @@ from conceptatlas.read.records import Finding, Problem
 
 Reader = Callable[[SourceFile], Iterator[Finding]]
 _KNOWN = (
-    "The formats are BibTeX, RIS, CSL-JSON, JSON Lines, CSV, TSV, xlsx, Web of Science, MEDLINE, OpenAlex, "
-    "PDF, Markdown, plain text and the ACL Anthology's XML."
+    "The formats are BibTeX, RIS, CSL-JSON, JSON Lines, CSV, TSV, xlsx, Web of Science, PubMed, EndNote, "
+    "OpenAlex, Semantic Scholar, Crossref, PDF, Markdown, plain text and the ACL Anthology's XML."
 )
 _NOT_READ = {
     b"\xd0\xcf\x11\xe0": "it is an old or locked Office file (.xls, .doc). Save it as .xlsx, CSV or PDF.",
@@ -33,6 +33,7 @@ _PROMISED = {
     ".bib": "no BibTeX entry (@article{...}) was found in it.",
     ".ris": 'no RIS record (from "TY  - " to "ER  - ") was found in it.',
     ".nbib": 'no MEDLINE record ("PMID- ...") was found in it.',
+    ".enw": 'no EndNote record ("%0 Journal Article") was found in it.',
     ".pdf": "it is not a PDF, whatever its name. Get it again.",
 }
 _JSON = (".json", ".jsonl", ".ndjson")
@@ -41,10 +42,10 @@ _MARKDOWN = (".md", ".markdown", ".mdx", ".qmd", ".rmd")
 _TEXT = (".txt", ".text", ".rst", "")
 _JSON_OPENING = re.compile(r'(?:(?:#|//)[^\n]*+\n\s*+)*+(?:\[\s*+)?(?:\{\s*+["}]|\]\s*$)')
 _XML_OPENING = re.compile(
-    r"<\?xml|<!--.{0,2000}?-->\s*<collection|<!DOCTYPE (?!html)|<collection\b", re.DOTALL
+    r"<\?xml|<!--.{0,2000}?-->\s*<collection|<!DOCTYPE (?!html)|<(?:collection|xml|PubmedArticleSet)\b",
+    re.DOTALL,
 )
 _BIBTEX_ENTRY = re.compile(r"^[ \t]*@[A-Za-z]{2,30}[ \t]*[{(]", re.MULTILINE)
-_ENDNOTE_TAGGED = re.compile(r"%0 [A-Z].*\n%[A-Z] ")
 _HEAD = 200_000
 # Prose may quote an entry, so in a text file the first one must come this early.
 _PREAMBLE = 1000
@@ -76,9 +77,9 @@ def _text_reader(source: SourceFile, columns: Mapping[str, str]) -> Reader:
     if not head:
         raise UnreadableError("it is empty.")
     if _XML_OPENING.match(head) or (suffix == ".xml" and head.startswith("<")):
-        from conceptatlas.read.formats.anthology import read_anthology
+        from conceptatlas.read.formats.xml_files import read_xml
 
-        return read_anthology
+        return read_xml
     if _JSON_OPENING.match(head):
         return read_json
     if re.match(r"(?i)<!doctype html|<html", head):
@@ -89,7 +90,7 @@ def _text_reader(source: SourceFile, columns: Mapping[str, str]) -> Reader:
     start, reader = _first_record(head)
     separator, headings, named_fields = sniff(head[:start], columns)
     if (
-        named_fields >= 2
+        named_fields >= 1.5
         and suffix not in _MARKDOWN
         and (suffix in _TABLE or _heads_a_table(head, separator, headings))
     ):
@@ -100,10 +101,6 @@ def _text_reader(source: SourceFile, columns: Mapping[str, str]) -> Reader:
         return table
     if suffix in _JSON:
         return read_json
-    if _ENDNOTE_TAGGED.match(head):
-        raise UnreadableError(
-            "it is in EndNote's tagged format. Export the library as RIS or BibTeX instead."
-        )
     if suffix in _MARKDOWN + _TEXT:
         return partial(read_prose, markdown=suffix in _MARKDOWN or head.startswith(("# ", "---\n")))
     raise UnreadableError(_PROMISED.get(suffix, f"it is of no known format. {_KNOWN}"))

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from conceptatlas.errors import InputError, UnreadableError
 from conceptatlas.read import limits
+from conceptatlas.read.boilerplate import without_boilerplate
 from conceptatlas.read.files import Entry, archive_entries, find_files, open_entry, open_zip
 from conceptatlas.read.formats.headings import check_columns
 from conceptatlas.read.formats.spreadsheet import read_spreadsheet
@@ -61,7 +62,7 @@ def read_sources(
     if not records and not citations:
         names = ", ".join(str(source) for source in listed(sources)) or "no source was given"
         raise InputError(f"{Problem(names, '', 'no papers were found.')}\n{_first_few(problems)}".strip())
-    intake = merge_records(records, citations)
+    intake = merge_records(without_boilerplate(records), citations)
     intake.problems[:0] = problems
     return intake
 

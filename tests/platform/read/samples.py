@@ -164,7 +164,63 @@ OPENALEX = json.dumps(
     indent=1,
     ensure_ascii=False,
 )
+ENDNOTE_TAGGED = """%0 Journal Article
+%A Müller, Jörg
+%A Lee, Ann
+%T Counting newts by torchlight
+in café ponds
+%J Pond Studies
+%D 2019
+%R 10.5555/Pond.1
+%K newts
+torchlight
+%X Night counts found twice as many newts.
+
+%0 Conference Paper
+%T Ice thickness and winter oxygen
+%A Chen, Bo
+%B Pond Studies
+%8 November 2020
+%X Oxygen fell quickly under snow.
+"""
+ENDNOTE_XML = """<?xml version="1.0" encoding="UTF-8" ?><xml><records>
+<record><contributors><authors><author><style face="normal">Müller, Jörg</style></author>
+<author>Lee, Ann</author></authors></contributors>
+<titles><title><style>Counting </style><style face="italic">newts</style> by torchlight in café ponds</title>
+<secondary-title>Pond Studies</secondary-title></titles><dates><year>2019</year></dates>
+<keywords><keyword>newts</keyword><keyword>torchlight</keyword></keywords>
+<electronic-resource-num>10.5555/Pond.1</electronic-resource-num>
+<abstract>Night counts found&#xD;twice as many newts.</abstract></record>
+<record><contributors><authors><author>Chen, Bo</author></authors></contributors>
+<titles><title>Ice thickness and winter oxygen</title></titles>
+<periodical><full-title>Pond Studies</full-title></periodical>
+<dates><pub-dates><date>Nov 2020</date></pub-dates></dates>
+<abstract>Oxygen fell quickly under snow.</abstract></record></records></xml>
+"""
+PUBMED_XML = """<?xml version="1.0" ?>
+<!DOCTYPE PubmedArticleSet PUBLIC "-//NLM//DTD PubMedArticle//EN" "pubmed.dtd">
+<PubmedArticleSet><PubmedArticle><MedlineCitation><PMID>101</PMID><Article>
+<Journal><JournalIssue><PubDate><Year>2019</Year></PubDate></JournalIssue><Title>Pond Studies</Title></Journal>
+<ArticleTitle>Counting <i>newts</i> by torchlight in café ponds</ArticleTitle>
+<Abstract><AbstractText>Night counts found twice as many newts.</AbstractText>
+<CopyrightInformation>Marsh Press</CopyrightInformation></Abstract>
+<AuthorList><Author><LastName>Müller</LastName><ForeName>Jörg</ForeName><Initials>J</Initials></Author>
+<Author><LastName>Lee</LastName><ForeName>Ann</ForeName></Author></AuthorList></Article>
+<KeywordList><Keyword>newts</Keyword><Keyword>torchlight</Keyword></KeywordList></MedlineCitation>
+<PubmedData><ArticleIdList><ArticleId IdType="doi">10.5555/Pond.1</ArticleId></ArticleIdList></PubmedData>
+</PubmedArticle><PubmedArticle><MedlineCitation><PMID>102</PMID><Article><Journal><JournalIssue>
+<PubDate><MedlineDate>2020 Nov-Dec</MedlineDate></PubDate></JournalIssue><Title>Pond Studies</Title></Journal>
+<ArticleTitle>Ice thickness and winter oxygen</ArticleTitle>
+<Abstract><AbstractText>Oxygen fell quickly under snow.</AbstractText></Abstract>
+<AuthorList><Author><LastName>Chen</LastName><ForeName>Bo</ForeName></Author></AuthorList></Article>
+</MedlineCitation><PubmedData><ReferenceList><Reference><Citation>Müller J. Pond Stud. 2019.</Citation>
+<ArticleIdList><ArticleId IdType="doi">10.5555/Pond.1</ArticleId><ArticleId IdType="pubmed">101</ArticleId>
+</ArticleIdList></Reference></ReferenceList></PubmedData></PubmedArticle></PubmedArticleSet>
+"""
 FILES = {
+    "library.enw": ENDNOTE_TAGGED,
+    "library.xml": ENDNOTE_XML,
+    "pubmed.xml": PUBMED_XML,
     "library.bib": BIBTEX,
     "library.ris": RIS,
     "pubmed.nbib": MEDLINE,

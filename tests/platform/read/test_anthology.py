@@ -1,4 +1,5 @@
 import gzip
+import json
 import shutil
 
 import pytest
@@ -63,6 +64,43 @@ def test_any_level_of_the_repository_gives_its_papers(repository, part):
     assert (first.venue, first.booktitle, first.year) == ("PoND", "The Pond Workshop", 2031)
     assert first.url == "https://aclanthology.org/2031.pond-main.1/"
     assert papers[1].language == "fr"
+
+
+def test_todays_layout_merges_variants_and_keeps_unverified_namesakes_apart(write, tmp_path):
+    def entry(*names, **more):
+        return {"names": [dict(zip(("first", "last"), name.split(), strict=True)) for name in names], **more}
+
+    people = {
+        "ann-lee": entry("Ann Lee", "Annie Lee"),
+        "bo-chen": entry("Bo Chen"),
+        "bo-chen-fen": entry("Bo Chen"),
+        "li-roy": entry("Li Roy", disable_name_matching=True),
+    }
+    names = ["Ánnie LEE", "Bo Chen", "Li Roy", "Di Moss"]
+    authors = "".join(
+        "<author><first>{}</first><last>{}</last></author>".format(*name.split()) for name in names
+    )
+    write("acl/data/xml/2031.pond.xml", COLLECTION.replace('<paper id="2">', f'<paper id="2">{authors}'))
+    write("acl/data/json/people.json", json.dumps(people))
+    write("acl/data/json/venues.json", json.dumps({"pond": {"acronym": "PoND"}}))
+    write("acl/data/json/sigs.json", json.dumps({"sigpond": {"name": "Ponds"}}))
+    intake = read_sources([tmp_path / "acl/data"])
+    first, second, _ = intake.documents
+    assert (first.venue, first.author_ids[:2], intake.problems) == ("PoND", ("ann-lee", "bo-chen-fen"), [])
+    assert second.authors == ("Ann Lee", "Bo Chen", "Li Roy", "Di Moss")
+    assert second.author_ids == ("ann-lee", "bo-chen/unverified", "li-roy/unverified", "di-moss/unverified")
+
+
+def test_joint_venues_pages_and_retractions_are_kept(read):
+    text = COLLECTION.replace("</meta>", "<venue>fen</venue></meta>").replace(
+        "<doi>", "<pages>12–19</pages><doi>"
+    )
+    text = text.replace('<paper id="2">', '<paper id="2"><retracted date="2032-01-01"/>')
+    papers = read(
+        "pond.xml", text.replace('<paper id="3">', '<paper id="3"><removed>Copied.</removed>')
+    ).documents
+    assert (papers[0].venue, papers[0].other_venues, papers[0].pages) == ("POND", ("FEN",), "12-19")
+    assert [paper.retracted for paper in papers] == [False, True, True]
 
 
 @pytest.mark.parametrize(

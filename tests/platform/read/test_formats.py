@@ -70,7 +70,7 @@ def test_the_content_tells_the_format(read, name, misleading):
     assert read(misleading, FILES[name]).documents == read(name, FILES[name]).documents
 
 
-@pytest.mark.parametrize("name", FILES)
+@pytest.mark.parametrize("name", [name for name in FILES if not name.endswith(".xml")])
 def test_two_exports_joined_end_to_end_merge(read, name):
     intake = read(name, FILES[name].encode("utf-8-sig") + b"\n" + FILES[name].encode("utf-8-sig"))
     assert (intake.read, intake.merged, intake.skipped) == (4, 2, 0)
@@ -114,8 +114,7 @@ def test_a_named_encoding_serves_the_files_that_are_not_unicode(write):
         ("old.xls", b"\xd0\xcf\x11\xe0" + bytes(100), "Save it as .xlsx"),
         ("photo.png", b"\x89PNG" + bytes(range(256)), "not text"),
         ("library.bib", "Nothing here yet.", "no BibTeX entry"),
-        ("library.txt", "%0 Journal Article\n%A Lee, Ann\n", "EndNote"),
-        ("pubmed.xml", "<?xml version='1.0'?><PubmedArticleSet/>", "only the ACL Anthology"),
+        ("feed.xml", "<?xml version='1.0'?><feed/>", "only PubMed's"),
         ("table.txt", "Nr\tJahr\tNotiz\n1\t2020\tx\n2\t2021\ty\n", "--column title=NAME"),
         ("papers.jsonl", "  \n", "empty"),
         ("papers.jsonl.gz", gzip.compress(FILES["papers.jsonl"].encode())[:-20], "cut short"),

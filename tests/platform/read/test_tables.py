@@ -111,63 +111,10 @@ def test_quotes_and_signs_in_a_title_are_text(read_one, text, title):
     assert (paper.title, paper.year) == (title, 2020)
 
 
-@pytest.mark.parametrize(
-    ("cell", "authors"),
-    [
-        ("Lee A.B., Roy C.", ("A.B. Lee", "C. Roy")),
-        ("Lee, A.B., van Roy, C.", ("A.B. Lee", "C. van Roy")),
-        ("Lee AB, Roy C.", ("AB Lee", "C Roy")),
-        ("Lee, Ann (57205348282); Roy, Li (57204651031)", ("Ann Lee", "Li Roy")),
-        ("Ann Lee, Li Roy and Bo CHEN", ("Ann Lee", "Li Roy", "Bo CHEN")),
-        ("van der Berg, Jan Willem", ("Jan Willem van der Berg",)),
-        ("['Ann Lee', \"Pat O'Neil\"]", ("Ann Lee", "Pat O'Neil")),
-        ("[No author name available]", ()),
-    ],
-)
-def test_the_authors_in_one_cell_are_told_apart(read_one, cell, authors):
-    assert read_one("table.csv", table([["Title", "Authors"], ["Reeds", cell]])).authors == authors
-
-
-@pytest.mark.parametrize(
-    ("written", "abstract"),
-    [
-        ("[No abstract available]", ""),
-        ("Reeds bend. © 2020 Marsh Press B.V. All rights reserved.", "Reeds bend."),
-        ("Reeds bend. (C) 2010 Marsh Inc. All rights reserved.", "Reeds bend."),
-        ("Reeds bend. Copyright © The Authors.", "Reeds bend."),
-        ("© 2016 Marsh B.V. Reeds bend.", "Reeds bend."),
-        ("We used Marsh© for (a) reeds and (c) rushes. Copyright matters.",) * 2,
-        ("<p>Growth was $2\\times$ when p &lt; 0.05</p>", "Growth was 2× when p < 0.05"),
-        ("It costs $5 or $10 per <unit> at AT&T, in A\\B.",) * 2,
-    ],
-)
-def test_an_abstract_loses_only_what_the_publisher_added(read_one, written, abstract):
-    assert read_one("table.csv", table([["Title", "Abstract"], ["Reeds", written]])).abstract == abstract
-
-
-@pytest.mark.parametrize(
-    "headings",
-    [
-        ["Key", "Title", "Publication Year", "Author", "Publication Title", "Abstract Note"],
-        ["Publication ID", "Title", "PubYear", "Authors", "Source title", "Abstract"],
-        [
-            "UT (Unique WOS ID)",
-            "Article Title",
-            "Publication Year",
-            "Author Full Names",
-            "Source Title",
-            "Abstract",
-        ],
-        ["id", "Document Title", "Publication Year", "Authors", "Publication Title", "Abstract"],
-        ["EID", "文献标题", "年份", "作者", "来源出版物名称", "摘要"],
-    ],
-)
-def test_each_databases_headings_are_known(read_one, headings):
-    paper = read_one(
-        "table.csv", table([headings, ["k1", "Reeds", "2020", "Lee, Ann", "Marsh", "They bend."]])
-    )
-    assert (paper.id, paper.title, paper.year) == ("k1", "Reeds", 2020)
-    assert (paper.authors, paper.venue, paper.abstract) == (("Ann Lee",), "Marsh", "They bend.")
+def test_a_list_that_a_script_wrote_and_a_guarded_date_are_read(read_one):
+    rows = [["Title", "Authors", "Date"], ["Reeds", "['Ann Lee', \"Pat O'Neil\"]", '="3/6/2024"']]
+    paper = read_one("table.csv", table(rows))
+    assert (paper.authors, paper.year) == (("Ann Lee", "Pat O'Neil"), 2024)
 
 
 def test_a_workbook_gives_numbers_dates_and_equals_signs_as_typed(read):

@@ -67,3 +67,47 @@ def test_scopus_notes_give_the_count_and_the_references(read_one):
     )
     assert (paper.id, paper.citation_count) == ("2-s2.0-77", 23)
     assert paper.references == ("Lee, A., (1999) Marsh", "Roy, L., (2000) Fen")
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\n\n"])
+def test_tags_may_stand_before_the_type(read, line_end):
+    record = "AB  - NA\nAU  - Lee, Ann\nPY  - NA\nTI  - {}\nTY  - JOUR\nY1  - 2020\nER  - \n"
+    intake = read("export.ris", "".join(map(record.format, TITLES)).replace("\n", line_end), strict=True)
+    assert [(paper.title, paper.abstract, paper.authors, paper.year) for paper in intake.documents] == [
+        (title, "", ("Ann Lee",), 2020) for title in TITLES
+    ]
+
+
+@pytest.mark.parametrize(
+    "line", ["L3  - 10.5555/a", "UR  - https://example.org/a\nUR  - https://doi.org/10.5555/a"]
+)
+def test_the_doi_is_found_in_whichever_tag_has_it(read_one, line):
+    assert (
+        read_one("export.ris", f"TY  - JOUR\nTI  - Reeds\nM3  - Article\n{line}\nER  - ").doi == "10.5555/a"
+    )
+
+
+def test_ovid_gives_each_reference_a_line(read_one):
+    cited = (
+        "Lee, A. (1999). Reeds; their uses. Marsh, 3, 1-9",
+        "Roy, L. (2000). Rushes of the north. Fen, 4",
+    )
+    lines = "".join(f"M1  - {reference}\n" for reference in cited)
+    assert read_one("ovid.ris", f"TY  - JOUR\nT1  - Ice\n{lines}ER  - ").references == cited
+
+
+@pytest.mark.parametrize(
+    "record",
+    [
+        "RT Journal Article\nSR Electronic(1)\nA1 Lee,Ann\nT1 {title}\nJF Marsh\nYR 2020\nAB They bend.\n\n",
+        "Record #{n} of 2\nID: CN-{n}\nAU: Lee, Ann\nTI: {title}\nSO: Marsh\nYR: 2020\nAB: They bend.\n\n",
+    ],
+    ids=["RefWorks", "Cochrane"],
+)
+def test_other_tagged_exports_are_records_and_no_prose(read, record):
+    papers = read(
+        "export.txt", "".join(record.format(n=n, title=title) for n, title in enumerate(TITLES))
+    ).documents
+    assert [(paper.title, paper.authors, paper.venue, paper.year, paper.abstract) for paper in papers] == [
+        (title, ("Ann Lee",), "Marsh", 2020, "They bend.") for title in TITLES
+    ]

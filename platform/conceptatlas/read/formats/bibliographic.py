@@ -15,7 +15,13 @@ _SCOPUS_ID = re.compile(r"[?&]eid=(2-s2\.0-\d+)")
 _NO_YEAR = re.compile(
     r"(?i)\W*(|0+|n\.? ?d|n/?a|nan|none|null|unknown|forthcoming|in press|to appear|submitted)\W*"
 )
+# "Abstract Meaning Representation" opens with no label.
+_LABEL = re.compile(
+    r"^(?:(?i:abstract) ?[:.—–] ?|ABSTRACT |Abstract(?=[A-Z]| (?:We|This|The|In|Background)\b))"
+    r"|(?<=\. )Abstract \([A-Z][a-z]+\) "
+)
 _REFERENCE_IS_WHOLE = re.compile(r"\d{4}|^\S+$")
+_OPENS_WITH_A_NAME = re.compile(r"\s*[^\W\d_][^\d,;.]{1,30},? (?:-?[A-Z]\.?){1,3}(?:,|$)")
 
 
 @dataclass(slots=True)
@@ -63,7 +69,7 @@ class Description:
         return Document(
             id=fields.one_line(self.key) or database_id,
             title=self._tidy_title(),
-            abstract=fields.bare_abstract(tidy(self.abstract)),
+            abstract=fields.bare_abstract(_LABEL.sub("", tidy(self.abstract))),
             text=self.text.strip(),
             year=fields.parse_year(self.year),
             authors=tuple(name for name, _ in people),
@@ -115,16 +121,18 @@ def split_keywords(value: str) -> list[str]:
 def split_references(value: str) -> list[str]:
     if "];[" in value:  # Dimensions
         return re.split(r"(?<=\]);(?=\[)", value)
-    if "\n" in value.strip():
-        return value.split("\n")
+    if "\n" in value.strip() or ("|" in value and ";" not in value):
+        return value.split("\n" if "\n" in value.strip() else "|")
     references: list[str] = []
-    pending = ""
-    # Scopus also puts semicolons between the authors of one reference.
-    for part in value.split(";"):
-        pending += part
-        if len(pending) > 300 or _REFERENCE_IS_WHOLE.search(part.strip()):
-            references.append(pending)
-            pending = ""
-        elif pending:
-            pending += ";"
-    return [*references, pending.rstrip(";")]
+    is_open = False
+    # Scopus also puts semicolons between the authors of one reference, and old DOIs end in "CO;2".
+    for part in re.split(r"(?<!\.CO);|;(?!2-)", value):
+        has_no_year = (
+            is_open and len(references[-1].rpartition(";")[2]) > 40 and _OPENS_WITH_A_NAME.match(part)
+        )
+        if is_open and not has_no_year:
+            references[-1] += f";{part}"
+        else:
+            references.append(part)
+        is_open = bool(part) and len(references[-1]) < 1000 and not _REFERENCE_IS_WHOLE.search(part.strip())
+    return [reference.rstrip(";") for reference in references]

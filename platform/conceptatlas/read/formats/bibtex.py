@@ -51,12 +51,13 @@ def _describe(key: str, values: dict[str, str]) -> Description:
         authors=list(map(_person, split_multiple_persons_names(" ".join(raw("author", "editor").split())))),
         venue=text("journal", "journaltitle"),
         booktitle=text("booktitle", "eventtitle"),
+        pages=text("pages"),
         url=_ESCAPE_IN_ADDRESS.sub("", url),
         doi=_ESCAPE_IN_ADDRESS.sub("", raw("doi").replace("\\textunderscore", "_")),
         language=raw("language", "langid"),
         keywords=split_keywords(text("author_keywords", "keywords", "keyword", "keywords-plus")),
         citation_count=raw("times-cited"),
-        notes=raw("note"),
+        notes=raw("note", "annote"),
         references=_references(values),
     )
 

@@ -26,7 +26,8 @@ class Entry(NamedTuple):
 
 
 def read_entries(file: str, text: str) -> Iterator[Entry | Problem]:
-    from bibtexparser import model, parse_string
+    from bibtexparser import model
+    from bibtexparser.entrypoint import parse_string
 
     logging.getLogger("bibtexparser").setLevel(logging.CRITICAL)
     text = _NO_KEY.sub(r"\1,", _COMMENTS.sub(lambda comment: "\n" * comment[0].count("\n"), text))

@@ -7,6 +7,7 @@ from itertools import islice
 
 from conceptatlas.read import limits
 from conceptatlas.read.files import SourceFile
+from conceptatlas.read.formats.headings import sureness
 from conceptatlas.read.formats.tables import ROWS_ABOVE_HEADINGS, Row, find_headings, read_table
 from conceptatlas.read.records import Finding, Problem
 from conceptatlas.store.text_files import lines_of
@@ -20,7 +21,7 @@ def read_delimited(source: SourceFile, columns: Mapping[str, str]) -> Iterator[F
     return read_table(source.name, _rows(source, separator, headings), columns)
 
 
-def sniff(text: str, columns: Mapping[str, str]) -> tuple[str, list[str], int]:
+def sniff(text: str, columns: Mapping[str, str]) -> tuple[str, list[str], float]:
     """The separator, the headings, and how many fields they name."""
     lines = list(
         islice(
@@ -32,7 +33,7 @@ def sniff(text: str, columns: Mapping[str, str]) -> tuple[str, list[str], int]:
         rows = [_loosely(line[:20_000], separator) for line in lines]
         index, layout = find_headings(rows, columns)
         headings = rows[index] if layout else max(rows[:3], key=len, default=[])
-        guesses.append((separator, headings, len(layout)))
+        guesses.append((separator, headings, sureness(headings, layout, columns)))
     return max(guesses, key=lambda guess: (guess[2], len(guess[1])))
 
 

@@ -93,7 +93,7 @@ def _read_own(file: str, place: str, item: Object) -> Iterator[Finding]:
         citation_count=fields.parse_count(count),
         references=fields.distinct(texts_at(item, "references", "id", "paperId", "doi", "title")),
         other_venues=fields.distinct(texts_at(item, "other_venues")),
-        pages=text_at(item, "pages"),
+        pages=fields.parse_pages(text_at(item, "pages")),
         retracted=text_at(item, "retracted").lower() in ("true", "1", "yes"),
         role=text_at(item, "role").lower(),
         book=text_at(item, "book"),

@@ -8,24 +8,39 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from conceptatlas.errors import UnreadableError
-from conceptatlas.read.fields import storable
-from conceptatlas.read.formats.bibliographic import Description, split_keywords, split_references, tidy
+from conceptatlas.read.fields import MISSING, parse_year, storable
+from conceptatlas.read.formats.bibliographic import (
+    Description,
+    page_range,
+    split_keywords,
+    split_references,
+    tidy,
+)
 from conceptatlas.read.formats.headings import (
     Layout,
     heading_key,
     holds_citations,
     holds_documents,
     layout_of,
+    sureness,
+    told_by_values,
 )
-from conceptatlas.read.formats.names import given_first, split_names, with_commas
+from conceptatlas.read.formats.names import in_given_order, split_names
+from conceptatlas.read.formats.service_records import OPENALEX
 from conceptatlas.read.records import Citation, Finding, Problem
 
 ROWS_ABOVE_HEADINGS = 30
 _ROWS_TO_SAMPLE = 500
-_GUARDED_FORMULA = re.compile(r"'[=+\-@]")
+# Two ways to keep a spreadsheet from taking text for a formula or a number.
+_GUARDED = re.compile(r"""(?s)'([=+\-@].*)|="([^"]*)\"""")
+_TOTAL = re.compile(
+    r"(?i)(?:(?:grand |sub-?)?totale?s?|sum(?:me|a)?|gesamt|count|average|mean|合计|总计|合計|итого)\W*"
+)
+_AMOUNT = re.compile(
+    r"(?i)[\W\d]*(?:(?:n ?= ?\d+|papers|articles|records|rows|items|studies|results)\W*\d*)?"
+)
 _STRING = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\"""")
 _LIST_OF_STRINGS = re.compile(rf"\[(?:(?:{_STRING.pattern}),? ?)++\]")
-_MISSING = frozenset({"NA", "N/A", "#N/A", "NULL", "NaN", "nan", "\\N"})
 
 
 class Row(NamedTuple):
@@ -36,18 +51,47 @@ class Row(NamedTuple):
 def find_headings(rows: Sequence[Sequence[str]], columns: Mapping[str, str]) -> tuple[int, Layout]:
     """The row that names the most fields, since a title or a note may stand above it."""
     best: tuple[int, Layout] = (0, {})
+    most = 0.5
     for index, row in enumerate(rows[:ROWS_ABOVE_HEADINGS]):
         layout = layout_of(row, columns)
-        if (holds_documents(layout) or holds_citations(layout)) and len(layout) > len(best[1]):
-            best = index, layout
+        if (holds_documents(layout) or holds_citations(layout)) and sureness(row, layout, columns) > most:
+            best, most = (index, layout), sureness(row, layout, columns)
     return best
 
 
+def _turned(rows: Iterable[Row | Problem]) -> Iterator[Row | Problem]:
+    """Embase gives each field a row, with its name in the first cell."""
+    records: list[tuple[str, dict[str, str]]] = []
+    for row in rows:
+        if isinstance(row, Problem):
+            yield row
+            continue
+        name, *values = row.cells
+        if not records or name in records[-1][1]:
+            records.append((row.place, {}))
+        records[-1][1][name] = "; ".join(filter(None, values))
+    names = list(dict.fromkeys(name for _, record in records for name in record))[:_ROWS_TO_SAMPLE]
+    yield Row(records[0][0], names)
+    yield from (Row(place, [record.get(name, "") for name in names]) for place, record in records)
+
+
 def read_table(file: str, rows: Iterable[Row | Problem], columns: Mapping[str, str]) -> Iterator[Finding]:
-    filled = (row for row in rows if isinstance(row, Problem) or any(cell.strip() for cell in row.cells))
+    filled: Iterator[Row | Problem] = (
+        row for row in rows if isinstance(row, Problem) or any(cell.strip() for cell in row.cells)
+    )
     opening = list(islice(filled, _ROWS_TO_SAMPLE))
-    index, layout = find_headings([row.cells if isinstance(row, Row) else () for row in opening], columns)
-    if not layout:
+    cells = [row.cells if isinstance(row, Row) else [""] for row in opening]
+    index, layout = find_headings(cells, columns)
+    first_column = [row[0] for row in cells[:ROWS_ABOVE_HEADINGS]]
+    down = layout_of(first_column, columns)
+    if len(layout) < 3 and "title" in down and sureness(first_column, down, columns) >= 3:
+        filled = _turned(chain(opening, filled))
+        opening = list(islice(filled, _ROWS_TO_SAMPLE))
+        cells = [row.cells if isinstance(row, Row) else [""] for row in opening]
+        index, layout = find_headings(cells, columns)
+    sample = cells[index + 1 :]
+    layout = layout and layout_of(cells[index], columns, sample)
+    if not (holds_documents(layout) or holds_citations(layout)):
         raise _no_headings([row for row in opening if isinstance(row, Row)], columns)
     headings = opening[index]
     assert isinstance(headings, Row)
@@ -55,7 +99,17 @@ def read_table(file: str, rows: Iterable[Row | Problem], columns: Mapping[str, s
         if heading_key(heading) not in map(heading_key, headings.cells):
             cause = f"no column is called {heading!r}, for --column {name} (found: {_listed(headings)})."
             yield Problem(file, headings.place, cause, skipped=False, damaged=True)
-    sample = [row.cells for row in opening[index + 1 :] if isinstance(row, Row)]
+    for name, position in (
+        told_by_values(headings.cells, layout, sample).items() if holds_documents(layout) else ()
+    ):
+        layout[name] = [position]
+        cause = (
+            f"column {position + 1} ({headings.cells[position][:40]!r}) is read as the {name}, by its values."
+        )
+        yield Problem(file, headings.place, cause, skipped=False)
+    if holds_documents(layout) and "title" not in layout:
+        cause = f"no column holds a title (found: {_listed(headings)}). If one does, name it with --column title=NAME."
+        yield Problem(file, headings.place, cause, skipped=False)
     table = _Table(file, headings.cells, layout, sample)
     for row in chain(opening[index + 1 :], filled):
         yield from [row] if isinstance(row, Problem) else table.read(row)
@@ -96,6 +150,8 @@ class _Table:
             )
         elif len(cells) == 1 and self._width > 2:
             yield Problem(self._file, row.place, f"{counts}, so it is not a record.")
+        elif self._is_a_total(cells):
+            yield Problem(self._file, row.place, "the row is a total, and no paper.", skipped=False)
         elif not holds_documents(self._layout):
             citation = Citation(self._cell(cells, "citing"), self._cell(cells, "cited"))
             yield (
@@ -110,11 +166,20 @@ class _Table:
                 )
             yield from self._describe(cells).findings(self._file, row.place)
 
+    def _is_a_total(self, cells: Sequence[str]) -> bool:
+        filled = [cell.strip() for cell in cells if cell.strip()]
+        labels = [label for cell in filled if len(cell) < 40 and (label := _TOTAL.match(cell))]
+        if not labels or (len(filled) == 2 and parse_year(self._cell(cells, "year")) and self._width == 2):
+            return False
+        rest = [cell.removeprefix(labels[0][0]) for cell in filled]
+        return all(map(_AMOUNT.fullmatch, rest))
+
     def _cell(self, cells: Sequence[str], name: str) -> str:
         for position in self._layout.get(name, ()):
             value = cells[position].strip() if position < len(cells) else ""
-            if value and value not in _MISSING:
-                return value[1:] if _GUARDED_FORMULA.match(value) else value
+            if value and value not in MISSING:
+                guarded = _GUARDED.fullmatch(value)
+                return (guarded[1] or guarded[2]) if guarded else value
         return ""
 
     def _describe(self, cells: Sequence[str]) -> Description:
@@ -122,18 +187,24 @@ class _Table:
         authors, keywords, references = (
             values.get(name, "") for name in ("authors", "keywords", "references")
         )
-        authors = tidy(authors) if "&" in authors or "\\" in authors else authors
+        references = references.replace(OPENALEX, "")
+        authors = "\n".join(map(tidy, authors.split("\n")))
         names = _written_list(authors) or split_names(authors, only_semicolons=self._only_semicolons)
+        key, ids = values.get("id", ""), values.get("author_ids", "").replace(OPENALEX, "").removesuffix(";")
+        is_openalex = key.startswith(OPENALEX)
         return Description(
-            key=values.get("id", ""),
-            database_id=values.get("database_id", ""),
+            key="" if is_openalex else key,
+            database_id=key.removeprefix(OPENALEX) if is_openalex else values.get("database_id", ""),
             title=values.get("title", ""),
             abstract=values.get("abstract", ""),
             text=values.get("text", ""),
             year=values.get("year", ""),
-            authors=[given_first(name) for name in with_commas(names)],
-            author_ids=re.findall(r"[^\s;]+", values.get("author_ids", "")),
+            authors=in_given_order(names),
+            author_ids=["" if id_ in MISSING or id_ == "None" else id_ for id_ in re.split(r" *[;|] *", ids)],
             venue=values.get("venue", ""),
+            pages=values.get("pages")
+            or page_range(values.get("first_page", ""), values.get("last_page", "")),
+            retracted=values.get("retracted", "").lower() in ("true", "yes", "1"),
             url=values.get("url", ""),
             doi=values.get("doi", ""),
             language=values.get("language", ""),

@@ -1,13 +1,19 @@
-"""The formats with a tag at the start of each line: RIS, PubMed's MEDLINE and Web of Science's plain text."""
+"""The formats with a tag at the start of each line: RIS and its kin, MEDLINE and Web of Science's plain text."""
 
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
-from conceptatlas.read import limits
+from conceptatlas.read import fields, limits
 from conceptatlas.read.files import SourceFile
-from conceptatlas.read.formats.bibliographic import Description, split_keywords, split_references, tidy
-from conceptatlas.read.formats.names import given_first, with_commas
+from conceptatlas.read.formats.bibliographic import (
+    Description,
+    page_range,
+    split_keywords,
+    split_references,
+    tidy,
+)
+from conceptatlas.read.formats.names import given_first, in_given_order, people_in
 from conceptatlas.read.records import Finding, Problem
 from conceptatlas.store.text_files import lines_of
 
@@ -23,7 +29,8 @@ class _Block:
     def values(self, *tags: str) -> list[str]:
         """The values of the first of the tags that has any, each with its wrapped lines joined."""
         for tag in tags:
-            if found := [value for lines in self.tags.get(tag, ()) if (value := " ".join(lines).strip())]:
+            joined = (" ".join(lines).strip() for lines in self.tags.get(tag, ()))
+            if found := [value for value in joined if value and value not in fields.MISSING]:
                 return found
         return []
 
@@ -33,7 +40,12 @@ class _Block:
     def lines(self, *tags: str) -> list[str]:
         """For tags that list one item on each line."""
         for tag in tags:
-            if found := [line for lines in self.tags.get(tag, ()) for line in lines if line]:
+            if found := [
+                line
+                for lines in self.tags.get(tag, ())
+                for line in lines
+                if line and line not in fields.MISSING
+            ]:
                 return found
         return []
 
@@ -84,12 +96,25 @@ def _blocks(source: SourceFile, dialect: Dialect) -> Iterator[tuple[_Block, bool
                 after_gap.append(line.strip())
             continue
         tag = match[1].upper()
-        if tag != dialect.first_tag and after_gap:
+        # Tools that write RIS from a table put TY wherever its column is. A stray tag before a record stands apart.
+        opens_late = (
+            block
+            and tag == "TY"
+            and dialect.first_tag not in block.tags
+            and ((after_gap is None and len(value) == 1) or block.value("TI", "T1", "AB", "N2"))
+        )
+        opens = tag == dialect.first_tag and not opens_late
+        if not opens and after_gap:
             value += after_gap
         value, after_gap = [line[match.end() :].strip()], None
         # MEDLINE has no closing tag: a record that has lost its PMID shows by a second OWN or title.
-        repeats = block and not dialect.last_tag and tag in ("OWN", "TI") and {tag, "TI"} <= block.tags.keys()
-        if block and (repeats or tag in (dialect.first_tag, dialect.last_tag)):
+        repeats = (
+            block
+            and dialect.first_tag == "PMID"
+            and tag in ("OWN", "TI")
+            and {tag, "TI"} <= block.tags.keys()
+        )
+        if block and (repeats or opens or tag == dialect.last_tag):
             yield block, tag == dialect.last_tag
             block = None
         if tag != dialect.last_tag:
@@ -99,31 +124,67 @@ def _blocks(source: SourceFile, dialect: Dialect) -> Iterator[tuple[_Block, bool
         yield block, False
 
 
-def _items(lines: list[str]) -> list[str]:
-    """Some programs put a whole list on one line. An HTML entity ends in a semicolon too."""
-    return [item for line in lines for item in (tidy(line) if "&" in line else line).split(";")]
+def _unescaped(lines: list[str]) -> list[str]:
+    """An HTML entity ends in a semicolon, as the items of a list do."""
+    return [line if line.isascii() and "&" not in line else tidy(line) for line in lines]
 
 
 def _describe_ris(block: _Block) -> Description:
     notes = block.values("N1")
     listed = next((note.removeprefix("References:") for note in notes if note.startswith("References:")), "")
     accession = block.value("AN")
-    urls = block.value("UR", "L2").split()
+    urls = [
+        url.rstrip(";")
+        for tag in ("UR", "L2", "LK", "UL", "US")
+        for url in " ".join(block.values(tag)).split()
+    ]
+    dois = [block.value(tag) for tag in ("DO", "DOI", "DI", "L3", "M3")] + [
+        url for url in urls if "doi.org/" in url
+    ]
+    dates = [date for tag in ("PY", "Y1", "YR", "DA") for date in block.values(tag)]
+    # Ovid gives each reference an M1 line.
+    cited = [value for value in block.values("M1") if len(value) > 30 and fields.parse_year(value)]
     return Description(
         key=block.value("ID"),
         database_id=accession if accession.startswith("WOS:") else "",
         title=block.value("TI", "T1", "CT") or (block.value("BT") if block.value("TY") == "BOOK" else ""),
         abstract=" ".join(dict.fromkeys(block.values("AB", "N2"))),
-        year=block.value("PY", "Y1", "DA"),
-        authors=[given_first(name) for name in with_commas(_items(block.lines("AU", "A1", "A2", "ED")))],
-        venue=block.value("JF", "T2", "JO", "JA", "J2"),
+        year=max(dates, key=lambda date: bool(fields.parse_year(date)), default=""),
+        authors=people_in(_unescaped(block.lines("AU", "A1", "A2", "ED"))),
+        venue=block.value("JF", "T2", "JO", "JA", "J2", "SO"),
         booktitle=block.value("BT", "C3") if block.value("TY") != "BOOK" else "",
-        url=next((url.rstrip(";") for url in urls if url.startswith("http")), ""),
-        doi=block.value("DO", "DI", "M3", "L3"),
+        pages=page_range(block.value("SP", "PG"), block.value("EP")),
+        url=next((url for url in urls if url.startswith("http")), ""),
+        doi=next(filter(fields.parse_doi, dois), ""),
         language=block.value("LA"),
-        keywords=_items(block.lines("KW")),
+        keywords=_keywords(block.lines("KW", "K1", "KY")),
         notes=" ".join(notes),
-        references=block.lines("CR") + split_references(listed),
+        references=block.lines("CR") + split_references(listed) + (cited if len(cited) > 1 else []),
+    )
+
+
+def _keywords(lines: list[str]) -> list[str]:
+    keywords = [keyword for line in _unescaped(lines) for keyword in line.split(";")]
+    # Subject headings have a star if they are major, and their qualifiers after a slash.
+    are_headings = any("*" in keyword for keyword in keywords)
+    return [re.sub(r"^\s*\*|/\*?[a-z].*", "", keyword) for keyword in keywords] if are_headings else keywords
+
+
+def _describe_endnote(block: _Block) -> Description:
+    urls = " ".join(block.values("%U")).split()
+    return Description(
+        key=block.value("%F"),
+        title=block.value("%T"),
+        abstract=" ".join(block.values("%X")),
+        year=block.value("%D", "%8"),
+        authors=people_in(_unescaped(block.lines("%A", "%E"))),
+        venue=block.value("%J", "%B"),
+        pages=block.value("%P"),
+        url=urls[0] if urls else "",
+        doi=block.value("%R"),
+        language=block.value("%G"),
+        keywords=_keywords(lines) if len(lines := block.lines("%K")) != 1 else split_keywords(lines[0]),
+        notes=block.value("%Z"),
     )
 
 
@@ -131,13 +192,14 @@ def _describe_medline(block: _Block) -> Description:
     pmid = block.value("PMID")
     identifiers = block.values("LID") + block.values("AID")
     headings = [heading.partition("/")[0].lstrip("*") for heading in block.values("MH")]
-    people = block.values("FAU") or with_commas(block.values("AU"))
     return Description(
         database_id=pmid,
         title=block.value("TI", "BTI", "TT"),
         abstract=block.value("AB", "OAB"),
         year=block.value("DP"),
-        authors=[given_first(name) for name in people] or block.values("CN"),
+        authors=in_given_order(block.values("FAU", "AU")) or block.values("CN"),
+        pages=block.value("PG"),
+        retracted="Retracted Publication" in block.values("PT"),
         venue=block.value("JT", "TA"),
         booktitle=block.value("BTI") if block.value("TI") else "",
         url=f"https://pubmed.ncbi.nlm.nih.gov/{pmid}/" if pmid else "",
@@ -156,6 +218,8 @@ def _describe_web_of_science(block: _Block) -> Description:
         year=block.value("PY", "EY", "EA"),
         authors=[given_first(name) for name in block.lines("AF", "AU")] or block.lines("CA", "GP"),
         venue=block.value("SO"),
+        pages=page_range(block.value("BP"), block.value("EP")),
+        retracted="Retracted Publication" in block.value("DT"),
         doi=block.value("DI"),
         language=block.value("LA"),
         keywords=split_keywords(block.value("DE", "ID") + ";"),
@@ -195,6 +259,31 @@ DIALECTS = (
         "PT",
         "ER",
         _describe_web_of_science,
+        indents=True,
+    ),
+    Dialect(
+        re.compile(r"^%0 \w.*\n+%\S ", re.MULTILINE),
+        re.compile(r"(%[^\sa-z])(?:\s|$)"),
+        "%0",
+        "",
+        _describe_endnote,
+        indents=False,
+    ),
+    # RefWorks and the Cochrane Library, with tags of RIS's kind.
+    Dialect(
+        re.compile(r"^RT [A-Z].*\n+(?:SR|ID|A1|T1) ", re.MULTILINE),
+        re.compile(r"([A-Z][A-Z0-9])(?:\s|$)"),
+        "RT",
+        "",
+        _describe_ris,
+        indents=False,
+    ),
+    Dialect(
+        re.compile(r"^Record #\d+ of \d+\s+ID: ", re.MULTILINE),
+        re.compile(r"([A-Z]{2,3}): "),
+        "ID",
+        "",
+        _describe_ris,
         indents=True,
     ),
 )
