@@ -146,9 +146,12 @@ def _answering(
         given = {"query": checked.query, "body": checked.json, "context": g.context}
         if "files" in hints:
             given["files"] = [(file.filename or "", file.stream) for file in checked.form.files]
+        given = path | {name: value for name, value in given.items() if name in hints}
         if "snapshot" in hints:
-            given["snapshot"] = g.context.snapshots.current()
-        result = view(**path, **{name: value for name, value in given.items() if name in hints})
+            snapshots = g.context.snapshots
+            result = snapshots.persist(lambda: view(**given, snapshot=snapshots.current()))
+        else:
+            result = view(**given)
         if isinstance(result, Response):
             return result
         headers = {"Location": f"{API}/jobs/{result.id}"} if status == 202 else {}

@@ -8,6 +8,7 @@ from urllib.parse import quote
 from conceptatlas.analyse.jobs import queue, record
 from conceptatlas.analyse.runners.broker import WORKERS_KEY
 from conceptatlas.store.folder import AtlasFolder
+from conceptatlas.store.snapshot import Snapshot
 from tests.corpora import COMMAND
 from tests.processes import children_with, eventually
 
@@ -140,3 +141,15 @@ def test_with_a_broker_the_work_is_done_by_a_celery_worker(client_of, own_atlas,
         finally:
             os.killpg(worker.pid, signal.SIGKILL)
     assert "embedded_graph" in log.read_text()
+
+
+def test_a_request_that_a_removal_overtakes_is_answered_from_what_is_left(own_client, own_atlas, monkeypatch):
+    rows = Snapshot.rows
+
+    def overtaken(snapshot, query, /, **parameters):
+        if snapshot.generation.number == 1:
+            own_atlas.remove("N19-1423")
+        return rows(snapshot, query, **parameters)
+
+    monkeypatch.setattr(Snapshot, "rows", overtaken)
+    assert own_client.json("/info")["generation"] == 2
