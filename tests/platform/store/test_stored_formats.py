@@ -19,7 +19,7 @@ from conceptatlas import Atlas
 from conceptatlas.ask.judging.file import Answers, read_judgments
 from conceptatlas.ask.judging.study import verdicts
 from tests.corpora import COMMAND, assert_answers_whole, invented_papers, write_papers
-from tests.services import require
+from tests.services import require, write_neo4j
 
 DYING_UPGRADE = """
 import os, signal, sys
@@ -111,6 +111,16 @@ def test_a_killed_upgrade_changes_no_stored_file_and_two_may_then_open_it_at_onc
         first, second = threads.map(lambda path: Atlas.open(path).info(), [old, old])
     assert first == second
     assert first["generation"] == json.loads(before[Path("manifest.json")])["generation"] + 1
+
+
+def test_an_upgrade_brings_neo4j_along_if_that_holds_the_atlas(old, tmp_path, empty_neo4j, monkeypatch):
+    monkeypatch.setenv("NEO4J_PASSWORD", empty_neo4j.password)
+    with Atlas.open(shutil.copytree(old, tmp_path / "earlier"), graph=empty_neo4j.address) as earlier:
+        assert write_neo4j(empty_neo4j, "MATCH (n) RETURN count(n) AS nodes") == [{"nodes": 0}]
+        earlier.remove("tide-03")
+    with Atlas.open(old, graph=empty_neo4j.address) as served:
+        assert write_neo4j(empty_neo4j, "MATCH (d:Document) RETURN count(d) AS papers") == [{"papers": 35}]
+        assert served.info() == Atlas.open(old).info()
 
 
 def test_a_read_only_server_upgrades_nothing(old, run):
