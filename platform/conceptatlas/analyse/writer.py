@@ -2,7 +2,6 @@
 
 import contextlib
 import logging
-import os
 import shutil
 import uuid
 from collections.abc import Iterator, Mapping, Sequence
@@ -23,8 +22,9 @@ from conceptatlas.analyse.runners.memory import release_memory
 from conceptatlas.analyse.runners.scheduler import Runner, Scheduler
 from conceptatlas.analyse.stages import APPLY, DERIVE, EMBED, LEARN
 from conceptatlas.analyse.task import Task
+from conceptatlas.analyse.upgrading import check_writable, topics_in_use
 from conceptatlas.analyse.user_files import FILES, Files, check_files, kept_files
-from conceptatlas.errors import InputError, ServiceError, StoreError
+from conceptatlas.errors import InputError, ServiceError
 from conceptatlas.read.identity.merging import take_in, unplaced_citations
 from conceptatlas.read.intake import counts_of, read_and_report
 from conceptatlas.read.options import PLAINLY, ReadOptions, Sources, listed
@@ -105,11 +105,7 @@ class Writer:
         if not self.folder.is_outdated():
             return
         path = self.folder.path
-        if not os.access(path, os.W_OK):
-            raise StoreError(
-                f"{path} was made by an earlier release and needs an upgrade, but it is read-only. "
-                "Run `conceptatlas info` on it once where it can be written, or on a copy."
-            )
+        check_writable(path)
         self._check_services()
         # A question must not fill a Neo4j that holds nothing yet.
         writer = self if self.graph and _holds_an_atlas(self.graph) else replace(self, graph=None)
@@ -119,10 +115,7 @@ class Writer:
         with self.folder.writing(wait=True):  # Whoever holds the lock is most likely upgrading it too.
             old = self.folder.latest()
             if old is not None and self.folder.is_outdated():
-                documents = read_documents(old.shards)
-                start = self._from_scratch(old, documents, examples_in(old, documents), {}, {})
-                del documents
-                writer._produce(start, LEARN, "text_index" in old.artifacts)
+                writer._derive_again(old)
 
     def add(self, sources: Sources, reading: ReadOptions = PLAINLY) -> Changes:
         self._check_can_change()  # Before the files are read, which may take long and needs no lock.
@@ -190,6 +183,24 @@ class Writer:
             written = self._publish(scheduler)
             self.folder.tidy()
         return written
+
+    def _derive_again(self, old: Generation) -> None:
+        documents = read_documents(old.shards)
+        start = self._from_scratch(old, documents, examples_in(old, documents), {}, {})
+        del documents
+        kept = topics_in_use(self.folder.path, old)
+        start = replace(start, artifacts={**start.artifacts, **kept})
+        steps = [[stage for stage in step if stage not in kept] for step in LEARN]
+        try:
+            self._produce(start, steps, "text_index" in old.artifacts)
+        except InputError:
+            # Format 1 used the default, without a word, in place of a method that had no citations.
+            method = start.settings["dependency_method"]
+            if method == "default" or not self.folder.is_outdated():
+                raise
+            start = replace(start, settings={**start.settings, "dependency_method": "default"})
+            self._produce(start, steps, "text_index" in old.artifacts)
+            log.warning(f"The dependency method is now default: {method} needs citations between the papers.")
 
     def _put_in_force(self, current: Generation, edits: Edits, changed: Edit | None = None) -> None:
         if changed and changed.is_choice:

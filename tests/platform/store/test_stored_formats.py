@@ -86,10 +86,11 @@ def test_an_upgrade_keeps_all_that_the_user_gave_and_leaves_nothing_derived_behi
         next(topic for topic in atlas.topics() if phrase in topic.phrases)
         for phrase in ("tidal turbine", "ash glaze")
     )
-    assert kiln.name == "Pottery"
-    given = Answers(3, 3, 2, 3, 1) if tide.id < kiln.id else Answers(3, 3, 2, 1, 3)
+    assert (tide.id, kiln.id, kiln.name) == ("t3", "t2", "Pottery")
+    assert "topic_model" not in stages
+    given = Answers(3, 3, 2, 1, 3)
     judged = verdicts(read_judgments(old)[0], atlas.topics())
-    assert judged.answers == {tuple(sorted((tide.id, kiln.id))): {"ada": given}}
+    assert judged.answers == {("t2", "t3"): {"ada": given}}
     assert Atlas.open(old).info()["generation"] == info["generation"]
 
 
@@ -100,6 +101,13 @@ def test_a_command_upgrades_with_progress_and_needs_no_old_derived_file(old, run
     assert outcome.json()
     assert outcome.stderr.count("Fitting topics") == 1
     assert run("info", "--atlas", old, "--format", "json").json()["format"] == 2
+
+
+def test_a_method_that_had_no_citations_to_work_on_becomes_the_default(tmp_path, caplog):
+    stored = unpacked("format-1", tmp_path) / "generations" / "000002.json"
+    stored.write_text(stored.read_text().replace('_method": "default"', '_method": "citation"'))
+    assert Atlas.open(tmp_path / "atlas").info()["settings"]["dependency_method"] == "default"
+    assert "citation needs citations" in caplog.text
 
 
 def test_a_killed_upgrade_changes_no_stored_file_and_two_may_then_open_it_at_once(old):
