@@ -192,21 +192,21 @@ class Writer:
         start = replace(start, artifacts={**start.artifacts, **kept})
         steps = [[stage for stage in step if stage not in kept] for step in LEARN]
         try:
-            self._produce(start, steps, "text_index" in old.artifacts)
+            self._produce(start, steps, old.has_text_vectors)
         except InputError:
             # Format 1 used the default, without a word, in place of a method that had no citations.
             method = start.settings["dependency_method"]
             if method == "default" or not self.folder.is_outdated():
                 raise
             start = replace(start, settings={**start.settings, "dependency_method": "default"})
-            self._produce(start, steps, "text_index" in old.artifacts)
+            self._produce(start, steps, old.has_text_vectors)
             log.warning(f"The dependency method is now default: {method} needs citations between the papers.")
 
     def _put_in_force(self, current: Generation, edits: Edits, changed: Edit | None = None) -> None:
         if changed and changed.is_choice:
             write_edits(self.folder.path, edits)
         else:
-            self._produce(current, (), "text_index" in current.artifacts, edits)
+            self._produce(current, (), current.has_text_vectors, edits)
 
     def _from_scratch(
         self,
@@ -236,7 +236,7 @@ class Writer:
         start = erased(
             replace(start, examples=tuple(sorted(set(start.examples) - ids))), from_every_shard=erasing
         )
-        self._produce(start, APPLY, "text_index" in current.artifacts, vectors_may_follow=True)
+        self._produce(start, APPLY, current.has_text_vectors, vectors_may_follow=True)
         if ids and (advice := drift_advice(self.folder.current(), len(added))):
             log.warning(advice)
 

@@ -59,7 +59,10 @@ class Artifact:
         return sum(path.stat().st_size for path in self.folder.glob("*"))
 
     def table(self, name: str, columns: Sequence[str] | None = None) -> pa.Table:
-        with self.reading(f"{name}.parquet") as path, pq.ParquetFile(path) as file:
+        with (
+            self.reading(f"{name}.parquet") as path,
+            pq.ParquetFile(path, page_checksum_verification=True) as file,
+        ):
             return file.read(columns).combine_chunks()
 
     def tables(self) -> dict[str, pa.Table]:
@@ -201,7 +204,12 @@ def _write_file(path: Path, content: Any) -> str:
         content(path)
     elif path.suffix == ".parquet":
         pq.write_table(
-            content.combine_chunks(), path, compression="zstd", use_dictionary=False, write_statistics=False
+            content.combine_chunks(),
+            path,
+            compression="zstd",
+            use_dictionary=False,
+            write_statistics=False,
+            write_page_checksum=True,
         )
     elif path.suffix == ".json":
         path.write_text(json_text(content), encoding="utf-8")

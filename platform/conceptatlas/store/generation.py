@@ -39,6 +39,11 @@ class Generation:
     format: int = FORMAT_VERSION
     number: int = field(default=0, compare=False)
 
+    @property
+    def has_text_vectors(self) -> bool:
+        """Even with no index of them: a change made without the encoder has none, and the next one mends that."""
+        return any("text_vectors" in shard.artifacts for shard in self.shards)
+
     def every_artifact(self) -> Iterator[Artifact]:
         yield from self.artifacts.values()
         for shard in self.shards:

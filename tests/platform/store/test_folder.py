@@ -61,6 +61,17 @@ def test_a_changed_byte_in_an_array_is_named(tmp_path, file, read):
         getattr(artifact, read)("a")
 
 
+def test_a_changed_byte_in_a_table_is_named(tmp_path):
+    numbers = np.random.default_rng(0).bytes(8000)  # They do not pack, so a changed one would still be read.
+    artifact = write_artifact(
+        tmp_path, "derived/one", {"a.parquet": pa.table({"n": np.frombuffer(numbers, np.int64)})}
+    )
+    path = artifact.folder / "a.parquet"
+    path.write_bytes(path.read_bytes().replace(numbers[4000:4008], bytes(8)))
+    with pytest.raises(StoreError, match=r"a\.parquet is damaged"):
+        artifact.table("a")
+
+
 def test_one_build_mends_every_derived_file_and_passes_over_a_damaged_earlier_generation(tmp_path):
     with build(tmp_path / "atlas", invented_papers(4)) as atlas:
         Atlas.build(atlas.path, seed=1)

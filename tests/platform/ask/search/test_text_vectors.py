@@ -3,6 +3,7 @@ import os
 import shutil
 
 import numpy as np
+import pyarrow.parquet as pq
 import pytest
 from huggingface_hub import hf_hub_download
 
@@ -131,3 +132,19 @@ def test_a_title_cannot_steer_the_terminal(embedded_atlas, run):
     done = run("search", "choirs", "--atlas", embedded_atlas.path)
     assert "=Choirs" in done.stdout
     assert "\x1b" not in done.stdout
+
+
+def test_a_removal_needs_no_encoder_and_the_vectors_outlive_an_add_without_it(
+    embedded_atlas, tmp_path, monkeypatch
+):
+    (tmp_path / "new.jsonl").write_text(json.dumps({"id": "lava", "title": "Volcanic eruptions"}))
+    with Atlas.open(shutil.copytree(embedded_atlas.path, tmp_path / "atlas")) as atlas:
+        with monkeypatch.context() as patch:
+            patch.setenv(FOLDER_VARIABLE, str(tmp_path))
+            atlas.remove("hangar")
+            assert atlas.info()["text_vectors"]
+            tables = atlas.path.glob("derived/*/*.parquet")
+            assert not any("zeppelin" in repr(pq.read_table(each).to_pydict()) for each in tables)
+            atlas.add(tmp_path / "new.jsonl")
+        atlas.remove("bees")
+        assert ids(atlas.search("heart attack")) == ["heart"]
