@@ -16,6 +16,7 @@ from conceptatlas.read.identity.same_paper import text_key
 from conceptatlas.read.pdf.lines import Line
 from conceptatlas.read.pdf.pages import open_pdf, read_printed
 from conceptatlas.read.pdf.parts import body_size, prose_lines, title_page
+from conceptatlas.read.pdf.references import entries_of
 from conceptatlas.read.pdf.running_heads import without_running_heads
 from conceptatlas.read.pdf.text import Joiner, is_numbered_heading
 
@@ -65,7 +66,9 @@ def read_outlined_pdf(source: SourceFile) -> Book:
             clean_title(heading.title), pages=[labels[line.page] for line in body[:1] + body[-1:]]
         )
         if is_bibliography(section.title):
-            section.entries = {entry: [] for entry in joiner.references(body) if fields.parse_year(entry)}
+            section.entries = {
+                f"[{label}] {entry}" if label else entry: [] for label, entry in entries_of(body, joiner)
+            }
         if not section.entries:
             text = joiner.paragraphs([line for line in prose_lines(body, size) if _is_prose(line)])
             section.paragraphs = [

@@ -1,5 +1,6 @@
 """The lines of a PDF page in reading order, from where its words stand."""
 
+import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -7,6 +8,8 @@ from dataclasses import dataclass, replace
 from itertools import takewhile
 
 _FEWEST_LINES_IN_A_COLUMN = 3
+_ENTRY_NUMBER = re.compile(r"\d{1,3}\.|\[\d{1,3}\]")
+RAISED = "\ue000"
 
 
 @dataclass(slots=True)
@@ -23,6 +26,12 @@ class Line:
     # How many characters at its start are in another font, as a heading that runs into its paragraph is.
     lead: int = 0
     column: int = 0  # -1 where it spans columns
+    # On the opening pages: the text with RAISED for each superscript, such as the mark of an affiliation.
+    marked: str = ""
+
+    @property
+    def bare(self) -> str:
+        return self.marked or self.text
 
 
 def lines_in_order(
@@ -63,7 +72,9 @@ def _runs(words: Sequence[Line]) -> list[Line]:
         )
         if runs and is_next and abs(word.left - last.right) < 0.05 * size and word.size == last.size:
             # PDFium sees a space before a loose accent.
-            runs[-1][-1] = replace(last, text=last.text + word.text, right=word.right)
+            runs[-1][-1] = replace(
+                last, text=last.text + word.text, marked=last.bare + word.bare, right=word.right
+            )
         elif runs and is_next:
             runs[-1].append(word)
         else:
@@ -75,19 +86,23 @@ def _gutters(runs: Sequence[Line], page_width: float) -> list[float]:
     """Just left of each edge where several runs start with other runs beside them, and few run across."""
     long_runs = [run for run in runs if len(run.text) >= 15]
     edges = Counter(round(run.left / 2) * 2 for run in long_runs)
-    gutters: list[float] = []
-    for edge in sorted(edge for edge, count in edges.most_common(12) if count >= 2):
-        # In a reference list, the commonest edge is the indented one.
-        gutter = min(run.left for run in long_runs if edge - 16 <= run.left <= edge + 2) - 4
-        if not max(gutters, default=0) + 0.2 * page_width < gutter < 0.8 * page_width:
-            continue
+    numbers = [run for run in runs if _ENTRY_NUMBER.fullmatch(run.text)]
+    found = []
+    for edge in (edge for edge, count in edges.most_common(12) if count >= 2):
+        lefts = [run.left for run in long_runs if edge - 16 <= run.left <= edge + 2]
+        gutter = min(lefts + [run.left for run in numbers if edge - 24 <= run.left <= edge]) - 4
         starting = [run.baseline for run in long_runs if gutter <= run.left <= edge + 15]
         beside = [run for run in long_runs if min(starting) - 5 <= run.baseline <= max(starting) + 5]
         before = sum(run.right < gutter for run in beside)
         across = sum(run.left < gutter <= run.right for run in beside)
         if min(before, len(starting)) >= _FEWEST_LINES_IN_A_COLUMN and across < min(before, len(starting)):
-            gutters.append(gutter)
-    return gutters
+            found.append(gutter)
+    gutters: list[float] = []
+    for gutter in found:
+        if all(abs(gutter - other) > 0.2 * page_width for other in (0, page_width, *gutters)):
+            # In a reference list, the commonest edge is the indented one.
+            gutters.append(min(other for other in found if other > gutter - 40))
+    return sorted(gutters)
 
 
 def _rows(runs: Sequence[Line]) -> Iterator[list[Line]]:
@@ -112,4 +127,14 @@ def _joined(parts: Sequence[Line], separator: str = "\t") -> Line:
     leading = list(takewhile(lambda part: part.font == parts[0].font != font, parts))
     lead = parts[0].lead or sum(len(part.text) + 1 for part in leading)
     right = max(part.right for part in parts)
-    return Line(text, parts[0].left, right, main.baseline, size, main.page, font, lead)
+    marked = separator.join(
+        RAISED * len(part.text)
+        if is_raised(part.size, part.baseline, main.size, main.baseline)
+        else part.bare
+        for part in parts
+    )
+    return Line(text, parts[0].left, right, main.baseline, size, main.page, font, lead, marked=marked)
+
+
+def is_raised(size: float, baseline: float, line_size: float, line_baseline: float) -> bool:
+    return size < 0.88 * line_size and baseline < line_baseline - 0.15 * line_size

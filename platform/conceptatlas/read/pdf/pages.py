@@ -12,7 +12,7 @@ import pypdfium2
 from conceptatlas.errors import UnreadableError
 from conceptatlas.read import fields, limits
 from conceptatlas.read.files import SourceFile
-from conceptatlas.read.pdf.lines import Line, lines_in_order
+from conceptatlas.read.pdf.lines import RAISED, Line, lines_in_order
 from conceptatlas.read.pdf.overprint import OPENING_PAGES, Overprint
 from conceptatlas.read.pdf.text import mend_glyphs
 from conceptatlas.read.pdf.words import has_picture, read_words
@@ -56,9 +56,8 @@ def read_printed(source: SourceFile, pdf: Any) -> Printed:
     gutters: list[float] = []
     for words, width in chain(opening, unread):
         lines, gutters = lines_in_order(overprint.removed_from(words), width, gutters)
-        printed.pages.append(
-            [replace(line, text=text) for line in lines if (text := mend_glyphs(line.text).strip())]
-        )
+        mended = (_mended(line) for line in lines)
+        printed.pages.append([line for line in mended if line.text])
     text = "".join(line.text for page in printed.pages for line in page)
     letters = sum(map(str.isalpha, text))
     if letters < _FEWEST_LETTERS or (printed.scanned == len(pdf) and letters < 200 * len(pdf)):
@@ -68,9 +67,16 @@ def read_printed(source: SourceFile, pdf: Any) -> Printed:
     return printed
 
 
+def _mended(line: Line) -> Line:
+    marked = (
+        RAISED.join(mend_glyphs(part) for part in line.marked.split(RAISED)) if RAISED in line.marked else ""
+    )
+    return replace(line, text=mend_glyphs(line.text).strip(), marked=marked.strip())
+
+
 def _metadata(pdf: Any) -> dict[str, str]:
     try:
-        keys = ("Title", "Author", "Subject", "Keywords", "doi")
+        keys = ("Title", "Author", "Subject", "doi")
         return {
             key.lower(): fields.without_markup(fields.storable(pdf.get_metadata_value(key))) for key in keys
         }

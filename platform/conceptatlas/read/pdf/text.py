@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -20,7 +20,8 @@ _LAST_WORD = re.compile(r"([^\W\d_]{1,40})-$")
 _NUMBERED_HEADING = re.compile(
     r"(?:\d{1,2}(?:\.\d{1,2}){0,3}\.?|[IVX]{1,4}\.|[A-H](?:\.\d{1,2})+)\s+[A-Z][^.]{2,70}"
 )
-_LABEL = re.compile(r"\[\d{1,3}\]|\d{1,3}\.\s")
+# An address or a DOI that the line's end has cut.
+_CUT_ADDRESS = re.compile(r"(?:https?:|www\.|\b10\.\d{4,9}/|doi: ?10\.)\S*(?<=[/._:=-])$")
 
 
 def mend_glyphs(text: str) -> str:
@@ -52,10 +53,16 @@ class Joiner:
         pieces: list[str] = []
         for line in lines:
             text = " ".join(line.text.split())
-            if pieces and pieces[-1].endswith("-") and not pieces[-1].endswith(" -"):
+            if (
+                pieces
+                and _CUT_ADDRESS.search(pieces[-1])
+                and re.match(r"[a-z\d/]\S*[./\d]|[a-z\d]\S*$", text)
+            ):
+                pass
+            elif pieces and pieces[-1].endswith("-") and not pieces[-1].endswith(" -"):
                 if not self._keeps_hyphen(pieces[-1], text):
                     pieces[-1] = pieces[-1][:-1]
-            elif pieces:
+            elif pieces and not re.search(r"\d–$", pieces[-1]):
                 pieces.append(" ")
             pieces.append(text)
         return "".join(pieces)
@@ -82,28 +89,6 @@ class Joiner:
                 groups.append([])
             groups[-1].append(line)
         return "\n".join(self.sentence(group) for group in groups)
-
-    def references(self, lines: Sequence[Line]) -> list[str]:
-        """An entry starts at a number in front, or else at a line that hangs out or follows a full stop."""
-        numbered = bool(lines and _LABEL.match(lines[0].text))
-        edges: dict[tuple[int, int], list[float]] = defaultdict(list)
-        for line in lines:
-            edges[line.page, line.column].append(line.left)
-        margins = {place: min(lefts) for place, lefts in edges.items() if max(lefts) - min(lefts) > 3}
-        groups: list[list[Line]] = []
-        for line in lines:
-            if not groups:
-                starts = True
-            elif numbered:
-                starts = bool(_LABEL.match(line.text))
-            elif (line.page, line.column) in margins:
-                starts = line.left < margins[line.page, line.column] + 3
-            else:
-                starts = groups[-1][-1].text.endswith(".") and line.text[0].isupper()
-            if starts:
-                groups.append([])
-            groups[-1].append(line)
-        return [self.sentence(group) for group in groups]
 
 
 def ends_paragraph(line: Line, following: Line, full_width: float) -> bool:

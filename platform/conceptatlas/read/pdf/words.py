@@ -11,7 +11,7 @@ from typing import Any
 
 from pypdfium2 import raw
 
-from conceptatlas.read.pdf.lines import Line
+from conceptatlas.read.pdf.lines import RAISED, Line, is_raised
 
 # PDFium's marks for a hyphen at the end of a line, and the soft hyphen.
 _LINE_END_HYPHENS = "\x02\ufffe\xad"
@@ -20,6 +20,8 @@ _LOOSE_ACCENT = re.compile(f"[{''.join(_ACCENTS)}]")
 # In degrees. A recognised scan leans a little, and a watermark much more.
 _MOST_SLANT = 10
 _SAMPLED_LETTERS = 50
+# The title and authors are on one of these, whatever covers come first.
+_FRONT_PAGES = 3
 # In characters. Publishers print a line or two up the margin of a scan.
 _LONGEST_STAMP = 600
 
@@ -75,8 +77,21 @@ def read_words(page: Any, number: int) -> tuple[list[Line], str]:
         if size > 0 and math.isfinite(size + left + baseline + right):
             raw.FPDFText_GetFontInfo(handle, start, font, len(font), None)
             words.append(Line(word, left, right, baseline, size, number, font.value))
+            if number < _FRONT_PAGES and _angle_and_size(handle, drawn[-1])[1] < 0.88 * size:
+                marks = [
+                    RAISED if _is_mark(handle, view, index, words[-1]) else letters[index] for index in drawn
+                ]
+                words[-1].marked = "".join(marks)
     text_page.close()
     return words, " ".join(turned)
+
+
+def _is_mark(handle: Any, view: _View, index: int, word: Line) -> bool:
+    x, y = ctypes.c_double(), ctypes.c_double()
+    raw.FPDFText_GetCharOrigin(handle, index, x, y)
+    return is_raised(
+        _angle_and_size(handle, index)[1], view.point(x.value, y.value)[1], word.size, word.baseline
+    )
 
 
 def has_picture(page: Any) -> bool:
