@@ -96,5 +96,5 @@ class PrintedBibliography:
 def _fits(people: str, has_others: bool, second: str) -> bool:
     names = [part for part in re.split(r",| and | & ", people) if re.search(r"[^\W\d_]{2}", part)]
     if second:
-        return words(second)[-1] in words(people)
+        return words(second)[-1] in words(re.split(" and | & ", people)[-1])
     return len(names) > 2 or "et al" in people if has_others else not re.search(" and | & ", people)

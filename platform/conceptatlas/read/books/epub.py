@@ -16,6 +16,7 @@ from conceptatlas.read.books.page import HEADINGS, parse_html
 from conceptatlas.read.books.sections import Book, Imprint, Section, nested
 from conceptatlas.read.books.shelf import Shelf
 from conceptatlas.read.books.site import titled_page
+from conceptatlas.read.identity.same_paper import text_key
 
 CONTAINER = "container.xml"
 
@@ -44,7 +45,14 @@ def read_epub(shelf: Shelf) -> Book:
 
     site = next(filter(is_address, stated("source") + stated("identifier")), "")
     imprint = Imprint("".join(stated("title")[:1]), people(stated("creator")))
-    return Book(imprint, nested(_sections(shelf, spine, navigation)), addresses={"": site})
+    chapters = nested(_sections(shelf, spine, navigation))
+    # A title page, with the copyright under it.
+    opening = [part for part in chapters[:2] if part.words < 400 and _is_title_page(part, imprint)]
+    return Book(imprint, [part for part in chapters if part not in opening] or chapters, addresses={"": site})
+
+
+def _is_title_page(section: Section, imprint: Imprint) -> bool:
+    return text_key(section.title) == text_key(imprint.title) or "©" in "".join(section.paragraphs)
 
 
 def _xml(shelf: Shelf, path: str) -> etree._Element:

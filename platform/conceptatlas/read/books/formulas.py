@@ -8,7 +8,8 @@ from conceptatlas.read.formats.latex import math_to_text
 
 OMITTED = "…"
 _DISPLAYED = re.compile(r"(?s)\$\$.{0,3000}?\$\$|\\\[.{0,3000}?\\\]|\\begin\{(\w+\*?)\}.{0,3000}?\\end\{\1\}")
-_INLINE = re.compile(r"\\\((.{1,500}?)\\\)|(?<![\w$])\$(?=\S)([^$]{1,300})(?<=\S)\$(?!\d)")
+# A sum of money starts with a digit, and has no closing sign close behind a word.
+_INLINE = re.compile(r"\\\((.{1,500}?)\\\)|(?<![\w$])\$([^$\d][^$]{0,300}|\d[^$]{0,300}(?<=\S))\$(?!\d)")
 _MARKUP = re.compile(
     r"\{\{.{0,300}?\}\}|\{%.{0,300}?%\}|\{[#.:/-][^{}]{0,200}\}|\[![A-Z]+\]|\*\*|:{3,}|\[\[|\]\]"
 )

@@ -85,7 +85,13 @@ def _parser(is_mdx: bool) -> Any:
     from mdit_py_plugins import admon, amsmath, colon_fence, deflist, dollarmath, footnote, myst_blocks
 
     parser = MarkdownIt("commonmark").enable(["table", "strikethrough"]).disable(["code"] if is_mdx else [])
-    parser.use(dollarmath.dollarmath_plugin, allow_digits=False, allow_blank_lines=False, double_inline=True)
+    parser.use(
+        dollarmath.dollarmath_plugin,
+        allow_digits=False,
+        allow_space=False,
+        allow_blank_lines=False,
+        double_inline=True,
+    )
     parser.use(amsmath.amsmath_plugin).use(admon.admon_plugin).use(deflist.deflist_plugin)
     parser.use(colon_fence.colon_fence_plugin).use(myst_blocks.myst_block_plugin)
     parser.use(footnote.footnote_plugin, inline=False)

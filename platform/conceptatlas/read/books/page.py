@@ -100,7 +100,7 @@ class _Reader:
                 self._note_anchors(inner)
         elif tag in ("code", "tt", "kbd") or "literal" in kinds:
             code = element.text_content().strip()
-            self._pieces.append(code if re.fullmatch(r"[\w .<>&:!#-]{1,40}(?:\(\))?", code) else OMITTED)
+            self._pieces.append(code if re.fullmatch(r"[\w .<>&:!#/*+-]{1,40}(?:\(\))?", code) else OMITTED)
         elif is_block and (_ENTRY.search(kinds) or "citation" in kinds.split()):
             self._entry(element)
         elif _BOX_TITLE.search(kinds) or (tag in HEADINGS and self._boxes):

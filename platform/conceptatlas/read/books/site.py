@@ -18,6 +18,7 @@ from conceptatlas.read.books.page import page_sections, parse_html
 from conceptatlas.read.books.restructured import restructured_html
 from conceptatlas.read.books.sections import Book, Imprint, Section, nested
 from conceptatlas.read.books.shelf import HTML, Shelf
+from conceptatlas.read.identity.same_paper import text_key
 
 _GALLERY = re.compile(r"(?i)(?:examples?|gallery)(?: gallery| of examples)?")
 
@@ -29,11 +30,13 @@ def read_site(shelf: Shelf) -> Book:
     book = Book(find_imprint(shelf, root, paths), [], entries)
     book.chapters = nested(_sections(shelf, listed, cited_as, book, root))
     front = next((section for section in book.chapters if section.path), None)
-    is_front = front and (len(paths) == 1 or re.search(r"(?i)(?:^|/)(?:index|readme|intro)\.", front.path))
+    name = posixpath.relpath(front.path, root or ".") if front else ""
+    is_front = len(paths) == 1 or re.match(r"(?i)(?:index|readme|intro)\.", name)
     if not book.imprint.title:
         title = front.title if front and is_front and not is_no_lesson(front.title) else _readme_title(shelf)
         book.imprint = book.imprint._replace(title=title)
-    if front and len(paths) > 1 and front.title in (book.imprint.title, "Welcome", "Home"):
+    is_brief = is_front and front and front.words < min(300, sum(part.words for part in book.chapters) / 40)
+    if front and len(paths) > 1 and (is_brief or front.title in (book.imprint.title, "Welcome", "Home")):
         front.title, below = "Front matter", [child for child in front.children if child.is_unit]
         place = book.chapters.index(front) + 1
         book.chapters[place:place] = below
@@ -94,8 +97,14 @@ def titled_page(shelf: Shelf, line: Listed, tree: HtmlElement, stated_title: str
     tops = nested(rest)
     title = clean_title(tidy(stated_title))
     opens_with_heading = rest and opening.own_words < 40 and not (title and rest[0][0] > 1)
+    is_named = bool(tops) and text_key(tops[0].title) in text_key(
+        f"{line.title} {tree.findtext('.//title') or ''}"
+    )
     if opens_with_heading and (len(tops) == 1 or (rest[0][0] == 1 and not title)):
         tops[0].anchors += opening.anchors
+    elif opens_with_heading and is_named:
+        tops[0].children += tops[1:]
+        del tops[1:]
     else:
         opening.title = title or clean_title(line.title) or title_from_name(line.path)
         opening.children, tops = tops, [opening]
