@@ -5,6 +5,7 @@ from graphlib import TopologicalSorter
 
 import pytest
 
+from conceptatlas.example import EXAMPLE_LESSONS, EXAMPLES
 from conceptatlas.read.options import ReadOptions
 from conceptatlas.read.sources import read_sources
 from conceptatlas.store.documents import Document
@@ -85,6 +86,20 @@ def test_the_reader_takes_in_every_paper_and_reference():
     assert {document.id: set(document.references) for document in intake.documents} == {
         paper["id"]: set(paper["references"]) for paper in PAPERS
     }
+
+
+def test_the_lessons_stand_in_their_books_order_and_cite_only_what_is_here():
+    intake = read_sources(EXAMPLES, ReadOptions(strict=True))
+    lessons = [document for document in intake.documents if document.role == "lesson"]
+    assert (intake.problems, intake.merged) == ([], 0)
+    assert len(lessons) == len(intake.documents) - len(PAPERS) >= 40
+    places = [(lesson.book, lesson.position) for lesson in lessons]
+    assert places == sorted(set(places))
+    for lesson in lessons:
+        assert set(lesson.references) <= {document.id for document in intake.documents}
+        assert lesson.year is None and lesson.authors and lesson.url.startswith("https://")
+        assert 80 <= len(lesson.abstract.split()) <= 150
+    assert EXAMPLE_LESSONS.read_text(encoding="utf-8").count("Model-written summary") == len(lessons)
 
 
 def test_the_check_accepts_a_paper_whose_facts_agree():

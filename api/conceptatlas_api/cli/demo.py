@@ -20,18 +20,18 @@ SIZE = 12
 @service_options
 @options.format_option()
 def demo_command(output_format: str, **place: Any) -> None:
-    """Build an atlas of 200 well-known NLP papers, and print a reading list.
+    """Build an atlas of 200 well-known NLP papers and 40 textbook sections, and print a reading list.
 
-    It needs no network. The papers' summaries are model-written.
+    It needs no network. Their summaries are model-written.
     """
-    from conceptatlas.example import EXAMPLE_PAPERS
+    from conceptatlas.example import EXAMPLES
 
     atlas_path: Path = place["atlas_path"]
     with writer_for(**place) as writer:
-        writer.build(EXAMPLE_PAPERS, {"text_vectors": False}, is_demo=True)
+        writer.build(EXAMPLES, {"text_vectors": False}, is_demo=True)
     with Atlas.open(atlas_path, graph=place["graph"]) as atlas:
         print_reading_list(atlas.reading_list(SUBJECT, size=SIZE), output_format)
     flag = "" if atlas_path == Path("atlas") else f" --atlas {plain(shlex.quote(str(atlas_path)))}"
     ideas = ["reading-list BERT", 'prerequisites "conditional random field"', "map N19-1423", "serve"]
-    click.echo("\nThe example papers' summaries are model-written. Try next:", err=True)
+    click.echo("\nThe examples' summaries are model-written. Try next:", err=True)
     click.echo("\n".join(f"  conceptatlas {idea}{flag}" for idea in ideas), err=True)

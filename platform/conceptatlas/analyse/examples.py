@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from conceptatlas.errors import InputError
-from conceptatlas.example import EXAMPLE_PAPERS
+from conceptatlas.example import EXAMPLES
 from conceptatlas.store.documents import Document
 from conceptatlas.store.generation import Generation
 
@@ -27,6 +27,6 @@ def refuse_own_papers(folder: Path, others: Sequence[Document]) -> None:
 
 def _are_examples(documents: Sequence[Document]) -> bool:
     """By their summaries too, since the real papers have the same ids."""
-    papers = map(json.loads, EXAMPLE_PAPERS.read_bytes().splitlines())
+    papers = (json.loads(line) for file in EXAMPLES for line in file.read_bytes().splitlines())
     summaries = {paper["id"]: paper["abstract"] for paper in papers}
     return all(summaries.get(document.id) == document.abstract for document in documents)

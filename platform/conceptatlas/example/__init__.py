@@ -4,6 +4,8 @@ import json
 from pathlib import Path
 
 EXAMPLE_PAPERS = Path(__file__).with_name("papers.jsonl")
+EXAMPLE_LESSONS = Path(__file__).with_name("lessons.jsonl")
+EXAMPLES = (EXAMPLE_PAPERS, EXAMPLE_LESSONS)
 
 
 def example_ids() -> set[str]:
