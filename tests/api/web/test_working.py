@@ -5,6 +5,8 @@ from playwright.sync_api import expect
 
 from conceptatlas.store.folder import AtlasFolder
 from tests.api.servers import serving
+from tests.platform.read.books.samples import epub
+from tests.platform.read.samples import pdf
 
 BIBTEX = """@article{zeppelin, title = {Parsing the Logs of Zeppelins}, author = {Ada Author}, year = 2020,
   abstract = {We apply dependency parsing and a conditional random field to the logs of zeppelins.}}"""
@@ -58,6 +60,19 @@ def test_a_dropped_file_becomes_a_paper_which_can_be_removed(visit, server):
     page.get_by_role("button", name="Remove from the atlas").click()
     page.get_by_role("button", name="Remove it").click()
     expect(page.get_by_role("status").first).to_contain_text("Removed 1 paper.")
+
+
+def test_a_textbook_becomes_lessons(visit, server):
+    page = visit(server, "/add")
+    chooser = page.get_by_label("Drop a textbook")
+    chooser.set_input_files(
+        {"name": "paper.pdf", "mimeType": "", "buffer": pdf([(72, 72, 18, "No outline here")])}
+    )
+    expect(page.get_by_role("alert").first).to_contain_text("paper.pdf: the PDF has no outline")
+    chooser.set_input_files({"name": "ponds.epub", "mimeType": "", "buffer": epub()})
+    expect(page.get_by_role("status").first).to_contain_text("Added 3 lessons.")
+    page.get_by_role("link", name="Counting newts").click()
+    expect(page.get_by_role("heading", name="Counting newts")).to_be_visible()
 
 
 def test_a_dependency_is_corrected_and_the_correction_undone(visit, server):

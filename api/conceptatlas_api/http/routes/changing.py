@@ -29,6 +29,12 @@ def add_documents(context: Context, files: Uploads) -> Job:
     return context.jobs.add(files)
 
 
+@routes("POST", "/books", status=202, writes=True)
+def add_books(context: Context, files: Uploads) -> Job:
+    """Add textbooks as lessons. Each file is one book: an EPUB, a PDF with an outline, a .zip or a .tar.gz."""
+    return context.jobs.add(files, as_books=True)
+
+
 @routes("DELETE", "/documents/<id:id>", status=202, writes=True)
 def remove_document(context: Context, snapshot: Snapshot, id: str) -> Job:
     """Remove a paper."""

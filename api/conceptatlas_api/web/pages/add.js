@@ -13,6 +13,7 @@ const FORMATS = [
   ["Databases", "Web of Science, Scopus, MEDLINE, OpenAlex, the ACL Anthology’s XML"],
   ["Tables", "CSV, TSV, Excel, JSON Lines"],
   ["Many at once", "a zip file of any of these"],
+  ["Textbooks", "an EPUB, a PDF with an outline, or an archive of Markdown, reStructuredText, notebooks or HTML"],
 ];
 
 export async function draw({ atlas }) {
@@ -21,22 +22,29 @@ export async function draw({ atlas }) {
   const top = heading({ title: "Add papers", lead });
   if (atlas.read_only) return [top, h("p.note", "This server is read-only, so it takes no papers.")];
   const recent = (await get("/jobs", { limit: 30 })).items.filter((job) =>
-    ["add", "remove"].includes(job.action),
+    ["add", "add-book", "remove"].includes(job.action),
   );
   const jobs = h(
     "ol.jobs",
     recent.slice(0, 8).map((job) => jobItem(job.action, job.arguments, async () => job)),
   );
 
-  function send(files) {
+  function send(files, asBooks) {
     if (!files.length) return;
+    // A PDF or a zip file may be either, but an EPUB is always a book.
+    const books = asBooks ? [] : files.filter((file) => /\.epub$/i.test(file.name));
+    if (books.length) {
+      send(books, true);
+      return send(files.filter((file) => !books.includes(file)));
+    }
+    const path = asBooks ? "/books" : "/documents";
     const start = async (status) => {
       checkLimits(files, atlas.upload_megabytes);
-      return upload("/documents", files, (share) => fill(status, progressBar("Sending…", share)));
+      return upload(path, files, (share) => fill(status, progressBar("Sending…", share)));
     };
     jobs.prepend(
       jobItem(
-        "add",
+        asBooks ? "add-book" : "add",
         files.map((file) => file.name),
         start,
       ),
@@ -47,10 +55,12 @@ export async function draw({ atlas }) {
     "dl.relatives",
     FORMATS.map(([name, kinds]) => [h("dt", name), h("dd", kinds)]),
   );
-  return [top, columns([dropZone(send, atlas), jobs], section("What it reads", formats))];
+  return [top, columns([dropZones(send, atlas), jobs], section("What it reads", formats))];
 }
 
 function checkLimits(files, megabytes) {
+  if (files.some((file) => file.isFolder))
+    throw new Error("Put a book’s folder in a zip file first, or use `conceptatlas add --book`.");
   if (files.length > MOST_FILES)
     throw new Error(`At most ${MOST_FILES} files go at once. Put them in a zip file.`);
   if (files.reduce((sum, file) => sum + file.size, 0) > megabytes * 2 ** 20) {
@@ -60,38 +70,43 @@ function checkLimits(files, megabytes) {
   }
 }
 
-function dropZone(send, atlas) {
+function dropZone(kind, invitation, note, send) {
   const input = h("input.unseen", { type: "file", multiple: true });
   input.addEventListener("change", () => {
     send([...input.files]);
     input.value = "";
   });
+  return h(`label.drop-zone.${kind}`, input, h("b", invitation), h("span", "or choose files"), h("small", note));
+}
+
+function dropZones(send, atlas) {
   const limits = `Up to ${MOST_FILES} files and ${number(atlas.upload_megabytes)} MB at a time`;
-  const zone = h(
-    "label.drop-zone",
-    input,
-    h("b", "Drop files or folders here"),
-    h("span", "or choose files"),
-    h("small", limits),
-  );
+  const lessons = "One file for each book. Its sections become lessons in reading lists.";
+  const papers = dropZone("for-papers", "Drop files or folders here", limits, send);
+  const books = dropZone("for-books", "Drop a textbook here", lessons, (files) => send(files, true));
+  const light = (zone) => [papers, books].forEach((each) => each.classList.toggle("over", each === zone));
   // The whole page takes a drop: a near miss would make the browser open the file.
   set(document.documentElement, {
     ondragover(event) {
       event.preventDefault();
-      zone.classList.add("over");
+      light(books.contains(event.target) ? books : papers);
     },
-    ondragleave: () => zone.classList.remove("over"),
+    ondragleave: () => light(null),
     async ondrop(event) {
       event.preventDefault();
-      zone.classList.remove("over");
+      light(null);
+      const asBooks = books.contains(event.target);
       const items = [...event.dataTransfer.items].filter((item) => item.kind === "file");
-      const found = items.map((item) =>
-        item.webkitGetAsEntry()?.isDirectory ? filesUnder(item.webkitGetAsEntry()) : item.getAsFile(),
-      );
-      send((await Promise.all(found)).flat());
+      const found = items.map((item) => {
+        const entry = item.webkitGetAsEntry();
+        if (!entry?.isDirectory) return item.getAsFile();
+        // An upload keeps no folders, and a book's order depends on them.
+        return asBooks ? Object.assign(new File([], entry.name), { isFolder: true }) : filesUnder(entry);
+      });
+      send((await Promise.all(found)).flat(), asBooks);
     },
   });
-  return zone;
+  return [papers, books];
 }
 
 async function filesUnder(entry) {

@@ -55,15 +55,16 @@ export function outcome(job) {
     job.warnings.map((warning) => h("li", withCode(warning))),
   );
   if (job.state === "failed") return [problem({ message: job.error }), warnings];
-  const summary = h("p.success", { role: "status" }, job.changes ? changesInWords(job.changes) : "Done.");
+  const summary = h("p.success", { role: "status" }, job.changes ? changesInWords(job) : "Done.");
   if (job.warnings.length <= 3) return [summary, warnings];
   return [summary, h("details", h("summary", counted(job.warnings.length, "warning")), warnings)];
 }
 
-function changesInWords({ added, replaced, removed, skipped, documents }) {
+function changesInWords({ action, changes: { added, replaced, removed, skipped, documents } }) {
+  const kind = action === "add-book" ? "lesson" : "paper";
   const parts = [
-    added && `Added ${counted(added, "paper")}.`,
-    replaced && `Updated ${counted(replaced, "paper")}.`,
+    added && `Added ${counted(added, kind)}.`,
+    replaced && `Updated ${counted(replaced, kind)}.`,
     removed && `Removed ${counted(removed, "paper")}.`,
     !added && !replaced && !removed && "Nothing was new.",
     skipped && `Skipped ${number(skipped)} that could not be read.`,

@@ -45,10 +45,10 @@ class JobQueue:
             raise NotFoundError(f"There is no job {number}. The last {FINISHED_KEPT} are kept.")
         return job
 
-    def add(self, files: Sequence[tuple[str, IO[bytes]]]) -> Job:
+    def add(self, files: Sequence[tuple[str, IO[bytes]]], *, as_books: bool = False) -> Job:
         """Each file is a name, which may be anything, and its content."""
         names = _distinct([_plain_name(name) for name, _ in files])
-        return self.submit("add", names, [content for _, content in files])
+        return self.submit("add-book" if as_books else "add", names, [content for _, content in files])
 
     def submit(self, action: Action, arguments: Sequence[str], uploads: Sequence[IO[bytes]] = ()) -> Job:
         with writing_to(self._folder):

@@ -12,7 +12,7 @@ from typing import Literal
 from conceptatlas.analyse.changes import Changes
 from conceptatlas.store.files import json_text, replace_text, writing_to
 
-Action = Literal["add", "remove", "edit", "undo"]
+Action = Literal["add", "add-book", "remove", "edit", "undo"]
 STATE, LOCK, UPLOADS, LOG = "job.json", "job.lock", "uploads", "job.log"
 _CUT_OFF = "The job's process ended before its work did. The atlas is whole, and the job can be sent again."
 

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from conceptatlas.analyse.jobs import record
 from conceptatlas.analyse.jobs.record import AddedPaper, Job, StageProgress
 from conceptatlas.errors import AtlasError, BusyError
+from conceptatlas.read.options import ReadOptions
 
 if TYPE_CHECKING:
     from conceptatlas.analyse.writer import Writer
@@ -86,7 +87,7 @@ def _when_free(atlas: Path, graph: str | None, broker: str | None, report: _Repo
     from conceptatlas.store.folder import AtlasFolder
 
     writer = Writer(AtlasFolder(atlas), graph, broker, workers=None, progress=report.progress)
-    steps = (("reading",), *APPLY, *DERIVE) if report.job.action == "add" else DERIVE
+    steps = (("reading",), *APPLY, *DERIVE) if report.job.action.startswith("add") else DERIVE
     report.expected_stages = sum(map(len, steps)) + bool(graph)
     while True:
         try:
@@ -100,10 +101,13 @@ def _when_free(atlas: Path, graph: str | None, broker: str | None, report: _Repo
 
 def _perform(writer: "Writer", job: Job, uploads: Path) -> dict[str, Any]:
     match job.action:
-        case "add":
+        case "add" | "add-book":
             before = _titles(writer)
-            # A folder is read for what can be read in it, so one bad file does not stop the others.
-            changes = writer.add(uploads / job.arguments[0] if len(job.arguments) == 1 else uploads)
+            if job.action == "add-book":
+                changes = writer.add((), ReadOptions(books=[uploads / name for name in job.arguments]))
+            else:
+                # A folder is read for what can be read in it, so one bad file does not stop the others.
+                changes = writer.add(uploads / job.arguments[0] if len(job.arguments) == 1 else uploads)
             added = [AddedPaper(*paper) for paper in _titles(writer).items() if paper[0] not in before]
             return {"changes": changes, "added": added[:MOST_NAMED]}
         case "remove":
