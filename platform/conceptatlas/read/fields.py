@@ -61,7 +61,7 @@ _FIRST_NOTICE = re.compile(
 _OWNER = re.compile(
     r"(?:Ltd|Inc|LLC|GmbH|KGaA|B\.V|Society|Association|Press|[Pp]ublished|Licensee|Authors?|IEEE|ACM)(?![a-z])\.?"
 )
-_FULL_STOP = re.compile(r"(?<!\bCo)(?<!\b[A-Z])\. ?(?=[A-Z])|(?<=\.[A-Z])\. ?(?=[A-Z](?!\.))")
+_FULL_STOP = re.compile(r"(?<!\bCo)(?<!\b[A-Z])\.(?: |(?=[A-Z]))|(?<=\.[A-Z])\. ?(?=[A-Z](?!\.))")
 _LANGUAGES = {
     "en": "eng english 英语", "fr": "fra fre french français", "de": "deu ger german ngerman deutsch",
     "es": "spa spanish español", "pt": "por portuguese", "it": "ita italian", "nl": "nld dut dutch",
@@ -104,12 +104,13 @@ def without_markup(value: str, *, title: bool = False) -> str:
 
 def _without_tags(value: str, in_title: bool) -> str:
     closed = {tag[3].lower() for tag in _TAG.finditer(value) if tag[1]}
+    whole = re.fullmatch(r"(?s)\s*<(\w+)>[^<]*</\1>\s*", value)
+    around_all = whole and whole[1].lower()
 
     def replacement(tag: re.Match[str]) -> str:
         name = tag[3].lower()
         is_markup = name in closed or any(tag.group(2, 4, 5)) or name in ("p", "br")
-        is_around_all = value.lower().startswith(f"<{name}>") and value.lower().endswith(f"</{name}>")
-        if not is_markup or (in_title and not (tag[2] or is_around_all or _IN_TITLES.fullmatch(name))):
+        if not is_markup or (in_title and not (tag[2] or name == around_all or _IN_TITLES.fullmatch(name))):
             return tag[0]
         return "" if _IN_A_LINE.fullmatch(name) else " "
 
@@ -131,7 +132,7 @@ def _before_last_notice(abstract: str) -> str:
         is_dated = (
             re.match(rf"\W{{0,3}}{_DATE}", abstract[notice.end() :]) and len(abstract) - notice.end() < 200
         )
-        if before and (before[-1] in '.!?)]"”。' or is_dated):
+        if before and (before[-1] in '.!?)]"”。' or (is_dated and "(c)" not in notice[0])):
             return before
     return abstract
 
@@ -173,8 +174,13 @@ def parse_doi(value: str) -> str:
     return doi
 
 
+def _plain_number(value: str) -> str:
+    value = unicodedata.normalize("NFKC", value).strip()
+    return str(round(float(value))) if re.fullmatch(r"\d(?:\.\d{1,9})?[Ee]\+?0?\d", value) else value
+
+
 def parse_year(value: str) -> int | None:
-    match = _YEAR.search(value)
+    match = _YEAR.search(value := _plain_number(value))
     if match:
         return int(match[1])
     # Alone, any four digits will do, also where a spreadsheet took them for an amount.
@@ -183,9 +189,7 @@ def parse_year(value: str) -> int | None:
 
 
 def parse_count(value: str) -> int | None:
-    if re.fullmatch(r"\d\.\d{1,9}[Ee]\+?0?\d", value):
-        return round(float(value))
-    match = _COUNT.fullmatch(value.strip())
+    match = _COUNT.fullmatch(_plain_number(value))
     return int(re.sub(r"\D", "", match[1])) if match else None
 
 

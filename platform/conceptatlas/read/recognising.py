@@ -40,7 +40,7 @@ _JSON = (".json", ".jsonl", ".ndjson")
 _TABLE = (".csv", ".tsv", ".tab")
 _MARKDOWN = (".md", ".markdown", ".mdx", ".qmd", ".rmd")
 _TEXT = (".txt", ".text", ".rst", "")
-_JSON_OPENING = re.compile(r'(?:(?:#|//)[^\n]*+\n\s*+)*+(?:\[\s*+)?(?:\{\s*+["}]|\]\s*$)')
+_JSON_OPENING = re.compile(r'(?:(?:#|//|```)[^\n]*+\n\s*+)*+(?:\[\s*+)?(?:\{\s*+["}]|\]\s*$)')
 _XML_OPENING = re.compile(
     r"<\?xml|<!--.{0,2000}?-->\s*<collection|<!DOCTYPE (?!html)|<(?:collection|xml|PubmedArticleSet)\b",
     re.DOTALL,

@@ -33,7 +33,11 @@ def decode(data: bytes, encoding: str | None = None) -> tuple[str, str]:
     if b"\x1b[" in data:
         data = _COLOURED_LINE.sub(lambda line: re.sub(COLOUR_CODE.pattern.encode(), b"", line[0]), data)
     found = chardet.detect(
-        data, max_bytes=len(data) + 1, include_encodings=_UNICODE + _OLDER, compat_names=False
+        data,
+        max_bytes=len(data) + 1,
+        include_encodings=_UNICODE + _OLDER,
+        no_match_encoding="utf-8",
+        compat_names=False,
     )["encoding"]
     if encoding and found not in _UNICODE:
         found = encoding
@@ -42,7 +46,7 @@ def decode(data: bytes, encoding: str | None = None) -> tuple[str, str]:
     try:
         text = data.decode(found)
     except UnicodeDecodeError as error:
-        cause = f"it is damaged, cut short, or not in {found} ({error.reason}). Save it again as UTF-8."
+        cause = f"it is damaged, cut short, or not in {found} ({error.reason}). Save it as UTF-8, or give --encoding."
         raise UnreadableError(cause, f"byte {error.start:,}") from error
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")

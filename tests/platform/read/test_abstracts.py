@@ -52,6 +52,8 @@ def test_an_abstract_loses_what_the_publisher_added(read_one, written):
         ("<p>Growth was $2\\times$ when p &lt; 0.05</p>", "Growth was 2× when p < 0.05"),
         ("We used Marsh© for (a) reeds and (c) rushes. Copyright matters.",) * 2,
         ("It costs $5 or $10 per <unit> at AT&T, in A\\B.",) * 2,
+        ("© 2019 IEEE. 3D maps cover 3.5 km.", "3D maps cover 3.5 km."),
+        ("We compare (a) 2017, (b) 2018 and (c) 2019 counts.",) * 2,
         ("Abstract Meaning Representation is a graph.",) * 2,
     ],
 )

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from conceptatlas.read.sources import read_sources
-from tests.platform.read.samples import CSL, OPENALEX, TITLES, jsonl
+from tests.platform.read.samples import CSL, JSON_LINES, OPENALEX, TITLES, jsonl
 
 texts = st.text(st.characters(codec="utf-8", exclude_characters="\0")).map("A{}z".format)
 
@@ -47,8 +47,9 @@ def test_a_broken_item_of_a_list_costs_only_itself(read, text):
 
 
 @pytest.mark.parametrize("wrapper", ["// Exported in May\n%s", "```json\n%s\n```"])
-def test_a_comment_or_a_fence_around_json_is_passed_over(read, wrapper):
-    assert [paper.title for paper in read("papers.json", wrapper % CSL, strict=True).documents] == TITLES
+@pytest.mark.parametrize("text", [CSL, JSON_LINES], ids=["a list", "lines"])
+def test_a_comment_or_a_fence_around_json_is_passed_over(read, wrapper, text):
+    assert [paper.title for paper in read("papers.json", wrapper % text, strict=True).documents] == TITLES
 
 
 def test_a_list_that_is_cut_short_keeps_its_whole_items(read):

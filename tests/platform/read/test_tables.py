@@ -42,6 +42,8 @@ LAYOUTS = {
     "a separator at each end of line": CSV.replace("\n", ",\n"),
     "spaces around separators": CSV.replace('","', '" , "'),
     "years as decimals": CSV.replace('"2019"', "2019.0").replace('"2020"', '"2,020"'),
+    "years in other digits": CSV.replace('"2019"', "2.019E+03").replace("2020", "２０２０"),
+    "a title in bold": CSV.replace(TITLES[0], f"<b>{TITLES[0]}</b>&nbsp;"),
     "entities and TeX": CSV.replace("é", "&eacute;").replace("ü", '{\\""u}').replace("ö", "&#246;"),
     "UTF-8 that was opened as Windows-1252": CSV.encode().decode("cp1252"),
     "a workbook": workbook(Notes=[["Searched in May"]], Papers=[["My papers"], [], *ROWS]),

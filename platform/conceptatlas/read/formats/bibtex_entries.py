@@ -14,7 +14,7 @@ _COMMENTS = re.compile(r"(?m)^%.*|(?<=[}\"\d],)(?:\s*+%.*)+")
 _NO_KEY = re.compile(r"(?i)(@(?!string)\w+\s*\{)(?=\s*[\w-]+\s*=)")
 BRACED = r"\{(?:[^{}\\]++|\\.|" * 12 + r"(?!)" + r")*+\}" * 12
 # Where a comma is missing, the next field is folded into this one's value.
-_PIECE = re.compile(rf'(?s)([\w-]++)\s*=|({BRACED}|"(?:[^"{{\\]++|\\.|{BRACED})*+")|([^\s#]++)')
+_PIECE = re.compile(rf'(?s)([\w-]++)\s*=|({BRACED}|"(?:[^"{{\\]++|\\.|{BRACED}|\{{)*+")|([^\s#]++)')
 _JOINERS = {"author": " and ", "keywords": "; ", "keyword": "; "}
 _NAMED_IF_LACKING = {"title", "author", "journal", "journaltitle", "booktitle", "year", "abstract"}
 

@@ -37,7 +37,7 @@ def people_in(lines: Sequence[str]) -> list[str]:
 def split_names(value: str, *, only_semicolons: bool = False) -> list[str]:
     """The names in one cell. `only_semicolons` says that the column never parts its names by commas."""
     value = _NO_NAME.sub("", value).strip()
-    if ";" in value or only_semicolons:
+    if ";" in value or (only_semicolons and "|" not in value):
         return value.split(";")
     if len(names := re.split(r"[|\n；、]|//", value)) > 1:
         return names
