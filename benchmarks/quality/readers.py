@@ -2,7 +2,8 @@
 
     python -m benchmarks.quality.readers DATA_FOLDER [--records 50000] [--only exports|pdf|speed|limits|anthology]
 
-DATA_FOLDER holds `exports/` and `pdf/`, each with its manifest.json, and `acl/`. Times are CPU seconds.
+DATA_FOLDER holds `exports/`, `exports-2/` and `pdf/`, each with its manifest.json, and `acl/`.
+Times are CPU seconds.
 """
 
 import argparse
@@ -34,12 +35,12 @@ def timed(work: Callable[[], Result]) -> tuple[Result, float]:
 
 
 def check_exports(data: Path) -> None:
-    for expected in json.loads((data / "exports/manifest.json").read_bytes()):
-        intake = read_sources([data / "exports" / expected["file"]])
-        right = (
-            intake.read + intake.skipped == expected["records"]
-            and intake.skipped == expected["without_title"]
-        )
+    manifests = sorted(data.glob("exports*/manifest.json"))
+    for folder, expected in [
+        (path.parent, each) for path in manifests for each in json.loads(path.read_bytes())
+    ]:
+        intake = read_sources([folder / expected["file"]])
+        right = intake.read == expected["records"] - expected.get("without_title", 0)
         right = right and intake.documents[0].title == expected["first_title"]
         citations = resolve_references(documents_to_table(intake.documents)).num_rows
         print(

@@ -9,7 +9,7 @@ from conceptatlas.read.identity.same_paper import text_key, words
 from conceptatlas.read.records import IdKind, Record
 
 _YEAR = re.compile(r"(?:19|20)\d\d")
-_SENTENCE_END = re.compile(r"(?<=[.!?\])。])(?<!\b[A-Z]\.) (?=[^a-z])|(?<=。)")
+_SENTENCE_END = re.compile(r" (?<=[.!?\])。] )(?<!\b[A-Z]\. )(?=[^a-z])")
 _FEWEST_PAPERS = 3
 _SHORT_SENTENCE = 30
 # A notice with a journal's name in it still opens or closes in the same way.
@@ -25,7 +25,7 @@ def without_boilerplate(records: Sequence[Record]) -> list[Record]:
     result = list(records)
     for indices in by_file.values():
         documents = [records[index].document for index in indices]
-        split = [_SENTENCE_END.split(document.abstract) for document in documents]
+        split = [_SENTENCE_END.split(document.abstract.replace("。", "。 ")) for document in documents]
         recurring = _recurring([document.title for document in documents], split)
         for index, document, sentences in zip(indices, documents, split, strict=True) if recurring else ():
             abstract = _own_text(document.title, sentences, recurring) or document.abstract
@@ -66,4 +66,4 @@ def _own_text(title: str, sentences: list[str], recurring: set[str]) -> str:
     # Versions of one paper share sentences too, but those speak of what the title does.
     subject = {word for word in words(title) if len(word) > 3}
     is_version = len(subject & set(words(" ".join(shared)))) >= max(2, 0.5 * len(subject))
-    return "" if is_version else " ".join(own)
+    return "" if is_version else " ".join(own).replace("。 ", "。")

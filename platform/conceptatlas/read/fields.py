@@ -6,12 +6,13 @@ from collections.abc import Iterable
 from urllib.parse import unquote
 
 _DOI = re.compile(r"(?<![\d.])10\.\d{4,9}/[^\s\"|]+")
+_DASH = re.compile(r"\s*[-‐–—]+\s*")
 _HALF_PAIR = re.compile("[\ud800-\udfff]")
 _YEAR = re.compile(r"(?<!\d)(1[5-9]\d\d|20\d\d)(?:(?:[01]\d[0-3]\d)?(?!\d))")
 _COUNT = re.compile(r"(\d{1,3}(?:[,. '\u00a0\u202f]\d{3}){1,3}|\d{1,12})(?:[.,]0{1,2})?")
 _ENTITY = re.compile(r"&#?\w{2,30};")
 # Text that was decoded in the wrong encoding has two such signs in a row, as in Ã¼ for ü. Looking first saves time.
-_SIGNS_IN_A_ROW = re.compile(r"[^\x00-\x7f]{2}|[ÂÃ] ")
+_SIGNS_IN_A_ROW = re.compile(r"[\x80-\x9fÂ-ôĂĹ√‚РСГ](?:[^\x00-\x7f]|(?<=[\x80-\x9fÂÃ]))")
 _TAG = re.compile(r"<(/?)([A-Za-z][\w.-]{0,40}:)?([A-Za-z][\w-]{0,40})(\s+[\w:-]+=[^<>]{0,400})?\s*(/?)>")
 # Publishers set species and formulas with these. Any other tag in a title is what the title is about.
 _IN_TITLES = re.compile(
@@ -122,12 +123,13 @@ def bare_abstract(abstract: str) -> str:
     if places := [place for mark in _NOTICE_MARKS if (place := abstract.find(mark)) >= 0]:
         start = max(min(places) - 80, 0)  # searching all of it would take most of a reader's time
         abstract = (abstract[:start] + _CLOSED_NOTICE.sub("", abstract[start:])).strip()
-        abstract = _before_last_notice(_after_first_notice(abstract))
+        abstract = _after_first_notice(abstract) if start == 0 else abstract
+        abstract = _before_last_notice(abstract, start)
     return "" if len(abstract) < 60 and _NO_ABSTRACT.fullmatch(abstract) else abstract
 
 
-def _before_last_notice(abstract: str) -> str:
-    for notice in _LAST_NOTICE.finditer(abstract, max(len(abstract) - _TAIL_LENGTH, 0)):
+def _before_last_notice(abstract: str, start: int) -> str:
+    for notice in _LAST_NOTICE.finditer(abstract, max(len(abstract) - _TAIL_LENGTH, start)):
         before = abstract[: notice.start()].rstrip()
         is_dated = (
             re.match(rf"\W{{0,3}}{_DATE}", abstract[notice.end() :]) and len(abstract) - notice.end() < 200
@@ -180,6 +182,8 @@ def _plain_number(value: str) -> str:
 
 
 def parse_year(value: str) -> int | None:
+    if not value:
+        return None
     match = _YEAR.search(value := _plain_number(value))
     if match:
         return int(match[1])
@@ -195,9 +199,7 @@ def parse_count(value: str) -> int | None:
 
 def parse_pages(value: str) -> str:
     """As in 12-19, whatever the dash."""
-    return "-".join(part.strip() for part in re.split("[-‐–—]+", value.removeprefix("pp.")) if part.strip())[
-        :40
-    ]
+    return _DASH.sub("-", value[:40].removeprefix("pp.")).strip("- \n")
 
 
 def parse_language(value: str) -> str:

@@ -52,7 +52,7 @@ def _read_volume(file: str, collection: str, volume: Element, index: AnthologyIn
             url=f"https://aclanthology.org/{paper_id}/",
             doi=fields.parse_doi(_text(parts.get("doi"))),
             language=fields.parse_language(_text(parts.get("language"))),
-            pages=fields.parse_pages(paper.findtext("pages", "")),
+            pages=fields.parse_pages(parts["pages"].text or "") if "pages" in parts else "",
             retracted="retracted" in parts or "removed" in parts,
         )
         yield Record(document, IdKind.ANTHOLOGY, file, place)

@@ -10,8 +10,8 @@ from conceptatlas.read import limits
 from conceptatlas.read.records import Problem
 
 # bibtexparser stops at a % comment between fields, and at an entry with no key, as EndNote writes them.
-_COMMENTS = re.compile(r"(?m)^%.*|(?<=[}\"\d],)(?:\s*+%.*)+")
-_NO_KEY = re.compile(r"(?i)(@(?!string)\w+\s*\{)(?=\s*[\w-]+\s*=)")
+_COMMENTS = re.compile(r"\n%.*|,(?<=[}\"\d],)(?:\s*+%.*)+")
+_NO_KEY = re.compile(r"(@(?!(?i:string))\w+\s*\{)(?=\s*[\w-]+\s*=)")
 BRACED = r"\{(?:[^{}\\]++|\\.|" * 12 + r"(?!)" + r")*+\}" * 12
 # Where a comma is missing, the next field is folded into this one's value.
 _PIECE = re.compile(rf'(?s)([\w-]++)\s*=|({BRACED}|"(?:[^"{{\\]++|\\.|{BRACED}|\{{)*+")|([^\s#]++)')
@@ -30,7 +30,12 @@ def read_entries(file: str, text: str) -> Iterator[Entry | Problem]:
     from bibtexparser.entrypoint import parse_string
 
     logging.getLogger("bibtexparser").setLevel(logging.CRITICAL)
-    text = _NO_KEY.sub(r"\1,", _COMMENTS.sub(lambda comment: "\n" * comment[0].count("\n"), text))
+    if len(text) > limits.RECORD_CHARACTERS:  # refuse before the slow part
+        longest = max(re.finditer("[^@]+", text), key=lambda stretch: stretch.end() - stretch.start())
+        line = text.count("\n", 0, longest.start()) + 1
+        limits.check_record_size(file, f"line {line}", longest.end() - longest.start())
+    text = _COMMENTS.sub(lambda comment: comment[0][0] + "\n" * comment[0].count("\n", 1), f"\n{text}")
+    text = _NO_KEY.sub(r"\1,", text[1:])
     macros = _Macros(file, limits.RECORD_CHARACTERS + 10 * len(text))
     in_comment = False
     for found in parse_string(text, parse_stack=[]).blocks:

@@ -20,8 +20,8 @@ _CUES = {
     "abstract": "abstract, abstract note, abstracts, summary, zusammenfassung, resume, resumen, resumo, "
     "摘要, 抄録, 초록, аннотация, description",
     "text": "text, body, content",
-    "year": "year, jahr, erscheinungsjahr, annee, ano, anno, rok, 年份, 年, 出版年, 発行年, год, publication date, "
-    "date published, published, date, cover date, pub date, ?yr, ?issued, ?datum, ?fecha, ?发表时间",
+    "year": "year, pub year, jahr, erscheinungsjahr, annee, ano, anno, rok, 年份, 年, 出版年, 発行年, год, "
+    "publication date, date published, published, date, cover date, pub date, ?yr, ?issued, ?datum, ?fecha, ?发表时间",
     "authors": "author full, authors, author, creators, creator, autor, autoren, auteurs, auteur, autores, autori, "
     "作者, 著者, 저자, авторы, ?contributors, ?writers, ?authorships",
     "venue": "venue, source title, publication title, pub title, journal, periodical, journal title, journal book, "
@@ -86,7 +86,7 @@ FIELDS = (
     "citation_count", "references", "citing", "cited",
 )  # fmt: skip
 _PHRASES = [
-    (name, rank, cue.strip().startswith("?"), words(cue))
+    (name, rank, cue.strip().startswith("?"), frozenset(words(cue)), text_key(cue))
     for name, cues in _CUES.items()
     for rank, cue in enumerate(cues.split(","))
 ]
@@ -122,16 +122,14 @@ def _words_of(heading: str) -> list[str]:
 @lru_cache(maxsize=4096)
 def _claim(heading: str) -> _Claim | None:
     said = _words_of(heading)
-    found = []
-    for name, rank, is_weak, cue in _PHRASES if 0 < len(said) <= _LONGEST_HEADING else ():
-        is_same = "".join(said) in ("".join(cue), "pub" + "".join(cue))
-        if not is_same and not set(cue) <= set(said):
+    found, joined = [], "".join(said)
+    for name, rank, is_weak, cue, key in _PHRASES if 0 < len(said) <= _LONGEST_HEADING else ():
+        is_same = key == joined
+        if not is_same and not cue.issubset(said):
             continue
-        others = set() if is_same else set(said) - set(cue) - _SAY_NOTHING
-        if not others or not (others & _MISLEAD or name not in _FITS or set(cue) <= _SAY_NOTHING):
-            found.append(
-                (len(others), set(cue) <= _SAY_NOTHING and not is_same, -len(cue), is_weak, rank, name)
-            )
+        others = set() if is_same else set(said) - cue - _SAY_NOTHING
+        if not others or not (others & _MISLEAD or name not in _FITS or cue <= _SAY_NOTHING):
+            found.append((len(others), cue <= _SAY_NOTHING and not is_same, -len(cue), is_weak, rank, name))
     if not found:
         return None
     unknown, _, _, is_weak, rank, name = min(found)

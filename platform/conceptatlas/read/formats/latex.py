@@ -11,6 +11,7 @@ _TEXTS = {
     "\\BibTeX": "BibTeX", "\\par": " ", "\\newline": " ", "\\item": " ", "\\slash": "/", "\\hyphen": "-", "\\-": "",
     "\\sqrt": "√", "\\neg": "¬", "\\~{}": "~", "\\^{}": "^", "{": "", "}": "", "~": " ",
 }  # fmt: skip
+_MARKS = (*"\\{}$~", "--", "``", "''")
 _LETTER = r"(?:\\[ij](?![A-Za-z]) ?|[^\W\d_])"
 _TOKEN = re.compile(
     r"(?=[\\${}~`'h-])(?:\\url\{(?P<url>[^{}]*)\}|(?P<address>https?://[^\s{}\\]+)"
@@ -29,7 +30,7 @@ _STRAY_TEX = re.compile(
 
 
 def latex_to_text(source: str) -> str:
-    return _TOKEN.sub(_replace, source)
+    return _TOKEN.sub(_replace, source) if any(mark in source for mark in _MARKS) else source
 
 
 def math_to_text(source: str) -> str:

@@ -18,6 +18,7 @@ _NO_NAME = re.compile(
     r"[<(]?(?<![\w.+-])[\w.+-]++@[\w.-]+[>)]?|\(?https?://[^\s,;|]+|\([\d X-]{6,}\)|\bet\.? al\b\.?"
     r"|(?i:\((?:eds?\.?|editors?|author|reprint author|corresponding author)\))"
 )
+_MAY_HOLD_MORE = re.compile(r"[@(:…]|\. ?\.| al\b")
 _ELLIPSIS = re.compile(r"…|(?:\. ?){2}\.(?!\.)")
 # What points to an affiliation: digits, signs, raised letters, and small letters that stand apart.
 _MARKS = re.compile(r"(?:[\s,]*+(?:\d{1,2}|[*†‡§#¹²³⁰-⁹ᵃ-ᶻ]|(?<=[\s,.])(?!(?<=\w\w )e)[a-h](?![\w.])))++\s*$")
@@ -109,8 +110,11 @@ def in_given_order(names: Sequence[str]) -> list[str]:
 def _bare(name: str) -> str:
     if len(name) > _LONGEST_NAME:
         return name
-    name = re.sub(r"^(?:and|&) ", "", " ".join(_ELLIPSIS.sub("", _NO_NAME.sub("", name)).split()))
-    return name if _ORGANISATION.search(name) else _MARKS.sub("", name).strip()
+    if _MAY_HOLD_MORE.search(name):
+        name = _ELLIPSIS.sub("", _NO_NAME.sub("", name))
+    name = re.sub(r"^(?:and|&) ", "", " ".join(name.split()))
+    ends_plainly = name.endswith(".") or (name[-2:].isascii() and name[-2:].isalpha())
+    return name if ends_plainly or _ORGANISATION.search(name) else _MARKS.sub("", name).strip()
 
 
 def given_first(name: str) -> str:
