@@ -17,9 +17,14 @@ from neo4j.exceptions import Neo4jError
 from conceptatlas_graphdb.errors import GraphConflictError, GraphUnavailableError, TableError
 from conceptatlas_graphdb.neo4j.difference import difference
 from conceptatlas_graphdb.neo4j.graph import Neo4jGraph
-from conceptatlas_graphdb.neo4j.marker import MARKER_LABEL, MATCH_MARKER, OWNED, READ_MARKER, Marker
+from conceptatlas_graphdb.neo4j.marker import FORMAT, MARKER_LABEL, MATCH_MARKER, OWNED, READ_MARKER, Marker
 from conceptatlas_graphdb.neo4j.publish_plan import transactions
-from conceptatlas_graphdb.neo4j.statements import Statement, internal_ids, schema_statements
+from conceptatlas_graphdb.neo4j.statements import (
+    Statement,
+    internal_ids,
+    make_way_for_format_2,
+    schema_statements,
+)
 from conceptatlas_graphdb.neo4j.tables import read_tables
 from conceptatlas_graphdb.schema import EDGE_TABLES, EDGES, NODES
 from conceptatlas_graphdb.tables import GraphTables, conform
@@ -31,7 +36,9 @@ _LONGEST_INDEXED_BYTES = 8000
 
 # Setting a property takes the node's lock, and only what is read after that is current.
 _LOCK = "SET m.id = 'marker'"
-_CLAIM = f"MERGE (m:{MARKER_LABEL} {{id: 'marker'}}) ON CREATE SET m.atlas = $atlas {_LOCK}"
+_CLAIM = (
+    f"MERGE (m:{MARKER_LABEL} {{id: 'marker'}}) ON CREATE SET m.atlas = $atlas, m.format = {FORMAT} {_LOCK}"
+)
 _STEP = f"{MATCH_MARKER} {_LOCK} RETURN m.publisher, m.step"
 
 
@@ -55,8 +62,7 @@ def publish(
     try:
         if marker := graph.marker():
             publisher.refuse_another_atlas(marker)
-        else:
-            publisher.refuse_a_copy(full)
+        publisher.refuse_taken_ids(full)
         publisher.create_schema()
         before = publisher.claim()
         known = _known_tables(before, generation, full, previous)
@@ -65,7 +71,7 @@ def publish(
         changes = difference(known, full)
         total = sum(map(len, changes.values()))
         written = 0
-        for statements in transactions(changes, publisher.removed_labels(), BATCH_ROWS):
+        for statements in transactions(changes, publisher.remains(), BATCH_ROWS):
             publisher.commit(statements)
             written = min(total, written + sum(len(statement.rows) for statement in statements))
             if progress:
@@ -134,15 +140,16 @@ class _Publisher:
                 f"server, or let this atlas replace it by running there: MATCH (m:{MARKER_LABEL}) DELETE m"
             )
 
-    def refuse_a_copy(self, tables: GraphTables) -> None:
-        """An imported export has the atlas's ids but not its flags, so a publish would double every edge."""
+    def refuse_taken_ids(self, tables: GraphTables) -> None:
+        """Of the user's own nodes, or of an imported export, which has the atlas's ids but not its flags."""
         for label in NODES:
             [[ids]] = self._read(f"MATCH (n:{label}) WHERE n.{OWNED} IS NULL RETURN collect(n.id)")
             theirs = {node_id for node_id in ids if isinstance(node_id, str)}
             if theirs and (shared := theirs.intersection(tables[label]["id"].to_pylist())):
                 raise GraphConflictError(
-                    f"Neo4j at {self._connection.address} already holds {label} nodes with this atlas's ids "
-                    f"(such as {min(shared)!r}), which no publish wrote. Use an empty database."
+                    f"Neo4j at {self._connection.address} holds {label} nodes that no publish wrote and that have "
+                    f"this atlas's ids ({len(shared):,}, such as {min(shared)!r}). Nothing was written there. Give "
+                    "them another id or label, or use an empty database, and run the command again."
                 )
 
     def create_schema(self) -> None:
@@ -166,6 +173,9 @@ class _Publisher:
             transaction.run(_CLAIM, atlas=self._atlas_id).consume()
             before = Marker(*transaction.run(READ_MARKER).single(strict=True))
             self.refuse_another_atlas(before)
+            if transaction.run(f"{MATCH_MARKER} RETURN m.format IS NULL").single(strict=True)[0]:
+                for statement in (*make_way_for_format_2(), f"{MATCH_MARKER} SET m.format = {FORMAT}"):
+                    transaction.run(statement).consume()
             claim = f"{MATCH_MARKER} SET m.publishing = $generation, m.publisher = $token, m.step = 0"
             transaction.run(claim, generation=self._generation, token=self._token).consume()
             return before
@@ -187,8 +197,9 @@ class _Publisher:
         patterns = {name: f"(:{name})" if name in NODES else f"()-[:{name}]->()" for name in expected}
         return all(self._count(patterns[name]) >= rows for name, rows in expected.items() if rows)
 
-    def removed_labels(self) -> list[str]:
-        return [label for label in NODES if self._count(f"(:Removed{label})")]
+    def remains(self) -> list[str]:
+        labels = [label for label in NODES if self._count(f"(:Removed{label})")]
+        return labels + [name for name in EDGES if self._count(f"()-[:REMOVED_{name}]->()")]
 
     def commit(self, statements: Sequence[Statement], finish: bool = False) -> None:
         self._step += 1
@@ -216,7 +227,7 @@ class _Publisher:
         written = transaction.run(statement.text, columns).single(strict=True)[0]
         if written != len(statement.rows):
             raise GraphConflictError(
-                f"Some of the atlas's nodes or edges were deleted from Neo4j at {self._connection.address}. "
+                f"The atlas's nodes or edges were changed by hand in Neo4j at {self._connection.address}. "
                 "Publish again to restore them."
             )
 

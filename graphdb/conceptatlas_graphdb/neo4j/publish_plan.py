@@ -14,24 +14,24 @@ from conceptatlas_graphdb.schema import EDGE_TABLES, NODES, EdgeTable
 
 
 def transactions(
-    changes: Mapping[str, TableChange], removed_labels: Collection[str], batch_rows: int
+    changes: Mapping[str, TableChange], remains: Collection[str], batch_rows: int
 ) -> Iterator[list[Statement]]:
-    """`removed_labels` are those of which the database holds a `Removed<Label>` node."""
+    """`remains` are the labels and types of which the database holds a `Removed<Label>` or a `REMOVED_<TYPE>`."""
     labels = [label for label in NODES if label != "Document"]
     shared = [edges for edges in EDGE_TABLES.values() if _document_column(edges) is None]
 
     first = []
     for label in labels:
-        first += _node_writes(label, changes[label], label in removed_labels)
+        first += _node_writes(label, changes[label], remains)
     # Old dependencies go before new ones come, so the two generations never make a cycle together.
     first += [cypher.remove_edges(edges, changes[edges.key].removed) for edges in shared]
     last = []
     for edges in shared:
-        last += _edge_writes(edges, changes[edges.key])
+        last += _edge_writes(edges, changes[edges.key], remains)
     last += [cypher.remove_nodes(label, changes[label].removed) for label in labels]
 
     yield from _in_slices(first, batch_rows)
-    yield from _by_document(_document_statements(changes, "Document" in removed_labels), batch_rows)
+    yield from _by_document(_document_statements(changes, remains), batch_rows)
     yield from _in_slices(last, batch_rows)
 
 
@@ -42,21 +42,27 @@ def _document_column(edges: EdgeTable) -> str | None:
     return "source" if edges.source == "Document" and edges.target != "Document" else None
 
 
-def _node_writes(label: str, change: TableChange, restore: bool) -> list[Statement]:
+def _node_writes(label: str, change: TableChange, remains: Collection[str]) -> list[Statement]:
     writes = [cypher.add_nodes(label, change.added), cypher.change_nodes(label, change.changed)]
-    return [cypher.restore_nodes(label, change.added), *writes] if restore else writes
+    return [cypher.restore_nodes(label, change.added), *writes] if label in remains else writes
 
 
-def _edge_writes(edges: EdgeTable, change: TableChange) -> list[Statement]:
-    return [cypher.change_edges(edges, change.changed), cypher.add_edges(edges, change.added)]
+def _edge_writes(edges: EdgeTable, change: TableChange, remains: Collection[str]) -> list[Statement]:
+    writes = [cypher.change_edges(edges, change.changed), cypher.add_edges(edges, change.added)]
+    return [*writes, cypher.restore_edges(edges, change.added)] if edges.type.name in remains else writes
 
 
-def _document_statements(changes: Mapping[str, TableChange], restore: bool) -> list[tuple[Statement, str]]:
+def _document_statements(
+    changes: Mapping[str, TableChange], remains: Collection[str]
+) -> list[tuple[Statement, str]]:
     """All that changes about documents, each statement with the column that names the document."""
-    statements = [(write, "id") for write in _node_writes("Document", changes["Document"], restore)]
+    statements = [(write, "id") for write in _node_writes("Document", changes["Document"], remains)]
     for key, edges in EDGE_TABLES.items():
         if column := _document_column(edges):
-            writes = [cypher.remove_edges(edges, changes[key].removed), *_edge_writes(edges, changes[key])]
+            writes = [
+                cypher.remove_edges(edges, changes[key].removed),
+                *_edge_writes(edges, changes[key], remains),
+            ]
             statements += [(write, column) for write in writes]
     statements.append((cypher.remove_nodes("Document", changes["Document"].removed), "id"))
     return [(statement, column) for statement, column in statements if len(statement.rows)]

@@ -52,9 +52,11 @@ def _assignments(variable: str, names: Sequence[str]) -> str:
 
 
 def add_nodes(label: str, rows: pa.Table) -> Statement:
-    """A node that the user made with the same label and id becomes the atlas's, and keeps its edges."""
+    """A node of the user's with the same label and id is not written, and not counted."""
     values = _assignments("n", rows.column_names[1:])
-    text = f"{_each('id')} MERGE (n:{label} {{id: $id[i]}}) SET n.{OWNED} = true, {values} RETURN count(*)"
+    text = f"""
+        {_each("id")} MERGE (n:{label} {{id: $id[i]}}) ON CREATE SET n.{OWNED} = true
+        WITH n, i WHERE n.{OWNED} SET {values} RETURN count(*)"""
     return Statement(text, rows)
 
 
@@ -81,7 +83,7 @@ def restore_nodes(label: str, rows: pa.Table) -> Statement:
     text = f"""
         MATCH (n:Removed{label}) WHERE n.id IN $id AND NOT EXISTS {{ (:{label} {{id: n.id}}) }}
         WITH n.id AS id, head(collect(n)) AS n
-        REMOVE n:Removed{label} SET n:{label}
+        REMOVE n:Removed{label} SET n:{label}, n.{OWNED} = true
         WITH count(*) AS restored RETURN size($id)"""
     return Statement(text, rows.select(["id"]))
 
@@ -107,6 +109,33 @@ def change_edges(edges: EdgeTable, rows: pa.Table) -> Statement:
 
 
 def remove_edges(edges: EdgeTable, rows: pa.Table) -> Statement:
+    """An edge with a property of the user's stays for them, with none of its values, as `REMOVED_<TYPE>`."""
+    ours = [OWNED, *(field.name for field in edges.type.properties)]
+    values = ", ".join(f"kept.`{name}`" for name in ours if name != edges.type.parallel_by)
     # An edge that has gone already is no fault.
-    text = f"{_owned_edge(edges)} DELETE r WITH count(*) AS deleted RETURN size($source)"
+    text = f"""
+        {_owned_edge(edges)}
+        FOREACH (_ IN [key IN keys(r) WHERE NOT key IN {ours}][..1] |
+            CREATE (a)-[kept:REMOVED_{edges.type.name}]->(b) SET kept = properties(r) REMOVE {values})
+        DELETE r WITH count(*) AS deleted RETURN size($source)"""
     return Statement(text, rows, edges)
+
+
+def restore_edges(edges: EdgeTable, rows: pa.Table) -> Statement:
+    """Give an edge that has come back the properties that the user had put on it."""
+    parallel = "".join(f" WHERE kept.`{name}` = r.`{name}`" for name in edges.identity[2:])
+    text = f"""
+        {_owned_edge(edges)} WITH a, b, r MATCH (a)-[kept:REMOVED_{edges.type.name}]->(b){parallel}
+        SET r += properties(kept) DELETE kept WITH count(*) AS restored RETURN size($source)"""
+    return Statement(text, rows.select(edges.identity), edges)
+
+
+def make_way_for_format_2() -> Iterator[str]:
+    """In a database of format 1, a property with one of these names is the user's. It becomes `my_<name>`."""
+    for pattern, names in {
+        "(x:Document)": ("book", "position", "retracted"),
+        "(x:Concept)": ("kind", "definition", "defined_in"),
+        "()-[x:LINKED]->()": ("relation",),
+    }.items():
+        for name in names:
+            yield f"MATCH {pattern} WHERE x.{OWNED} AND x.{name} IS NOT NULL SET x.my_{name} = x.{name} REMOVE x.{name}"

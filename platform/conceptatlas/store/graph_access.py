@@ -1,7 +1,6 @@
 """Which graph a question goes to: the embedded file, or a Neo4j server that holds this atlas."""
 
 import contextlib
-import logging
 import os
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
@@ -11,11 +10,10 @@ from conceptatlas.store.folder import AtlasFolder
 from conceptatlas.store.generation import Generation
 from conceptatlas_graphdb import errors as graphdb
 from conceptatlas_graphdb.graph import Graph
+from conceptatlas_graphdb.neo4j.one_generation import OneGeneration
 
 if TYPE_CHECKING:
     from conceptatlas_graphdb.neo4j.graph import Neo4jGraph
-
-log = logging.getLogger("conceptatlas")
 
 GRAPH_FILE = "graph.lbug"
 
@@ -61,10 +59,13 @@ class GraphAccess:
         self._server: Neo4jGraph | None = None
 
     def open(self, folder: AtlasFolder, generation: Generation) -> Graph:
-        if not self._address:
+        def embedded() -> Graph:
             from conceptatlas_graphdb.embedded.graph import EmbeddedGraph
 
             return EmbeddedGraph(generation.artifacts["embedded_graph"].folder / GRAPH_FILE)
+
+        if not self._address:
+            return embedded()
         self._server = self._server or connect_neo4j(self._address)
         marker = self._server.marker()
         if marker is None:
@@ -73,11 +74,9 @@ class GraphAccess:
             )
         if marker.atlas_id != folder.manifest().id:
             raise _another_atlas(self._address)
-        if marker.unfinished or marker.generation != generation.artifacts["graph_tables"].digest:
-            log.warning(
-                f"{self._address} is behind the atlas. Unless a publish is running, run `conceptatlas publish`."
-            )
-        return self._server
+        return OneGeneration(
+            self._server, marker.atlas_id, generation.artifacts["graph_tables"].digest, embedded
+        )
 
     def close(self) -> None:
         if self._server is not None:

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from conceptatlas_graphdb.errors import GraphConflictError, GraphUnavailableError, TableError
 from conceptatlas_graphdb.neo4j import publish as publishing
 from conceptatlas_graphdb.neo4j.marker import Marker
+from conceptatlas_graphdb.neo4j.one_generation import OneGeneration
 from conceptatlas_graphdb.schema import EDGE_TABLES, NODES
 from tests.graphdb.sample import sample_rows, to_tables, without
 from tests.services import clear_neo4j, write_neo4j
@@ -171,6 +172,22 @@ def test_readers_see_whole_documents_and_no_cycle_at_every_step(database, tiny_b
         assert all(state[id_] in (before[id_], after[id_]) for id_ in state)
 
 
+@pytest.mark.parametrize("returns", [False, True], ids=["to the next generation", "there and back"])
+def test_an_answer_that_a_publish_overtook_is_never_given(database, embedded, monkeypatch, returns):
+    def overtaken(name):
+        monkeypatch.undo()
+        database.publish(next_generation())
+        rows = database.graph.run(name)
+        if returns:
+            database.publish(sample_rows())
+        return rows
+
+    database.publish(sample_rows())
+    reader = OneGeneration(database.graph, "atlas", *database.generations, lambda: embedded)
+    monkeypatch.setattr(database.graph, "run", overtaken)
+    assert reader.run("node_counts") == embedded.run("node_counts")
+
+
 @pytest.mark.parametrize("step", [1, 6, 9])
 @pytest.mark.parametrize("then", [next_generation, sample_rows])
 def test_a_publish_that_was_cut_off_is_finished_by_the_next(database, tiny_batches, step, then):
@@ -290,6 +307,76 @@ def test_a_removed_node_keeps_a_users_notes_and_has_them_when_it_returns(databas
     }
     database.publish(sample_rows())
     assert database.contents() == annotated
+
+
+@pytest.mark.parametrize("remember", [True, False])
+def test_a_users_properties_on_edges_of_every_type_outlive_them_and_return(database, remember):
+    database.publish(sample_rows())
+    database.ask("MATCH ()-[r]->() SET r.note = elementId(r)")
+    annotated, notes = database.contents(), "MATCH ()-[r]->() RETURN r.note AS note ORDER BY note"
+    written = database.ask(notes)
+    database.publish({key: [] for key in sample_rows()}, remember=remember)
+    assert database.ask(notes) == written
+    left = database.ask(
+        "MATCH ()-[r]->() UNWIND keys(r) AS key RETURN DISTINCT key, left(type(r), 8) AS type"
+    )
+    assert {(row["key"], row["type"]) for row in left} == {
+        (key, "REMOVED_") for key in ("note", "document", "method")
+    }
+    database.publish(sample_rows(), remember=remember)
+    assert database.contents() == annotated
+
+
+@pytest.mark.parametrize("when", ["before the publish", "during it"])
+def test_a_users_node_with_an_id_that_the_atlas_gains_is_never_overwritten(database, tiny_batches, when):
+    def create():
+        database.ask("CREATE (:Document {id: 'gpt', title: 'Mine'})")
+
+    database.publish(sample_rows())
+    if when == "before the publish":
+        create()
+    else:
+        with pytest.raises(GraphConflictError, match="by hand"):
+            database.publish(next_generation(), progress=at_step(1, create))
+    before = database.contents()
+    with pytest.raises(GraphConflictError, match=r"Document nodes .*'gpt'"):
+        database.publish(next_generation())
+    assert database.contents() == before
+    database.ask("MATCH (d:Document {id: 'gpt'}) SET d.id = 'my-gpt'")
+    database.publish(next_generation())
+    mine = frozen({"_label": "Document", "id": "my-gpt", "title": "Mine"})
+    assert database.contents() == expected(next_generation()) | {mine}
+
+
+def test_a_users_property_whose_name_the_schema_has_since_taken_is_kept(database):
+    database.publish(sample_rows())
+    database.ask("MATCH (m:_Atlas), (c:Concept {id: 'bert'}) REMOVE m.format SET c.definition = 'mine'")
+    rows = sample_rows()
+    for concept in rows["Concept"]:
+        concept["definition"] = "theirs"
+    for _ in range(2):
+        database.publish(rows, remember=False)
+        found = database.ask("MATCH (c:Concept {id: 'bert'}) RETURN [c.definition, c.my_definition] AS both")
+        assert found == [{"both": ["theirs", "mine"]}]
+
+
+@pytest.mark.parametrize("remember", [True, False])
+def test_nothing_holds_a_removed_papers_text_however_it_was_annotated(database, remember):
+    rows = sample_rows()
+    next(row for row in rows["Document"] if row["id"] == "attention").update(
+        title="SECRET", abstract="SECRET", keywords=["SECRET"]
+    )
+    for concept in rows["Concept"]:
+        concept.update(definition="SECRET", defined_in="attention")
+    for link in (row for row in rows["LINKED"] if row["document"] == "attention"):
+        link["phrase"] = "SECRET"
+    database.publish(rows)
+    database.ask("MATCH (n) OPTIONAL MATCH (n)-[r]->() SET n.seen = true, r.seen = true")
+    database.publish(
+        without(sample_rows(), Document=["attention"], Concept=["merge-step"]), remember=remember
+    )
+    assert database.ask("MATCH (d:RemovedDocument) RETURN d") == [{"d": {"id": "attention", "seen": True}}]
+    assert "SECRET" not in str(database.contents())
 
 
 def test_what_a_user_deleted_is_restored(database):

@@ -8,6 +8,8 @@ from conceptatlas.store.folder import AtlasFolder
 from conceptatlas_graphdb.neo4j import publish
 from tests.corpora import assert_answers_whole, build, invented_papers, write_papers
 
+COUNT = "MATCH (d:Document) RETURN count(*) AS n"
+
 
 @pytest.fixture
 def address(empty_neo4j, monkeypatch):
@@ -41,21 +43,36 @@ def test_a_database_that_holds_another_atlas_is_refused_before_the_build(address
         other.topics()
 
 
-def test_a_publish_that_was_cut_off_shows_whole_maps_and_the_same_command_finishes_it(
-    address, tmp_path, monkeypatch, caplog
-):
-    atlas = build(tmp_path / "atlas", invented_papers(subjects=["tide"]), graph=address)
-    more = write_papers(tmp_path / "more.jsonl", invented_papers(subjects=["loaf", "kiln"]))
-    monkeypatch.setattr(publish, "BATCH_ROWS", 60)
+def test_no_answer_mixes_generations_while_neo4j_is_behind_or_half_published(address, tmp_path, monkeypatch):
+    def assert_answers_as_the_folder_does():
+        with Atlas.open(atlas.path) as embedded:
+            assert atlas.info() == embedded.info()
+            assert atlas.concept_map("loaf-03") == embedded.concept_map("loaf-03")
 
     def interrupt(stage, done, total):
         if stage == "neo4j_publish" and done > total / 2:
             raise KeyboardInterrupt
 
+    def assert_cypher_is_refused():
+        with pytest.raises(ServiceError, match="conceptatlas publish"):
+            atlas.cypher(COUNT)
+
+    atlas = build(tmp_path / "atlas", invented_papers(subjects=["tide"]), graph=address)
+    assert atlas.cypher(COUNT) == [{"n": 12}]
+    Atlas.open(atlas.path).add(
+        write_papers(tmp_path / "more.jsonl", invented_papers(subjects=["loaf", "kiln"]))
+    )
+    assert_answers_as_the_folder_does()
+    assert_cypher_is_refused()
+
+    monkeypatch.setattr(publish, "BATCH_ROWS", 60)
     with pytest.raises(KeyboardInterrupt):
-        Writer(AtlasFolder(atlas.path), address, progress=interrupt).add(more)
+        Writer(AtlasFolder(atlas.path), address, progress=interrupt).publish()
+    assert_answers_as_the_folder_does()
+    assert_cypher_is_refused()
+
+    atlas.add(tmp_path / "more.jsonl")
+    assert_answers_as_the_folder_does()
     assert_answers_whole(atlas.path, address)
-    assert "is behind the atlas" in caplog.text
-    atlas.add(more)
-    assert atlas.info() == Atlas.open(atlas.path).info()
+    assert atlas.cypher(COUNT) == [{"n": 36}]
     atlas.close()
