@@ -6,14 +6,12 @@ over a restart. `empty_neo4j` and `empty_redis` give the same objects, running a
 
 import os
 import shutil
-import subprocess
-import time
 
 import pytest
 
-from scripts.services.neo4j_server import Neo4jServer, missing_programs
+from conceptatlas.store.daemon import Daemon, is_listened_on
+from conceptatlas.store.neo4j_server import Neo4jServer, missing_programs
 from scripts.services.ports import free_port
-from tests.processes import PATIENCE_SECONDS
 
 
 def require(service, missing):
@@ -66,38 +64,18 @@ class RedisServer:
         self.home = home
         self.port = free_port()
         self.address = f"redis://127.0.0.1:{self.port}/0"
-        self._process = None
+        self._daemon = Daemon(home, "redis")
+        self.stop, self.kill = self._daemon.stop, self._daemon.kill
 
     def client(self):
         import redis
 
         return redis.Redis.from_url(self.address)
 
-    def start(self):
-        import redis
-
-        if self._process is not None and self._process.poll() is None:
-            return
+    def start(self, *flags):
         command = ["redis-server", "--bind", "127.0.0.1", "--port", str(self.port), "--save", ""]
-        self._process = subprocess.Popen([*command, "--logfile", "redis.log"], cwd=self.home)
-        deadline = time.monotonic() + PATIENCE_SECONDS
-        while self._process.poll() is None and time.monotonic() < deadline:
-            try:
-                with self.client() as client:
-                    client.ping()
-                return
-            except redis.ConnectionError:
-                time.sleep(0.02)
-        self.kill()
-        raise RuntimeError(f"redis-server did not start; see {self.home / 'redis.log'}")
-
-    def stop(self):
-        self._process.terminate()
-        self._process.wait()
-
-    def kill(self):
-        self._process.kill()
-        self._process.wait()
+        self._daemon.start([*command, *map(str, flags)], {})
+        self._daemon.wait_until(lambda: is_listened_on(self.port))
 
 
 @pytest.fixture(scope="session")

@@ -43,13 +43,13 @@ LONGEST_DELAY_SECONDS = 4.0
 
 def kill(victim: str, command: subprocess.Popen[bytes], stack: Stack, draw: random.Random) -> None:
     name = f"worker-{draw.randint(1, stack.workers)}"
-    worker = stack.process(name)
+    worker = stack.daemon(name).process()
     assert worker is not None, f"{name} ended by itself"
     if victim == "command":
         command.kill()
         command.wait()
     elif victim == "worker":
-        stack.end(name)
+        stack.daemon(name).kill()
         stack.start_workers()
     elif victim == "task process":
         while not (children := worker.children()):
@@ -57,7 +57,7 @@ def kill(victim: str, command: subprocess.Popen[bytes], stack: Stack, draw: rand
         with contextlib.suppress(psutil.NoSuchProcess):
             children[0].send_signal(signal.SIGKILL)
     elif victim == "Redis":
-        stack.end("redis")
+        stack.daemon("redis").kill()
         stack.start_redis()
     else:
         stack.neo4j.kill()

@@ -22,12 +22,12 @@ import pyarrow.compute as pc
 from benchmarks.processes import processor_seconds
 from benchmarks.speed.cypher import report
 from conceptatlas.store.folder import AtlasFolder
+from conceptatlas.store.neo4j_server import Neo4jServer
 from conceptatlas_graphdb.embedded.graph import EmbeddedGraph, write_embedded
 from conceptatlas_graphdb.neo4j.graph import Neo4jGraph
 from conceptatlas_graphdb.neo4j.publish import publish
 from conceptatlas_graphdb.schema import EDGE_TABLES
 from conceptatlas_graphdb.tables import GraphTables
-from scripts.services.neo4j_server import Neo4jServer
 from scripts.services.ports import free_port
 
 ADDED_PAPERS = 100

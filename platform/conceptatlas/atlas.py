@@ -14,6 +14,7 @@ from conceptatlas.store.progress import Progress, no_progress
 
 if TYPE_CHECKING:
     from conceptatlas.analyse.changes import Changes
+    from conceptatlas.analyse.local_neo4j import RunningNeo4j
     from conceptatlas.analyse.writer import Writer
     from conceptatlas.ask.reading_lists.results import ReadingList
     from conceptatlas.ask.results import Prerequisite, Topic
@@ -166,6 +167,18 @@ class Atlas:
     def publish(self) -> None:
         """Bring the Neo4j database that `graph` names up to date."""
         self._writer().publish()
+
+    def start_neo4j(self, *, port: int | None = None, browser_port: int | None = None) -> RunningNeo4j:
+        """A Neo4j on loopback that holds this atlas and follows its changes. It outlives this process."""
+        from conceptatlas.analyse.local_neo4j import LocalNeo4j
+
+        return LocalNeo4j(self._snapshots.folder).start(port, browser_port)
+
+    def stop_neo4j(self) -> bool:
+        """Whether it was running."""
+        from conceptatlas.analyse.local_neo4j import LocalNeo4j
+
+        return LocalNeo4j(self._snapshots.folder).stop()
 
     # Learning from it
 

@@ -7,28 +7,22 @@ The file `env` in the home folder holds the addresses and passwords: `source` it
 """
 
 import argparse
-import contextlib
-import json
 import os
+import re
 import secrets
 import shlex
 import shutil
-import signal
 import subprocess
 import sys
-import time
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-import psutil
-
 from conceptatlas.errors import ServiceError
-from scripts.services.neo4j_server import Neo4jServer
-from scripts.services.ports import free_port, is_listened_on
+from conceptatlas.store.daemon import Daemon, is_listened_on
+from conceptatlas.store.neo4j_server import Neo4jServer
+from scripts.services.ports import free_port
 
 COMMAND = [sys.executable, "-m", "conceptatlas_api"]
-START_SECONDS = 300
 
 
 @dataclass
@@ -42,7 +36,7 @@ class Stack:
     def __post_init__(self) -> None:
         self.home, self.atlas = self.home.resolve(), self.atlas.resolve()
         self.neo4j = Neo4jServer(self.home / "neo4j", self.neo4j_port)
-        self._children: dict[str, psutil.Popen] = {}
+        self._daemons: dict[str, Daemon] = {}
 
     def start(self) -> dict[str, str]:
         """Returns the environment for commands. What is running already is left running."""
@@ -60,17 +54,16 @@ class Stack:
 
     def start_redis(self) -> None:
         port, _ = self._redis_access()
-        self.spawn("redis", ["redis-server", str(self.home / "redis.conf")], {})
-        self._wait_for("redis", lambda: is_listened_on(int(port)))
+        self.daemon("redis").start(["redis-server", str(self.home / "redis.conf")], {})
+        self.daemon("redis").wait_until(lambda: is_listened_on(int(port)))
 
     def start_workers(self) -> None:
         environment = self.environment()
         for number in range(1, self.workers + 1):
-            self.spawn(f"worker-{number}", [*COMMAND, "worker"], environment)
+            self.daemon(f"worker-{number}").start([*COMMAND, "worker"], environment)
         check = [*COMMAND, "worker", "--check"]
-        self._wait_for(
-            "worker-1",
-            lambda: not subprocess.run(check, env=os.environ | environment, capture_output=True).returncode,
+        self.daemon("worker-1").wait_until(
+            lambda: not subprocess.run(check, env=os.environ | environment, capture_output=True).returncode
         )
 
     def start_api(self) -> None:
@@ -80,10 +73,15 @@ class Stack:
         prepared = subprocess.run([*COMMAND, "publish" if ready else "demo"], env=os.environ | environment)
         if prepared.returncode:
             raise ServiceError("The API was not started. The rest of the stack is running.")
-        self.spawn(
-            "api", [*COMMAND, "serve", "--host", "127.0.0.1", "--port", str(self.api_port)], environment
+        self.daemon("api").start(
+            [*COMMAND, "serve", "--host", "127.0.0.1", "--port", str(self.api_port)], environment
         )
-        self._wait_for("api", lambda: is_listened_on(self.api_port))
+        self.daemon("api").wait_until(lambda: bool(self.pages()))
+
+    def pages(self) -> str:
+        """The address that the API printed, with its token."""
+        printed = re.search(r"at (http://\S+)", (self.home / "api.log").read_text(encoding="utf-8"))
+        return printed[1] if printed else ""
 
     def environment(self) -> dict[str, str]:
         port, password = self._redis_access()
@@ -96,49 +94,12 @@ class Stack:
         }
 
     def stop(self) -> None:
-        for record in sorted(self.home.glob("*.process"), key=lambda path: path.stem == "redis"):
-            self.end(record.stem, signal.SIGTERM)
+        for record in sorted(self.home.glob("*.pid"), key=lambda path: path.stem == "redis"):
+            self.daemon(record.stem).stop()
         self.neo4j.stop()
 
-    def spawn(self, name: str, command: list[str], environment: dict[str, str]) -> None:
-        if self.process(name) is not None:
-            return
-        self.end(name)  # What is left of one that died.
-        with (self.home / f"{name}.log").open("ab") as log:
-            child = self._children[name] = psutil.Popen(
-                command,
-                env=os.environ | environment,
-                cwd=self.home,
-                stdin=subprocess.DEVNULL,
-                stdout=log,
-                stderr=log,
-                start_new_session=True,
-            )
-        (self.home / f"{name}.process").write_text(json.dumps([child.pid, child.create_time()]))
-
-    def process(self, name: str) -> psutil.Process | None:
-        """Its start time is checked, since process ids are used again."""
-        with contextlib.suppress(FileNotFoundError, psutil.Error):
-            pid, started = json.loads((self.home / f"{name}.process").read_text())
-            process = psutil.Process(pid)
-            if abs(process.create_time() - started) < 2 and process.status() != psutil.STATUS_ZOMBIE:
-                return process
-        return None
-
-    def end(self, name: str, how: signal.Signals = signal.SIGKILL) -> None:
-        if (process := self.process(name)) is not None:
-            with contextlib.suppress(psutil.NoSuchProcess):
-                process.send_signal(how)
-            deadline = time.monotonic() + 10
-            while self.process(name) is not None and time.monotonic() < deadline:
-                time.sleep(0.05)
-            with contextlib.suppress(ProcessLookupError):
-                os.killpg(process.pid, signal.SIGKILL)
-        if (child := self._children.pop(name, None)) is not None:
-            with contextlib.suppress(ProcessLookupError, PermissionError):
-                os.killpg(child.pid, signal.SIGKILL)
-            child.communicate()  # Or it stays a zombie for as long as this process lives.
-        (self.home / f"{name}.process").unlink(missing_ok=True)
+    def daemon(self, name: str) -> Daemon:
+        return self._daemons.setdefault(name, Daemon(self.home, name))
 
     def _redis_access(self) -> tuple[str, str]:
         """On a free port, since a system's own Redis often has the usual one."""
@@ -150,15 +111,6 @@ class Stack:
             )
         settings = dict(line.split(" ", 1) for line in path.read_text().splitlines())
         return settings["port"], settings["requirepass"]
-
-    def _wait_for(self, name: str, ready: Callable[[], bool]) -> None:
-        deadline = time.monotonic() + START_SECONDS
-        while not ready():
-            if self.process(name) is None or time.monotonic() > deadline:
-                raise ServiceError(
-                    f"{name} did not start:\n{(self.home / f'{name}.log').read_text()[-2000:]}"
-                )
-            time.sleep(0.1)
 
 
 def main() -> None:
@@ -178,7 +130,7 @@ def main() -> None:
         stack.start_api()
     except (ServiceError, OSError) as error:
         sys.exit(str(error))
-    print(f"\nThe pages are at http://127.0.0.1:{stack.api_port}/ and Neo4j is at {stack.neo4j.address}.")
+    print(f"\nThe pages are at {stack.pages()} and Neo4j is at {stack.neo4j.address}.")
     print(f"For commands to use the stack: source {options.home / 'env'}")
 
 

@@ -38,6 +38,7 @@ SECTIONS = {
         "expand": "searching",
         "rerank": "searching",
         "evaluate": "evaluating",
+        "neo4j": "neo4j",
         "publish": "building",
         "worker": "worker",
     },

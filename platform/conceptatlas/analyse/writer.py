@@ -108,7 +108,9 @@ class Writer:
         check_writable(path)
         self._check_services()
         # A question must not fill a Neo4j that holds nothing yet.
-        writer = self if self.graph and _holds_an_atlas(self.graph) else replace(self, graph=None)
+        writer = (
+            self if self.graph and _holds_an_atlas(self.graph, self.folder) else replace(self, graph=None)
+        )
         log.warning(
             f"{path} was made by an earlier release. Upgrading it, once; that takes as long as a build."
         )
@@ -267,6 +269,10 @@ class Writer:
         self.folder.tidy()
 
     def _publish(self, scheduler: Scheduler) -> int:
+        if (self.folder.path / "neo4j").exists():
+            from conceptatlas.analyse.local_neo4j import LocalNeo4j
+
+            LocalNeo4j(self.folder).keep_up()
         if not self.graph:
             return 0
         tables = [generation.artifacts["graph_tables"] for generation in self.folder.kept_generations()]
@@ -305,9 +311,7 @@ class Writer:
 
     def _check_services(self) -> None:
         if self.graph:
-            check_holds_no_other_atlas(
-                self.graph, self.folder.manifest().id if self.folder.exists() else None
-            )
+            check_holds_no_other_atlas(self.graph, self.folder)
         if self.broker:
             from conceptatlas.analyse.runners.celery_runner import check_workers_listen
 
@@ -344,8 +348,8 @@ def _taken_in(
     return documents, changes, changed
 
 
-def _holds_an_atlas(address: str) -> bool:
-    with graph_errors(), contextlib.closing(connect_neo4j(address)) as graph:
+def _holds_an_atlas(address: str, folder: AtlasFolder) -> bool:
+    with graph_errors(), contextlib.closing(connect_neo4j(address, folder.path)) as graph:
         return graph.marker() is not None
 
 

@@ -2,7 +2,9 @@
 
 import contextlib
 import os
+import re
 from collections.abc import Iterator
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from conceptatlas.errors import InputError, ServiceError, StoreError
@@ -31,7 +33,9 @@ def graph_errors() -> Iterator[None]:
         raise ServiceError(str(error)) from error
 
 
-def connect_neo4j(address: str) -> "Neo4jGraph":
+def connect_neo4j(address: str, atlas: Path | None = None) -> "Neo4jGraph":
+    """As NEO4J_USERNAME with NEO4J_PASSWORD, unless it is the server that runs in that atlas's folder."""
+    from conceptatlas.store.neo4j_server import server_in
     from conceptatlas_graphdb.neo4j.graph import Neo4jGraph
 
     # An address goes into task messages and errors, where a password must never be.
@@ -39,17 +43,24 @@ def connect_neo4j(address: str) -> "Neo4jGraph":
         raise InputError(
             "Leave the user and password out of the graph's address: set NEO4J_USERNAME and NEO4J_PASSWORD."
         )
+    own = server_in(atlas) if atlas else None
+    if (
+        own
+        and own.is_running
+        and re.fullmatch(rf"(bolt|neo4j)://(127\.0\.0\.1|localhost):{own.port}/?", address)
+    ):
+        return Neo4jGraph(own.address, own.username, own.password)
     try:
         return Neo4jGraph(address, os.environ.get("NEO4J_USERNAME"), os.environ.get("NEO4J_PASSWORD"))
     except graphdb.GraphUnavailableError as error:  # Nothing has been sent yet, so the address is at fault.
         raise InputError(str(error)) from None
 
 
-def check_holds_no_other_atlas(address: str, atlas_id: str | None) -> None:
+def check_holds_no_other_atlas(address: str, folder: AtlasFolder) -> None:
     """Find out before a long build, not after it."""
-    with graph_errors(), contextlib.closing(connect_neo4j(address)) as graph:
+    with graph_errors(), contextlib.closing(connect_neo4j(address, folder.path)) as graph:
         marker = graph.marker()
-    if marker is not None and marker.atlas_id != atlas_id:
+    if marker is not None and not (folder.exists() and marker.atlas_id == folder.manifest().id):
         raise _another_atlas(address)
 
 
@@ -66,7 +77,7 @@ class GraphAccess:
 
         if not self._address:
             return embedded()
-        self._server = self._server or connect_neo4j(self._address)
+        self._server = self._server or connect_neo4j(self._address, folder.path)
         marker = self._server.marker()
         if marker is None:
             raise ServiceError(

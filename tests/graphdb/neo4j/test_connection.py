@@ -9,11 +9,11 @@ from urllib.parse import quote
 import pytest
 
 from conceptatlas.errors import ServiceError
+from conceptatlas.store.neo4j_server import Neo4jServer
 from conceptatlas_graphdb.errors import GraphAuthError, GraphUnavailableError
 from conceptatlas_graphdb.neo4j import publish as publishing
 from conceptatlas_graphdb.neo4j.address import parse_login
 from conceptatlas_graphdb.neo4j.graph import Neo4jGraph
-from scripts.services.neo4j_server import Neo4jServer
 from tests.services import write_neo4j
 
 SECRET = "hunter2-p@ss/w#rd"
@@ -98,7 +98,7 @@ def test_a_publish_to_no_server_fails_without_the_long_wait(closed_port, monkeyp
         publishing.publish(graph, {}, atlas_id="atlas", generation="1")
 
 
-def test_the_scripts_server_keeps_to_loopback_and_to_itself(neo4j_server):
+def test_the_local_server_keeps_to_loopback_and_to_itself(neo4j_server):
     neo4j_server.start()
     settings = {
         row["name"]: row["value"] for row in write_neo4j(neo4j_server, "SHOW SETTINGS YIELD name, value")
@@ -112,6 +112,6 @@ def test_the_scripts_server_keeps_to_loopback_and_to_itself(neo4j_server):
         assert settings[name] == "false"
 
 
-def test_the_script_refuses_a_port_that_is_in_use(tmp_path):
+def test_the_local_server_refuses_a_port_that_is_in_use(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as listener, pytest.raises(ServiceError, match="in use"):
         Neo4jServer(tmp_path, listener.getsockname()[1]).start()

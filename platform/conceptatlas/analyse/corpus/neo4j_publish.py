@@ -15,7 +15,7 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
     def previous(digest: str) -> GraphTables | None:
         return next((artifact.tables() for artifact in kept if artifact.digest == digest), None)
 
-    with graph_errors(), closing(connect_neo4j(settings["address"])) as graph:
+    with graph_errors(), closing(connect_neo4j(settings["address"], newest.root)) as graph:
         written = publish(
             graph,
             newest.tables(),

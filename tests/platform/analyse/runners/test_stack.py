@@ -7,7 +7,7 @@ from pathlib import Path
 
 import yaml
 
-from scripts.services import neo4j_server
+from conceptatlas.store import neo4j_server
 from scripts.services.ports import free_port
 from scripts.services.stack import Stack
 from tests.corpora import COMMAND
@@ -35,10 +35,7 @@ def test_the_stack_runs_what_the_compose_file_names_and_stops_again(tmp_path, mo
         for name, value in SERVICES["neo4j"]["environment"].items()
         if name != "NEO4J_AUTH"
     }
-    added = "".join(
-        f"{name}={value}\n" for name, value in settings.items() if name not in neo4j_server._SETTINGS
-    )
-    monkeypatch.setattr(neo4j_server, "_SETTINGS", neo4j_server._SETTINGS + added)
+    monkeypatch.setattr(neo4j_server, "SETTINGS", settings | neo4j_server.SETTINGS)
     stack = Stack(tmp_path / "services", tmp_path / "atlas", free_port(), free_port())
     stack.neo4j.quick_start = True
 
@@ -55,10 +52,11 @@ def test_the_stack_runs_what_the_compose_file_names_and_stops_again(tmp_path, mo
         environment = stack.start()
         stack.start_api()
         assert SERVICES["worker"]["environment"].keys() < environment.keys()
-        started = {name: stack.process(name) for name in ("redis", "worker-1", "worker-2", "api")}
+        started = {name: stack.daemon(name).process() for name in ("redis", "worker-1", "worker-2", "api")}
         assert started["worker-1"].cmdline()[len(COMMAND) :] == SERVICES["worker"]["command"]
         assert started["api"].cmdline()[len(COMMAND) :] == on_loopback(SERVICES["api"]["command"])
         assert all(map(passes, checks))
+        assert stack.pages().startswith(f"http://127.0.0.1:{stack.api_port}/?token=")
     finally:
         stack.stop()
     assert not any(map(passes, checks))

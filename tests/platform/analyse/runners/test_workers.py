@@ -53,7 +53,7 @@ def processes(tmp_path_factory):
     stack = Stack(tmp_path_factory.mktemp("processes"), tmp_path_factory.mktemp("unused"))
     yield stack
     for name in ("first", "second"):
-        stack.end(name)
+        stack.daemon(name).kill()
 
 
 @pytest.fixture
@@ -62,8 +62,8 @@ def workers(processes, redis_server, neo4j_server, monkeypatch):
     redis_server.start()
     monkeypatch.setenv("NEO4J_PASSWORD", neo4j_server.password)
     for name in ("first", "second"):
-        processes.spawn(
-            name, [sys.executable, "-c", HOLDABLE_WORKER, "worker", "--broker", redis_server.address], {}
+        processes.daemon(name).start(
+            [sys.executable, "-c", HOLDABLE_WORKER, "worker", "--broker", redis_server.address], {}
         )
     with redis_server.client() as client:
         eventually(lambda: client.exists(broker.WORKERS_KEY))
