@@ -2,11 +2,14 @@
 
 import contextlib
 import socket
+import ssl
 from collections.abc import Iterator
+from typing import Any
 from urllib.parse import urlsplit
 
 import redis
 from celery import Celery
+from celery.loaders.app import AppLoader
 from kombu.exceptions import OperationalError
 
 from conceptatlas.errors import InputError, ServiceError
@@ -39,8 +42,30 @@ def replies_key(caller: str) -> str:
     return f"conceptatlas:replies:{caller}"
 
 
+class _Loader(AppLoader):  # type: ignore[misc]
+    def read_configuration(self, env: str = "") -> None:
+        """CELERY_CONFIG_MODULE is for the user's own application."""
+
+
+class _Celery(Celery):  # type: ignore[misc]
+    """Celery lets CELERY_BROKER_URL and its kin overrule any setting, so these do not go through settings."""
+
+    backend_cls = "disabled"
+
+    def __init__(self, address: str) -> None:
+        super().__init__("conceptatlas", broker=address, loader=_Loader, set_as_current=False)
+        self._address = address
+
+    def connection_for_write(self, url: str | None = None, **options: Any) -> Any:
+        return super().connection_for_write(self._address, **options)
+
+    connection_for_read = connection_for_write
+
+
 def celery_app(address: str) -> Celery:
-    app = Celery("conceptatlas", broker=address, set_as_current=False)
+    app = _Celery(address)
+    if urlsplit(address).scheme == "rediss":  # Else Celery takes any certificate.
+        app.conf.broker_use_ssl = {"ssl_cert_reqs": ssl.CERT_REQUIRED, "ssl_check_hostname": True}
     app.conf.update(
         task_default_queue=QUEUE,
         task_serializer="json",
@@ -89,5 +114,10 @@ def broker_errors(address: str) -> Iterator[None]:
         yield
     except redis.AuthenticationError:
         raise ServiceError(f"Redis at {shown(address)} refused the password, or needs one.") from None
-    except BROKER_FAULTS:
+    except BROKER_FAULTS as fault:
+        if "CERTIFICATE_VERIFY_FAILED" in str(fault):
+            raise ServiceError(
+                f"Redis at {shown(address)} has no trusted certificate for that name. "
+                "Name your own authority's by ending the address in ?ssl_ca_certs=FILE."
+            ) from None
         raise ServiceError(f"Redis at {shown(address)} cannot be reached. Is it running?") from None

@@ -61,6 +61,11 @@ def workers(processes, redis_server, neo4j_server, monkeypatch):
     """Two, which are started again if an earlier test has killed them."""
     redis_server.start()
     monkeypatch.setenv("NEO4J_PASSWORD", neo4j_server.password)
+    # The settings of a user's own Celery application, which neither the workers nor their callers may follow.
+    for name in ("BROKER_URL", "BROKER_READ_URL", "BROKER_WRITE_URL", "RESULT_BACKEND"):
+        monkeypatch.setenv(f"CELERY_{name}", redis_server.address.replace("/0", "/9"))
+    for name in ("CONFIG_MODULE", "LOADER"):
+        monkeypatch.setenv(f"CELERY_{name}", "not_ours")
     for name in ("first", "second"):
         processes.daemon(name).start(
             [sys.executable, "-c", HOLDABLE_WORKER, "worker", "--broker", redis_server.address], {}
@@ -116,6 +121,7 @@ def test_workers_build_into_neo4j_what_one_process_builds(
     ]
     assert atlas.reading_list("hidden Markov model") == local.reading_list("hidden Markov model")
     assert ("maps", 1, 1) in reports
+    assert "db9" not in redis_server.client().info("keyspace")
     assert any(stage == "neo4j_publish" and done > 1 for stage, done, _ in reports)
 
     atlas.add(write_papers(tmp_path / "more.jsonl", example_papers()[60:65]))
