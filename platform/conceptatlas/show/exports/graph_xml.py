@@ -46,7 +46,9 @@ def _graphml(graph: Subgraph) -> Iterator[str]:
     for key, attributes in flat_nodes(graph):
         yield f'<node id="{xml_text(key)}">{_data("node", attributes)}</node>'
     for number, (source, target, attributes) in enumerate(flat_edges(graph)):
-        yield f'<edge id="e{number}" {_ends(source, target)}>{_data("edge", attributes)}</edge>'
+        # Gephi merges parallel edges unless this `label` differs.
+        own = f'id="e{number}" {_ends(source, target)} label="{attributes["kind"]}"'
+        yield f"<edge {own}>{_data('edge', attributes)}</edge>"
     yield "</graph></graphml>"
 
 

@@ -1,6 +1,7 @@
 import csv
 import sys
 from collections import Counter
+from xml.etree import ElementTree
 
 import networkx as nx
 import pandas as pd
@@ -42,6 +43,13 @@ def test_networkx_reads_back_every_node_edge_and_title(write, read, graph, awkwa
         spelt_out = title.replace("\x1b", "\\x1b").replace("\x07", "\\x07")
         assert network.nodes[f"Document:{key}"]["title"] == spelt_out
         assert network.nodes[f"Document:{key}"]["label"] == spelt_out
+
+
+@pytest.mark.parametrize(("write", "attribute"), [(write_graphml, "label"), (write_gexf, "kind")])
+def test_each_edge_has_its_type_where_gephi_looks_before_merging_edges(write, attribute, graph, tmp_path):
+    write(graph, tmp_path / "graph")
+    edges = ElementTree.parse(tmp_path / "graph").iterfind(".//{*}edge")
+    assert Counter(edge.get(attribute) for edge in edges) == +edge_counts(graph)
 
 
 def test_the_networkx_graph_keeps_lists_and_parallel_edges(graph):
