@@ -47,6 +47,17 @@ def test_answers_on_the_topics_of_an_earlier_model_are_not_filed_under_the_new_o
     assert own_client.json("/judgments")["items"] == []
 
 
+def test_a_judge_who_agrees_with_the_atlas_gives_its_method_a_precision_of_one(own_client, own_atlas):
+    edges = own_atlas.cypher(
+        "MATCH (a:Topic)-[e:DEPENDS_ON]->(b:Topic) RETURN b.id AS first, a.id AS second, e.method AS method"
+    )
+    for edge in edges:
+        body = {"judge": "Ada", "first": edge["first"], "second": edge["second"], "answers": ANSWERS}
+        assert own_client.post("/api/v1/judgments", json=body).status_code == 201
+    scores = {each["method"]: each["all"] for each in own_client.json("/judging/report")["methods"]}
+    assert scores[edges[0]["method"]] == {"judged": len(edges), "precision": 1, "recall": 1, "f1": 1}
+
+
 def test_judgments_survive_a_rebuild(own_client, own_atlas):
     for judge in ("Ada", "Bo") * 10:
         judge_next(own_client, judge)

@@ -1,9 +1,10 @@
 """The judging of one atlas: the next pair for a judge, and the answers so far on today's topics."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cache
+from typing import Any
 
 from conceptatlas.ask.browse.paging import Window
 from conceptatlas.ask.browse.papers import PaperLine
@@ -55,10 +56,17 @@ class Verdicts:
 
 def ranked_edges(snapshot: Snapshot) -> dict[str, list[Pair]]:
     """Each method's (topic, prerequisite) edges, strongest first. Use it through `snapshot.load`."""
-    ranked: dict[str, list[Pair]] = {}
-    for row in snapshot.rows("topic_candidates"):
-        ranked.setdefault(row["method"], []).append((row["topic"], row["prerequisite"]))
-    return ranked
+    sizes = {topic.id: topic.documents for topic in snapshot.load(topics_by_id).values()}
+    return one_way(snapshot.rows("topic_candidates"), sizes)
+
+
+def one_way(candidates: Iterable[Mapping[str, Any]], sizes: Mapping[str, int]) -> dict[str, list[Pair]]:
+    """A method that weighs both ways claims the stronger. In a tie, the rarer topic depends on the commoner."""
+    ranked: dict[str, dict[Pair, Pair]] = {}
+    for row in sorted(candidates, key=lambda row: (-row["weight"], sizes[row["topic"]])):
+        edge = row["topic"], row["prerequisite"]
+        ranked.setdefault(row["method"], {}).setdefault(unordered(*edge), edge)
+    return {method: list(edges.values()) for method, edges in ranked.items()}
 
 
 def sampled_pairs(snapshot: Snapshot) -> list[Pair]:

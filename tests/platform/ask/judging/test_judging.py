@@ -16,7 +16,7 @@ from conceptatlas.ask.judging.file import (
 )
 from conceptatlas.ask.judging.report import Accuracy, agreement, method_scores
 from conceptatlas.ask.judging.sampling import sample_pairs, unordered
-from conceptatlas.ask.judging.study import verdicts
+from conceptatlas.ask.judging.study import one_way, verdicts
 
 PARSING = JudgedTopic("parsing", ("parser", "treebank", "grammar", "chart", "span"))
 SPEECH = JudgedTopic("speech", ("phoneme", "audio", "accent", "pitch", "voice"))
@@ -62,6 +62,22 @@ def test_precision_is_the_share_of_judges_who_say_that_the_prerequisite_helps():
     assert scores["right"] == Accuracy(1, 1.0, pytest.approx(1 / 1.5), pytest.approx(0.8))
     assert scores["wrong"] == Accuracy(2, 0.25, pytest.approx(0.5 / 1.5), pytest.approx(1 / 3.5))
     assert scores["unseen"] == Accuracy(0, None, None, None)
+
+
+def test_a_method_that_weighs_both_ways_is_judged_by_the_way_that_it_claims():
+    weights = {"right": (0.9, 0.1), "wrong": (0.2, 0.6), "undirected": (0.5, 0.5)}
+    candidates = [
+        {"method": method, "topic": topic, "prerequisite": prerequisite, "weight": weight}
+        for method, both in weights.items()
+        for (topic, prerequisite), weight in zip(("ba", "ab"), both, strict=True)
+    ]
+    a_helps_b = {("a", "b"): {"judge": Answers(3, 3, 3, 3, 1)}}
+    scores = method_scores(a_helps_b, one_way(candidates, {"a": 50, "b": 5}))
+    assert {score.method: (score.all.judged, score.all.precision) for score in scores} == {
+        "right": (1, 1.0),
+        "wrong": (1, 0.0),
+        "undirected": (1, 1.0),
+    }
 
 
 def test_agreement_is_pearsons_correlation_over_what_both_judges_answered():
