@@ -45,6 +45,7 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
 
     findings = ConceptFindings(inputs.one("concept_relations"), evidence)
     proposed = proposals(evidence, findings)
+    proposed[DEFAULT] = proposed[DEFAULT].stronger_ways(evidence.nodes, 0)
     if method == DEFAULT:
         chosen = proposed[method].stronger_ways(evidence.nodes, LEAST_DEPENDENCY)
     else:
