@@ -71,7 +71,11 @@ NODE_TYPES = (
             Property("language", "string", "its language, as an ISO 639-1 code"),
             Property("label", "string", "the class that its source gave it"),
             Property("keywords", "strings", "its authors' keywords"),
-            Property("citation_count", "integer", "how often it is cited"),
+            Property(
+                "citation_count",
+                "integer",
+                "how often it is cited: by its source's count, or by this atlas's if that is greater",
+            ),
             Property(
                 "role", "string", "the kind of paper, such as `survey`; `lesson` for a section of a book"
             ),
@@ -210,7 +214,16 @@ EDGE_TYPES = (
         "The person is an author of the paper.",
         (Property("position", "integer", "the place in the list of authors"),),
     ),
-    EdgeType("PUBLISHED_IN", (("Document", "Venue"),), "The paper appeared there."),
+    EdgeType(
+        "PUBLISHED_IN",
+        (("Document", "Venue"),),
+        "The paper appeared there.",
+        (
+            Property(
+                "position", "integer", "1 for its own venue, and on from 2 for a joint conference's others"
+            ),
+        ),
+    ),
 )
 
 

@@ -127,8 +127,9 @@ ROWS = {
         ("probing", "ada", 1), ("odd", "bo", 1),
     ],
     "PUBLISHED_IN": [
-        ("source", "target"),
-        ("ngrams", "acl"), ("alignment", "cl"), ("attention", "acl"), ("bert", "acl"), ("probing", "acl"),
+        ("source", "target", "position"),
+        ("ngrams", "acl", 1), ("alignment", "cl", 1), ("attention", "acl", 1), ("bert", "acl", 1),
+        ("bert", "cl", 2), ("probing", "acl", 1),
     ],
 }
 # fmt: on

@@ -16,6 +16,8 @@ class ReadOptions:
     encoding: str | None = None
     # Each is read as a book, and its sections become lessons.
     books: Sources = ()
+    # For `add`: whatever comes under a stored id takes its place.
+    replace: bool = False
 
 
 PLAINLY = ReadOptions()

@@ -66,6 +66,8 @@ class Intake:
     documents: list[Document] = field(default_factory=list)
     # Pairs whose citing paper is not among the documents. It may be in the atlas already.
     citations: list[Citation] = field(default_factory=list)
+    # An id and some fields, which fill the blanks of the paper of that id, now or when it comes.
+    fillings: list[Document] = field(default_factory=list)
     read: int = 0
     merged: int = 0
     problems: list[Problem] = field(default_factory=list)
