@@ -1,6 +1,6 @@
 """The whole corpus as tables of row numbers: what the stages after the maps, and questions, read.
 
-Documents and concepts are sorted by id, and a `document` or `concept` column holds a row number.
+Documents, works and concepts are sorted by id, and a `document` or `concept` column holds a row number.
 """
 
 from bisect import bisect_left
@@ -24,7 +24,7 @@ TEXTS_PER_GROUP = 512
 _ROW, _STRINGS = pa.int32(), pa.list_(pa.string())
 _COLUMNS: dict[str, dict[str, pa.DataType]] = {
     # `length` counts the characters after the title, so 0 means that there is only a title.
-    # `role` is the one that the source states, and mostly empty.
+    # `role` and `citation_count` are those that the source states. `times_cited` counts the citations here too.
     "documents": {
         "id": pa.string(),
         "title": pa.string(),
@@ -38,6 +38,7 @@ _COLUMNS: dict[str, dict[str, pa.DataType]] = {
         "label": pa.string(),
         "keywords": _STRINGS,
         "citation_count": pa.int64(),
+        "times_cited": pa.int64(),
         "other_venues": _STRINGS,
         "pages": pa.string(),
         "retracted": pa.bool_(),
@@ -102,6 +103,16 @@ _COLUMNS: dict[str, dict[str, pa.DataType]] = {
     },
     "mixtures": {"document": _ROW, "topic": _ROW, "weight": pa.float64()},
     "citations": {"source": _ROW, "target": _ROW},
+    # What documents cite and the atlas does not hold. The `target` of a work's citation is its row.
+    "works": {
+        "id": pa.string(),
+        "title": pa.string(),
+        "year": pa.int32(),
+        "authors": _STRINGS,
+        "doi": pa.string(),
+        "url": pa.string(),
+    },
+    "work_citations": {"source": _ROW, "target": _ROW},
     "authors": {"id": pa.string(), "name": pa.string()},
     "authorships": {"document": _ROW, "author": _ROW, "position": pa.int32()},
 }
@@ -168,7 +179,7 @@ class Corpus:
         return dict(self.artifact.json("summary"))
 
     def row_of(self, table: str, identifier: str) -> int | None:
-        """The row with this id, in `documents`, `concepts`, `aliases` or `authors`."""
+        """The row with this id, in `documents`, `works`, `concepts`, `aliases` or `authors`."""
         ids = self.column(table, "id")
         row = bisect_left(ids, identifier, key=lambda scalar: str(scalar.as_py()))
         return row if row < len(ids) and ids[row].as_py() == identifier else None

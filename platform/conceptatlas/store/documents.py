@@ -27,7 +27,7 @@ class Document:
     label: str = ""
     keywords: tuple[str, ...] = ()
     citation_count: int | None = None
-    # Ids, DOIs or free-text references; those that resolve become CITES edges.
+    # Ids, DOIs or free-text references. Each names a document, or else a work.
     references: tuple[str, ...] = ()
     # The other series of a joint conference.
     other_venues: tuple[str, ...] = ()
@@ -38,6 +38,8 @@ class Document:
     # A lesson's book, and its place there, counted from 1.
     book: str = ""
     position: int | None = None
+    # The ids under which its copies came. Citations and later records find it by these too.
+    other_ids: tuple[str, ...] = ()
 
 
 _STRINGS = pa.list_(pa.string())
@@ -65,6 +67,7 @@ DOCUMENT_SCHEMA = pa.schema(
         "role": pa.string(),
         "book": pa.string(),
         "position": pa.int32(),
+        "other_ids": _STRINGS,
     }
 )
 

@@ -4,6 +4,7 @@ from collections import Counter
 from functools import partial
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -12,7 +13,7 @@ from conceptatlas.analyse.corpus.joining.people import gather_authors
 from conceptatlas.analyse.corpus.joining.shards import ShardRows
 from conceptatlas.analyse.corpus.joining.texts import lengths_after_titles, write_texts
 from conceptatlas.analyse.task import Inputs, Settings
-from conceptatlas.read.identity.references import resolve_references
+from conceptatlas.read.identity.references import citation_tables
 from conceptatlas.store.artifact import Outputs
 from conceptatlas.store.corpus import SCHEMAS
 from conceptatlas.store.documents import DOCUMENT_SCHEMA
@@ -39,23 +40,27 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
 
 
 def _described(rows: ShardRows, inputs: Inputs) -> dict[str, pa.Table]:
-    """The documents without their texts, their authors, and the citations between them."""
+    """The documents without their texts, their authors, and what they cite."""
     columns = [name for name in DOCUMENT_SCHEMA.names if name not in ("abstract", "text", "language")]
     documents = rows.one_per_document(inputs.each("documents"), "documents", columns)
     parses = rows.one_per_document(inputs.each("parses"), "parses", ["language", "sentence_starts"])
+    cited = citation_tables(documents)
     added = {
+        "times_cited": _times_cited(documents["citation_count"], cited["citations"]["target"]),
         "language": parses["language"],
         "length": [lengths_after_titles(rows, inputs.each("documents"))],
         "sentences": pc.list_value_length(parses["sentence_starts"]),
     }
     for name, column in added.items():
         documents = documents.append_column(name, column)
-    cited, ids = resolve_references(documents), documents["id"].combine_chunks()
-    return {
-        "documents": documents.select(SCHEMAS["documents"].names),
-        "citations": pa.table({end: pc.index_in(cited[end], value_set=ids) for end in ("source", "target")}),
-        **gather_authors(documents),
-    }
+    return {"documents": documents.select(SCHEMAS["documents"].names), **cited, **gather_authors(documents)}
+
+
+def _times_cited(stated: pa.ChunkedArray, targets: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Never null where there are citations, since Cypher's descending order puts nulls first."""
+    if not len(targets):
+        return stated
+    return pc.max_element_wise(stated, np.bincount(targets.to_numpy(), minlength=len(stated)))
 
 
 def _found(rows: ShardRows, inputs: Inputs) -> dict[str, pa.Table]:

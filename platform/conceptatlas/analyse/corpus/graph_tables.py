@@ -5,6 +5,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from conceptatlas.analyse.corpus.joining.people import commonest_spellings, slug
+from conceptatlas.analyse.corpus.joining.rows import first_of_each, with_places
 from conceptatlas.analyse.task import Inputs, Settings
 from conceptatlas.store.artifact import Outputs
 from conceptatlas.store.corpus import Corpus
@@ -41,8 +42,7 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
 
 def _nodes(corpus: Corpus, inputs: Inputs) -> dict[str, pa.Table]:
     documents = {
-        name: corpus.column("documents", name)
-        for name in ("id", "year", "keywords", "citation_count", "position", "retracted")
+        name: corpus.column("documents", name) for name in ("id", "year", "keywords", "position", "retracted")
     }
     documents |= {
         name: _null_if_empty(corpus.column("documents", name))
@@ -50,14 +50,18 @@ def _nodes(corpus: Corpus, inputs: Inputs) -> dict[str, pa.Table]:
     }
     documents |= {
         "title": corpus.column("documents", "title"),
+        "citation_count": corpus.column("documents", "times_cited"),
         "abstract": _null_if_empty(corpus.column("texts", "abstract")),
         "role": inputs.one("papers").table("documents", ["role"])["role"],
         "level": inputs.one("concept_relations").table("document_levels")["level"],
     }
+    works = {name: corpus.column("works", name) for name in ("id", "year", "authors")}
+    works |= {name: _null_if_empty(corpus.column("works", name)) for name in ("title", "doi", "url")}
     concepts = corpus.table("concepts", ["id", "name", "aliases", "documents", "uses", "first_year"])
     topics = inputs.one("topics").table("topics", ["id", "name", "phrases", "coherence"])
     return {
         "Document": pa.table(documents),
+        "Work": pa.table(works),
         "Concept": concepts.append_column("level", inputs.one("concept_relations").table("levels")["level"]),
         "Topic": topics.append_column("level", inputs.one("topic_relations").table("levels")["level"]),
         "Author": corpus.table("authors"),
@@ -80,6 +84,7 @@ def _edges(corpus: Corpus, inputs: Inputs) -> dict[str, pa.Table]:
             2, "weight", [np.maximum(features["weight"].to_numpy().round(4), 1e-4)]
         ),
         "CITES": corpus.table("citations"),
+        "CITES.Work": corpus.table("work_citations"),
         "WRITTEN_BY": corpus.table("authorships"),
     }
     for label, stage in (("Concept", "concept_relations"), ("Topic", "topic_relations")):
@@ -100,7 +105,7 @@ def _venues(corpus: Corpus) -> tuple[pa.Table, pa.Table]:
     venues = commonest_spellings(ids.drop_null(), names.filter(ids.is_valid()))
     rows = pc.index_in(ids, value_set=venues["id"].combine_chunks())
     edges = pa.table({"document": documents, "venue": rows}).drop_null()
-    return venues, edges.group_by(edges.column_names, use_threads=False).aggregate([])
+    return venues, with_places(first_of_each(edges, ("document", "venue")).sort_by("document"), "position")
 
 
 def _without_topics(tables: dict[str, pa.Table], unused: pa.Array) -> dict[str, pa.Table]:

@@ -1,63 +1,110 @@
 """One document from several descriptions of it."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import fields, replace
+from itertools import count
 from typing import Any
 
 from conceptatlas.read.fields import distinct, parse_doi
+from conceptatlas.read.identity import same_paper as identity
 from conceptatlas.read.records import Citation
 from conceptatlas.store.documents import Document
 
 _METADATA = ("title", "abstract", "year", "authors", "author_ids", "venue", "booktitle", "url", "doi")
-_SINGLE_VALUES = (*_METADATA, "text", "language", "label", "keywords", "citation_count")
+_VALUES = [each.name for each in fields(Document) if each.name not in ("id", "other_ids", "references")]
 
 
 def richness(document: Document) -> int:
     return sum(bool(getattr(document, name)) for name in _METADATA)
 
 
-def is_supplement(document: Document) -> bool:
-    """A bare full text or list of references, whose title may come from a PDF with its errors."""
-    return not (document.year or document.authors or document.abstract)
+def _is_blank(value: object) -> bool:
+    return value is False or value in ("", (), None)
 
 
-def filled(best: Document, other: Document) -> Document:
-    """`best` with its gaps filled from `other`, and the references of both."""
-    gaps: dict[str, Any] = {
-        name: getattr(other, name) for name in _SINGLE_VALUES if getattr(best, name) in ("", (), None)
+def gaps(paper: Document, other: Document) -> Document:
+    """What `other` can add to the paper: the fields that it lacks, references and ids."""
+    values: dict[str, Any] = {
+        name: getattr(other, name) for name in _VALUES if _is_blank(getattr(paper, name))
     }
-    if best.authors:
-        gaps["author_ids"] = best.author_ids or (other.author_ids if other.authors == best.authors else ())
-    return replace(best, **gaps, references=distinct(best.references + other.references))
+    if paper.authors not in ((), other.authors):
+        values.pop("author_ids", None)
+    return Document(paper.id, **values, references=other.references, other_ids=other.other_ids)
 
 
-def with_citations(
-    documents: Sequence[Document], citations: Iterable[Citation]
-) -> tuple[list[Document], list[Citation]]:
-    """Add each pair to the references of the citing paper. Also gives the pairs that found no such paper."""
-    cited_by: dict[str, set[str]] = {}
-    for citing, cited in citations:
-        cited_by.setdefault(citing, set()).add(cited)
-    result = list(documents)
-    if not cited_by:
-        return result, []
-    positions = {document.doi.lower(): position for position, document in enumerate(result) if document.doi}
-    positions |= {document.id: position for position, document in enumerate(result)}
-    unplaced = []
-    for citing, targets in sorted(cited_by.items()):
-        position = positions.get(citing, positions.get(parse_doi(citing).lower()))
-        if position is None:
-            unplaced += [Citation(citing, cited) for cited in sorted(targets)]
-        else:
-            document = result[position]
-            result[position] = replace(
-                document, references=distinct((*document.references, *sorted(targets)))
-            )
-    return result, unplaced
+def filled(paper: Document, other: Document) -> Document:
+    added = gaps(paper, other)
+    values: dict[str, Any] = {name: value for name in _VALUES if not _is_blank(value := getattr(added, name))}
+    return replace(
+        paper,
+        **values,
+        references=distinct(paper.references + added.references),
+        other_ids=tuple(sorted({*paper.other_ids, *added.other_ids} - {paper.id})),
+    )
+
+
+def overlaid(paper: Document, other: Document) -> Document:
+    """The paper with every value that `other` gives."""
+    references = distinct(paper.references + other.references)
+    return replace(filled(replace(other, id=paper.id), paper), references=references)
+
+
+def disputed(paper: Document, other: Document) -> list[str]:
+    """The fields to which both give a value, but not the same."""
+    pairs = ((name, getattr(paper, name), getattr(other, name)) for name in _VALUES)
+    return [
+        name for name, ours, theirs in pairs if ours != theirs and not any(map(_is_blank, (ours, theirs)))
+    ]
+
+
+def with_id(document: Document, identifier: str) -> Document:
+    """It is still found by the id that its source gave it."""
+    if identifier == document.id:
+        return document
+    is_made = document.id == identity.derived_id(document) and not identifier.startswith(document.id)
+    names = document.other_ids if is_made else identity.ids_of(document)
+    return replace(document, id=identifier, other_ids=tuple(sorted(set(names) - {identifier})))
+
+
+def free_id(key: str, document: Document, is_taken: Callable[[str], bool]) -> str:
+    """For a paper whose key another paper holds."""
+    suffixed = f"{key}-{identity.fingerprint(document)}"
+    longer = (f"{suffixed}-{identity.digest(repr((document, attempt)))}" for attempt in count())
+    return next(each for each in longer if not is_taken(each)) if is_taken(suffixed) else suffixed
 
 
 def with_new_ids(document: Document, new_ids: Mapping[str, str]) -> Document:
-    """Keep references to a paper working after it has merged into one with another id."""
-    if not any(reference in new_ids for reference in document.references):
+    if not new_ids or new_ids.keys().isdisjoint(document.references):
         return document
     return replace(document, references=distinct(new_ids.get(cited, cited) for cited in document.references))
+
+
+def as_fillings(citations: Iterable[Citation]) -> list[Document]:
+    cited_by = defaultdict(set)
+    for citing, cited in citations:
+        cited_by[citing].add(cited)
+    return [Document(citing, references=tuple(sorted(cited))) for citing, cited in sorted(cited_by.items())]
+
+
+def places_of(documents: Sequence[Document], fillings: Sequence[Document]) -> list[int | None]:
+    """The position of each filling's paper, which it names by an id or by its DOI."""
+    if not fillings:
+        return []
+    places = {paper.doi.lower(): place for place, paper in enumerate(documents) if paper.doi}
+    places |= {name: place for place, paper in enumerate(documents) for name in paper.other_ids}
+    places |= {paper.id: place for place, paper in enumerate(documents)}
+    return [places.get(each.id, places.get(parse_doi(each.id).lower())) for each in fillings]
+
+
+def fill(
+    documents: list[Document],
+    fillings: Sequence[Document],
+    combine: Callable[[Document, Document], Document] = filled,
+) -> list[Document]:
+    """Puts each filling into its paper, in place, and gives those that found none."""
+    places = places_of(documents, fillings)
+    for filling, place in zip(fillings, places, strict=True):
+        if place is not None:
+            documents[place] = combine(documents[place], filling)
+    return [filling for filling, place in zip(fillings, places, strict=True) if place is None]

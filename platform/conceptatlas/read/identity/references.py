@@ -1,174 +1,242 @@
-"""Turn references into citations between the documents of one atlas."""
+"""Turn references into citations: of the atlas's documents, and of the works that it does not hold."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator
-from functools import cached_property
-from typing import Any
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import replace
+from typing import TypeVar
 
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from conceptatlas.read.fields import parse_doi
 from conceptatlas.read.identity import same_paper as identity
+from conceptatlas.read.identity.finder import Finder
+from conceptatlas.read.identity.garbled import Likeness, content_words, garbled_keys, likeness
+from conceptatlas.read.identity.reference_strings import Reference, ids_in, parse_reference
+from conceptatlas.store.corpus import SCHEMAS
+from conceptatlas.store.documents import Document
 
-_ID_IN_ADDRESS = re.compile(
-    r"(?:aclanthology\.org|aclweb\.org/anthology(?:/\w/\w{3})?|openalex\.org|pubmed\.ncbi\.nlm\.nih\.gov)"
-    r"/([\w.-]+?)(?:\.pdf)?(?:/|\.?(?:\s|$))"
-)
-# Web of Science gives no title: "Otis DL, 1978, WILDLIFE MONOGR, V62, P1".
-_WEB_OF_SCIENCE = re.compile(r"([^,]{2,60}), (\d{4}), ([^,]+)(?:,|$)")
-_YEAR = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)")
-_PART_END = re.compile(r"[.,;?!\"“”()\[\]]")
-_PREFIX = 10
-_LONGEST_REFERENCE = 3000
-# Shorter titles are common phrases, and count only beside their first author and their very year.
-_TELLING_TITLE = 30
+Value = TypeVar("Value")
+
+_COMPARED = ("id", "title", "year", "authors", "venue", "url", "doi", "pages", "role", "other_ids")
+_ADDRESSES = {
+    r"W\d+": "https://openalex.org/{}",
+    identity.ANTHOLOGY_ID.pattern: "https://aclanthology.org/{}/",
+}
+# Well under what Neo4j can index.
+_LONGEST_ID = 200
+
+
+def citation_tables(documents: pa.Table) -> dict[str, pa.Table]:
+    """The corpus's `citations`, `works` and `work_citations`: sorted, with no repeats and no loops."""
+    lists = documents["references"].combine_chunks()
+    spellings = lists.flatten().dictionary_encode()
+    counts = np.bincount(spellings.indices.to_numpy(), minlength=len(spellings.dictionary))
+    works, found = _resolve(
+        documents, dict(zip(spellings.dictionary.to_pylist(), counts.tolist(), strict=True))
+    )
+    # Works are numbered on from the documents.
+    rows: dict[int | str, int] = {work.id: len(documents) + row for row, work in enumerate(works)}
+    named = [found.get(spelling, -1) for spelling in spellings.dictionary.to_pylist()]
+    targets = np.array([rows.get(each, each) for each in named], np.int64)[spellings.indices.to_numpy()]
+    sources = pc.list_parent_indices(lists).to_numpy()
+    sources, targets = np.divmod(
+        np.unique((sources << 32 | targets)[(targets >= 0) & (targets != sources)]), 1 << 32
+    )
+    inside = targets < len(documents)
+    return {
+        "citations": pa.table({"source": sources[inside], "target": targets[inside]}),
+        "works": pa.table(
+            {name: [getattr(each, name) for each in works] for name in SCHEMAS["works"].names},
+            SCHEMAS["works"],
+        ),
+        "work_citations": pa.table({"source": sources[~inside], "target": targets[~inside] - len(documents)}),
+    }
 
 
 def resolve_references(documents: pa.Table) -> pa.Table:
-    """The pairs `source` cites `target`, sorted, with no repeats and no paper citing itself."""
-    import pyarrow.compute as pc
+    """The pairs `source` cites `target` among the documents, as sorted ids."""
+    pairs = citation_tables(documents)["citations"]
+    ids = pa.table({end: documents["id"].take(pairs[end]) for end in pairs.column_names})
+    return ids.sort_by([("source", "ascending"), ("target", "ascending")])
 
-    index = _Index(documents)
-    references = documents["references"].combine_chunks()
-    owners = pc.list_parent_indices(references).to_pylist()
-    pairs = set()
-    for owner, reference in zip(owners, references.flatten().to_pylist(), strict=True):
-        source, target = index.ids[owner], index.find(reference)
-        if target is not None and target != source:
-            pairs.add((source, target))
-    ordered = sorted(pairs)
-    return pa.table(
-        {
-            "source": pa.array([source for source, _ in ordered], pa.string()),
-            "target": pa.array([target for _, target in ordered], pa.string()),
-        }
+
+def _resolve(documents: pa.Table, counts: dict[str, int]) -> tuple[list[Document], dict[str, int | str]]:
+    """The works by id, and for each spelling the row of its document or the id of its work."""
+    aliases = documents["other_ids"].combine_chunks()
+    rows = dict(zip(aliases.flatten().to_pylist(), pc.list_parent_indices(aliases).to_pylist(), strict=True))
+    rows |= {name: row for row, name in enumerate(documents["id"].to_pylist())}
+    found: dict[str, int | str] = {spelling: rows[spelling] for spelling in counts if spelling in rows}
+    spelt: dict[Reference, list[str]] = {}
+    for spelling in sorted(counts.keys() - rows.keys()):
+        if reference := parse_reference(spelling):
+            spelt.setdefault(reference, []).append(spelling)
+    if not spelt:
+        return [], found
+    uses = {reference: sum(counts[each] for each in spellings) for reference, spellings in spelt.items()}
+    # The fullest first, so that a reference which could be either of two works finds both before it.
+    references = sorted(spelt, key=lambda each: (not each.pages, not each.authors, not each.doi, -uses[each]))
+    held_rows, held = _candidates(documents, references)
+    works: dict[str, Document] = {}
+    for group in _groups(Finder([*held, *references], len(held))):
+        members = [references[index - len(held)] for index in group if index >= len(held)]
+        target: int | str
+        if group[0] < len(held):
+            target = held_rows[group[0]]
+        else:
+            work = _work({member: uses[member] for member in members})
+            # A work that was exported and then added has its id still.
+            target = rows[work.id] if work.id in rows else works.setdefault(work.id, work).id
+        found |= {spelling: target for member in members for spelling in spelt[member]}
+    return [works[name] for name in sorted(works)], found
+
+
+def _candidates(documents: pa.Table, references: list[Reference]) -> tuple[list[int], list[Document]]:
+    """The documents that share an id, a title or a first author with some reference, and their rows."""
+    wanted = {key for each in references for key in (*_identifiers(each), *identity.title_keys(each))} - {""}
+    surnames = {identity.first_surname(each) for each in references if each.authors}
+    columns = [documents[name].to_pylist() for name in ("id", "title", "url", "doi", "other_ids")]
+    leaders = pc.binary_join(pc.list_slice(documents["authors"], 0, 1), "").to_pylist()
+    rows = [
+        row
+        for row, (leader, name, title, url, doi, ids) in enumerate(zip(leaders, *columns, strict=True))
+        if identity.surname(leader) in surnames
+        or not wanted.isdisjoint(_names(name, url, doi, *ids))
+        or not wanted.isdisjoint(map(identity.text_key, identity.title_forms(title)))
+    ]
+    chosen = documents.select(_COMPARED).take(pa.array(rows, pa.int64())).to_pylist()
+    return rows, [
+        Document(**each | {name: tuple(each[name]) for name in ("authors", "other_ids")}) for each in chosen
+    ]
+
+
+def _groups(finder: Finder) -> list[list[int]]:
+    finder.join(_identifiers, lambda one, other: True, lessons=True)
+    by_title = (_within(years, _same_title) for years in (0, 2))
+    finder.join(identity.title_keys, *by_title, _is_another_edition, apart=identity.dois_differ)
+    finder.join(garbled_keys, _within(1, _alike_title), apart=_places_differ)
+    finder.join(identity.title_keys, _within(2, _is_bare_title), apart=identity.dois_differ, sure=True)
+    finder.join(_author_and_year, _same_place, apart=_places_differ, sure=True)
+    return finder.groups()
+
+
+def _identifiers(paper: Document) -> list[str]:
+    if isinstance(paper, Reference):
+        return [*paper.other_ids, paper.doi.lower()]
+    return _names(paper.id, paper.url, paper.doi, *paper.other_ids)
+
+
+def _names(identifier: str, url: str, doi: str, *other_ids: str) -> list[str]:
+    says_more = url and (identifier not in url or "arxiv" in url)
+    return [identifier, url, doi.lower(), *other_ids, *(ids_in(url) if says_more else ())]
+
+
+def _within(years: int, test: Callable[[Document, Document], bool]) -> Callable[[Document, Document], bool]:
+    """A preprint is often cited a year or two before the paper appears. A short title allows one year."""
+
+    def is_near(one: Document, other: Document) -> bool:
+        gap = abs(one.year - other.year) if one.year and other.year else min(years, 1)
+        return gap <= (years if identity.is_telling(one.title) else min(years, 1)) and test(one, other)
+
+    return is_near
+
+
+def _same_title(one: Document, other: Document) -> bool:
+    return bool(one.authors and other.authors) and not identity.authors_differ(one, other)
+
+
+def _is_another_edition(one: Document, other: Document) -> bool:
+    are_cited = isinstance(one, Reference) and isinstance(other, Reference)
+    return (
+        are_cited
+        and identity.is_telling(one.title)
+        and _same_title(one, other)
+        and not _pages_differ(one, other)
     )
 
 
-class _Index:
-    """Each look-up table is made when the first reference needs it."""
+def _alike_title(one: Document, other: Document) -> bool:
+    least = Likeness.MISSPELT if identity.years_differ(one, other) else Likeness.SUBTITLE
+    return _same_title(one, other) and likeness(one, other) >= least
 
-    def __init__(self, documents: pa.Table) -> None:
-        self._documents = documents
-        self.ids: list[str] = documents["id"].to_pylist()
-        self._known = set(self.ids)
 
-    def find(self, reference: str) -> str | None:
-        if reference in self._known:
-            return reference
-        reference = reference[:_LONGEST_REFERENCE]
-        doi = parse_doi(reference).lower()
-        if doi and doi in self._by_doi:
-            return self._by_doi[doi]
-        address = _ID_IN_ADDRESS.search(reference)
-        name = address[1] if address else reference
-        if name in self._known:
-            return name
-        if " " not in reference and reference.isascii():
-            return self._by_address.get(name)
-        if short := _WEB_OF_SCIENCE.match(reference):
-            found = None if doi else self._find_by_venue(short[1], int(short[2]), short[3])
-            if found:
-                return found
-        return self._find_by_title(reference)
+def _is_bare_title(one: Document, other: Document) -> bool:
+    is_title_alone = any(
+        isinstance(each, Reference) and not (each.authors or each.year) for each in (one, other)
+    )
+    return not (one.authors and other.authors) and (is_title_alone or identity.is_telling(one.title))
 
-    def _column(self, name: str) -> list[Any]:
-        values: list[Any] = self._documents[name].to_pylist()
-        return values
 
-    @cached_property
-    def _by_doi(self) -> dict[str, str]:
-        rows = sorted(zip(self.ids, self._column("doi"), strict=True), reverse=True)
-        return {doi.lower(): id_ for id_, doi in rows if doi}
+def _author_and_year(paper: Document) -> list[Hashable]:
+    if not paper.year:
+        return []
+    name = identity.first_surname(paper)
+    initials = {words[0][0] for text in (paper.venue, paper.title[:30]) if (words := content_words(text))}
+    return [(name, paper.year, part) for part in (*initials, _first_page(paper)) if part]
 
-    @cached_property
-    def _by_address(self) -> dict[str, str]:
-        """A paper that merged under another id is still known by the id in its address."""
-        rows = sorted(zip(self.ids, self._column("url"), strict=True), reverse=True)
-        return {
-            match[1]: id_
-            for id_, url in rows
-            if url and id_ not in url and (match := _ID_IN_ADDRESS.search(url))
-        }
 
-    @cached_property
-    def _years(self) -> list[int | None]:
-        return self._column("year")
+def _first_page(paper: Document) -> str:
+    return paper.pages.partition("-")[0]
 
-    @cached_property
-    def _surnames(self) -> list[str]:
-        return [identity.surname(authors[0]) if authors else "" for authors in self._column("authors")]
 
-    @cached_property
-    def _by_author_and_year(self) -> dict[tuple[str, int | None], list[tuple[str, str]]]:
-        table = defaultdict(list)
-        for row, venue in enumerate(self._column("venue")):
-            table[self._surnames[row], self._years[row]].append((self.ids[row], venue or ""))
-        return table
+def _pages_differ(one: Document, other: Document) -> bool:
+    return bool(one.pages and other.pages) and _first_page(one) != _first_page(other)
 
-    def _find_by_venue(self, author: str, year: int, venue: str) -> str | None:
-        candidates = self._by_author_and_year.get((identity.surname(author), year), [])
-        matches = [id_ for id_, full in candidates if _abbreviates(venue, full)]
-        return matches[0] if len(matches) == 1 else None
 
-    @cached_property
-    def _by_title(self) -> dict[str, list[int]]:
-        table = defaultdict(list)
-        for row, title in enumerate(self._column("title")):
-            key = identity.text_key(title or "")
-            if len(key) >= _TELLING_TITLE or not identity.is_generic(title or ""):
-                table[key].append(row)
-        return table
+def _places_differ(one: Document, other: Document) -> bool:
+    volumes = {each.volume for each in (one, other) if isinstance(each, Reference)} - {""}
+    is_short = not (one.title and other.title)
+    return identity.dois_differ(one, other) or len(volumes) > 1 or (is_short and _pages_differ(one, other))
 
-    @cached_property
-    def _title_lengths(self) -> dict[str, set[int]]:
-        lengths = defaultdict(set)
-        for key in self._by_title:
-            lengths[key[:_PREFIX]].add(len(key))
-        return lengths
 
-    def _titles_in(self, reference: str) -> Iterator[str]:
-        """Titles that run from one punctuation mark to another, so never a part of a longer title."""
-        parts = [key for part in _PART_END.split(reference) if (key := identity.text_key(part))]
-        joined = "".join(parts)
-        edges = [0]
-        for part in parts:
-            edges.append(edges[-1] + len(part))
-        ends = set(edges)
-        for start, part in zip(edges, parts, strict=False):
-            for length in {len(part), *self._title_lengths.get(joined[start : start + _PREFIX], ())}:
-                if start + length in ends and joined[start : start + length] in self._by_title:
-                    yield joined[start : start + length]
-
-    def _find_by_title(self, reference: str) -> str | None:
-        titles = set(self._titles_in(reference))
-        if not titles:
-            return None
-        years = {int(year) for year in _YEAR.findall(reference)}
-        words = set(identity.words(reference))
-        is_bare_title = identity.text_key(reference) in titles
-        matches = []
-        for title in titles:
-            for row in self._by_title[title]:
-                year, surname = self._years[row], self._surnames[row]
-                gap = min((abs(year - cited) for cited in years), default=0) if year else 0
-                if is_bare_title:
-                    fits = len(self._by_title[title]) == 1
-                elif len(title) >= _TELLING_TITLE:
-                    # A preprint is often cited a year or two before the paper appears.
-                    fits = gap <= 2 and (not surname or surname in words)
-                else:
-                    fits = surname in words and year in years
-                if fits:
-                    matches.append((-len(title), gap, self.ids[row]))
-        return min(matches)[2] if matches else None
+def _same_place(one: Document, other: Document) -> bool:
+    """Where one has no title: the same author and year, and the same journal, book or first page."""
+    short, full = sorted((one, other), key=lambda each: bool(each.title))
+    if short.title or not isinstance(short, Reference) or identity.authors_differ(one, other):
+        return False
+    if short.authors and short.pages == _first_page(full) and short.pages not in ("", "1"):
+        return True
+    names = (full.venue, full.title if not short.volume else "")
+    return any(_abbreviates(short.venue, name) or _abbreviates(name, short.venue) for name in names)
 
 
 def _abbreviates(short: str, full: str) -> bool:
     """Whether "J WILDLIFE MANAGE" stands for "The Journal of Wildlife Management"."""
-    parts = identity.words(short)
-    remaining = iter(identity.words(full))
-    long_words = sum(len(word) > 3 for word in identity.words(full))
-    in_order = all(any(word.startswith(part) for word in remaining) for part in parts)
-    return bool(parts) and in_order and (len(parts) >= long_words or len(parts) >= 4)
+    parts, words = content_words(short), content_words(full)
+    remaining = iter(words)
+    in_order = all(
+        any(word.startswith(part) or part.startswith(word) for word in remaining) for part in parts
+    )
+    # Web of Science cuts a name off at 20 characters.
+    return (
+        bool(parts) and in_order and (len(parts) >= sum(len(word) > 3 for word in words) or len(short) >= 18)
+    )
+
+
+def _work(uses: dict[Reference, int]) -> Document:
+    """Each field as most of its references give it."""
+
+    def commonest(field: Callable[[Reference], Value], among: Iterable[Reference] = uses) -> Value:
+        votes: Counter[Value] = Counter()
+        for reference in among:
+            votes[field(reference)] += uses[reference]
+        return max(votes, key=lambda value: (bool(value), votes[value]))
+
+    ids = sorted({name for reference in uses for name in reference.other_ids})
+    published = [each for each in uses if each.doi and not identity.is_preprint(each.doi)]
+    doi = commonest(lambda each: each.doi, published or uses)
+    title = commonest(lambda each: each.title) or commonest(lambda each: each.wording)
+    leader = commonest(identity.first_surname)
+    authors = max((each.authors for each in uses if identity.first_surname(each) == leader), key=_fullness)
+    known = (
+        form.format(name) for name in ids for kind, form in _ADDRESSES.items() if re.fullmatch(kind, name)
+    )
+    url = f"https://doi.org/{doi}" if doi else commonest(lambda each: each.url) or next(known, "")
+    work = Document("", title, year=commonest(lambda each: each.year), authors=authors, doi=doi, url=url)
+    name = doi.lower() or (ids[0] if ids else identity.derived_id(work))
+    return replace(work, id=name if len(name) <= _LONGEST_ID else f"{name[:40]}-{identity.digest(name)}")
+
+
+def _fullness(authors: Sequence[str]) -> tuple[int, int]:
+    return len(authors), sum(map(len, authors))

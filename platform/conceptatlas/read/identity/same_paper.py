@@ -3,9 +3,10 @@
 import hashlib
 import re
 import unicodedata
-from dataclasses import replace
+from functools import lru_cache
 
 from rapidfuzz import fuzz
+from rapidfuzz.distance import OSA
 
 from conceptatlas.store.documents import Document
 
@@ -14,7 +15,7 @@ _NOT_ALPHANUMERIC = bytes(byte for byte in range(128) if not chr(byte).isalnum()
 _WORD = re.compile(r"[^\W_]+")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
-_NUMERAL = re.compile(r"\d+|\b[IVX]+\b")
+NUMERAL = re.compile(r"\d+|\b[IVX]+\b")
 _INITIALS = re.compile(r"(?:[^\W\d_]\.-?)+|[A-Z]{1,3}|(?:Jr|Sr)\.?")
 # arXiv, bioRxiv, SSRN, Research Square, Preprints.org, TechRxiv, OSF and PsyArXiv.
 _PREPRINT_DOI = re.compile(r"10\.(48550|1101|2139|21203|20944|36227|31219|31234)/")
@@ -25,9 +26,12 @@ _SECTION_WORDS_LISTED = (
     "contents note notes news special issue section author authors message chair chairs welcome obituary "
     "front back matter untitled announcements background methods results appendix chapter readme"
 )
-_SECTION_WORDS = frozenset(_SECTION_WORDS_LISTED.split())
+SECTION_WORDS = frozenset(_SECTION_WORDS_LISTED.split())
 # A title this long names one paper even where the year or the authors are missing.
 _TELLING_TITLE = 25
+_TRANSLATED = re.compile(r"([^\[]{8,})\[(.{4,})\]\W{0,3}")
+# What a faulty parser of references leaves around a title: the last authors and the year, or "In".
+_DEBRIS = re.compile(r"^(?:(?:.{0,300}\. )?(?:19|20)\d\d[a-z]?\. (?=.{20}))|\. In$")
 
 
 def _plain(text: str) -> str:
@@ -51,6 +55,7 @@ def text_key(text: str) -> str:
     return "".join(words(text))
 
 
+@lru_cache(maxsize=100_000)
 def surname(name: str) -> str:
     """The last word of the family name, from "Ann Lee", "Lee, Ann", "Lee A.B." or "LEE AB"."""
     parts = name.partition(",")[0].split()
@@ -64,7 +69,36 @@ def first_surname(document: Document) -> str:
 
 
 def is_generic(title: str) -> bool:
-    return all(word in _SECTION_WORDS for word in words(title[:200]))
+    return all(word in SECTION_WORDS for word in words(title[:200]))
+
+
+def is_telling(title: str) -> bool:
+    """Measured in bytes, since a Chinese title says as much in a third of the characters."""
+    return len(text_key(title).encode()) >= _TELLING_TITLE
+
+
+def title_forms(title: str) -> list[str]:
+    """The title, or it and its translation in brackets, each alone. The main one comes first."""
+    if ". " in title:
+        title = _DEBRIS.sub("", title)
+    if "]" in title and (parts := _TRANSLATED.fullmatch(title)):
+        if is_telling(parts[2]):
+            return [parts[1], parts[2], title]
+        if not NUMERAL.search(parts[2]):
+            return [parts[1], title]
+    return [title]
+
+
+def title_keys(document: Document) -> list[str]:
+    return [key for form in title_forms(document.title) if (key := text_key(form))]
+
+
+def ids_of(document: Document) -> tuple[str, ...]:
+    return document.id, *document.other_ids
+
+
+def anthology_id(document: Document) -> str:
+    return next(filter(ANTHOLOGY_ID.fullmatch, ids_of(document)), "")
 
 
 def fingerprint(document: Document) -> str:
@@ -72,11 +106,11 @@ def fingerprint(document: Document) -> str:
     parts = [text_key(document.title), str(document.year), first_surname(document)]
     if is_generic(document.title) or not document.authors:
         parts += [document.doi.lower(), document.url, text_key(document.venue), text_key(_opening(document))]
-    return hashlib.sha256("\n".join(parts).encode()).hexdigest()[:8]
+    return digest("\n".join(parts))
 
 
-def content_digest(document: Document) -> str:
-    return hashlib.sha256(repr(replace(document, id="")).encode()).hexdigest()[:8]
+def digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:8]
 
 
 def derived_id(document: Document) -> str:
@@ -101,40 +135,62 @@ def _body_similarity(one: Document, other: Document) -> float | None:
     return _similarity(one.text, other.text) if one.text and other.text else None
 
 
-def _bodies_agree(one: Document, other: Document) -> bool:
-    return (_body_similarity(one, other) or 0) >= 90
+def bodies_agree(one: Document, other: Document, least: int = 90) -> bool:
+    return (_body_similarity(one, other) or 0) >= least
 
 
-def _bodies_differ(one: Document, other: Document) -> bool:
+def bodies_differ(one: Document, other: Document) -> bool:
     similarity = _body_similarity(one, other)
     return similarity is not None and similarity < 70
 
 
-def _titles_differ(one: Document, other: Document) -> bool:
-    return bool(one.title and other.title) and _similarity(one.title, other.title) < 70
+def same_titles(one: Document, other: Document) -> bool:
+    return not set(title_keys(one)).isdisjoint(title_keys(other))
+
+
+def _same_person(one: str, other: str) -> bool:
+    # Sources disagree on which part of a name is the family name, and on where its words part.
+    for name, second in ((one, other), (other, one)):
+        family, parts = surname(name), words(second)
+        spellings = [*parts, "".join(parts[-2:])]
+        slips = len(family) >= 5
+        if found := next((part for part in spellings if OSA.distance(part, family) <= slips), None):
+            ours = {word[0] for word in words(name) if word != family}
+            theirs = {word[0] for word in parts if word != found}
+            return not (ours and theirs) or bool(ours & theirs)
+    return False
 
 
 def authors_differ(one: Document, other: Document) -> bool:
-    if not (one.authors and other.authors):
+    """Neither the same first author nor mostly the same team."""
+    if not (one.authors and other.authors) or one.authors[0] == other.authors[0]:
         return False
-    # Sources disagree on which part of a name is the family name.
-    first, second = one.authors[0], other.authors[0]
-    return surname(first) not in words(second) and surname(second) not in words(first)
+    if _same_person(one.authors[0], other.authors[0]):
+        return False
+    few, many = sorted((one.authors[:8], other.authors[:8]), key=len)
+    shared = sum(any(_same_person(name, second) for second in many) for name in few)
+    return shared < max(2, len(few) - 1)
 
 
 def years_differ(one: Document, other: Document) -> bool:
     return bool(one.year and other.year) and one.year != other.year
 
 
+def is_preprint(doi: str) -> bool:
+    return bool(_PREPRINT_DOI.match(doi))
+
+
 def dois_differ(one: Document, other: Document) -> bool:
     if not (one.doi and other.doi) or one.doi.lower() == other.doi.lower():
         return False
-    return bool(_PREPRINT_DOI.match(one.doi)) == bool(_PREPRINT_DOI.match(other.doi))
+    return is_preprint(one.doi) == is_preprint(other.doi)
 
 
 def clearly_differ(one: Document, other: Document) -> bool:
     """Too unlike to be one paper, whatever id they share."""
-    return _titles_differ(one, other) and (_bodies_differ(one, other) or authors_differ(one, other))
+    if not (one.title and other.title) or _similarity(one.title, other.title) >= 70:
+        return False
+    return not same_titles(one, other) and (bodies_differ(one, other) or authors_differ(one, other))
 
 
 def same_by_doi(one: Document, other: Document) -> bool:
@@ -142,55 +198,33 @@ def same_by_doi(one: Document, other: Document) -> bool:
     return bool(one.doi) and one.doi.lower() == other.doi.lower() and not clearly_differ(one, other)
 
 
-def _is_preprint_of(file: Document, record: Document) -> bool:
-    """The PDF that someone keeps beside a reference is often the version from a year or two before."""
-    is_pair = is_bare_file(file) and not record.text
-    return is_pair and 0 < (record.year or 0) - (file.year or 0) <= 2 and len(file.title) >= _TELLING_TITLE
-
-
-def same_by_title(one: Document, other: Document) -> bool:
-    title = text_key(one.title)
-    if not title or title != text_key(other.title):
-        return False
-    if authors_differ(one, other) or dois_differ(one, other):
-        return False
-    if years_differ(one, other) and not (_is_preprint_of(one, other) or _is_preprint_of(other, one)):
-        return False
-    if is_generic(one.title):
-        return _bodies_agree(one, other) and bool(one.authors and other.authors)
-    if one.year and other.year and one.authors and other.authors:
-        return True
-    return _bodies_agree(one, other) or (len(title) >= _TELLING_TITLE and not _bodies_differ(one, other))
-
-
-def same_under_one_key(one: Document, other: Document) -> bool:
-    """Whether two records that share a BibTeX key or a file name are copies of one paper."""
-    if same_by_doi(one, other):
-        return True
-    if bool(one.title) != bool(other.title):  # a table of texts for papers that are described elsewhere
-        return not (_bodies_differ(one, other) or authors_differ(one, other))
-    if text_key(one.title) != text_key(other.title) or dois_differ(one, other) or authors_differ(one, other):
-        return False
-    if is_generic(one.title) and (years_differ(one, other) or text_key(one.venue) != text_key(other.venue)):
-        return False
-    return not _bodies_differ(one, other) or bool(one.authors and not is_generic(one.title))
-
-
 def is_bare_file(document: Document) -> bool:
     """A PDF or a note, whose title and authors are a guess from its layout."""
     return bool(document.text) and not document.venue
 
 
-def is_revision(old: Document, new: Document) -> bool:
-    """Whether a record under a stored paper's key is that paper with a mended title, author or text."""
-    if dois_differ(old, new) or _NUMERAL.findall(old.title) != _NUMERAL.findall(new.title):
-        return False
-    if is_generic(old.title) or is_generic(new.title):
-        return _bodies_agree(old, new)
-    if text_key(old.title) == text_key(new.title):
-        return not (authors_differ(old, new) and _bodies_differ(old, new))
-    if _bodies_agree(old, new):
+def _is_early_copy(copy: Document, record: Document) -> bool:
+    """A kept PDF, or a citation with no venue, is often of the version from a year or two before."""
+    is_citation = record.venue and not (copy.venue or copy.abstract or copy.doi or copy.url)
+    is_pair = is_citation or (is_bare_file(copy) and not record.text)
+    return bool(is_pair) and 0 < (record.year or 0) - (copy.year or 0) <= 2 and is_telling(copy.title)
+
+
+def contradict(one: Document, other: Document) -> bool:
+    """Whether their DOIs or years tell apart two records that are alike in all else."""
+    if years_differ(one, other) and not (_is_early_copy(one, other) or _is_early_copy(other, one)):
         return True
-    return _similarity(old.title, new.title) >= 90 and not (
-        _bodies_differ(old, new) or authors_differ(old, new)
-    )
+    return dois_differ(one, other)
+
+
+def same_by_title(one: Document, other: Document) -> bool:
+    if not same_titles(one, other) or contradict(one, other) or authors_differ(one, other):
+        return False
+    has_authors = bool(one.authors and other.authors)
+    if is_generic(one.title):
+        return has_authors and bodies_agree(one, other)
+    if (has_authors and one.year and other.year) or bodies_agree(one, other):
+        return True
+    # What passes for a PDF's abstract may be any paragraph, so it is no evidence against.
+    is_file_and_record = is_bare_file(one) != is_bare_file(other)
+    return (has_authors or is_telling(one.title)) and (is_file_and_record or not bodies_differ(one, other))

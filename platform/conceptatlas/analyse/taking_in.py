@@ -1,0 +1,124 @@
+"""What newly read records do to an atlas's documents, and the account of it."""
+
+import logging
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, fields, replace
+from pathlib import Path
+
+from conceptatlas.analyse.changes import Changes
+from conceptatlas.errors import InputError
+from conceptatlas.read.identity import combining
+from conceptatlas.read.identity.merging import take_in
+from conceptatlas.read.intake import counts_of
+from conceptatlas.read.records import Intake
+from conceptatlas.store.artifact import write_artifact
+from conceptatlas.store.controls import one_line
+from conceptatlas.store.documents import Document, documents_from_table, documents_to_table
+from conceptatlas.store.generation import Generation
+
+log = logging.getLogger("conceptatlas")
+
+_WAITING = "waiting"
+_NAMED_AT_MOST = 10
+_FIELDS = [each.name for each in fields(Document) if each.name != "other_ids"]
+
+
+@dataclass(frozen=True)
+class TakenIn:
+    documents: list[Document]
+    changes: Changes
+    # The new and the changed ones, and the ids whose stored form is outdated.
+    changed: list[Document]
+    outdated: set[str]
+    # Citations and fields whose paper has not come yet.
+    waiting: list[Document]
+
+    def with_waiting(self, root: Path, generation: Generation) -> Generation:
+        artifacts = {name: each for name, each in generation.artifacts.items() if name != _WAITING}
+        if self.waiting:
+            outputs = {"documents.parquet": documents_to_table(self.waiting)}
+            artifacts[_WAITING] = write_artifact(root, lambda digest: f"documents/{digest}", outputs)
+        return replace(generation, artifacts=artifacts)
+
+
+def taken_in(
+    generation: Generation | None, stored: list[Document], intake: Intake | None, replacing: bool = False
+) -> TakenIn:
+    waiting = []
+    if generation and _WAITING in generation.artifacts:
+        generation.artifacts[_WAITING].verify()
+        waiting = documents_from_table(generation.artifacts[_WAITING].table("documents"))
+    if intake is None:
+        return TakenIn(stored, Changes(documents=len(stored)), [], set(), waiting)
+    documents = take_in(stored, intake, replacing=replacing)
+    if not documents:
+        raise InputError("The sources hold citations or fields, but no papers. Name the papers' files too.")
+    waiting = _with_unplaced(documents, intake, combining.fill(documents, waiting))
+    before = {document.id: document for document in stored}
+    changed = [new for new in documents if (old := before.get(new.id)) is not new and old != new]
+    gone = before.keys() - {document.id for document in documents}
+    altered = {
+        new.id: names for new in changed if new.id in before and (names := _altered(before[new.id], new))
+    }
+    added = [new for new in changed if new.id not in before]
+    _tell(logging.INFO, (f"Changed {name}: {', '.join(each)}." for name, each in altered.items()))
+    _tell(logging.WARNING, _displaced(added, before))
+    _tell(logging.WARNING, _unused(documents, intake))
+    changes = Changes(
+        added=len(added),
+        replaced=len(altered),
+        removed=len(gone),
+        documents=len(documents),
+        **counts_of(intake),
+    )
+    return TakenIn(documents, changes, changed, gone | {new.id for new in changed}, waiting)
+
+
+def _with_unplaced(documents: list[Document], intake: Intake, waiting: list[Document]) -> list[Document]:
+    new = [*intake.fillings, *combining.as_fillings(intake.citations)]
+    new = [
+        each for each, place in zip(new, combining.places_of(documents, new), strict=True) if place is None
+    ]
+    if ids := sorted({each.id for each in new}):
+        log.warning(
+            f"The atlas does not hold {len(ids):,} of the papers whose citations or fields were given, such as "
+            f"{one_line(ids[0])}. These are kept, and apply once the paper is added."
+        )
+    by_id: dict[str, Document] = {}
+    for each in (*waiting, *new):
+        by_id[each.id] = combining.filled(by_id[each.id], each) if each.id in by_id else each
+    return [by_id[name] for name in sorted(by_id)]
+
+
+def _altered(old: Document, new: Document) -> list[str]:
+    return [name for name in _FIELDS if getattr(old, name) != getattr(new, name)]
+
+
+def _displaced(added: Sequence[Document], before: dict[str, Document]) -> Iterable[str]:
+    return (
+        f"The id {key} belongs to another paper, so this one is {new.id}: {new.title[:80]!r}. "
+        "`conceptatlas add --replace` gives it the id, in the other's place."
+        for new in added
+        for key in new.other_ids
+        if key in before and new.id.startswith(f"{key}-")
+    )
+
+
+def _unused(documents: Sequence[Document], intake: Intake) -> Iterable[str]:
+    """What records without a title say, where their paper already says otherwise."""
+    partial = [*intake.fillings, *(each for each in intake.documents if not each.title)]
+    for record, place in zip(partial, combining.places_of(documents, partial), strict=True):
+        if (
+            place is not None
+            and documents[place].title
+            and (names := combining.disputed(documents[place], record))
+        ):
+            yield f"{record.id} keeps its {', '.join(names)}. `conceptatlas add --replace` overwrites them."
+
+
+def _tell(level: int, messages: Iterable[str]) -> None:
+    lines = list(messages)
+    for line in lines[:_NAMED_AT_MOST]:
+        log.log(level, one_line(line))
+    if len(lines) > _NAMED_AT_MOST:
+        log.log(level, f"... and so for {len(lines) - _NAMED_AT_MOST:,} more.")
