@@ -29,6 +29,8 @@ def read_book(path: str | Path, encoding: str | None = None) -> Iterator[Record 
         book, problems = _open(path, encoding)
     except UnreadableError as error:
         raise limits.refusal(name, error.cause, error.place) from error
+    except RecursionError as error:
+        raise limits.refusal(name, "its folders or its markup are nested too deeply.") from error
     lessons = lessons_of(book)
     if not lessons:
         unread = "".join(f" {problem}" for problem in problems[:3])

@@ -1,5 +1,6 @@
 """A book's lessons as documents: their titles, ids, addresses and what they refer to."""
 
+import posixpath
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -22,6 +23,7 @@ def lessons_of(book: Book) -> list[Document]:
     cuts = cut_into_lessons(book.chapters)
     texts = ["\n".join(part for section in cut.sections for part in section.paragraphs) for cut in cuts]
     ids = list(_ids(book, cuts))
+    root = posixpath.commonpath([posixpath.dirname(cut.head.path) for cut in cuts] or [""])
     titles = _titles(book, cuts, texts)
     references = _references(book, cuts, ids, texts)
     return [
@@ -32,7 +34,7 @@ def lessons_of(book: Book) -> list[Document]:
             text=text,
             authors=book.imprint.authors,
             url=_address(book, cut.head),
-            pages=_pages(cut),
+            pages=_pages(cut) or ("" if _address(book, cut.head) else _file(cut.head, root)),
             keywords=fields.distinct(
                 section.title
                 for section in cut.sections
@@ -105,6 +107,11 @@ def _address(book: Book, head: Section) -> str:
 def _pages(cut: Cut) -> str:
     pages = [page for section in cut.sections for page in section.pages]
     return "–".join(dict.fromkeys(pages[:1] + pages[-1:]))
+
+
+def _file(head: Section, root: str) -> str:
+    """In a book with no site and no page numbers, a lesson's page is its file."""
+    return fields.storable(f"{head.path.removeprefix(root).lstrip('/')}#{head.fragment}".rstrip("#"))
 
 
 def _references(

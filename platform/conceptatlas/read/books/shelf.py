@@ -19,6 +19,9 @@ HTML = (".html", ".xhtml", ".htm")
 PAGES = (*MARKDOWN, ".rst", *HTML)
 _NOT_THE_BOOK = re.compile(r"(?:^|/)(?:\.|__MACOSX/|node_modules/|site-packages/)")
 
+# A repository may hold small books to test its tools on.
+_SAMPLES = re.compile(r"/(?:tests?|fixtures|templates?)/")
+
 
 class Shelf:
     """Files by their path inside the book. One that cannot be read is noted in `problems`, and seems empty."""
@@ -39,7 +42,9 @@ class Shelf:
 
     def named(self, *names: str) -> list[str]:
         """The files with one of these names: the uppermost first, and of translations the English."""
-        found = [path for path in self.paths if posixpath.basename(path) in names]
+        found = [
+            path for path in self.paths if posixpath.basename(path) in names and not _SAMPLES.search(path)
+        ]
         return sorted(found, key=lambda path: (path.count("/"), "/en/" not in f"/{path}"))
 
     def page(self, folder: str, name: str) -> str:

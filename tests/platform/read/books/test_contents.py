@@ -42,6 +42,11 @@ def test_the_table_of_contents_gives_the_order_and_leaves_out_the_rest(book, con
     assert [(lesson.position, lesson.title) for lesson in found] == list(enumerate(ORDER, start=1))
 
 
+def test_a_sample_book_among_a_repositorys_tests_is_not_the_book(book):
+    sample = {"tool/tests/mkdocs.yml": "nav: [a.md]", "tool/tests/docs/a.md": prose("a sample")}
+    assert [lesson.title for lesson in book(under("docs", PAGES | {"SUMMARY.md": LIST}) | sample)] == ORDER
+
+
 def test_without_one_numbers_in_names_count_as_numbers(book):
     files = {"appendix.md": markdown("frogs"), "ch10/a.md": markdown("newts"), "ch2/a.md": markdown("water")}
     assert [lesson.title for lesson in book(files | {"LICENSE.md": prose("the terms")})] == ORDER
@@ -111,6 +116,7 @@ def test_the_books_settings_name_it(book, settings, address):
     lesson = book(settings | under("docs", PAGES | {"SUMMARY.md": LIST}))[0]
     assert (lesson.book, lesson.authors) == ("Pond Life", ("Ann Lee", "Bo Chen"))
     assert lesson.url == (address and f"https://a.org/{address}")
+    assert lesson.pages == ("" if address else "water.md")
     assert (lesson.id, lesson.role, lesson.year) == ("lee-pond-life.pond-water", "lesson", None)
 
 
