@@ -250,7 +250,8 @@ class Writer:
         new_edits: Edits | None = None,
         vectors_may_follow: bool = False,
     ) -> None:
-        release_memory()
+        if _size_of(start.shards) > INLINE_BYTES:
+            release_memory()
         plan = Plan(self.folder.path, start, new_edits or read_edits(self.folder.path))
         unembedded = sum("text_vectors" not in shard.artifacts for shard in start.shards)
         follow = text_vectors and vectors_may_follow and unembedded > 1
@@ -286,7 +287,7 @@ class Writer:
     @contextlib.contextmanager
     def _scheduler(self, shards: Sequence[Shard]) -> Iterator[Scheduler]:
         runner: Runner
-        size = sum(shard.artifacts["documents"].size() for shard in shards)
+        size = _size_of(shards)
         workers = self.workers or (min(available_cores(), len(shards)) if size > INLINE_BYTES else 1)
         if self.broker:
             from conceptatlas.analyse.runners.celery_runner import CeleryRunner
@@ -346,6 +347,10 @@ def _taken_in(
         added=added, replaced=len(changed) - added, documents=len(documents), **counts_of(intake)
     )
     return documents, changes, changed
+
+
+def _size_of(shards: Sequence[Shard]) -> int:
+    return sum(shard.artifacts["documents"].size() for shard in shards)
 
 
 def _holds_an_atlas(address: str, folder: AtlasFolder) -> bool:

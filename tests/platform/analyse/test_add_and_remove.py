@@ -5,7 +5,7 @@ import threading
 import pytest
 
 from conceptatlas import Atlas, InputError, NotFoundError
-from tests.corpora import assert_answers_whole, build, graph_of, invented_papers, write_papers
+from tests.corpora import assert_answers_whole, build, built_once, graph_of, invented_papers, write_papers
 from tests.processes import eventually
 
 AIRSHIP = {
@@ -21,7 +21,10 @@ AIRSHIP = {
 
 @pytest.fixture(scope="module")
 def built(tmp_path_factory):
-    return build(tmp_path_factory.mktemp("built") / "atlas", invented_papers(subjects=["tide", "loaf"])).path
+    papers = write_papers(
+        tmp_path_factory.mktemp("papers") / "two.jsonl", invented_papers(subjects=["tide", "loaf"])
+    )
+    return built_once(tmp_path_factory, "two-subjects", papers, text_vectors=False)
 
 
 @pytest.fixture

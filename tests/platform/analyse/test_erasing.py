@@ -11,7 +11,7 @@ from conceptatlas.analyse.jobs.queue import JobQueue
 from conceptatlas.analyse.jobs.record import is_alive
 from conceptatlas.analyse.writer import Writer
 from conceptatlas.ask import prerequisites
-from tests.corpora import assert_answers_whole, build, invented_papers, write_papers
+from tests.corpora import assert_answers_whole, build, built_once, invented_papers, write_papers
 from tests.processes import eventually
 
 # Two papers, so that the models learn their words. The last phrase is made of words that others use too.
@@ -48,7 +48,8 @@ def built(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("conceptatlas.store.shards.SHARD_DOCUMENTS", 8)
         papers = [*invented_papers(5), *AIRSHIPS, NEIGHBOUR]
-        return build(tmp_path_factory.mktemp("erasing") / "atlas", papers, topics=4).path
+        source = write_papers(tmp_path_factory.mktemp("papers") / "secret.jsonl", papers)
+        return built_once(tmp_path_factory, "secrets", source, topics=4, text_vectors=False)
 
 
 @pytest.fixture
@@ -78,10 +79,11 @@ def test_wording_that_another_paper_uses_stays_in_the_models(atlas):
     assert "zeppelin hangar" in [concept.name for concept in atlas.concept_map("stays").concepts]
 
 
-@pytest.mark.parametrize("shard_documents", [1, 100])
+@pytest.mark.parametrize("shard_documents", [2, 100])
 def test_an_earlier_version_of_a_paper_goes_with_it(tmp_path, monkeypatch, shard_documents):
+    """Whether it had a shard to itself or lay among others."""
     monkeypatch.setattr("conceptatlas.store.shards.SHARD_DOCUMENTS", shard_documents)
-    atlas = build(tmp_path / "atlas", [*invented_papers(2), *AIRSHIPS])
+    atlas = build(tmp_path / "atlas", [*AIRSHIPS, *invented_papers(2, subjects=["tide", "kiln"])])
     plain = [paper | {"abstract": "Salt corrosion weakens the wall."} for paper in AIRSHIPS]
     assert atlas.add(write_papers(tmp_path / "plain.jsonl", plain)).replaced == 2
     atlas.remove(IDS)

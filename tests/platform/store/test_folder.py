@@ -10,7 +10,7 @@ from conceptatlas import Atlas, BusyError, StoreError
 from conceptatlas.store import files
 from conceptatlas.store.artifact import find_artifact, write_artifact
 from conceptatlas.store.folder import AtlasFolder
-from tests.corpora import build, graph_of, invented_papers
+from tests.corpora import graph_of
 
 
 def test_an_artifact_reads_back_in_each_format(tmp_path):
@@ -72,8 +72,8 @@ def test_a_changed_byte_in_a_table_is_named(tmp_path):
         artifact.table("a")
 
 
-def test_one_build_mends_every_derived_file_and_passes_over_a_damaged_earlier_generation(tmp_path):
-    with build(tmp_path / "atlas", invented_papers(4)) as atlas:
+def test_one_build_mends_every_derived_file_and_passes_over_a_damaged_earlier_generation(small_atlas):
+    with small_atlas as atlas:
         Atlas.build(atlas.path, seed=1)
         before = graph_of(atlas.path), atlas.search("tidal turbine"), atlas.reading_list("tidal turbine")
     derived = [path for path in atlas.path.glob("derived/*/*") if path.name != "checksums.json"]
@@ -89,9 +89,9 @@ def test_one_build_mends_every_derived_file_and_passes_over_a_damaged_earlier_ge
             artifact.verify()
 
 
-def test_a_damaged_copy_of_a_users_file_stops_a_build(tmp_path):
+def test_a_damaged_copy_of_a_users_file_stops_a_build(small_atlas, tmp_path):
     (tmp_path / "traces.txt").write_text("tidal turbine > rye flour\n")
-    atlas = build(tmp_path / "atlas", invented_papers(4), traces=tmp_path / "traces.txt")
+    atlas = Atlas.build(small_atlas.path, traces=tmp_path / "traces.txt")
     (copy,) = atlas.path.glob("inputs/*/file")
     copy.write_text("tidal turbine > ash glaze\n")
     with pytest.raises(StoreError, match=r"file is damaged\. Restore"):
@@ -119,8 +119,8 @@ def test_a_second_writer_is_turned_away_while_readers_are_not(own_atlas, run_pro
     assert "another command is writing" in other.stderr
 
 
-def test_old_generations_are_deleted_and_the_users_own_files_are_not(tmp_path):
-    atlas = build(tmp_path / "atlas", invented_papers(3))
+def test_old_generations_are_deleted_and_the_users_own_files_are_not(small_atlas):
+    atlas = small_atlas
     (shard,), (corpus,) = atlas.path.glob("documents/*"), atlas.path.glob("derived/corpus-*")
     names = ["notes.txt", ".partial-draft", "documents/paper.md", "documents/more/a.md", "inputs/glove.txt"]
     names += [
@@ -137,8 +137,7 @@ def test_old_generations_are_deleted_and_the_users_own_files_are_not(tmp_path):
     Atlas.build(atlas.path)
     assert atlas.add(atlas.path / "documents" / "paper.md").added == 1
     atlas.remove("tide-00")
-    for size in (1, 2):
-        Atlas.build(atlas.path, map_size=size)
+    atlas.edit("hide", "rye flour")
     assert [path for path in mine if not path.exists()] == []
     assert [path.name for path in (*shard.iterdir(), *corpus.iterdir())] == ["mine.parquet", "mine.json"]
     assert len(list(atlas.path.glob("generations/0*"))) == 2

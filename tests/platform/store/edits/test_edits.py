@@ -9,7 +9,7 @@ from conceptatlas import Atlas, InputError, NotFoundError
 from conceptatlas.analyse.corpus.joining.hidden_links import bridges
 from conceptatlas.store.edits.dependencies import dependency_settings
 from conceptatlas.store.edits.file import Edit, Edits, parse_edits, read_edits
-from tests.corpora import assert_answers_whole, build, graph_of, invented_papers
+from tests.corpora import assert_answers_whole, graph_of
 
 
 def needs(atlas, concept):
@@ -26,7 +26,9 @@ def test_edits_take_effect_and_survive_a_rebuild_with_another_seed(own_atlas):
     atlas.edit("merge", "Penn Treebank", "FrameNet")
     atlas.edit("hide", "BLEU")
     atlas.edit("name-topic", topic.id, "My favourite")
-    for _ in range(2):
+    for is_rebuilt in (False, True):
+        if is_rebuilt:
+            Atlas.build(atlas.path, seed=5)
         assert learned not in needs(atlas, "neural machine translation")
         required = needs(atlas, "GPT-3")["WordNet"]
         assert (required.weight, required.method, required.reason) == (1, "edit", 'Our course\'s "order".')
@@ -41,7 +43,6 @@ def test_edits_take_effect_and_survive_a_rebuild_with_another_seed(own_atlas):
         (named,) = [each for each in atlas.topics() if each.name == "My favourite"]
         assert len(set(named.phrases) & set(topic.phrases)) >= 4
         assert_answers_whole(atlas.path)
-        Atlas.build(atlas.path, seed=5)
 
 
 def test_an_edit_that_would_close_a_cycle_is_refused_with_the_cycle_and_not_saved(own_atlas):
@@ -131,19 +132,20 @@ def test_pins_and_bans_hold_at_once_with_nothing_derived_and_the_later_wins(own_
     assert own_atlas._now() is snapshot
 
 
-def test_pins_follow_a_merge_outlive_a_rebuild_and_pass_over_a_removed_paper(tmp_path):
-    atlas = build(tmp_path / "atlas", invented_papers(6))
+def test_pins_follow_a_merge_outlive_a_rebuild_and_pass_over_a_removed_paper(small_atlas):
+    atlas = small_atlas
     atlas.edit("pin", "rye flour", "loaf-01")
     atlas.edit("pin", "oven steam", "loaf-02")
     atlas.edit("pin", "rye flour", "loaf-03")
-    atlas.edit("merge", "oven steam", "rye flour")
+    with (atlas.path / "edits.txt").open("a") as file:
+        file.write("merge oven-steam rye-flour\n")
     atlas.remove("loaf-03")
     assert Atlas.build(atlas.path, seed=2)._now().choices("rye-flour") == (["loaf-01", "loaf-02"], set())
 
 
-def test_an_edit_whose_concept_is_gone_costs_a_warning(own_atlas, caplog):
-    (own_atlas.path / "edits.txt").write_text("hide phlogiston\nrequire BERT phlogiston\n")
-    Atlas.build(own_atlas.path)
+def test_an_edit_whose_concept_is_gone_costs_a_warning(small_atlas, caplog):
+    (small_atlas.path / "edits.txt").write_text("hide phlogiston\nrequire rye-flour phlogiston\n")
+    Atlas.build(small_atlas.path)
     assert caplog.text.count("phlogiston") == 2
 
 
