@@ -14,7 +14,7 @@ from conceptatlas.analyse.drift import drift_advice
 from conceptatlas.analyse.edit_checks import checked_edit
 from conceptatlas.analyse.erasing import erased
 from conceptatlas.analyse.examples import examples_in, refuse_own_papers
-from conceptatlas.analyse.jobs.record import erase_from_jobs
+from conceptatlas.analyse.job_record import erase_from_jobs
 from conceptatlas.analyse.models.devices import usable_device
 from conceptatlas.analyse.plan import Plan
 from conceptatlas.analyse.runners.local_runner import InlineRunner, ProcessRunner, available_cores

@@ -5,7 +5,8 @@ import signal
 import subprocess
 from urllib.parse import quote
 
-from conceptatlas.analyse.jobs import queue, record
+from conceptatlas.analyse import job_record
+from conceptatlas.analyse.jobs import queue
 from conceptatlas.analyse.runners.broker import WORKERS_KEY
 from conceptatlas.store.folder import AtlasFolder
 from conceptatlas.store.snapshot import Snapshot
@@ -121,7 +122,7 @@ def test_jobs_wait_for_another_writer_and_a_killed_one_holds_nobody_up(client_of
         first, second, third = (upload(one, papers_file(name)) for name in "abc")
         assert (third.status_code, third.json["error"]["code"]) == (409, "busy")
         assert [job["state"] for job in other.json("/jobs")["items"]] == ["queued", "queued"]
-        log = str(own_atlas.path / "jobs" / "1" / record.LOG)
+        log = str(own_atlas.path / "jobs" / "1" / job_record.LOG)
         jobs = children_with("conceptatlas.analyse.jobs.running")
         (process,) = [each for each in jobs if log in [file.path for file in each.open_files()]]
         process.kill()

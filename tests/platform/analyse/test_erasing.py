@@ -7,8 +7,8 @@ import pyarrow.parquet as pq
 import pytest
 
 from conceptatlas import Atlas, ServiceError
+from conceptatlas.analyse.job_record import is_alive
 from conceptatlas.analyse.jobs.queue import JobQueue
-from conceptatlas.analyse.jobs.record import is_alive
 from conceptatlas.analyse.writer import Writer
 from conceptatlas.ask import prerequisites
 from tests.corpora import assert_answers_whole, build, built_once, invented_papers, write_papers

@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from conceptatlas.analyse.job_record import Job
 from conceptatlas.analyse.jobs import requests
-from conceptatlas.analyse.jobs.record import Job
 from conceptatlas.ask.browse.paging import Page
 from conceptatlas.store.edits.file import LONGEST_ARGUMENT
 from conceptatlas.store.snapshot import Snapshot

@@ -11,8 +11,8 @@ from typing import IO
 
 from filelock import FileLock
 
-from conceptatlas.analyse.jobs import record
-from conceptatlas.analyse.jobs.record import Action, Job
+from conceptatlas.analyse import job_record
+from conceptatlas.analyse.job_record import Action, Job
 from conceptatlas.analyse.jobs.running import run
 from conceptatlas.errors import BusyError, NotFoundError
 from conceptatlas.store.controls import one_line
@@ -36,11 +36,11 @@ class JobQueue:
 
     def jobs(self) -> list[Job]:
         """Newest first."""
-        found = map(record.read_job, reversed(record.job_folders(self._folder)))
+        found = map(job_record.read_job, reversed(job_record.job_folders(self._folder)))
         return [job for job in found if job]
 
     def job(self, number: int) -> Job:
-        job = record.read_job(self._folder / str(number))
+        job = job_record.read_job(self._folder / str(number))
         if job is None:
             raise NotFoundError(f"There is no job {number}. The last {FINISHED_KEPT} are kept.")
         return job
@@ -55,7 +55,7 @@ class JobQueue:
             self._folder.mkdir(exist_ok=True)
             with FileLock(self._folder / "queue.lock"):
                 number = self._make_room()
-                job = Job(number, action, list(arguments), record.now())
+                job = Job(number, action, list(arguments), job_record.now())
                 folder = self._folder / str(number)
                 try:
                     self._start(folder, job, uploads)
@@ -66,8 +66,8 @@ class JobQueue:
 
     def _make_room(self) -> int:
         """Forget the oldest jobs, and give the next number."""
-        folders = record.job_folders(self._folder)
-        finished = [folder for folder in folders if not record.is_alive(folder)]
+        folders = job_record.job_folders(self._folder)
+        finished = [folder for folder in folders if not job_record.is_alive(folder)]
         if len(folders) - len(finished) >= MOST_UNFINISHED:
             raise BusyError(
                 f"{MOST_UNFINISHED} jobs are waiting already. Send this one when some have ended."
@@ -75,20 +75,22 @@ class JobQueue:
         for folder in finished[:-FINISHED_KEPT]:
             shutil.rmtree(folder, ignore_errors=True)
         for folder in finished:  # A job that was killed has left its files.
-            shutil.rmtree(folder / record.UPLOADS, ignore_errors=True)
+            shutil.rmtree(folder / job_record.UPLOADS, ignore_errors=True)
         number = int(folders[-1].name) + 1 if folders else 1
         while os.path.lexists(self._folder / str(number)):  # With no job in it, it may be the user's.
             number += 1
         return number
 
     def _start(self, folder: Path, job: Job, uploads: Sequence[IO[bytes]]) -> None:
-        (folder / record.UPLOADS).mkdir(parents=True)
-        with (folder / record.LOCK).open("wb") as lock, (folder / record.LOG).open("wb") as log:
+        (folder / job_record.UPLOADS).mkdir(parents=True)
+        with (folder / job_record.LOCK).open("wb") as lock, (folder / job_record.LOG).open("wb") as log:
             # The process inherits the lock, so there is no moment at which the job seems dead.
             fcntl.flock(lock, fcntl.LOCK_EX)
-            record.write_job(folder, job)  # Before the uploads, so that those of a killed server are found.
+            job_record.write_job(
+                folder, job
+            )  # Before the uploads, so that those of a killed server are found.
             for name, content in zip(job.arguments, uploads, strict=False):
-                with (folder / record.UPLOADS / name).open("wb") as stored:
+                with (folder / job_record.UPLOADS / name).open("wb") as stored:
                     shutil.copyfileobj(content, stored)
             detach(run, folder, self.graph, self.broker, log=log, keep=[lock.fileno()])
 

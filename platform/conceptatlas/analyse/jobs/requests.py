@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from conceptatlas.analyse.edit_checks import checked_edit
+from conceptatlas.analyse.job_record import Job
 from conceptatlas.analyse.jobs.queue import JobQueue
-from conceptatlas.analyse.jobs.record import Job
 from conceptatlas.store.edits.file import read_edits
 from conceptatlas.store.snapshot import Snapshot
 

@@ -8,8 +8,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from conceptatlas.analyse.jobs import record
-from conceptatlas.analyse.jobs.record import AddedPaper, Job, StageProgress
+from conceptatlas.analyse import job_record
+from conceptatlas.analyse.job_record import AddedPaper, Job, StageProgress
 from conceptatlas.errors import AtlasError, BusyError
 from conceptatlas.read.options import ReadOptions
 
@@ -31,7 +31,7 @@ class _Report(logging.Handler):
         self._stages: dict[str, StageProgress] = {}
         self._written = 0.0
         self.expected_stages = 1
-        self.uploads = folder / record.UPLOADS
+        self.uploads = folder / job_record.UPLOADS
 
     def for_the_sender(self, message: str) -> str:
         """It calls an uploaded file by the name that its sender knows."""
@@ -39,7 +39,7 @@ class _Report(logging.Handler):
 
     def update(self, **changed: Any) -> None:
         self.job = replace(self.job, **changed)
-        record.write_job(self._folder, self.job)
+        job_record.write_job(self._folder, self.job)
         self._written = time.monotonic()
 
     def progress(self, stage: str, done: int, total: int) -> None:
@@ -58,11 +58,11 @@ class _Report(logging.Handler):
 
 
 def run(folder: Path, graph: str | None, broker: str | None) -> None:
-    job = record.read_job(folder)
+    job = job_record.read_job(folder)
     if job is None:
         return
-    earlier = [each for each in record.job_folders(folder.parent) if int(each.name) < job.id]
-    while any(map(record.is_alive, earlier)):
+    earlier = [each for each in job_record.job_folders(folder.parent) if int(each.name) < job.id]
+    while any(map(job_record.is_alive, earlier)):
         time.sleep(_PAUSE_SECONDS)
     report = _Report(folder, job)
     logging.getLogger("conceptatlas").addHandler(report)
@@ -75,10 +75,10 @@ def run(folder: Path, graph: str | None, broker: str | None) -> None:
         traceback.print_exc()
         outcome = {
             "state": "failed",
-            "error": f"An internal error. See jobs/{job.id}/{record.LOG} in the atlas.",
+            "error": f"An internal error. See jobs/{job.id}/{job_record.LOG} in the atlas.",
         }
     shutil.rmtree(report.uploads, ignore_errors=True)
-    report.update(**outcome, ended=record.now())
+    report.update(**outcome, ended=job_record.now())
 
 
 def _when_free(atlas: Path, graph: str | None, broker: str | None, report: _Report) -> dict[str, Any]:
