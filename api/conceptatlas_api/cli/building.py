@@ -1,6 +1,7 @@
 """`build`, `add`, `remove` and `publish`."""
 
 import contextlib
+import dataclasses
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -99,16 +100,21 @@ def build_command(
 @click.argument("sources", nargs=-1, metavar="[SOURCE]...")
 @writer_options
 @options.reading_options
+@click.option(
+    "--replace", is_flag=True, help="Let another paper take a stored id, and not be added beside it."
+)
 @options.format_option()
-def add_command(sources: tuple[str, ...], reading: ReadOptions, output_format: str, **place: Any) -> None:
-    """Add papers, or replace changed ones, and keep the models.
+def add_command(
+    sources: tuple[str, ...], reading: ReadOptions, replace: bool, output_format: str, **place: Any
+) -> None:
+    """Add papers, or update changed ones, and keep the models.
 
     \b
     conceptatlas add this-week.ris
     """
     options.require_sources(sources, reading)
     with writer_for(**place) as writer:
-        changes = writer.add(sources, reading)
+        changes = writer.add(sources, dataclasses.replace(reading, replace=replace))
     _report(changes, place["atlas_path"], output_format)
 
 

@@ -21,14 +21,13 @@ from conceptatlas.analyse.runners.local_runner import InlineRunner, ProcessRunne
 from conceptatlas.analyse.runners.memory import release_memory
 from conceptatlas.analyse.runners.scheduler import Runner, Scheduler
 from conceptatlas.analyse.stages import APPLY, DERIVE, EMBED, LEARN
+from conceptatlas.analyse.taking_in import taken_in
 from conceptatlas.analyse.task import Task
 from conceptatlas.analyse.upgrading import check_writable, topics_in_use
 from conceptatlas.analyse.user_files import FILES, Files, check_files, kept_files
 from conceptatlas.errors import InputError, ServiceError
-from conceptatlas.read.identity.merging import take_in, unplaced_citations
-from conceptatlas.read.intake import counts_of, read_and_report
+from conceptatlas.read.intake import read_and_report
 from conceptatlas.read.options import PLAINLY, ReadOptions, Sources, listed
-from conceptatlas.read.records import Intake
 from conceptatlas.settings import TEXT_VECTORS_UNASKED_UP_TO, BuildSettings
 from conceptatlas.store.corpus import Corpus
 from conceptatlas.store.documents import Document
@@ -88,7 +87,8 @@ class Writer:
                 stored = [document for document in stored if document.id not in examples]
             if is_demo:
                 refuse_own_papers(self.folder.path, stored)
-            documents, changes, changed = _taken_in(stored, intake)
+            taken = taken_in(latest, stored, intake)
+            documents, changes = taken.documents, taken.changes
             if is_demo:
                 examples = {document.id for document in documents}
             elif latest and examples and intake is not None:
@@ -96,7 +96,8 @@ class Writer:
                 latest = replace(latest, settings={**latest.settings, "text_vectors": None})
                 changes, examples = replace(changes, removed=len(examples)), set()
             start = self._from_scratch(latest, documents, examples, choices, files)
-            del intake, stored, documents, changed  # The stages read the shards, and need the memory.
+            start = taken.with_waiting(self.folder.path, start)
+            del intake, stored, documents, taken  # The stages read the shards, and need the memory.
             self._produce(start, LEARN, _wants_text_vectors(start), vectors_may_follow=True)
         return changes
 
@@ -124,8 +125,11 @@ class Writer:
         intake = read_and_report(sources, reading, self.progress)
         with self.folder.writing():
             current = self.folder.current()
-            _, changes, changed = _taken_in(read_documents(current.shards), intake)
-            self._change_documents(current, {document.id for document in changed}, changed)
+            taken = taken_in(current, read_documents(current.shards), intake, reading.replace)
+            changes, outdated, changed = taken.changes, taken.outdated, taken.changed
+            start = taken.with_waiting(self.folder.path, current)
+            del taken  # The stages need the memory.
+            self._change_documents(start, outdated, changed)
         if current.examples:
             log.info(
                 "The demo's example papers are still in this atlas. `conceptatlas build SOURCE...` drops them."
@@ -327,26 +331,6 @@ class Writer:
             if not existed and self.folder.latest() is None:
                 shutil.rmtree(self.folder.path, ignore_errors=True)
             raise
-
-
-def _taken_in(
-    stored: list[Document], intake: Intake | None
-) -> tuple[list[Document], Changes, list[Document]]:
-    """All the documents, the counts, and those that are new or changed."""
-    if intake is None:
-        return stored, Changes(documents=len(stored)), []
-    documents = take_in(stored, intake)
-    if not documents:
-        raise InputError("The sources hold citations but no papers. Name the papers' files too.")
-    if unplaced := unplaced_citations(documents, intake):
-        log.warning(f"{len(unplaced):,} citations were left out: the atlas does not hold the citing paper.")
-    before = {document.id: document for document in stored}
-    changed = [new for new in documents if (old := before.get(new.id)) is not new and old != new]
-    added = len(documents) - len(stored)
-    changes = Changes(
-        added=added, replaced=len(changed) - added, documents=len(documents), **counts_of(intake)
-    )
-    return documents, changes, changed
 
 
 def _size_of(shards: Sequence[Shard]) -> int:
