@@ -8,6 +8,7 @@ import { markedText } from "../parts/marked-text.js";
 import { fetchedPapers, likenessItem, paperList, paperSummary } from "../parts/papers.js";
 import { button, buttonLink, heading, later, menu, nothing, section } from "../parts/sections.js";
 import { chips } from "../parts/terms.js";
+import { workList } from "../parts/works.js";
 
 const MAP_FORMATS = {
   svg: "Map as SVG",
@@ -37,7 +38,7 @@ export async function draw({ id, atlas }) {
     : nothing("No concept was found in this paper.");
   return [
     heading({
-      kind: "Paper",
+      kind: paper.role === "lesson" ? "Lesson" : "Paper",
       title: titleOf(paper),
       shownTitle: paper.title ? text.title : paper.id,
       lead: joined(
@@ -50,7 +51,12 @@ export async function draw({ id, atlas }) {
     h("div.halves.text-and-map", h("div.stack", reading), section("Concept map", figure)),
     h(
       "div.halves",
-      h("div.stack", section("Read first", readFirst(paper)), citing("Cites", `${path}/references`)),
+      h(
+        "div.stack",
+        section("Read first", readFirst(paper)),
+        citing("Cites", `${path}/references`),
+        citedWorks(`${path}/works`),
+      ),
       h(
         "div.stack",
         section("Similar papers", fetchedPapers(`${path}/similar`, { limit: 6 }, likenessItem)),
@@ -64,9 +70,11 @@ const withShare = ({ id, name, weight }) => ({ id, name: [name, " ", h("small", 
 
 function factsOf(paper) {
   return [
-    paper.venue && linkTo("venue", paper.venue),
+    paper.retracted && h("strong", "Retracted"),
+    ...[paper.venue, ...paper.other_venues].map((venue) => venue && linkTo("venue", venue)),
+    paper.book && (paper.position ? `${paper.book}, section ${paper.position}` : paper.book),
     paper.year !== null && String(paper.year),
-    paper.role,
+    paper.role !== "lesson" && paper.role,
     levelName(paper.level),
     paper.citation_count > 0 && counted(paper.citation_count, "citation"),
     paper.label && `labelled ${paper.label}`,
@@ -85,7 +93,7 @@ function actionsOf(paper, path, atlas) {
     next: () => "/add",
   };
   return [
-    outsideLink(sourceOf(paper), "Read the paper ↗", ".button.primary"),
+    outsideLink(sourceOf(paper), `Read the ${paper.role === "lesson" ? "lesson" : "paper"} ↗`, ".button.primary"),
     buttonLink("Reading list", readingListOf(paper.id)),
     menu("More", [
       Object.entries(MAP_FORMATS).map(download),
@@ -110,6 +118,12 @@ function readFirst(paper) {
       ? h("ol.papers", earlier.map(item))
       : nothing("The atlas has nothing to read before it.");
   });
+}
+
+function citedWorks(path) {
+  return later(get(path, { limit: 5 }), (first) =>
+    section("Also cites", workList(first, path, 20), "not in the atlas"),
+  );
 }
 
 function citing(title, path) {

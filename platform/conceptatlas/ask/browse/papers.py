@@ -13,7 +13,7 @@ from conceptatlas.store.snapshot import Snapshot
 from conceptatlas_graphdb.graph import Row
 
 LONGEST_TEXT = 200_000
-_LINE = ("id", "title", "year", "authors", "venue", "url", "citation_count")
+_LINE = ("id", "title", "year", "authors", "venue", "url", "times_cited")
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,7 @@ class Paper:
     year: int | None
     authors: list[Named]
     venue: Named | None
+    other_venues: list[Named]
     booktitle: str
     url: str
     doi: str
@@ -46,6 +47,9 @@ class Paper:
     keywords: list[str]
     citation_count: int | None
     role: str
+    book: str
+    position: int | None
+    retracted: bool
     level: float | None
     topics: list[Weighted]
     introduces: list[Weighted]
@@ -90,6 +94,7 @@ def _as_lines(corpus: Corpus, listed: Page[Row]) -> Page[PaperLine]:
         row = corpus.row_of("documents", each["id"])
         if row is not None:  # While a publish runs, Neo4j may hold papers of another generation.
             described = {name: corpus.column("documents", name)[row].as_py() for name in _LINE}
+            described["citation_count"] = described.pop("times_cited")
             lines.append(PaperLine(**described, weight=each.get("weight")))
     return Page(lines, listed.next_offset)
 
@@ -100,13 +105,15 @@ def paper(snapshot: Snapshot, identifier: str) -> Paper:
     if not found:
         raise not_published(identifier)
     node = found[0]
-    texts = ("title", "abstract", "url", "doi", "language", "label", "role")
-    plain = {name: node[name] for name in ("id", "year", "citation_count", "level")}
+    texts = ("title", "abstract", "url", "doi", "language", "label", "role", "book")
+    plain = {name: node[name] for name in ("id", "year", "citation_count", "position", "level")}
     plain |= {name: node[name] or "" for name in texts}
     return Paper(
         **plain,
         authors=records(Named, node["authors"]),
         venue=Named(node["venue_id"], node["venue"]) if node["venue_id"] else None,
+        other_venues=records(Named, snapshot.rows("document_venues", id=identifier)[1:]),
+        retracted=bool(node["retracted"]),
         booktitle=snapshot.corpus.column("documents", "booktitle")[row].as_py() or "",
         keywords=node["keywords"] or [],
         topics=records(Weighted, snapshot.rows("document_topics", id=identifier)),

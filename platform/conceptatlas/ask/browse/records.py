@@ -59,6 +59,19 @@ class Relatives:
     correlated: list[Weighted]
 
 
+@dataclass(frozen=True)
+class Work:
+    """What the references say of it; the rest is empty. `cited_by` counts the atlas's documents that cite it."""
+
+    id: str
+    title: str
+    year: int | None
+    authors: list[str]
+    doi: str
+    url: str
+    cited_by: int
+
+
 def records(kind: type[Record], rows: Iterable[Mapping[str, Any]]) -> list[Record]:
     """A row may have more columns than the record has fields."""
     names = [field.name for field in fields(kind)]

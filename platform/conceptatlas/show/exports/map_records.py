@@ -15,6 +15,7 @@ from conceptatlas.store.corpus import Corpus
 Record = dict[str, Any]
 
 _DECIMALS = 6
+_DESCRIBED = ("id", "title", "year", "authors", "venue", "url", "book", "position")
 
 
 def write_maps(corpus: Corpus, path: Path) -> None:
@@ -29,9 +30,11 @@ def json_line(record: Record) -> bytes:
 def map_records(corpus: Corpus) -> Iterator[Record]:
     """In the order of the documents' rows. A link's ends are concept ids."""
     ids, names = corpus.column("concepts", "id").to_pylist(), corpus.column("concepts", "name").to_pylist()
-    documents = rows_of(corpus.table("documents", ["id", "title", "year", "authors", "venue", "url"]))
+    documents = rows_of(corpus.table("documents", _DESCRIBED))
     nodes, links = _by_document(corpus, "map_concepts"), _by_document(corpus, "map_links")
     for document, own_nodes, own_links in zip(documents, nodes, links, strict=True):
+        if not document["book"]:
+            del document["book"], document["position"]
         document["concepts"] = [
             {"id": ids[node["concept"]], "name": names[node["concept"]], "weight": _rounded(node["weight"])}
             for node in sorted(own_nodes, key=lambda node: node["rank"])

@@ -28,6 +28,8 @@ MAPPING = {
             "authors": _KEYWORD,
             "venue": _KEYWORD,
             "url": _KEYWORD,
+            "book": _KEYWORD,
+            "position": {"type": "integer"},
             "concepts": _ENGLISH | {"fields": {"keyword": _KEYWORD}},
             "concept_weights": {"type": "rank_features"},
             "link_weights": {"type": "rank_features"},

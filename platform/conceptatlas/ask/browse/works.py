@@ -1,0 +1,48 @@
+"""The works that papers here cite and that the atlas does not hold."""
+
+from conceptatlas.ask.browse.paging import Page, Window
+from conceptatlas.ask.browse.papers import PaperLine, paper_lines
+from conceptatlas.ask.browse.records import Work
+from conceptatlas.errors import InputError, NotFoundError
+from conceptatlas.store.snapshot import Snapshot
+
+
+def missing(snapshot: Snapshot, limit: int = 20) -> list[Work]:
+    if limit < 1:
+        raise InputError(f"The limit must be at least 1, and not {limit}.")
+    return work_list(snapshot, Window(0, min(limit, _total(snapshot)))).items
+
+
+def work_list(snapshot: Snapshot, window: Window) -> Page[Work]:
+    listed = window.rows(snapshot, "work_list", _total(snapshot))
+    return Page(_described(snapshot, [row["id"] for row in listed.items]), listed.next_offset)
+
+
+def cited_works(snapshot: Snapshot, identifier: str, window: Window) -> Page[Work]:
+    snapshot.names.document(identifier)
+    return window.cut(
+        _described(snapshot, [row["id"] for row in snapshot.rows("document_works", id=identifier)])
+    )
+
+
+def citing_papers(snapshot: Snapshot, identifier: str, window: Window) -> Page[PaperLine]:
+    if snapshot.corpus.row_of("works", identifier) is None:
+        raise NotFoundError(f"No paper here cites a missing work with the id {identifier!r}.")
+    return paper_lines(snapshot, "work_citations", window, id=identifier)
+
+
+def _total(snapshot: Snapshot) -> int:
+    return len(snapshot.corpus.column("works", "id"))
+
+
+def _described(snapshot: Snapshot, ids: list[str]) -> list[Work]:
+    """The most cited first."""
+    rows = snapshot.rows("works", ids=ids) if ids else []
+    return [
+        Work(
+            **row
+            | {name: row[name] or "" for name in ("title", "doi", "url")}
+            | {"authors": row["authors"] or []}
+        )
+        for row in sorted(rows, key=lambda row: -row["cited_by"])
+    ]
