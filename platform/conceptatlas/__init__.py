@@ -1,6 +1,7 @@
 """Concept Atlas: papers as a graph of ideas. The names in `__all__` are public, and so is `conceptatlas.py2neo`."""
 
 from conceptatlas.analyse.changes import Changes
+from conceptatlas.ask.browse.records import Work
 from conceptatlas.ask.reading_lists.results import ReadingList
 from conceptatlas.ask.results import Prerequisite, Topic
 from conceptatlas.ask.search.results import Hit
@@ -22,6 +23,7 @@ __all__ = [
     "ServiceError",
     "StoreError",
     "Topic",
+    "Work",
     "map_text",
     "map_texts",
 ]

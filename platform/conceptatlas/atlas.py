@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from conceptatlas.analyse.changes import Changes
     from conceptatlas.analyse.local_neo4j import RunningNeo4j
     from conceptatlas.analyse.writer import Writer
+    from conceptatlas.ask.browse.records import Work
     from conceptatlas.ask.reading_lists.results import ReadingList
     from conceptatlas.ask.results import Prerequisite, Topic
     from conceptatlas.ask.search.evaluation import Evaluation
@@ -147,9 +148,13 @@ class Atlas:
         columns: Mapping[str, str] | None = None,
         encoding: str | None = None,
         books: Sources = (),
+        replace: bool = False,
     ) -> Changes:
-        """Take in more documents, or changed ones, with the models kept."""
-        return self._writer().add(sources, ReadOptions(strict, columns, encoding, books))
+        """Take in more documents, or changed ones, with the models kept.
+
+        Another paper under a stored id is added beside the stored one, or with `replace` in its place.
+        """
+        return self._writer().add(sources, ReadOptions(strict, columns, encoding, books, replace))
 
     def remove(self, ids: str | Iterable[str]) -> Changes:
         return self._writer().remove([ids] if isinstance(ids, str) else list(ids))
@@ -230,6 +235,12 @@ class Atlas:
         return topics(self._now())
 
     @_question
+    def missing(self, limit: int = 20) -> list[Work]:
+        """What the papers cite and the atlas does not hold, the most cited first."""
+        from conceptatlas.ask.browse.works import missing
+
+        return missing(self._now(), limit)
+
     def info(self) -> dict[str, Any]:
         from conceptatlas.ask.overview.contents import info
 

@@ -29,6 +29,7 @@ SECTIONS = {
         "search": "searching",
         "map": "maps",
         "topics": "overview",
+        "missing": "missing",
         "info": "overview",
         "cypher": "cypher",
     },

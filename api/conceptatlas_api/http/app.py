@@ -22,7 +22,18 @@ OPERATIONS = [
 ]
 # The browser draws each of these from the one HTML file.
 PAGES = (
-    *("/", "/search", "/reading-list", "/path", "/cypher", "/add", "/edits", "/judge", "/judge/report"),
+    *(
+        "/",
+        "/search",
+        "/reading-list",
+        "/path",
+        "/missing",
+        "/cypher",
+        "/add",
+        "/edits",
+        "/judge",
+        "/judge/report",
+    ),
     *(f"/{kind}/<id:id>" for kind in ("papers", "concepts", "topics", "authors", "venues")),
 )
 

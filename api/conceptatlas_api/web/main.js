@@ -8,6 +8,7 @@ import { heading, problem } from "./parts/sections.js";
 
 const PAGES = new Map([
   ["/", "home"],
+  ["/missing", "missing"],
   ["/judge/report", "report"],
   ...["search", "reading-list", "path", "cypher", "add", "edits", "judge"].map((name) => [`/${name}`, name]),
 ]);

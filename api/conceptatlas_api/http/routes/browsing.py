@@ -4,13 +4,15 @@ from typing import Literal
 
 from flask import Response
 
-from conceptatlas.ask.browse import concepts, papers, people, topics
+from conceptatlas.ask.browse import concepts, papers, people, topics, works
 from conceptatlas.ask.browse.paging import Page
 from conceptatlas.ask.browse.papers import PaperLine
-from conceptatlas.ask.browse.records import Counted, Dependency
+from conceptatlas.ask.browse.records import Counted, Dependency, Work
 from conceptatlas.ask.maps.results import ConceptMap
 from conceptatlas.ask.maps.stored import concept_map
 from conceptatlas.ask.results import Topic
+from conceptatlas.show.exports.works import works_as
+from conceptatlas.show.lists.rendering import FORMATS
 from conceptatlas.show.pictures import maps as pictures
 from conceptatlas.store.snapshot import Snapshot
 from conceptatlas_api.http.inputs import Paging, Query
@@ -27,6 +29,10 @@ _PICTURES = {
 
 class MapQuery(Query):
     format: Literal["json", "svg", "dot", "mermaid"] = "json"
+
+
+class MissingQuery(Paging):
+    format: Literal["json", "bibtex", "ris", "csv"] = "json"
 
 
 @routes("GET", "/documents")
@@ -67,6 +73,28 @@ def document_references(snapshot: Snapshot, id: str, query: Paging) -> Page[Pape
 def document_citations(snapshot: Snapshot, id: str, query: Paging) -> Page[PaperLine]:
     """The papers of the atlas that cite this one."""
     return papers.citations(snapshot, id, query.window)
+
+
+@routes("GET", "/documents/<id:id>/works")
+def document_works(snapshot: Snapshot, id: str, query: Paging) -> Page[Work]:
+    """What this paper cites and the atlas does not hold, the most cited first."""
+    return works.cited_works(snapshot, id, query.window)
+
+
+@routes("GET", "/missing", formats=[FORMATS[name].media_type for name in ("bibtex", "ris", "csv")])
+def list_missing(snapshot: Snapshot, query: MissingQuery) -> Page[Work] | Response:
+    """What the papers cite and the atlas does not hold, the most cited first."""
+    found = works.work_list(snapshot, query.window)
+    if query.format == "json":
+        return found
+    chosen = FORMATS[query.format]
+    return download(works_as(found.items, query.format), chosen.media_type, f"missing{chosen.suffix}")
+
+
+@routes("GET", "/works/<id:id>/citations")
+def work_citations(snapshot: Snapshot, id: str, query: Paging) -> Page[PaperLine]:
+    """The papers that cite a missing work."""
+    return works.citing_papers(snapshot, id, query.window)
 
 
 @routes("GET", "/concepts")

@@ -12,7 +12,7 @@ from conceptatlas.show.exports.selection import Subgraph, rows_of
 from conceptatlas.store.controls import json_safe
 from conceptatlas_graphdb.schema import EDGE_TABLES
 
-FOLDERS = {"Concept": "Concepts", "Topic": "Topics", "Document": "Papers"}
+FOLDERS = {"Concept": "Concepts", "Topic": "Topics", "Document": "Papers", "Work": "Missing works"}
 # Of a longer list a note shows the strongest; Obsidian's backlinks show the rest.
 MAX_LISTED = 50
 
@@ -22,14 +22,18 @@ _SECTIONS = {
         ("Concepts", "MENTIONS", "source"),
         ("Concept map", "LINKED", "document"),
         ("Introduces", "INTRODUCES", "source"),
+        ("Teaches", "TEACHES", "source"),
         ("Topics", "COVERS", "source"),
         ("Cites", "CITES", "source"),
+        ("Also cites", "CITES.Work", "source"),
     ),
+    "Work": (("Cited by", "CITES.Work", "target"),),
     "Concept": (
         ("Learn first", "DEPENDS_ON.Concept", "source"),
         ("Leads to", "DEPENDS_ON.Concept", "target"),
         ("A kind or part of", "NARROWER_THAN.Concept", "source"),
         ("Similar", "SIMILAR_TO.Concept", "source"),
+        ("Taught in", "TEACHES", "target"),
         ("Introduced by", "INTRODUCES", "target"),
         ("Topics", "INCLUDES", "target"),
         ("Papers", "MENTIONS", "target"),
@@ -41,7 +45,21 @@ _SECTIONS = {
         ("Papers", "COVERS", "target"),
     ),
 }
-_PROPERTIES = ("id", "title", "name", "aliases", "year", "first_year", "doi", "keywords", "role", "level")
+_PROPERTIES = (
+    "id",
+    "title",
+    "name",
+    "aliases",
+    "authors",
+    "year",
+    "first_year",
+    "doi",
+    "keywords",
+    "role",
+    "book",
+    "position",
+    "level",
+)
 
 Row = dict[str, Any]
 Names = dict[str, dict[str, str]]
@@ -91,8 +109,8 @@ def _bylines(graph: Subgraph) -> dict[str, Row]:
             bylines[edge["source"]].setdefault("authors", []).append(authors[edge["target"]])
     if "PUBLISHED_IN" in graph.edges:
         venues = {row["id"]: row["name"] for row in rows_of(graph.nodes["Venue"])}
-        for edge in rows_of(graph.edges["PUBLISHED_IN"]):
-            bylines[edge["source"]]["venue"] = venues[edge["target"]]
+        for edge in rows_of(graph.edges["PUBLISHED_IN"].sort_by("position")):
+            bylines[edge["source"]].setdefault("venue", venues[edge["target"]])
     return bylines
 
 

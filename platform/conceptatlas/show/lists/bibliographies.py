@@ -26,9 +26,17 @@ _PROCEEDINGS = re.compile(
 
 
 def as_bibtex(reading_list: ReadingList) -> str:
+    return bibtex_of(_with_notes(reading_list))
+
+
+def as_ris(reading_list: ReadingList) -> str:
+    return ris_of(_with_notes(reading_list))
+
+
+def bibtex_of(noted: list[tuple[Entry, str]]) -> str:
     records = []
     keys: set[str] = set()
-    for entry, note in _with_notes(reading_list):
+    for entry, note in noted:
         key = _NOT_IN_KEY.sub("-", entry.id).strip("-") or "paper"
         # BibTeX ignores a key's case.
         while key.lower() in keys:
@@ -52,9 +60,9 @@ def as_bibtex(reading_list: ReadingList) -> str:
     return "\n".join(records)
 
 
-def as_ris(reading_list: ReadingList) -> str:
+def ris_of(noted: list[tuple[Entry, str]]) -> str:
     lines = []
-    for entry, note in _with_notes(reading_list):
+    for entry, note in noted:
         fields = [
             ("TY", _kind(entry)),
             ("ID", entry.id),
