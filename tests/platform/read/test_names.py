@@ -51,6 +51,8 @@ def test_the_people_in_one_cell_are_told_apart(cell, names):
         (["Lee A B", "Dos Santos", "L C", "Chen B"], ["A B Lee", "L C Dos Santos", "B Chen"]),
         (["Lee Chen, Ann May"], ["Ann May Lee Chen"]),
         (["Lee, A., Roy, L. and Chen, B."], ["A. Lee", "L. Roy", "B. Chen"]),
+        (["Office of Fish, Game, and Reeds"], ["Office of Fish, Game, and Reeds"]),
+        (["Reviewer 1", "Reviewer 2"], ["Reviewer 1", "Reviewer 2"]),
         (["Fish and Game,, Kent,"], ["Fish and Game, Kent"]),
     ],
 )

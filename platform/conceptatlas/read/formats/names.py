@@ -31,7 +31,7 @@ def people_in(lines: Sequence[str]) -> list[str]:
     """From a format that has a name on each line. Some programs put them all on one."""
     names = [name for line in lines for name in line.split(";")]
     if len(names) == 1 and not names[0].endswith(",") and (names[0].count(",") > 1 or _AND.search(names[0])):
-        names = split_names(names[0])
+        names = names if _ORGANISATION.search(names[0]) and "." not in names[0] else split_names(names[0])
     return in_given_order(names)
 
 
@@ -54,7 +54,7 @@ def _split_at_commas(value: str) -> list[str]:
     parts: list[str] = []
     suffixes = {}
     for written in value.split(","):
-        part = _MARKS.sub("", f" {written}"[:_LONGEST_NAME]).strip()
+        part = "" if len(written) < 20 and _MARKS.fullmatch(f" {written}") else written.strip()
         if parts and _SUFFIX.fullmatch(part):
             suffixes[len(parts) - 1] = f", {part}"
         elif part:
@@ -89,7 +89,7 @@ def _without_glued_letters(names: list[str], value: str) -> list[str]:
 def in_given_order(names: Sequence[str]) -> list[str]:
     """PubMed writes "Lee AB". Only a list that is mostly in that form can be told from "Ann LEE"."""
     whole: list[str] = []
-    for name in map(_bare, names):
+    for name in map(_unmarked, map(_bare, names)):
         if whole and _INITIALS.fullmatch(name) and " " in name and "," not in whole[-1]:
             whole[-1] += f" {name}"  # initials that were taken for the next person
         else:
@@ -112,9 +112,15 @@ def _bare(name: str) -> str:
         return name
     if _MAY_HOLD_MORE.search(name):
         name = _ELLIPSIS.sub("", _NO_NAME.sub("", name))
-    name = re.sub(r"^(?:and|&) ", "", " ".join(name.split()))
+    return " ".join(name.split()).removeprefix("and ").removeprefix("& ")
+
+
+def _unmarked(name: str) -> str:
     ends_plainly = name.endswith(".") or (name[-2:].isascii() and name[-2:].isalpha())
-    return name if ends_plainly or _ORGANISATION.search(name) else _MARKS.sub("", name).strip()
+    if ends_plainly or len(name) > _LONGEST_NAME or _ORGANISATION.search(name):
+        return name
+    rest = _MARKS.sub("", name).strip()
+    return rest if " " in rest or "," in rest or not rest.isascii() else name  # "Reviewer 2" has no mark
 
 
 def given_first(name: str) -> str:
