@@ -20,7 +20,7 @@ log = logging.getLogger("conceptatlas")
 _JARS = MavenJars("Neo4j", "org.neo4j", "neo4j", "5.26.12", megabytes=120)
 _BROWSER = MavenJars("Neo4j-Browser", "org.neo4j.client", "neo4j-browser", "5.24.0", megabytes=15)
 _SHORTEST_PASSWORD = 8
-QUICK_START = ("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-BytecodeVerificationRemote")
+QUICK_START = ("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC")
 SETTINGS = {
     "server.default_listen_address": "127.0.0.1",
     "server.default_advertised_address": "127.0.0.1",
