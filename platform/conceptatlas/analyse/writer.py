@@ -35,7 +35,13 @@ from conceptatlas.store.edits.file import Edit, Edits, read_edits, write_edits
 from conceptatlas.store.files import digest_of
 from conceptatlas.store.folder import AtlasFolder
 from conceptatlas.store.generation import Generation, Shard
-from conceptatlas.store.graph_access import check_holds_no_other_atlas, connect_neo4j, graph_errors
+from conceptatlas.store.graph_access import (
+    check_holds_no_other_atlas,
+    connect_neo4j,
+    graph_errors,
+    note_publish,
+    published_to,
+)
 from conceptatlas.store.names import Names
 from conceptatlas.store.progress import Progress, no_progress
 from conceptatlas.store.shards import dropping, read_documents, write_shards
@@ -159,6 +165,8 @@ class Writer:
             finally:  # Also where Neo4j fails, after the switch.
                 erase_from_jobs(self.folder.path, set(ids))
                 self.folder.tidy(erasing=True)
+        for other in set(published_to(self.folder)) - {self.graph}:  # No password goes to a server unasked.
+            log.warning(f"Neo4j keeps its copy until you run `conceptatlas publish --graph {other}`.")
         return Changes(removed=len(held), documents=left)
 
     def add_edit(self, action: str, arguments: Sequence[str]) -> int:
@@ -280,6 +288,7 @@ class Writer:
             LocalNeo4j(self.folder).keep_up()
         if not self.graph:
             return 0
+        note_publish(self.folder, self.graph)
         tables = [generation.artifacts["graph_tables"] for generation in self.folder.kept_generations()]
         # The result lies outside the folder, so a stored one proves nothing: every run is a new task.
         settings = {"address": self.graph, "atlas_id": self.folder.manifest().id, "run": uuid.uuid4().hex}

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from conceptatlas.errors import InputError, ServiceError, StoreError
+from conceptatlas.store.files import replace_text
 from conceptatlas.store.folder import AtlasFolder
 from conceptatlas.store.generation import Generation
 from conceptatlas_graphdb import errors as graphdb
@@ -15,6 +16,7 @@ from conceptatlas_graphdb.graph import Graph
 from conceptatlas_graphdb.neo4j.one_generation import OneGeneration
 
 if TYPE_CHECKING:
+    from conceptatlas.store.neo4j_server import Neo4jServer
     from conceptatlas_graphdb.neo4j.graph import Neo4jGraph
 
 GRAPH_FILE = "graph.lbug"
@@ -35,7 +37,6 @@ def graph_errors() -> Iterator[None]:
 
 def connect_neo4j(address: str, atlas: Path | None = None) -> "Neo4jGraph":
     """As NEO4J_USERNAME with NEO4J_PASSWORD, unless it is the server that runs in that atlas's folder."""
-    from conceptatlas.store.neo4j_server import server_in
     from conceptatlas_graphdb.neo4j.graph import Neo4jGraph
 
     # An address goes into task messages and errors, where a password must never be.
@@ -43,17 +44,20 @@ def connect_neo4j(address: str, atlas: Path | None = None) -> "Neo4jGraph":
         raise InputError(
             "Leave the user and password out of the graph's address: set NEO4J_USERNAME and NEO4J_PASSWORD."
         )
-    own = server_in(atlas) if atlas else None
-    if (
-        own
-        and own.is_running
-        and re.fullmatch(rf"(bolt|neo4j)://(127\.0\.0\.1|localhost):{own.port}/?", address)
-    ):
+    if atlas and (own := _own_server(address, atlas)):
         return Neo4jGraph(own.address, own.username, own.password)
     try:
         return Neo4jGraph(address, os.environ.get("NEO4J_USERNAME"), os.environ.get("NEO4J_PASSWORD"))
     except graphdb.GraphUnavailableError as error:  # Nothing has been sent yet, so the address is at fault.
         raise InputError(str(error)) from None
+
+
+def _own_server(address: str, atlas: Path) -> "Neo4jServer | None":
+    from conceptatlas.store.neo4j_server import server_in
+
+    own = server_in(atlas)
+    is_named = own and re.fullmatch(rf"(bolt|neo4j)://(127\.0\.0\.1|localhost):{own.port}/?", address)
+    return own if own and is_named and own.is_running else None
 
 
 def check_holds_no_other_atlas(address: str, folder: AtlasFolder) -> None:
@@ -62,6 +66,17 @@ def check_holds_no_other_atlas(address: str, folder: AtlasFolder) -> None:
         marker = graph.marker()
     if marker is not None and not (folder.exists() and marker.atlas_id == folder.manifest().id):
         raise _another_atlas(address)
+
+
+def published_to(folder: AtlasFolder) -> list[str]:
+    """The servers that have had this atlas, but for its local one."""
+    path = folder.path / "published.txt"
+    return path.read_text(encoding="utf-8", errors="replace").split() if path.exists() else []
+
+
+def note_publish(folder: AtlasFolder, address: str) -> None:
+    if address not in (known := published_to(folder)) and not _own_server(address, folder.path):
+        replace_text(folder.path / "published.txt", "".join(f"{each}\n" for each in (*known, address)))
 
 
 class GraphAccess:

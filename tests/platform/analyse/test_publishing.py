@@ -7,6 +7,7 @@ from conceptatlas.analyse.writer import Writer
 from conceptatlas.store.folder import AtlasFolder
 from conceptatlas_graphdb.neo4j import publish
 from tests.corpora import assert_answers_whole, build, invented_papers, write_papers
+from tests.services import write_neo4j
 
 COUNT = "MATCH (d:Document) RETURN count(*) AS n"
 
@@ -76,3 +77,29 @@ def test_no_answer_mixes_generations_while_neo4j_is_behind_or_half_published(add
     assert_answers_whole(atlas.path, address)
     assert atlas.cypher(COUNT) == [{"n": 36}]
     atlas.close()
+
+
+def test_a_removal_takes_the_papers_text_from_neo4j_or_names_the_server_that_keeps_it(
+    address, empty_neo4j, tmp_path, caplog
+):
+    def everything():
+        query = (
+            "MATCH (n) RETURN properties(n) AS held UNION ALL MATCH ()-[r]->() RETURN properties(r) AS held"
+        )
+        return str(write_neo4j(empty_neo4j, query))
+
+    telling = (
+        "A tidal turbine is a machine that {0} builds. The tidal turbine unexpectedly {0} blade fatigue."
+    )
+    secrets = [
+        {"id": word[:2], "title": "Blade fatigue", "abstract": telling.format(word)}
+        for word in ("quokkas", "wombats")
+    ]
+    with build(tmp_path / "atlas", invented_papers(subjects=["tide"]) + secrets, graph=address) as atlas:
+        assert "quokka" in everything()
+        atlas.remove("qu")
+        assert ("quokka" in everything(), address in caplog.text) == (False, False)
+        Atlas.open(atlas.path).remove("wo")
+        assert f"conceptatlas publish --graph {address}" in caplog.text
+        atlas.publish()
+        assert "wombat" not in everything()
