@@ -35,6 +35,11 @@ _LEADING_YEAR = re.compile(
     rf"[.,:;]? ?(?:\([Ee]ds?\.?\)|eds?\.|editors?\b)?[.,:]? ?"
     rf"(?:\(({_YEAR})[a-z]?(?:[,/][^()]{{1,24}})?\)|({_YEAR})[a-z]?(?=[.,:] )|\(?(?:n\.d\.|in press)\)?)?[.,:;]? ?"
 )
+# As `enrich` writes a service's record, which leaves nothing to guess.
+_FROM_A_SERVICE = re.compile(
+    r"(?P<authors>[^“]*?) ?\((?:(?P<year>\d{4})|n\.d\.)\)\. “(?P<title>.*)”\. "
+    r"(?P<links>(?:https://\S+ )*https://(?:openalex|www\.semanticscholar)\.org/\S+)"
+)
 # Web of Science gives no title: "Otis DL, 1978, WILDLIFE MONOGR, V62, P1".
 _WEB_OF_SCIENCE = re.compile(
     rf"(?:([^,]{{2,80}}), )?({_YEAR}), ((?:[^,]|, (?!V\w*\d|P\w*\d|DOI|p\w?\d)){{2,150}}?)"
@@ -113,11 +118,17 @@ def ids_in(text: str) -> list[str]:
 def parse_reference(text: str) -> Reference | None:
     """None if it names nothing, as with "Ibid."."""
     text = " ".join(text[:_LONGEST_REFERENCE].split())
-    if "10." in text:
+    if exact := _FROM_A_SERVICE.fullmatch(text):
+        text = exact["links"]
+    elif "10." in text:
         text = _BROKEN_DOI.sub(r"\1\2", text)
     ids, address = ids_in(text), _URL.search(text)
     doi = parse_doi(text) or next((name for name in ids if identity.is_preprint(name)), "")
-    if " " not in text and text.isascii():
+    parts: Parts
+    if exact:
+        year = int(exact["year"]) if exact["year"] else None
+        parts = {"title": exact["title"], "year": year, "authors": distinct(exact["authors"].split("; "))}
+    elif " " not in text and text.isascii():
         ids, parts = ids or ([] if doi or text.endswith(".") else [text]), {}
     else:
         parts = _short_form(text) or _described(_LINKS.sub("", text).strip())
