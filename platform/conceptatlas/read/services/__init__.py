@@ -1,0 +1,1 @@
+"""OpenAlex and Semantic Scholar, which only `fetch` and `enrich` call."""
