@@ -29,6 +29,11 @@ def no_settings_of_the_user():
     with pytest.MonkeyPatch.context() as patch:
         for name in ("ATLAS", "GRAPH", "BROKER", "TOKEN"):
             patch.delenv(f"CONCEPTATLAS_{name}", raising=False)
+        # Nor may a test reach a live service: these are refused unless it names its own server.
+        for name in ("OPENALEX", "SEMANTICSCHOLAR"):
+            patch.setenv(f"CONCEPTATLAS_{name}_URL", "none")
+        for name in ("OPENALEX", "SEMANTIC_SCHOLAR"):
+            patch.delenv(f"{name}_API_KEY", raising=False)
         yield
 
 

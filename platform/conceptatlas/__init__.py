@@ -7,6 +7,7 @@ from conceptatlas.ask.results import Prerequisite, Topic
 from conceptatlas.ask.search.results import Hit
 from conceptatlas.atlas import Atlas, map_text, map_texts
 from conceptatlas.errors import AtlasError, BusyError, InputError, NotFoundError, ServiceError, StoreError
+from conceptatlas.read.services.results import Enrichment
 from conceptatlas.show.pictures.drawable import ConceptMap
 
 __all__ = [
@@ -15,6 +16,7 @@ __all__ = [
     "BusyError",
     "Changes",
     "ConceptMap",
+    "Enrichment",
     "Hit",
     "InputError",
     "NotFoundError",

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar, cast
 
 from conceptatlas.read.options import ReadOptions, Sources
+from conceptatlas.read.services.choosing import FETCHED_UNASKED
 from conceptatlas.show.pictures.drawable import ConceptMap
 from conceptatlas.store.progress import Progress, no_progress
 
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from conceptatlas.ask.results import Prerequisite, Topic
     from conceptatlas.ask.search.evaluation import Evaluation
     from conceptatlas.ask.search.results import Hit, WeightedConcept
+    from conceptatlas.read.services.results import Enrichment
     from conceptatlas.show.exports.exporting import Export
     from conceptatlas.store.documents import Document
     from conceptatlas.store.snapshot import Snapshot
@@ -122,6 +124,22 @@ class Atlas:
 
         return read_and_report(sources, ReadOptions(strict, columns, encoding, books)).documents
 
+    @staticmethod
+    def fetch(
+        query: str,
+        output: str | Path | None = None,
+        *,
+        limit: int = FETCHED_UNASKED,
+        since: int | None = None,
+        service: str = "openalex",
+        overwrite: bool = False,
+        progress: Progress | None = None,
+    ) -> list[dict[str, Any]]:
+        """A subject's papers from a service, which is sent the query. `output` gets them as a source for `build`."""
+        from conceptatlas.read.services.fetching import fetch
+
+        return fetch(query, output, limit, since, service, overwrite, progress)
+
     @property
     def path(self) -> Path:
         return self._snapshots.folder.path
@@ -155,6 +173,10 @@ class Atlas:
         Another paper under a stored id is added beside the stored one, or with `replace` in its place.
         """
         return self._writer().add(sources, ReadOptions(strict, columns, encoding, books, replace))
+
+    def enrich(self, service: str | None = None, add_missing: int = 0, *, again: bool = False) -> Enrichment:
+        """Fill the papers' gaps from "openalex" or "semanticscholar", which is sent their ids and titles."""
+        return self._writer().enrich(service, add_missing, again)
 
     def remove(self, ids: str | Iterable[str]) -> Changes:
         return self._writer().remove([ids] if isinstance(ids, str) else list(ids))

@@ -16,9 +16,11 @@ from conceptatlas_api.cli.output import plain
 SECTIONS = {
     "Make an atlas": {
         "demo": "demo",
+        "fetch": "online",
         "build": "building",
         "add": "building",
         "remove": "building",
+        "enrich": "online",
         "inspect": "inspection",
         "edit": "editing",
     },

@@ -6,6 +6,11 @@ import time
 from collections.abc import Callable, Iterator
 
 LABELS = {
+    "searching": "Searching",
+    "asking_by_id": "Asking by id",
+    "asking_by_title": "Asking by title",
+    "asking_for_references": "Asking for references",
+    "asking_for_works": "Naming cited works",
     "reading": "Reading files",
     "parses": "Finding phrases",
     "words": "Counting words",

@@ -28,6 +28,9 @@ from conceptatlas.analyse.user_files import FILES, Files, check_files, kept_file
 from conceptatlas.errors import InputError, ServiceError
 from conceptatlas.read.intake import read_and_report
 from conceptatlas.read.options import PLAINLY, ReadOptions, Sources, listed
+from conceptatlas.read.services.enriching import enrich
+from conceptatlas.read.services.journal import forget
+from conceptatlas.read.services.results import Enrichment
 from conceptatlas.settings import TEXT_VECTORS_UNASKED_UP_TO, BuildSettings
 from conceptatlas.store.corpus import Corpus
 from conceptatlas.store.documents import Document
@@ -142,6 +145,15 @@ class Writer:
             )
         return changes
 
+    def enrich(self, service: str | None = None, add_missing: int = 0, again: bool = False) -> Enrichment:
+        with self._changing() as current:
+
+            def store(changed: list[Document]) -> None:
+                self._change_documents(current, {each.id for each in changed}, changed, by_user=False)
+
+            path, documents = self.folder.path, read_documents(current.shards)
+            return enrich(path, documents, store, service, add_missing, again, self.progress, current.removed)
+
     def remove(self, ids: Sequence[str]) -> Changes:
         """When it returns, no file of the atlas holds these papers' text."""
         with self._changing() as current:
@@ -159,6 +171,8 @@ class Writer:
                 raise InputError(
                     f"That would remove every document. Delete the folder {self.folder.path} instead."
                 )
+            titles = corpus.column("documents", "title")
+            forget(self.folder.path, [(id_, titles[corpus.row_of("documents", id_)].as_py()) for id_ in held])
             removed = tuple(sorted(gone | set(map(digest_of, held))))
             try:
                 self._change_documents(replace(current, removed=removed), held, [], erasing=True)
@@ -242,14 +256,18 @@ class Writer:
         )
 
     def _change_documents(
-        self, current: Generation, ids: set[str], new: Sequence[Document], erasing: bool = False
+        self,
+        current: Generation,
+        ids: set[str],
+        new: Sequence[Document],
+        erasing: bool = False,
+        by_user: bool = True,
     ) -> None:
         added = write_shards(self.folder.path, new)
         shards = dropping(current.shards, ids) + added
         start = replace(current, shards=shards, changed_since=current.changed_since + len(ids))
-        start = erased(
-            replace(start, examples=tuple(sorted(set(start.examples) - ids))), from_every_shard=erasing
-        )
+        examples = set(start.examples) - ids if by_user else start.examples
+        start = erased(replace(start, examples=tuple(sorted(examples))), from_every_shard=erasing)
         self._produce(start, APPLY, current.has_text_vectors, vectors_may_follow=True)
         if ids and (advice := drift_advice(self.folder.current(), len(added))):
             log.warning(advice)
