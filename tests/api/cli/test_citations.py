@@ -25,6 +25,7 @@ def cited(tmp_path_factory):
     for paper, spelling in zip(papers[1:], SPELLINGS, strict=True):
         paper["references"] = [spelling, "tide-00"]
     papers[1]["references"].append("W123456")
+    papers[3] |= {"role": "lesson", "book": "Tides", "order": 2}
     papers[2] |= {"citation_count": 40, "venue": "Zed Symposium", "other_venues": ["Able Meeting"]}
     source = write_papers(tmp_path_factory.mktemp("cited") / "papers.jsonl", papers)
     return built_once(tmp_path_factory, "cited", source, text_vectors=False)
@@ -100,10 +101,13 @@ def test_a_joint_paper_has_both_venues_and_one_row(cited):
         assert [row["venue"] for row in atlas._now().rows("documents", ids=["tide-02"])] == ["Zed Symposium"]
 
 
-def test_exports_hold_the_works(cited, tmp_path):
+def test_exports_hold_the_works_and_the_lessons(cited, tmp_path):
     with Atlas.open(cited) as atlas:
         assert atlas.to_networkx().in_degree("Work:10.5555/tide") == 3
         assert atlas.export(tmp_path / "vault", "obsidian").counts["Work"] == 2
+        atlas.export(tmp_path / "maps.jsonl")
+    maps = map(json.loads, (tmp_path / "maps.jsonl").read_bytes().splitlines())
+    assert [(each["book"], each["position"]) for each in maps if "book" in each] == [("Tides", 2)]
     assert "## Cited by" in (tmp_path / "vault" / "Missing works" / "W123456.md").read_text(encoding="utf-8")
 
 

@@ -34,7 +34,7 @@ def atlas(built, tmp_path):
 
 @pytest.fixture
 def add(atlas, tmp_path):
-    return lambda *papers: atlas.add(write_papers(tmp_path / "new.jsonl", papers))
+    return lambda *papers, **options: atlas.add(write_papers(tmp_path / "new.jsonl", papers), **options)
 
 
 def concept(atlas, identifier):
@@ -67,7 +67,8 @@ def test_a_changed_paper_replaces_the_old_one(atlas, add):
         {
             key: value.replace("zeppelin", "balloon") if key in ("title", "abstract") else value
             for key, value in AIRSHIP.items()
-        }
+        },
+        replace=True,
     )
     assert (changes.added, changes.replaced, changes.documents) == (0, 1, 25)
     assert concept(atlas, "balloon-hangar")

@@ -23,7 +23,7 @@ _ARXIV = re.compile(r"(?i)(?:arxiv(?:\.org/(?:abs|pdf)/|[:.]? ?)|\babs/)(\d{4}\.
 _URL = re.compile(r"https?://[^\s<>\"]+[^\s<>\".,;)]")
 _LINKS = re.compile(r"(?i)[\[(<]?(?:\b(?:doi|url|pmid)\b:? ?\[?)?(?:https?://|\b10\.\d{4,9}/)\S*")
 # A line end in a PDF leaves a space in a DOI.
-_BROKEN_DOI = re.compile(r"(\b10\.(?:\d{4,9}/\S*)?) ((?!http|PM|10\.)[^\sA-Z]?\S*\d\S*)$")
+_BROKEN_DOI = re.compile(r"(\b10\.(?:\d{4,9}/\S*)?) ((?!http|PM|10\.)(?=\S*\d)\S{1,80})$")
 _NUMBER = re.compile(
     r"(?:\[[\w+ ]{1,12}\]|\(?\d{1,3}[.)](?= |[A-Z])|\d{1,3}(?= [A-Z]\w+,? [A-Z]+\b[.,])|[-*•] ) ?"
 )
@@ -42,7 +42,7 @@ _FROM_A_SERVICE = re.compile(
 )
 # Web of Science gives no title: "Otis DL, 1978, WILDLIFE MONOGR, V62, P1".
 _WEB_OF_SCIENCE = re.compile(
-    rf"(?:([^,]{{2,80}}), )?({_YEAR}), ((?:[^,]|, (?!V\w*\d|P\w*\d|DOI|p\w?\d)){{2,150}}?)"
+    rf"(?:([^,]{{2,80}}(?:, [A-Z. -]{{1,9}})?), )?({_YEAR}), ((?:[^,]|, (?!V\w*\d|P\w*\d|DOI|p\w?\d)){{2,150}}?)"
     r"(?:, V([^,]{1,12}?))?(?:, [Pp]([^,]{1,12}?))?(?:, DOI .*|, ARTN .*)?\.?"
 )
 # Nor do physicists: "Phys. Rev. B 47, 777 (1935)".
@@ -143,12 +143,12 @@ def _short_form(text: str) -> Parts:
     if text.startswith("[") and len(cells := text.split("]|")) > 2:
         return _dimensions(cells)
     found = _WEB_OF_SCIENCE.fullmatch(text)
-    # Harvard's style begins alike, and goes on with a title and then a journal.
-    if not found or (
-        not (found[4] or found[5] or found[3].isupper()) and "DOI " not in text and ". " in found[3]
+    # Other styles begin alike, and go on with a title.
+    if not found or not (
+        found[4] or re.match(r"\w", found[5] or "") or found[3].isupper() or ", DOI " in text
     ):
         return {}
-    author = re.sub(r"[\[\]*]|Anonymous|(?<=[a-z]) [^\x00-\u024f]+", "", found[1] or "")
+    author = re.sub(r"[\[\]*,]|Anonymous|(?<=[a-z]) [^\x00-\u024f]+", "", found[1] or "")
     return {
         "authors": _names(author)[0] or distinct([author]),
         "year": int(found[2]),
@@ -183,6 +183,11 @@ def _described(text: str) -> Parts:
     parts: Parts = {"authors": authors, "year": int(year) if year else None}
     if journal := _JOURNAL_ALONE.fullmatch(rest):
         return parts | {"venue": journal[1], "volume": journal[2], "pages": journal[3], "wording": text}
+    if not rest and not re.search(r"\b[A-Z]\b|et al", text[:end]):
+        return parts | {
+            "authors": (),
+            "title": text[:end],
+        }  # Scopus gives some books only a title and a year.
     page = _PAGE.search(rest)
     by_commas = not (dated[1] or dated[2]) and dated[0].startswith(",")
     return parts | {"title": _title(rest, by_commas)[:_LONGEST_TITLE], "pages": page[1] if page else ""}

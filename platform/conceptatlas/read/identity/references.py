@@ -173,11 +173,15 @@ def _author_and_year(paper: Document) -> list[Hashable]:
         return []
     name = identity.first_surname(paper)
     initials = {words[0][0] for text in (paper.venue, paper.title[:30]) if (words := content_words(text))}
-    return [(name, paper.year, part) for part in (*initials, _first_page(paper)) if part]
+    return [(name, paper.year, part) for part in (*initials, _first_page(paper), _volume(paper)) if part]
 
 
 def _first_page(paper: Document) -> str:
     return paper.pages.partition("-")[0]
+
+
+def _volume(paper: Document) -> str:
+    return paper.volume if isinstance(paper, Reference) else ""
 
 
 def _pages_differ(one: Document, other: Document) -> bool:
@@ -185,18 +189,23 @@ def _pages_differ(one: Document, other: Document) -> bool:
 
 
 def _places_differ(one: Document, other: Document) -> bool:
-    volumes = {each.volume for each in (one, other) if isinstance(each, Reference)} - {""}
+    volumes = {_volume(one), _volume(other)} - {""}
     is_short = not (one.title and other.title)
     return identity.dois_differ(one, other) or len(volumes) > 1 or (is_short and _pages_differ(one, other))
 
 
 def _same_place(one: Document, other: Document) -> bool:
-    """Where one has no title: the same author and year, and the same journal, book or first page."""
+    """Where one has no title: the same author and year, and the same first page, journal or book."""
     short, full = sorted((one, other), key=lambda each: bool(each.title))
     if short.title or not isinstance(short, Reference) or identity.authors_differ(one, other):
         return False
     if short.authors and short.pages == _first_page(full) and short.pages not in ("", "1"):
         return True
+    if short.authors and not full.title and short.volume == _volume(full):
+        # Two abbreviations of one book or series keep different words of it.
+        ours, theirs = ({word[:4] for word in content_words(each.venue)} for each in (short, full))
+        if len(ours & theirs) >= max(2, len(ours | theirs) / 2) and "".join(ours ^ theirs | {"a"}).isalpha():
+            return True
     names = (full.venue, full.title if not short.volume else "")
     return any(_abbreviates(short.venue, name) or _abbreviates(name, short.venue) for name in names)
 

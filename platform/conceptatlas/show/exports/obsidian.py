@@ -68,7 +68,7 @@ Names = dict[str, dict[str, str]]
 def write_vault(graph: Subgraph, folder: Path) -> None:
     names = _note_names(graph)
     bylines = _bylines(graph)
-    for label in names:
+    for label in filter(names.get, names):
         sections = [
             (heading, _items(graph, names, key, end))
             for heading, key, end in _SECTIONS[label]

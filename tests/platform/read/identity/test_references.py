@@ -106,6 +106,7 @@ def test_each_style_gives_the_title_year_and_authors(style):
 def test_every_spelling_is_one_work():
     others = [
         "LEE AB, 1999, MARSH LETT, V3, P12",
+        "Lee, AB, 1999, MARSH LETT, V3, P12, DOI [DOI 10.5555/silt, 10.5555/SILT]",
         "Lee A, 1999, MARSH LETT, V3, P12, DOI 10.5555/SILT.",
         "A. B. Lee and L. van der Roy, Marsh Lett. 3, 12 (1999).",
         "[Lee, Ann B.; van der Roy, Li]|[]|Marsh Letters|1999|3|2|12-19||pub.1|7",
@@ -143,6 +144,8 @@ def test_every_spelling_is_one_work():
         ),
         ("Lee, A. (1999). Deep ponds. Marsh.", "Roy, L. (1999). Deep ponds. Marsh."),
         ("Lee, A. (1999). Deep ponds. doi:10.5555/a", "Lee, A. (1999). Deep ponds. doi:10.5555/b"),
+        ("Lee A, 1999, REED SYST VERS 8", "Lee A, 1999, REED SYST VERS 9"),
+        ("Marsh Data Analysis, (1999)", "Pond Data Analysis, (1999)"),
         ("W12", "W13"),
     ],
 )
@@ -155,11 +158,12 @@ def test_a_work_with_no_title_is_known_by_its_reference_or_its_id():
         ["Roy L., 1980, ANAL REED PROCE", "https://openalex.org/W12", "Ibid."],
         ["ROY L, 1980, ANALYTIC REED PROCESS", "W12"],
         ["Roy L., 1980, ANAL REED PROCE"],
+        ["Roy, 1980, ANAL PROCESS PLANNIN"],
     )[::-1]
     assert (book["title"], book["authors"], book["cited_by"]) == (
         "Roy L., 1980, ANAL REED PROCE",
         ["L. Roy"],
-        3,
+        4,
     )
     assert (service["id"], service["url"], service["cited_by"]) == ("W12", "https://openalex.org/W12", 2)
 

@@ -62,7 +62,7 @@ def test_bulk_files_are_split_between_documents_and_fit_their_mapping(example_at
         lines = json_lines(file)
         for action, source in zip(lines[::2], lines[1::2], strict=True):
             assert action == {"index": {"_id": source["id"]}}
-            assert source.keys() == fields.keys()
+            assert source.keys() == fields.keys() - (set() if "book" in source else {"book", "position"})
             features = source["concept_weights"] | source["link_weights"]
             assert all("." not in name and weight > 0 for name, weight in features.items())
             ids.append(source["id"])

@@ -25,9 +25,9 @@ def read_note(path):
     return yaml.safe_load(properties), body
 
 
-def test_there_is_one_note_for_each_paper_concept_and_topic(vault, graph):
+def test_there_is_one_note_for_each_paper_concept_topic_and_work(vault, graph):
     counts = {folder.name: len(list(folder.iterdir())) for folder in vault.iterdir()}
-    labels = {"Papers": "Document", "Concepts": "Concept", "Topics": "Topic"}
+    labels = {"Papers": "Document", "Concepts": "Concept", "Topics": "Topic", "Missing works": "Work"}
     assert counts == {folder: graph.nodes[label].num_rows for folder, label in labels.items()}
 
 
