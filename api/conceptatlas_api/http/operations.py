@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from functools import wraps
 from importlib.metadata import version
 from types import UnionType
-from typing import Any, NamedTuple, TypeVar, get_args, get_type_hints
+from typing import Any, NamedTuple, TypeVar, Union, get_args, get_origin, get_type_hints
 
 import spectree
 from flask import Response, g, request
@@ -119,7 +119,11 @@ class Routes:
 
         def register(view: View) -> View:
             hints = get_type_hints(view)
-            kinds = get_args(hints["return"]) if isinstance(hints["return"], UnionType) else [hints["return"]]
+            kinds = (
+                get_args(hints["return"])
+                if get_origin(hints["return"]) in (Union, UnionType)
+                else [hints["return"]]
+            )
             fields = {"__annotations__": {"root": kinds[0]}, "__module__": __name__}
             model = None if kinds[0] is Response else type(f"{view.__name__}_answer", (Answer,), fields)
             answer = specification.validate(
