@@ -13,10 +13,11 @@ A file is Cypher that runs on both back ends, under a header of comments:
 - `sort: COLUMN` or `sort: COLUMN by KEY` sorts a list that `collect` made, since the embedded back end
   collects in no fixed order.
 
-End with a total ORDER BY. Pass no null parameter, which the embedded back end cannot compare, and never
-follow `WITH ... ORDER BY ... LIMIT` by an aggregate, which it gets wrong. docs/cypher.md lists the forms
-that differ between the back ends. For a list of ids, `UNWIND $ids AS wanted MATCH (d:Document {id: wanted})`
-uses the embedded index and `WHERE d.id IN $ids` scans, but only OPTIONAL MATCH may follow the former.
+Ladybug answers these itself, in its own dialect: lists count from 1, a pattern may use an edge twice, the sum
+of nothing is null, and a filter on a middle edge belongs behind `WITH * WHERE`. Return values, not nodes, and
+end with a total ORDER BY. Pass no null parameter, and never follow `WITH ... ORDER BY ... LIMIT` by an
+aggregate. For a list of ids, `UNWIND $ids AS wanted MATCH (d:Document {id: wanted})` uses the embedded index
+and `WHERE d.id IN $ids` scans, but only OPTIONAL MATCH may follow the former.
 """
 
 import json

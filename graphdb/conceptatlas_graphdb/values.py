@@ -24,14 +24,15 @@ def _plain(name: str, value: Any, depth: int) -> Any:
         value = value.tolist()
     if isinstance(value, str):
         # A lone surrogate, as an undecodable command line leaves, has no UTF-8 form.
-        return value if value.isascii() else value.encode(errors="replace").decode()
+        return value.encode(errors="replace").decode()
     if isinstance(value, int) and not -(2**63) <= value < 2**63:
         raise QueryError(f"The parameter ${name} does not fit in a 64-bit integer.")
-    if value is None or isinstance(value, int | float):
+    if value is None or isinstance(value, bool):
         return value
+    if isinstance(value, int | float):
+        return int(value) if isinstance(value, int) else float(value)
     if isinstance(value, Mapping):
-        # The embedded back end matches the maps of a list by the order of their keys, not by name.
-        return {str(key): _plain(name, value[key], depth + 1) for key in sorted(value, key=str)}
+        return {str(key): _plain(name, item, depth + 1) for key, item in value.items()}
     if isinstance(value, set | frozenset):
         value = sorted(value)
     if isinstance(value, list | tuple):

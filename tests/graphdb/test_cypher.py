@@ -37,7 +37,7 @@ def test_a_relationship_names_its_ends_even_when_they_are_not_returned(graph):
         "MATCH (d:Document {id: 'bare'}) OPTIONAL MATCH p = (d)-[r:CITES]->(x) RETURN d, r, x, p",
         "MATCH (d:Document) RETURN count(*), sum( d.year ), min(d.year) AS `first, year`",
         "MATCH (v:Venue) RETURN DISTINCT toLower(v.name), v.id ORDER BY v.id LIMIT 5;",
-        "RETURN log10(100), date('2020-01-02'), 0.0 / 0.0 AS nan, {a: [1, 2]} AS nested",
+        "RETURN log10(100), 0.0 / 0.0 AS nan, {a: [1, 2]} AS nested",
         "/* why */ RETURN 1 AS n // one\nUNION ALL RETURN 2 AS n",
         "MATCH (v:Venue) WHERE v.id = 'none' RETURN v.name, v.id AS id",
     ],
@@ -97,7 +97,7 @@ def test_an_error_shows_its_place(query, word, graph):
         graph.cypher(query)
     column = query.splitlines()[1].rindex(word) + 1
     assert (raised.value.line, raised.value.column) == (2, column)
-    assert str(raised.value).splitlines()[-2:] == ["  " + query.splitlines()[1], " " * (column + 1) + "^"]
+    assert str(raised.value).splitlines()[1:3] == ["  " + query.splitlines()[1], " " * (column + 1) + "^"]
 
 
 @pytest.mark.parametrize(

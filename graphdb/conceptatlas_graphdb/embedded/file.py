@@ -1,86 +1,112 @@
-"""Opens the embedded graph's file for reading, and answers one user's query from it."""
+"""The embedded graph's file, and all that Ladybug itself is asked: loads, the catalogue and scans."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import ladybug
 
-from conceptatlas_graphdb.embedded.dialect_errors import explain_failure
-from conceptatlas_graphdb.embedded.dialect_warnings import dialect_warnings
-from conceptatlas_graphdb.embedded.rows import EmbeddedRows, execute
-from conceptatlas_graphdb.errors import GraphError, GraphFileError, QueryRefusedError
-from conceptatlas_graphdb.graph import Limits, Parameters, QueryResult
+from conceptatlas_graphdb.errors import GraphFileError
+from conceptatlas_graphdb.graph import Parameters, Row
 from conceptatlas_graphdb.guard import rules as guard
-from conceptatlas_graphdb.guard.query_text import QueryText
+from conceptatlas_graphdb.values import json_scalar
+
+if TYPE_CHECKING:
+    import pyarrow as pa
 
 _MEMORY_FAILURES = ("Buffer manager exception", "bad_alloc")
-_FILE_FAILURES = ("IO exception", "Storage exception")
+# What the binding lets through when it meets bytes that it did not write.
+_DAMAGE = (RuntimeError, UnicodeDecodeError, IndexError, ValueError, MemoryError)
 
 
-def address_space(file_bytes: int) -> int:
-    """A power of two that holds the file. The default, 8 TB, lets a process open only a few graphs."""
-    return 1 << max(2 * file_bytes, 2**29).bit_length()
+def _check_engine() -> None:
+    if ladybug.get_pybind_module() is None:  # type: ignore[attr-defined]
+        raise GraphFileError(
+            "The embedded graph's engine, Ladybug, cannot be loaded. It needs OpenSSL 3: on macOS run "
+            "`brew install openssl@3`, on Linux install libssl3 (or openssl-libs), and on Windows put "
+            "libssl-3-x64.dll and libcrypto-3-x64.dll beside python.exe."
+        )
 
 
-def open_database(path: Path, buffer_bytes: int) -> ladybug.Database:
-    """The buffer holds both cached pages and queries' working data, and fills only as it is needed."""
+def _address_space(file_bytes: int) -> int:
+    """A power of two that holds the file. The default, 8 TB, fails under any limit on addresses."""
+    return 1 << max(file_bytes, 2**26).bit_length()
+
+
+def open_database(path: Path, buffer_bytes: int | None = None) -> ladybug.Database:
+    """The buffer holds both cached pages and queries' working data. Its addresses are reserved at once."""
+    _check_engine()
     try:
-        # Ladybug would take an empty file for a graph with no tables.
-        if not (size := path.stat().st_size):
-            raise GraphFileError(f"The graph {path} is damaged: the file is empty.")
-        capacity = address_space(size)
-        return ladybug.Database(path, read_only=True, buffer_pool_size=buffer_bytes, max_db_size=capacity)
+        size = path.stat().st_size
+    except FileNotFoundError:
+        raise _damaged(path, "is missing") from None
     except OSError as error:
         raise GraphFileError(f"Cannot open the graph {path}: {error.strerror}.") from None
-    except (RuntimeError, UnicodeDecodeError, IndexError, MemoryError) as error:
-        raise GraphFileError(f"The graph {path} is damaged, or from another version: {error}") from None
-
-
-def answer(
-    connection: ladybug.Connection, query: QueryText, parameters: Parameters, limits: Limits | None
-) -> QueryResult:
-    converter = EmbeddedRows(connection)
-    used = {token.name: parameters[token.name] for token in query.tokens if token.kind == "parameter"}
+    # Ladybug would take an empty file for a graph with no tables.
+    if not size:
+        raise _damaged(path, "is empty")
+    buffer_bytes = buffer_bytes or 2**28 + 3 * size
     try:
-        with execute(connection, query.uncommented, used) as result:
-            columns = _column_names(query, result.get_column_names())
-            rows, truncated = guard.take_rows(converter.read(result, columns), limits)
-        converter.name_ends()
-    except GraphError:
-        raise
-    # Besides its own errors, the binding lets through those of converting a value, such as a far date.
-    except (RuntimeError, MemoryError, ValueError, TypeError, IndexError, OverflowError) as error:
-        raise explain(error, query, limits) from None
-    return QueryResult(columns, rows, dialect_warnings(query), truncated)
+        return ladybug.Database(
+            path, read_only=True, buffer_pool_size=buffer_bytes, max_db_size=_address_space(size)
+        )
+    except _DAMAGE as error:
+        if "Mmap for size" in str(error):
+            raise GraphFileError(
+                f"There is too little memory to open the graph {path}. Raise `ulimit -v`."
+            ) from None
+        raise _damaged(path, "is damaged, or from another version") from error
 
 
-def explain(error: Exception, query: QueryText, limits: Limits | None) -> GraphError:
-    message = str(error)
-    if isinstance(error, MemoryError) or any(sign in message for sign in _MEMORY_FAILURES):
-        return guard.out_of_memory()
-    if limits and message.startswith("Interrupted"):
-        return guard.out_of_time(limits)
-    if "read-only database" in message:
-        return QueryRefusedError("Queries only read the graph, and this one would change something.")
-    if message.startswith(_FILE_FAILURES):
-        return GraphFileError(f"Cannot read the graph: {message}")
-    return explain_failure(query, message)
+def run_script(path: Path, statements: list[str], data_bytes: int, threads: int) -> None:
+    """Makes a new file. COPY holds a whole table's edges in the buffer, and fails if they do not fit."""
+    _check_engine()
+    buffer, capacity = max(2**30, 3 * data_bytes), _address_space(2**28 + 2 * data_bytes)
+    with (
+        ladybug.Database(path, buffer_pool_size=buffer, max_db_size=capacity) as database,
+        ladybug.Connection(database, num_threads=threads) as connection,
+    ):
+        for statement in statements:
+            connection.execute(statement)
 
 
-def _column_names(query: QueryText, engine_names: list[str]) -> list[str]:
-    """A column is named as the query spells it, as on Neo4j: `count(*)`, and not `COUNT_STAR()`."""
-    if query.asks_for_plan:
-        return ["plan"]
-    items = query.returned()
-    if len(items) != len(engine_names) or any(item[-1].code == "*" for item in items):
-        names = engine_names
-    else:
-        names = [
-            item[-1].name
-            if item[-1].is_name and (len(item) == 1 or item[-2].code == "AS")
-            else query.source(item)
-            for item in items
-        ]
-    for name in names:
-        if names.count(name) > 1:
-            raise query.error(f"Two columns are named {name}. Rename one with AS.", None)
-    return names
+def read_rows(connection: ladybug.Connection, query: str, parameters: Parameters) -> list[Row]:
+    with _executed(connection, query, parameters) as result:
+        columns = result.get_column_names()
+        return [dict(zip(columns, map(_plain, row), strict=True)) for row in result.get_all()]
+
+
+def read_table(database: ladybug.Database, query: str) -> "pa.Table":
+    with (
+        ladybug.Connection(database, num_threads=1) as connection,
+        _executed(connection, query, {}) as result,
+    ):
+        return result.get_as_arrow(2**16)
+
+
+@contextmanager
+def _executed(
+    connection: ladybug.Connection, query: str, parameters: Parameters
+) -> Iterator[ladybug.QueryResult]:
+    try:
+        result = connection.execute(query, dict(parameters))
+        assert not isinstance(result, list)
+        with result:
+            yield result
+    except _DAMAGE as error:
+        if isinstance(error, MemoryError) or any(sign in str(error) for sign in _MEMORY_FAILURES):
+            raise guard.out_of_memory() from None
+        raise _damaged(connection.database.database_path, f"cannot be read ({error})") from None
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, list):
+        return [_plain(item) for item in value]
+    return (
+        {key: _plain(item) for key, item in value.items()} if isinstance(value, dict) else json_scalar(value)
+    )
+
+
+def _damaged(path: Path | str, how: str) -> GraphFileError:
+    return GraphFileError(f"The graph {path} {how}. Run `conceptatlas build` to make it again.")

@@ -4,27 +4,27 @@ import os
 import threading
 import weakref
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import ladybug
 
-from conceptatlas_graphdb.embedded.file import answer, explain, open_database
-from conceptatlas_graphdb.embedded.rows import EmbeddedRows, execute
-from conceptatlas_graphdb.embedded.sandbox import Sandbox
-from conceptatlas_graphdb.errors import GraphFileError
+from conceptatlas_graphdb.embedded.file import open_database, read_rows, read_table
+from conceptatlas_graphdb.errors import GraphFileError, QueryError
 from conceptatlas_graphdb.graph import Limits, Parameters, QueryResult, Row
 from conceptatlas_graphdb.guard import rules as guard
-from conceptatlas_graphdb.guard.query_text import QueryText
 from conceptatlas_graphdb.queries import catalogue_query
 from conceptatlas_graphdb.values import plain_parameters
 
+# Questions that need only the catalogue do not wait for Arrow and the parser to load.
 if TYPE_CHECKING:
+    from conceptatlas_graphdb.embedded.cypher.store import Store
+    from conceptatlas_graphdb.embedded.sandbox import Sandbox
     from conceptatlas_graphdb.tables import GraphTables
 
-_BUFFER_BYTES = 2 * 2**30
+_ALL_OF_CYPHER = "For all of Cypher, `conceptatlas neo4j start` runs a Neo4j that holds this atlas."
 
 
 def write_embedded(path: Path, tables: "GraphTables", in_order: bool = True) -> None:
@@ -32,7 +32,6 @@ def write_embedded(path: Path, tables: "GraphTables", in_order: bool = True) -> 
 
     Without `in_order` it loads on every core, and a query with no ORDER BY may list its rows otherwise.
     """
-    # Readers of the graph need not wait for Arrow to load.
     from conceptatlas_graphdb.embedded.writer import write_file
 
     write_file(Path(path), tables, in_order)
@@ -46,10 +45,10 @@ class EmbeddedGraph:
 
     def __init__(self, path: Path) -> None:
         self.path = Path(path).absolute()
-        self._database = open_database(self.path, _BUFFER_BYTES)
+        self._database = open_database(self.path)
         self._process_id = os.getpid()
-        self._sandbox = Sandbox(self.path)
-        weakref.finalize(self, self._sandbox.close)
+        self._store: Store | None = None
+        self._sandbox: Sandbox | None = None
         self._lock = threading.Lock()
         self._idle: list[ladybug.Connection] = []
         self._users = 0
@@ -58,36 +57,31 @@ class EmbeddedGraph:
     def run(self, name: str, /, **parameters: Any) -> list[Row]:
         query = catalogue_query(name)
         with self._in_use(), self._pooled_connection() as connection:
-            converter = EmbeddedRows(connection)
-            try:
-                with execute(connection, query.text, plain_parameters(parameters)) as result:
-                    rows = list(converter.read(result, result.get_column_names()))
-                converter.name_ends()
-            except RuntimeError as error:
-                raise explain(error, QueryText(query.text), None) from None
-        return query.finish(rows)
+            return query.finish(read_rows(connection, query.text, plain_parameters(parameters)))
 
     def cypher(self, query: str, parameters: Parameters | None = None) -> QueryResult:
-        values = plain_parameters(parameters)
-        checked = guard.check_read_only(query, values)
-        # A connection keeps every statement that it has prepared, so a user's query gets its own.
-        with self._in_use(), ladybug.Connection(self._database) as connection, ThreadPoolExecutor(1) as pool:
-            # Waiting for another thread leaves this one free to hear Ctrl-C.
-            outcome = pool.submit(answer, connection, checked, values, None)
-            try:
-                return outcome.result()
-            except KeyboardInterrupt:
-                connection.interrupt()
-                raise
+        from conceptatlas_graphdb.embedded.cypher.answering import answer
+        from conceptatlas_graphdb.embedded.cypher.store import Store
+
+        with self._in_use(), _pointing_to_neo4j():
+            with self._lock:
+                store = self._store = self._store or Store(partial(read_table, self._database))
+            values = plain_parameters(parameters)
+            return answer(store, guard.check_read_only(query, values), values, None)
 
     def guarded(
         self, query: str, parameters: Parameters | None = None, limits: Limits | None = None
     ) -> QueryResult:
+        from conceptatlas_graphdb.embedded.sandbox import Sandbox
+
         limits = limits or Limits()
-        values = plain_parameters(parameters)
-        checked = guard.check_guarded(query, values, limits)
-        with self._in_use():
-            return self._sandbox.answer(checked.text, values, limits)
+        with self._in_use(), _pointing_to_neo4j():
+            with self._lock:
+                if self._sandbox is None:
+                    self._sandbox = Sandbox(self.path)
+                    weakref.finalize(self, self._sandbox.close)
+            values = plain_parameters(parameters)
+            return self._sandbox.answer(guard.check_guarded(query, values, limits).text, values, limits)
 
     def close(self) -> None:
         """Queries that are running finish first; the last of them lets go of the file."""
@@ -112,7 +106,9 @@ class EmbeddedGraph:
 
     def _release_if_unused(self) -> None:
         if self._closed and not self._users and os.getpid() == self._process_id:
-            self._sandbox.close()
+            self._store = None
+            if self._sandbox:
+                self._sandbox.close()
             while self._idle:
                 self._idle.pop().close()
             self._database.close()
@@ -127,3 +123,11 @@ class EmbeddedGraph:
         finally:
             with self._lock:
                 self._idle.append(connection)
+
+
+@contextmanager
+def _pointing_to_neo4j() -> Iterator[None]:
+    try:
+        yield
+    except QueryError as error:
+        raise type(error)(f"{error}\n{_ALL_OF_CYPHER}", error.line, error.column) from None

@@ -1,65 +1,50 @@
-"""The process that answers strangers' queries on the embedded graph: a line of JSON in, a line out.
+"""What runs in the process that answers strangers' queries."""
 
-Run by `sandbox.py` as: python -m conceptatlas_graphdb.embedded.sandbox_child FILE MEMORY_MB
-"""
-
-import json
 import math
-import resource
 import signal
 import sys
-from dataclasses import asdict
+from functools import cache, partial
 from pathlib import Path
-from typing import Any
 
-import ladybug
+import pyarrow.compute  # noqa: F401  Arrow would load it on first use, and that would count against the cap.
 
-from conceptatlas_graphdb.embedded.file import answer, open_database
-from conceptatlas_graphdb.errors import GraphError
-from conceptatlas_graphdb.graph import Limits
+from conceptatlas_graphdb.embedded.cypher.answering import answer
+from conceptatlas_graphdb.embedded.cypher.store import Store
+from conceptatlas_graphdb.embedded.file import open_database, read_table
+from conceptatlas_graphdb.graph import Limits, Parameters, QueryResult
 from conceptatlas_graphdb.guard.query_text import QueryText
 
 _ORPHAN_GRACE_SECONDS = 5
 
 
-def main(path: Path, memory_bytes: int) -> None:
+def start(path: Path, memory_mb: int) -> None:
+    _confined_store(path, memory_mb)
+
+
+def ask(path: Path, query: str, parameters: Parameters, limits: Limits) -> QueryResult:
+    # The parent kills a slow query. If the parent has died, the alarm does, even inside a regular expression.
+    _alarm(math.ceil(limits.seconds) + _ORPHAN_GRACE_SECONDS)
     try:
-        database = open_database(path, memory_bytes // 2)
-    except GraphError as error:
-        _send(_failure(error))
-        return
-    _confine(memory_bytes // 2)
-    _send({})
-    for line in sys.stdin.buffer:
-        request = json.loads(line)
-        limits = Limits(**request["limits"])
-        # The parent kills a slow query. If the parent has died, the alarm does.
-        signal.alarm(math.ceil(limits.seconds) + _ORPHAN_GRACE_SECONDS)
-        try:
-            with ladybug.Connection(database, num_threads=1) as connection:
-                _send(asdict(answer(connection, QueryText(request["query"]), request["parameters"], limits)))
-        except GraphError as error:
-            _send(_failure(error))
-        signal.alarm(0)
+        return answer(_confined_store(path, limits.memory_mb), QueryText(query), parameters, limits)
+    finally:
+        _alarm(0)
 
 
-def _confine(heap_bytes: int) -> None:
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
-    # The buffer's addresses are reserved by now, so the cap bounds what the process takes beside it.
-    usage = Path("/proc/self/statm")
-    if usage.exists():
-        cap = int(usage.read_text().split()[0]) * resource.getpagesize() + heap_bytes
-        resource.setrlimit(resource.RLIMIT_AS, (cap, cap))
+@cache
+def _confined_store(path: Path, memory_mb: int) -> Store:
+    half = memory_mb * 2**19
+    store = Store(partial(read_table, open_database(path, half)))
+    if sys.platform == "linux":
+        import resource
+
+        # The buffer's addresses are reserved by now, so the cap bounds what the process takes beside it.
+        cap = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize() + half
+        if (allowed := resource.getrlimit(resource.RLIMIT_AS)[0]) == resource.RLIM_INFINITY or cap < allowed:
+            resource.setrlimit(resource.RLIMIT_AS, (cap, cap))
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    return store
 
 
-def _failure(error: GraphError) -> dict[str, Any]:
-    return {"error": type(error).__name__, "message": str(error), "place": vars(error)}
-
-
-def _send(reply: dict[str, Any]) -> None:
-    print(json.dumps(reply), flush=True)
-
-
-if __name__ == "__main__":
-    main(Path(sys.argv[1]), int(sys.argv[2]) * 2**20)
+def _alarm(seconds: int) -> None:
+    if sys.platform != "win32":
+        signal.alarm(seconds)

@@ -3,18 +3,18 @@
 import os
 import tempfile
 from collections.abc import Iterator, Sequence
+from contextlib import closing
 from pathlib import Path
 
-import ladybug
 import pyarrow.parquet as pq
 
-from conceptatlas_graphdb.embedded.file import address_space
+from conceptatlas_graphdb.child import Child, ChildEndedError
+from conceptatlas_graphdb.embedded.file import run_script
 from conceptatlas_graphdb.errors import GraphFileError
 from conceptatlas_graphdb.schema import EDGE_TABLES, EDGE_TYPES, NODE_TYPES, Property
 from conceptatlas_graphdb.tables import GraphTables, conform
 
 _TYPES = {"string": "STRING", "integer": "INT64", "float": "DOUBLE", "boolean": "BOOL", "strings": "STRING[]"}
-_LEAST_BUFFER_BYTES = 2 * 2**30
 
 
 def write_file(path: Path, tables: GraphTables, in_order: bool) -> None:
@@ -38,29 +38,29 @@ def write_file(path: Path, tables: GraphTables, in_order: bool) -> None:
         raise GraphFileError(
             f"Cannot write the graph to {path}: {cause}. Mend this and try again."
         ) from error
+    except ChildEndedError as error:
+        cause = f"its process ended with status {error}. Is memory short?"
+        raise GraphFileError(f"Cannot write the graph to {path}: {cause}") from None
     except RuntimeError as error:
         raise GraphFileError(f"Cannot write the graph to {path}: {error}") from error
 
 
 def _load(path: Path, tables: GraphTables, in_order: bool) -> None:
-    size = sum(table.nbytes for table in tables.values())
-    # COPY holds a whole table's edges in the buffer, and fails if they do not fit.
-    capacity, buffer = address_space(8 * size), max(_LEAST_BUFFER_BYTES, 2 * size)
+    """Ladybug reserves gigabytes of addresses. In a child they do not come on top of the models'."""
     with (
         # COPY reads its path as a glob, so the files go where the user did not choose the name.
         tempfile.TemporaryDirectory(prefix="conceptatlas-") as folder,
-        ladybug.Database(path, buffer_pool_size=buffer, max_db_size=capacity) as database,
-        # One thread keeps the rows in their order, so unordered queries answer alike after every build.
-        ladybug.Connection(database, num_threads=1 if in_order else 0) as connection,
+        closing(Child({**os.environ, "MALLOC_ARENA_MAX": "2"}, [run_script.__module__])) as child,
     ):
-        connection.execute("\n".join(_definitions()))
+        statements = ["\n".join(_definitions())]
         for key, table in tables.items():
             if table.num_rows:
                 source = Path(folder) / f"{key}.parquet"
                 pq.write_table(table, source, compression="none", use_dictionary=False, row_group_size=2**15)
-                connection.execute(_copy(key, source))
-                source.unlink()
-        connection.execute("CHECKPOINT")
+                statements.append(_copy(key, source))
+        size = sum(table.nbytes for table in tables.values())
+        # One thread keeps the rows in their order, so unordered queries answer alike after every build.
+        child.call(run_script, path, [*statements, "CHECKPOINT"], size, 1 if in_order else 0)
 
 
 def _definitions() -> Iterator[str]:

@@ -21,7 +21,6 @@ _TOKEN = re.compile(
 )
 _OPENING = frozenset("([{")
 _CLOSING = frozenset(")]}")
-_AFTER_COLUMNS = frozenset({"ORDER", "SKIP", "LIMIT", "UNION", ";"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,20 +96,6 @@ class QueryText:
 
     def arguments(self, opening: int) -> list[list[Token]]:
         return self.split(self.inside(opening), self.at(opening).depth + 1)
-
-    def returned(self) -> list[list[Token]]:
-        """The items of the query's RETURN clause; of the first one in a UNION."""
-        outer = [i for i, token in enumerate(self.tokens) if token.depth == 0 and self.is_code(i)]
-        start = next((i + 1 for i in outer if self.at(i).code == "RETURN"), len(self.tokens))
-        start += self.at(start).code == "DISTINCT"
-        end = next((i for i in outer if i > start and self.at(i).code in _AFTER_COLUMNS), len(self.tokens))
-        return self.split(range(start, end), 0)
-
-    def is_code(self, index: int) -> bool:
-        return self.at(index).kind == "symbol" or self.is_keyword(index)
-
-    def source(self, tokens: list[Token]) -> str:
-        return self.text[tokens[0].start : tokens[-1].start + len(tokens[-1].text)]
 
     def split(self, indexes: range, depth: int) -> list[list[Token]]:
         """These tokens, cut at the commas of that depth."""

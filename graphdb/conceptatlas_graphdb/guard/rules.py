@@ -1,7 +1,7 @@
 """Which queries are let through, and how much of a result.
 
-These checks give the clear refusal. The engines back them: the embedded file is opened read-only, and
-Neo4j is asked in a read session.
+These checks give the clear refusal. The engines back them: the embedded one knows no clause that
+writes, and Neo4j is asked in a read session.
 """
 
 import json
@@ -20,8 +20,8 @@ _COMMANDS = frozenset(
     | {"IMPORT", "INSTALL", "LOAD", "ROLLBACK", "SHOW", "TERMINATE", "UNINSTALL", "UPDATE", "USE"}
     | {"CYPHER", "EXPLAIN", "PROFILE"}
 )
-# The procedures that only describe the schema: Neo4j's, then the embedded back end's.
-PROCEDURES = ("db.labels", "db.relationshipTypes", "db.propertyKeys", "show_tables", "table_info")
+# The procedures that only describe the schema.
+PROCEDURES = ("db.labels", "db.relationshipTypes", "db.propertyKeys")
 # Built-in families of functions. Any other dotted name is a plug-in's, and may do anything.
 _NAMESPACES = frozenset({"date", "datetime", "duration", "localdatetime", "localtime", "point", "time"})
 _NUMBER = re.compile(r"[0-9]+(\.[0-9]+)?([eE][0-9]*)?")
@@ -68,8 +68,6 @@ def _check_start(query: QueryText, index: int, allowed: frozenset[str]) -> None:
     first = query.at(index)
     if first.code in _WRITING:
         raise _refusal(query, index, f"Queries only read the graph, and {first.code} would change it.")
-    if first.code == "LOAD" and query.at(index + 1).code not in ("CSV", "FROM", "WITH"):
-        raise _refusal(query, index, "Extensions cannot be loaded.")
     if first.code in allowed:
         return
     if first.code in _COMMANDS:

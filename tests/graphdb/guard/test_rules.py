@@ -1,7 +1,6 @@
 """Cypher from strangers. Every file and address here is one that the test made."""
 
 import os
-import shutil
 import socket
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -9,6 +8,7 @@ from contextlib import closing
 import neo4j
 import pytest
 
+from conceptatlas_graphdb.embedded import sandbox_child
 from conceptatlas_graphdb.embedded.graph import EmbeddedGraph
 from conceptatlas_graphdb.errors import QueryError, QueryLimitError, QueryRefusedError
 from conceptatlas_graphdb.graph import Limits
@@ -104,9 +104,8 @@ def test_neo4js_own_plan_is_a_second_line_of_defence(query, neo4j_server, served
         check_plan(summary)
 
 
-def test_the_schema_can_be_asked_for(embedded, served):
-    assert {"name": "Topic"} in embedded.guarded("CALL show_tables() RETURN name", limits=PATIENT).rows
-    assert {"label": "Topic"} in served.guarded("CALL db.labels()", limits=PATIENT).rows
+def test_the_schema_can_be_asked_for(graph):
+    assert {"label": "Topic"} in graph.guarded("CALL db.labels()", limits=PATIENT).rows
 
 
 def test_an_endless_query_is_stopped_and_the_next_is_answered(graph):
@@ -142,7 +141,7 @@ def test_a_query_that_needs_too_much_memory_is_stopped(graph):
 
 
 @pytest.mark.parametrize(
-    "query", ["RETURN size(range(1, 1000000000))", "RETURN size(repeat('abcdefgh', 400000000))"]
+    "query", ["RETURN size(range(1, 1000000000))", "RETURN size(reduce(s = 'x', i IN range(1, 40) | s + s))"]
 )
 def test_one_huge_value_hits_the_embedded_memory_cap(query, embedded):
     with pytest.raises(QueryLimitError, match="memory"):
@@ -180,15 +179,19 @@ def test_each_of_many_callers_gets_its_own_answer(graph):
         assert [result.rows[0]["n"] for result in results] == list(range(40))
 
 
-def test_the_child_is_used_again_replaced_when_it_dies_and_gone_after_close(sample_file, tmp_path):
-    path = shutil.copy(sample_file, tmp_path)
-    with closing(EmbeddedGraph(path)) as graph:
+def test_the_child_is_used_again_replaced_when_it_dies_and_gone_after_close(sample_file):
+    others = children_with(sandbox_child.__name__)
+
+    def children():
+        return [child for child in children_with(sandbox_child.__name__) if child not in others]
+
+    with closing(EmbeddedGraph(sample_file)) as graph:
         assert_still_answers(graph)
-        [first] = children_with(path)
+        [first] = children()
         assert_still_answers(graph)
-        assert children_with(path) == [first]
+        assert children() == [first]
         first.kill()
         os.waitid(os.P_PID, first.pid, os.WEXITED | os.WNOWAIT)  # The reaping is left to the sandbox.
         assert_still_answers(graph)
-        [second] = children_with(path)
+        [second] = children()
     assert not first.is_running() and not second.is_running()  # A zombie would count as running.
