@@ -56,7 +56,11 @@ def cypher_command(
     if output_format == "csv":
         click.echo(csv_text(result.columns, rows).encode(), nl=False)
     else:
-        print_table(result.columns, rows)
+        # As text, since a table would round them.
+        print_table(
+            result.columns,
+            [[repr(cell) if isinstance(cell, float) else cell for cell in row] for row in rows],
+        )
         click.echo(f"{len(rows):,} {'row' if len(rows) == 1 else 'rows'}", err=True)
 
 

@@ -83,6 +83,11 @@ def test_csv_shows_a_formula_as_text(server):
     )
 
 
+def test_csv_is_whole_past_the_limit_of_rows(server):
+    status, text = server.ask("/cypher?format=csv", {"query": "UNWIND range(1, 12000) AS n RETURN n"})
+    assert (status, text.split()) == (200, ["n", *map(str, range(1, 12_001))])
+
+
 def test_a_wrong_query_gives_its_place(server):
     error = fault(server, "MATCH (d:Document)\nRETURN e")
     assert (error["code"], error["line"], error["column"]) == ("query_invalid", 2, 8)

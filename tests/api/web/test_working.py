@@ -45,6 +45,21 @@ def test_the_console_runs_examples_and_shows_tables_graphs_and_errors(visit, ser
     expect(page.get_by_role("alert")).to_contain_text("DELETE would change it")
 
 
+def test_the_console_shows_exact_numbers_and_its_csv_is_the_whole_of_that_run(visit, server):
+    page = visit(server, "/cypher")
+    columns = "n, 1234567.89 AS float, $large AS large, 1 / $two AS half, toString(rand()) AS luck"
+    page.get_by_label("Query").fill(f"UNWIND range(1, 10001) AS n RETURN {columns}")
+    page.get_by_label("Parameters").fill('{"large": 9007199254740993, "two": 2.0}')
+    page.keyboard.press("Control+Enter")
+    expect(page.get_by_role("status")).to_contain_text("The first 10,000 rows")
+    shown = page.locator("tbody tr").first.locator("td").all_inner_texts()
+    assert shown[:4] == ["1", "1234567.89", "9007199254740993", "0.5"]
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download CSV").click()
+    lines = Path(download.value.path()).read_text(encoding="utf-8").splitlines()
+    assert (len(lines), lines[1]) == (10_002, ",".join(shown))
+
+
 def test_a_dropped_file_becomes_a_paper_which_can_be_removed(visit, server):
     page = visit(server, "/add")
     page.get_by_label("Drop files").set_input_files({"name": "bad.pdf", "mimeType": "", "buffer": b"no"})

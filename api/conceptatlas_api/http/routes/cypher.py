@@ -1,5 +1,6 @@
 """Posted Cypher, and the schema to write it against."""
 
+import json
 from typing import Any, Literal
 
 from flask import Response
@@ -21,6 +22,7 @@ _LONGEST_WAIT_SECONDS = 1.0
 
 class CypherQuery(Query):
     format: Literal["json", "csv"] = "json"
+    with_csv: bool = False
 
 
 class PostedCypher(Body):
@@ -34,22 +36,24 @@ def run_cypher(
 ) -> console.CypherResult | Response:
     """Run one Cypher statement that only reads the graph.
 
-    It is stopped at its limits of time and memory. Past the limit of rows the result is cut, which a CSV
-    answer shows by the header `X-Truncated: true`.
+    It is stopped at its limits of time and memory. Past the limit of rows a JSON answer is cut, and marked
+    `truncated`. CSV is never cut. `with_csv` adds the whole result to a JSON answer, as the text `csv`.
     """
+    whole = query.format == "csv" or query.with_csv
     if not context.cypher_turns.acquire(timeout=_LONGEST_WAIT_SECONDS):
         raise RefusalError(429, "rate_limited", "Too many queries are running.", {"Retry-After": "1"})
     try:
         result = console.guarded_cypher(
-            snapshot, body.query, body.parameters or {}, context.settings.cypher_seconds
+            snapshot, body.query, body.parameters or {}, context.settings.cypher_seconds, whole
         )
     finally:
         context.cypher_turns.release()
-    if query.format == "json":
-        return result
-    response = download(as_csv(result), "text/csv", "result.csv")
-    response.headers["X-Truncated"] = str(result.truncated).lower()
-    return response
+    if query.format == "csv":
+        return download(as_csv(result), "text/csv", "result.csv")
+    if query.with_csv:
+        both = vars(console.first_rows(result)) | {"csv": as_csv(result)}
+        return Response(json.dumps(both), mimetype="application/json")
+    return result
 
 
 @routes("GET", "/schema")

@@ -1,4 +1,4 @@
-import { address, get, newestOnly, post, send } from "../core/api.js";
+import { address, get, newestOnly, send } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { counted, number } from "../core/format.js";
 import { graphIn, resultGraph } from "../figures/result-graph.js";
@@ -10,7 +10,6 @@ import {
   field,
   heading,
   nothing,
-  problem,
   section,
   switcher,
   withCode,
@@ -26,7 +25,10 @@ export async function draw({ parameters, atlas }) {
   const values = h("input.code", { type: "text", placeholder: '{"name": "BERT"}', ...code });
   const remark = h("p.facts");
   const output = h("div.stack.output");
-  const ask = newestOnly((body) => post("/cypher", body));
+  const ask = newestOnly(async (body) => {
+    const response = await send("/cypher", body, { with_csv: true });
+    return JSON.parse(await response.text(), withLargeIntegers);
+  });
 
   function load(query, given, about) {
     fill(remark, about ?? h("b", "Your query"));
@@ -44,9 +46,8 @@ export async function draw({ parameters, atlas }) {
     output.setAttribute("aria-busy", "true");
     const started = performance.now();
     try {
-      const body = { query: editor.value, parameters: parsed(values.value) };
-      const result = await ask(body);
-      fill(output, resultView(result, body, performance.now() - started));
+      const result = await ask({ query: editor.value, parameters: parsed(values.value) });
+      fill(output, resultView(result, performance.now() - started));
     } catch (error) {
       fill(output, h("p.problem.code", { role: "alert" }, error.message));
       if (error.line) moveCaret(editor, error.line, error.column ?? 1);
@@ -102,9 +103,15 @@ export async function draw({ parameters, atlas }) {
   ];
 }
 
+// A number of JavaScript's would change an integer past 2^53, and send 2.0 as the integer 2.
+const withLargeIntegers = (_, value, { source } = {}) =>
+  /^-?\d+$/.test(source) && !Number.isSafeInteger(value) ? BigInt(source) : value;
+const asTyped = (_, value, { source } = {}) =>
+  source && typeof value === "number" ? JSON.rawJSON(source) : value;
+
 function parsed(text) {
   try {
-    return JSON.parse(text.trim() || "{}");
+    return JSON.parse(text.trim() || "{}", asTyped);
   } catch (error) {
     throw new Error(`The parameters are not JSON: ${error.message}`);
   }
@@ -117,29 +124,28 @@ function moveCaret(editor, line, column) {
   editor.setSelectionRange(place, place);
 }
 
-function resultView(result, body, milliseconds) {
+function resultView(result, milliseconds) {
   const graph = graphIn(result.rows);
   const views = { Table: () => resultTable(result), Graph: () => resultGraph(graph) };
   const first = graph.edges.length ? "Graph" : "Table";
-  const [place, failure] = [h("div", views[first]()), h("div")];
+  const place = h("div", views[first]());
   const count = `${result.truncated ? "The first " : ""}${counted(result.rows.length, "row")}`;
+  const rest = result.truncated ? ". The CSV has them all." : "";
   return [
     h(
       "div.actions.result-bar",
-      h("p.facts", { role: "status" }, `${count} in ${number(Math.round(milliseconds))} ms`),
+      h("p.facts", { role: "status" }, `${count} in ${number(Math.round(milliseconds))} ms${rest}`),
       graph.nodes.size > 0 &&
         switcher("View", ["Table", "Graph"], (view) => fill(place, views[view]()), first),
-      button("Download CSV", () => downloadCsv(body).catch((error) => fill(failure, problem(error)))),
+      button("Download CSV", () => downloadCsv(result.csv)),
     ),
     result.warnings.map((warning) => h("p.note", warning)),
-    failure,
     place,
   ];
 }
 
-async function downloadCsv(body) {
-  const response = await send("/cypher", body, { format: "csv" });
-  const href = URL.createObjectURL(await response.blob());
+function downloadCsv(text) {
+  const href = URL.createObjectURL(new Blob([text], { type: "text/csv" }));
   h("a", { href, download: "result.csv" }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

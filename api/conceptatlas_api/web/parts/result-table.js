@@ -10,7 +10,7 @@ const LONGEST_TEXT = 600;
 const LONGEST_LIST = 50;
 
 export function resultTable({ columns, rows }) {
-  const isNumeric = (column) => rows.some((row) => typeof row[column] === "number");
+  const isNumeric = (column) => rows.some((row) => ["number", "bigint"].includes(typeof row[column]));
   const isProse = (column) => rows.some((row) => typeof row[column] === "string" && row[column].length > 60);
   const classes = columns.map((column) => (isNumeric(column) ? "numeric" : isProse(column) && "prose"));
   const body = h("tbody");
@@ -38,8 +38,6 @@ export function resultTable({ columns, rows }) {
 
 function shown(value) {
   if (value === null) return h("span.null", "null");
-  if (typeof value === "number")
-    return Number.isInteger(value) ? String(value) : String(Number(value.toPrecision(5)));
   if (typeof value !== "object") return shortened(String(value), LONGEST_TEXT);
   if (Array.isArray(value)) {
     return [

@@ -1,7 +1,7 @@
 """Cypher from a stranger, and what helps to write it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from conceptatlas.errors import InputError
@@ -12,6 +12,7 @@ from conceptatlas_graphdb.graph import Limits
 from conceptatlas_graphdb.schema import EDGE_TYPES, NODE_TYPES, EdgeType, NodeType
 
 DEFAULT_LIMITS = Limits()
+_WHOLE_LIMITS = Limits(rows=500_000, result_mb=64)
 _FAULTS = {graphdb.QueryRefusedError: "query_refused", graphdb.QueryLimitError: "query_stopped"}
 
 
@@ -57,11 +58,22 @@ def graph_schema() -> GraphSchema:
 
 
 def guarded_cypher(
-    snapshot: Snapshot, query: str, parameters: Mapping[str, Any], seconds: float
+    snapshot: Snapshot, query: str, parameters: Mapping[str, Any], seconds: float, whole: bool = False
 ) -> CypherResult:
+    """A `whole` result has wider limits, and is never cut: past them it is an error."""
+    limits = replace(_WHOLE_LIMITS if whole else DEFAULT_LIMITS, seconds=seconds)
     with graph_errors():
         try:
-            result = snapshot.graph.guarded(query, parameters, Limits(seconds=seconds))
+            result = snapshot.graph.guarded(query, parameters, limits)
+            if whole and result.truncated:
+                raise graphdb.QueryLimitError(
+                    f"The result has more than {limits.rows:,} rows. Add a LIMIT, or use `conceptatlas cypher`."
+                )
         except graphdb.QueryError as error:
             raise CypherError(error) from error
     return CypherResult(result.columns, result.rows, result.truncated, result.warnings)
+
+
+def first_rows(whole: CypherResult) -> CypherResult:
+    most = DEFAULT_LIMITS.rows
+    return replace(whole, rows=whole.rows[:most], truncated=len(whole.rows) > most)
