@@ -23,6 +23,7 @@ from conceptatlas_ml.phrases import background, termhood
 from conceptatlas_ml.phrases.background import TERM_SCHEMA, WORD_SCHEMA, Background, KeyedTable, Values
 from conceptatlas_ml.phrases.candidates import continues_sentence, following, phrase_spans, previous
 from conceptatlas_ml.phrases.folding import fold_empty_heads
+from conceptatlas_ml.phrases.ideas import with_ideas
 from conceptatlas_ml.phrases.ids import concept_id
 from conceptatlas_ml.phrases.parsing import parse_texts
 from conceptatlas_ml.phrases.stream import WordStream
@@ -158,8 +159,10 @@ def term_table(survey: Survey, evidence: Values, known: Background) -> pa.Table:
         "id": survey.ids,
         "documents": survey.counts["documents"],
         "evidence": evidence,
+        "termhood": with_ideas(survey, scores),
         "is_cohesive": survey.is_cohesive,
         "drops_head": fold_empty_heads(survey, scores, known) >= 0,
+        "kind": survey.kind_chances.argmax(axis=1),
     }
     return _rounded(columns, TERM_SCHEMA).filter(is_shipped)
 

@@ -20,6 +20,7 @@ MOST_NODES = 96
 _LEAST_TERMHOOD = 0.45
 _LEAST_TERMHOOD_IN_DOUBT = 0.1
 _PAPERS_TO_BE_SURE = 100
+_PAPERS_OF_A_LAST_RESORT = 20
 _MOST_USES_AS_NO_CONCEPT = 0.2
 # The paper's sliding window: the number of following nodes that a node is linked to.
 _WINDOW = 3
@@ -106,6 +107,8 @@ def _nameable(candidates: Candidates) -> Mask:
     is_doubtful = (candidates.length > 1) & (candidates.papers < _PAPERS_TO_BE_SURE)
     margin = candidates.termhood / np.where(is_doubtful, _LEAST_TERMHOOD_IN_DOUBT, _LEAST_TERMHOOD)
     margin *= candidates.share_with(Cue.NO_CONCEPT) < _MOST_USES_AS_NO_CONCEPT
+    # A word that many papers use, such as "model", would become the most used concept of all.
+    margin *= (margin >= 1) | (candidates.papers < _PAPERS_OF_A_LAST_RESORT)
     return (margin >= np.minimum(candidates.largest_in_document(margin), 1)) & (margin > 0)
 
 

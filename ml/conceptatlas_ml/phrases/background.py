@@ -34,8 +34,11 @@ TERM_SCHEMA = pa.schema(
         "documents": pa.int32(),
         # The termhood that its uses add to that of its words, in log-odds.
         "evidence": pa.float32(),
+        # With the verdict of `ideas`.
+        "termhood": pa.float32(),
         "is_cohesive": pa.bool_(),
         "drops_head": pa.bool_(),
+        "kind": pa.uint8(),
     }
 )
 # A word that the training text lacks most likely belongs to another field's vocabulary.

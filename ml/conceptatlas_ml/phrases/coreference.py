@@ -63,14 +63,14 @@ def with_lemmas_and_pronouns(mentions: pa.Table, parses: pa.Table) -> pa.Table:
 
 
 def _lemmatised(mention: Mention, lemma: str | None) -> Mention:
-    if lemma is None or mention["kind"] == "noun" or not concept_id(lemma):
+    if lemma is None or mention["word_class"] == "noun" or not concept_id(lemma):
         return mention
     return mention | {"concept": concept_id(lemma), "spelling": lemma}
 
 
 def _pronoun_mentions(mentions: Sequence[Mention], pronouns: Sequence[dict[str, int]]) -> list[Mention]:
     """They keep the phrase's spelling, so that no concept is ever named "it"."""
-    phrases = [mention for mention in mentions if mention["kind"] == "noun" and not mention["nested"]]
+    phrases = [mention for mention in mentions if mention["word_class"] == "noun" and not mention["nested"]]
     added = []
     for pronoun in pronouns:
         phrase = _phrase_at(phrases, pronoun["head"])

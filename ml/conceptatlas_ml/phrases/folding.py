@@ -29,6 +29,7 @@ def fold_empty_heads(survey: Survey, termhood: Values, background: Background) -
     # "BLEU score": an everyday word that so often follows an acronym only says what kind of thing it is.
     is_acronym = is_name & np.array([name.isupper() for name in survey.names], np.bool_)
     is_everyday = background.of_words("commonness", heads) > -5.2
+    is_everyday &= np.array([head.isalpha() and len(head) > 2 for _, _, head in parts], np.bool_)
     is_empty |= is_acronym[stems] & is_everyday & (uses >= 0.3 * uses[stems]) & (documents >= _OWN_VERDICT)
 
     has_own_acronym = survey.defined >= np.maximum(0.05 * documents, 1)

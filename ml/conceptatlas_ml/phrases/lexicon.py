@@ -8,26 +8,37 @@ from functools import cached_property
 import numpy as np
 import pyarrow as pa
 
+from conceptatlas_ml.phrases import senses
 from conceptatlas_ml.phrases import termhood as scoring
 from conceptatlas_ml.phrases.acronyms import Acronyms
 from conceptatlas_ml.phrases.background import KeyedTable, Values, shipped_background
 from conceptatlas_ml.phrases.folding import fold_empty_heads
+from conceptatlas_ml.phrases.ideas import with_ideas
 from conceptatlas_ml.phrases.ids import IS_TERM, concept_id
 from conceptatlas_ml.phrases.keys import KeyIndex, keys_of
 from conceptatlas_ml.phrases.survey import Survey, survey_corpus
-from conceptatlas_ml.phrases.tokens import Mask
+from conceptatlas_ml.phrases.synonyms import standing_for
+from conceptatlas_ml.phrases.tokens import Indices, Mask
 
 TERM_SCHEMA = pa.schema(
     {
         "id": pa.string(),
+        # The id of the term that stands for it, mostly its own. Its documents, termhood and kind are that one's.
+        "concept": pa.string(),
         "name": pa.string(),
         "aliases": pa.list_(pa.string()),
         "documents": pa.int32(),
         "termhood": pa.float32(),
+        # A place in KINDS.
+        "kind": pa.uint8(),
         # Whether its words belong together wherever they meet, whatever the tagger says.
         "is_cohesive": pa.bool_(),
         # Whether it counts as used when it stands inside a longer phrase.
         "is_nestable": pa.bool_(),
+        # What tells its other senses apart: see `senses`.
+        "is_everyday": pa.bool_(),
+        "has_capitals": pa.bool_(),
+        "since": pa.int32(),
     }
 )
 # Phrases that stand for another term: "BERT model", and the long form of BERT.
@@ -38,6 +49,9 @@ _NESTED_PHRASE = 0.2
 _FRAGMENT_DISCOUNT = 0.4
 # From this termhood on, being capitalised in mid-sentence makes a term. "Figure" and "Section" stay below it.
 _NAME_TERMHOOD = 0.3
+_MERGED_TERMHOOD = 0.45
+_EVERYDAY_TERMHOOD = 0.15
+_OWN_KIND = 15
 
 
 @dataclass(frozen=True)
@@ -45,11 +59,22 @@ class KnownPhrases:
     """What the corpus knows, and then what the training text adds. Arrays end in an entry for row -1."""
 
     index: KeyIndex
+    # Of the concepts that the phrases stand for.
     ids: list[str]
     termhood: Values
+    kind: Indices
+    documents: Values
+    is_everyday: Mask
+    has_capitals: Mask
+    since: Values
     is_cohesive: Mask
     is_nestable: Mask
     drops_head: Mask
+
+    @cached_property
+    def concepts(self) -> Indices:
+        """Equal numbers for the phrases of one concept."""
+        return np.asarray(pa.array([*self.ids, ""]).dictionary_encode().indices.to_numpy(), np.int64)
 
 
 class Lexicon:
@@ -89,6 +114,11 @@ class Lexicon:
         borrowed = 100
         return -np.log((documents + borrowed * usual_share) / (self.documents + borrowed + 1))
 
+    def concept_of(self, identifier: str) -> str:
+        """The id that stands for this one."""
+        (row,) = self._terms.index.find(keys_of([identifier]))
+        return identifier if row < 0 else str(self._terms.table["concept"][row].as_py())
+
     def termhood(self, ids: Sequence[str]) -> Values:
         """From 0 to 1, for any id. From 0.5 on, a researcher would name it as a concept."""
         rows = self.known.index.find(keys_of(ids))
@@ -103,16 +133,19 @@ class Lexicon:
     def known(self) -> KnownPhrases:
         background, terms, redirects = shipped_background(), self._terms, self._redirects
         shipped = background.terms
-        shipped_termhood = scoring.termhood(shipped.ids, shipped.table["evidence"].to_numpy(), background)
+        shipped_termhood = shipped.table["termhood"].to_numpy()
+        plain = scoring.termhood(shipped.ids, shipped.table["evidence"].to_numpy(), background)
         shipped_drops_head = shipped.table["drops_head"].to_numpy()
         shipped_is_term = (shipped_termhood >= IS_TERM) & ~shipped_drops_head
-        target_ids = redirects.table["target"].to_pylist()
-        targets = terms.index.find(keys_of(target_ids))
+        concepts = terms.table["concept"]
+        targets = terms.index.find(keys_of(redirects.table["target"].to_pylist()))
         drops_head = redirects.table["drops_head"].to_numpy()
 
-        def stacked(column: str, from_shipped: Values | Mask) -> Values:
+        def stacked(column: str, from_shipped: Values | Mask | int = 0) -> Values:
             own = terms.table[column].to_numpy()
-            return np.concatenate([own[targets], own, from_shipped, [0]]).astype(np.float64)
+            return np.concatenate(
+                [own[targets], own, np.broadcast_to(from_shipped, len(shipped.ids)), [0]]
+            ).astype(np.float64)
 
         is_cohesive = stacked("is_cohesive", shipped.table["is_cohesive"].to_numpy() & shipped_is_term) > 0
         is_cohesive[: len(targets)] = ~drops_head
@@ -120,7 +153,12 @@ class Lexicon:
         is_nestable[: len(targets)] &= ~drops_head
         return KnownPhrases(
             index=KeyIndex(np.concatenate([redirects.keys, terms.keys, shipped.keys])),
-            ids=[*target_ids, *terms.ids, *shipped.ids],
+            ids=[*concepts.take(targets).to_pylist(), *concepts.to_pylist(), *shipped.ids],
+            kind=stacked("kind", shipped.table["kind"].to_numpy()).astype(np.int64),
+            documents=stacked("documents"),
+            is_everyday=stacked("is_everyday", _is_everyday(plain, shipped_termhood)) > 0,
+            has_capitals=stacked("has_capitals") > 0,
+            since=stacked("since"),
             termhood=stacked("termhood", shipped_termhood),
             is_cohesive=is_cohesive,
             is_nestable=is_nestable,
@@ -130,51 +168,97 @@ class Lexicon:
         )
 
 
-def learn_lexicon(parses: Iterable[pa.Table]) -> Lexicon:
-    """Learn from the English rows. The shards are read three times; a one-shot iterator is held in memory."""
-    background = shipped_background()
-    survey = survey_corpus(parses, background)
-    counts = survey.counts
+@dataclass(frozen=True)
+class Weighed:
+    """For each phrase of a survey."""
+
+    termhood: Values
+    # An everyday word that is also an idea, so that a use in passing is probably not of the idea.
+    is_everyday: Mask
+    # The stem of a phrase with an empty head, or -1.
+    folded_into: Indices
+    may_merge: Mask
+
+
+def plain_termhood(survey: Survey) -> Values:
+    background, counts = shipped_background(), survey.counts
     evidence = scoring.log_odds(survey.features, scoring.shipped_coefficients())
     evidence = scoring.with_background(evidence, counts["documents"], survey.ids, background)
     termhood = scoring.termhood(survey.ids, evidence, background)
     # In a small corpus there is little other evidence for a name such as Transformer.
-    is_name = (counts["capitalised"] >= np.maximum(0.8 * counts["body_uses"], 5)) & (
-        termhood >= _NAME_TERMHOOD
-    )
-    termhood[is_name] = np.maximum(termhood[is_name], IS_TERM)
+    is_name = counts["capitalised"] >= np.maximum(0.8 * counts["body_uses"], 5)
+    termhood[is_name & (termhood >= _NAME_TERMHOOD) & (termhood < IS_TERM)] = IS_TERM
     termhood[survey.is_fragment] *= _FRAGMENT_DISCOUNT
+    return termhood
 
-    folded_into = fold_empty_heads(survey, termhood, background)
+
+def _is_everyday(plain: Values, termhood: Values) -> Mask:
+    return (plain < _EVERYDAY_TERMHOOD) & (termhood >= _MERGED_TERMHOOD)
+
+
+def weighed(survey: Survey) -> Weighed:
+    plain = plain_termhood(survey)
+    termhood, folded_into = with_ideas(survey, plain), fold_empty_heads(survey, plain, shipped_background())
+    may_merge = (termhood >= _MERGED_TERMHOOD) & ~survey.is_fragment & (folded_into < 0)
+    return Weighed(termhood, _is_everyday(plain, termhood), folded_into, may_merge)
+
+
+def learn_lexicon(parses: Iterable[pa.Table]) -> Lexicon:
+    """Learn from the English rows. The shards are read three times; a one-shot iterator is held in memory."""
+    background = shipped_background()
+    survey = survey_corpus(parses, background)
+    found = weighed(survey)
+    standing = standing_for(survey, found.may_merge)
+    is_folded, is_merged = found.folded_into >= 0, standing != np.arange(len(standing))
+    termhood = found.termhood.copy()
+    np.maximum.at(termhood, standing, found.termhood)
+    termhood, documents = termhood[standing], survey.company.documents_of_groups(standing)[standing]
+
     redirects = [
-        (survey.ids[row], survey.ids[folded_into[row]], True) for row in np.flatnonzero(folded_into >= 0)
+        (survey.ids[row], survey.ids[found.folded_into[row]], True) for row in np.flatnonzero(is_folded)
     ]
     aliases: defaultdict[int, list[str]] = defaultdict(list)
     for row, long_form, acronym in _acronym_rows(survey):
         is_long_form = concept_id(acronym) == survey.ids[row]
-        aliases[row].append(long_form if is_long_form else acronym)
+        aliases[standing[row]].append(long_form if is_long_form else acronym)
         if is_long_form:
             redirects.append((concept_id(long_form), survey.ids[row], False))
-    is_common_wording = counts["documents"] >= np.maximum(0.04 * counts["documents"][folded_into], 3)
-    for row in np.flatnonzero((folded_into >= 0) & is_common_wording).tolist():
-        aliases[folded_into[row]].append(survey.names[row])
+    own_documents = survey.counts["documents"]
+    is_common_wording = own_documents >= np.maximum(0.04 * own_documents[found.folded_into], 3)
+    for row in sorted(
+        np.flatnonzero(is_merged | (is_folded & is_common_wording)), key=lambda row: -own_documents[row]
+    ):
+        aliases[standing[found.folded_into[row] if is_folded[row] else row]] += [
+            survey.names[row],
+            *survey.variants[row],
+        ]
 
     shipped_rows = background.terms.index.find(keys_of(survey.ids))
     known_cohesive = background.terms.values("is_cohesive", shipped_rows) > 0
+    # The training text shows more of a term that is rare here.
+    defers = (shipped_rows >= 0) & (documents < _OWN_KIND) & survey.is_name
+    kinds = np.where(
+        defers, background.terms.values("kind", shipped_rows), survey.kind_chances.argmax(axis=1)
+    )
     is_word = np.array(["-" not in term_id for term_id in survey.ids], np.bool_)
     columns = {
         "id": survey.ids,
+        "concept": [survey.ids[row] for row in standing.tolist()],
         "name": survey.names,
         "aliases": [
             list(dict.fromkeys(aliases.get(row, []) + more)) for row, more in enumerate(survey.variants)
         ],
-        "documents": counts["documents"],
+        "documents": documents,
         "termhood": termhood.astype(np.float32),
-        "is_cohesive": (survey.is_cohesive | known_cohesive) & (termhood >= IS_TERM),
+        "kind": kinds[standing].astype(np.uint8),
+        "is_cohesive": (survey.is_cohesive | known_cohesive) & (termhood >= IS_TERM) & ~found.is_everyday,
         "is_nestable": (termhood >= np.where(is_word, _NESTED_WORD, _NESTED_PHRASE)) & ~survey.is_fragment,
+        "is_everyday": found.is_everyday,
+        "has_capitals": senses.clashes_with_a_word(survey, termhood),
+        "since": senses.first_years(survey, termhood, found.is_everyday),
     }
     return Lexicon(
-        terms=pa.table(columns, TERM_SCHEMA).filter(folded_into < 0),
+        terms=pa.table(columns, TERM_SCHEMA).filter(~is_folded),
         redirects=pa.Table.from_pylist(
             [dict(zip(REDIRECT_SCHEMA.names, r, strict=True)) for r in redirects], REDIRECT_SCHEMA
         ),
@@ -185,9 +269,9 @@ def learn_lexicon(parses: Iterable[pa.Table]) -> Lexicon:
 
 def _acronym_rows(survey: Survey) -> Iterator[tuple[int, str, str]]:
     """The term, the long form and the acronym of each sense that is no rare whim, commonest first."""
-    senses = sorted(survey.acronyms.senses, key=lambda sense: -sense.documents)
-    meant = [concept_id(sense.acronym if sense.is_name else sense.long_form) for sense in senses]
-    for row, sense in zip(KeyIndex(keys_of(survey.ids)).find(keys_of(meant)).tolist(), senses, strict=True):
+    meanings = sorted(survey.acronyms.senses, key=lambda sense: -sense.documents)
+    meant = [concept_id(sense.acronym if sense.is_name else sense.long_form) for sense in meanings]
+    for row, sense in zip(KeyIndex(keys_of(survey.ids)).find(keys_of(meant)).tolist(), meanings, strict=True):
         if row < 0:
             continue
         usual = max(0.05 * survey.defined[row], min(0.01 * survey.counts["documents"][row], 5))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -18,9 +19,13 @@ from conceptatlas_ml.phrases.candidates import (
 )
 from conceptatlas_ml.phrases.coreference import with_lemmas_and_pronouns
 from conceptatlas_ml.phrases.ids import IS_TERM, concept_id
+from conceptatlas_ml.phrases.kinds import KINDS, kind_chances, kind_cues
 from conceptatlas_ml.phrases.language import is_function_word_anywhere
 from conceptatlas_ml.phrases.lexicon import KnownPhrases, Lexicon
-from conceptatlas_ml.phrases.stream import Matches, WordStream
+from conceptatlas_ml.phrases.other_languages import trusted_mentions
+from conceptatlas_ml.phrases.senses import OTHER_SENSE
+from conceptatlas_ml.phrases.shrinking import shrunk
+from conceptatlas_ml.phrases.stream import Matches, WordStream, years_of
 from conceptatlas_ml.phrases.tags import Place, Tag
 from conceptatlas_ml.phrases.tokens import Indices, Mask
 from conceptatlas_ml.phrases.usage import without_filler
@@ -34,13 +39,18 @@ MENTION_SCHEMA = pa.schema(
         "start": pa.int32(),
         "end": pa.int32(),
         "nested": pa.bool_(),
+        # 0 for words that are no use of the concept, though they spell it.
         "termhood": pa.float32(),
-        "kind": pa.string(),
+        # A place in KINDS.
+        "kind": pa.uint8(),
+        "word_class": pa.string(),
     }
 )
 _BATCH_ROWS = 8192
 _STRONG_TERM = 0.7
 _NOUN_LIKE = 0.3
+# The termhood of a name's other senses. Only an earlier one may stand in a map.
+_ORDINARY_WORD, _EARLIER_SENSE = 0.1, 0.46
 _OTHER_KINDS = {"verb": (Tag.VERB, Tag.GERUND, Tag.PARTICIPLE), "adjective": (Tag.ADJECTIVE,)}
 
 
@@ -54,22 +64,22 @@ def find_mentions(
     if len(parses) != len(texts):
         raise ValueError(f"{len(parses)} parses were given for {len(texts)} texts.")
     tables = [MENTION_SCHEMA.empty_table()]
+    years = years_of(parses)
     for start in range(0, len(parses), _BATCH_ROWS):
         stream = lexicon.acronyms.expand(WordStream.from_parses(parses[start : start + _BATCH_ROWS]))
-        stream.rows += start
+        stream.rows, stream.years = stream.rows + start, years
         phrases, nested = _phrases_and_nested_terms(stream, lexicon.known)
-        tables.append(_table(stream, phrases, texts, lexicon, "noun", nested=False))
-        tables.append(_table(stream, nested, texts, lexicon, "noun", nested=True))
+        tables.append(_nouns(stream, phrases, nested, texts, lexicon))
         if all_kinds:
             tables += [
-                _table(stream, words, texts, lexicon, kind, nested=False)
-                for kind, words in _others(stream, phrases)
+                _table(stream, words, texts, *_ids(stream, words, lexicon.known), word_class)
+                for word_class, words in _others(stream, phrases)
             ]
     mentions = _without_foreign_function_words(pa.concat_tables(tables), parses)
     if "pronouns" in parses.column_names:
         mentions = with_lemmas_and_pronouns(mentions, parses)
     order = [("row", "ascending"), ("start", "ascending"), ("nested", "ascending"), ("end", "descending")]
-    return mentions.sort_by(order)
+    return trusted_mentions(mentions.sort_by(order), parses["language"], lexicon)
 
 
 def _without_foreign_function_words(mentions: pa.Table, parses: pa.Table) -> pa.Table:
@@ -98,14 +108,18 @@ def _phrases_and_nested_terms(stream: WordStream, known: KnownPhrases) -> tuple[
     phrases = Matches(firsts, ends, known.index.find(stream.keys(firsts, ends)))
     phrases = phrases.only(stream.keys(firsts, ends) != 0)
 
-    owners = np.full(len(stream.words), -1)
-    owners[span_positions(phrases.firsts, phrases.ends)] = np.repeat(
-        np.arange(len(phrases.ends)), phrases.ends - phrases.firsts
-    )
-    owner = owners[matches.firsts]
-    is_inside = (owner >= 0) & (owner == owners[matches.ends - 1])
+    phrases = shrunk(stream, phrases, matches, known)
+
+    owner = phrases.holding(matches)
     is_shorter = matches.ends - matches.firsts < np.append(phrases.ends - phrases.firsts, 0)[owner]
-    return phrases, matches.only(is_inside & is_shorter & known.is_nestable[matches.terms])
+    nested = matches.only(is_shorter & known.is_nestable[matches.terms])
+    # "Speech recognition" is no second use inside "automatic speech recognition", where the two are one concept.
+    every = phrases.joined(nested)
+    concepts = np.where(every.terms < 0, -1, known.concepts[every.terms])
+    keys = phrases.holding(every) * (len(known.concepts) + 1) + concepts
+    longest_first = np.argsort(every.firsts - every.ends, kind="stable")
+    kept = np.sort(longest_first[np.unique(keys[longest_first], return_index=True)[1]])
+    return phrases, every.only(kept[len(phrases.ends) :])
 
 
 def _repair(stream: WordStream, matches: Matches, known: KnownPhrases) -> None:
@@ -173,30 +187,81 @@ def _others(stream: WordStream, phrases: Matches) -> list[tuple[str, Matches]]:
     return [(kind, Matches(at, at + 1, np.full(len(at), -1))) for kind, at in positions.items()]
 
 
-def _table(
-    stream: WordStream, spans: Matches, texts: Sequence[str], lexicon: Lexicon, kind: str, *, nested: bool
-) -> pa.Table:
-    known = lexicon.known
+def _ids(stream: WordStream, spans: Matches, known: KnownPhrases) -> tuple[list[str], Indices]:
+    """Some ids, and each span's place among them. Those that the lexicon knows come first."""
     is_unknown = spans.terms < 0
     unknown = stream.spellings(spans.firsts[is_unknown], spans.ends[is_unknown]).dictionary_encode()
-    unknown_ids = [concept_id(spelling) for spelling in unknown.dictionary.to_pylist()]
-    terms, concepts = np.unique(spans.terms, return_inverse=True)
-    concepts[is_unknown] = len(terms) + unknown.indices.to_numpy()
-    ids = [known.ids[term] for term in terms.tolist()] + unknown_ids
-    unknown_termhood = lexicon.termhood(unknown_ids) if kind == "noun" else np.zeros(len(unknown_ids))
-    termhood = np.concatenate([known.termhood[terms], unknown_termhood])
+    terms, places = np.unique(spans.terms, return_inverse=True)
+    places[is_unknown] = len(terms) + unknown.indices.to_numpy()
+    ids = [known.ids[term] for term in terms.tolist()]
+    return ids + [concept_id(spelling) for spelling in unknown.dictionary.to_pylist()], places
 
+
+def _nouns(
+    stream: WordStream, phrases: Matches, nested: Matches, texts: Sequence[str], lexicon: Lexicon
+) -> pa.Table:
+    known, spans = lexicon.known, phrases.joined(nested)
+    ids, places = _ids(stream, spans, known)
+    termhood, kinds = known.termhood[spans.terms], known.kind[spans.terms]
+    new = spans.only(is_new := spans.terms < 0)
+    new_places, which = np.unique(places[is_new], return_inverse=True)
+    new_ids = [ids[place] for place in new_places.tolist()]
+    termhood[is_new] = lexicon.termhood(new_ids)[which]
+    has_capital = stream.where([word != word.lower() for word in stream.vocabulary])
+    names = np.zeros(len(new_ids), np.bool_)
+    names[which] = (new.ends - new.firsts == 1) & stream.is_acronym[new.firsts]
+    cues = kind_cues(stream, new.firsts, new.ends)
+    kinds[is_new] = kind_chances(new_ids, names, cues, np.ones(len(which), np.int64), which).argmax(axis=1)
+
+    # What each paper does with each concept.
+    rows, firsts = stream.rows[spans.firsts], spans.firsts
+    uses = np.unique(rows * len(known.concepts) + known.concepts[spans.terms], return_inverse=True)[1]
+
+    def in_the_paper(marked: Mask) -> Indices:
+        return np.bincount(uses, marked).astype(np.int64)[uses]
+
+    is_cased = np.array(
+        [text.partition("\n")[2] != text.partition("\n")[2].lower() for text in texts], np.bool_
+    )
+    is_word = (
+        known.has_capitals[spans.terms] & is_cased[rows] & (in_the_paper(stream.is_acronym[firsts]) == 0)
+    )
+    is_word &= in_the_paper(~has_capital[firsts] & ~stream.in_title[firsts]) > 0
+    is_other = is_word | (stream.years[rows] < known.since[spans.terms])
+    stands_in_a_term = np.append(np.zeros(len(phrases.ends)), termhood[phrases.holding(nested)]) >= IS_TERM
+    is_passing = known.is_everyday[spans.terms] & ~stream.in_title[firsts] & ~stands_in_a_term
+    is_passing &= in_the_paper(np.ones(len(uses), np.bool_)) == 1
+    termhood[is_other] = np.where(is_word, _ORDINARY_WORD, _EARLIER_SENSE)[is_other]
+    termhood[is_passing] = 0
+    others, which = np.unique(places[is_other], return_inverse=True)
+    places[is_other] = len(ids) + which
+    ids += [concept_id(ids[place] + OTHER_SENSE) for place in others.tolist()]
+    is_nested = np.arange(len(places)) >= len(phrases.ends)
+    return _table(stream, spans, texts, ids, places, "noun", nested=is_nested, termhood=termhood, kind=kinds)
+
+
+def _table(
+    stream: WordStream,
+    spans: Matches,
+    texts: Sequence[str],
+    ids: list[str],
+    places: Indices,
+    word_class: str,
+    **more: Any,
+) -> pa.Table:
     rows, starts, ends = stream.rows[spans.firsts], stream.starts[spans.firsts], stream.ends[spans.ends - 1]
-    places = zip(rows.tolist(), starts.tolist(), ends.tolist(), strict=True)
     columns = {
         "row": rows,
-        "concept": pa.array(ids, pa.string()).take(concepts),
-        "spelling": [texts[row][start:end] for row, start, end in places],
+        "concept": pa.array(ids, pa.string()).take(places),
+        "spelling": [
+            texts[row][a:b] for row, a, b in zip(rows.tolist(), starts.tolist(), ends.tolist(), strict=True)
+        ],
         "sentence": stream.sentence_numbers[spans.firsts],
         "start": starts,
         "end": ends,
-        "nested": np.full(len(rows), nested),
-        "termhood": termhood[concepts].astype(np.float32),
-        "kind": pa.repeat(kind, len(rows)),
+        "nested": np.zeros(len(rows), np.bool_),
+        "termhood": np.zeros(len(rows)),
+        "kind": np.full(len(rows), KINDS.index("other")),
+        "word_class": pa.repeat(word_class, len(rows)),
     }
-    return pa.table(columns, MENTION_SCHEMA)
+    return pa.table(columns | more).cast(MENTION_SCHEMA)

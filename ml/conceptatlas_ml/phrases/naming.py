@@ -32,6 +32,11 @@ def is_acronym(word: str) -> bool:
     )
 
 
+def is_name(spelling: str) -> bool:
+    """Whether it is one word, perhaps with a version, that is written with capitals."""
+    return " " not in spelling and spelling != spelling.lower()
+
+
 def best_spelling(counts: Mapping[str, int]) -> str:
     """A concept's display name, from how often each spelling is used, in titles or anywhere else."""
 

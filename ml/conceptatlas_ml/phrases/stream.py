@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from conceptatlas_ml.phrases.candidates import (
     LONGEST_PHRASE,
@@ -26,6 +27,12 @@ def _describe(word: str) -> tuple[str, bool, bool]:
     return concept_id(word) if word[0] not in "'’" else "", is_content_word(word), is_acronym(word)
 
 
+def years_of(parses: pa.Table) -> NDArray[np.float64]:
+    """From a column `year` that may stand beside the parses. NaN where it is not known."""
+    years = parses["year"].to_numpy() if "year" in parses.column_names else np.full(len(parses), np.nan)
+    return np.asarray(years, np.float64)
+
+
 @dataclass(frozen=True)
 class Matches:
     """Spans of words, and the row of each in the index where it was found."""
@@ -34,8 +41,16 @@ class Matches:
     ends: Indices
     terms: Indices
 
-    def only(self, kept: Mask) -> "Matches":
+    def only(self, kept: Mask | Indices) -> "Matches":
         return Matches(self.firsts[kept], self.ends[kept], self.terms[kept])
+
+    def joined(self, others: "Matches") -> "Matches":
+        return Matches(*map(np.append, vars(self).values(), vars(others).values()))
+
+    def holding(self, inner: "Matches") -> Indices:
+        """For each of those, the place of the span of these that holds it, or -1. These are in order, and apart."""
+        places = self.firsts.searchsorted(inner.firsts, "right") - 1
+        return np.where(inner.ends <= np.append(self.ends, 0)[places], places, -1)
 
 
 @dataclass
@@ -47,6 +62,8 @@ class WordStream(TaggedWords):
     sentence_numbers: Indices
     # Rows of word positions: an acronym, its long form's first word, and the word after its last.
     definitions: Indices
+    # One for each text.
+    years: NDArray[np.float64]
 
     @classmethod
     def from_parses(cls, parses: pa.Table) -> "WordStream":
@@ -76,6 +93,7 @@ class WordStream(TaggedWords):
             ends=starts + pc.utf8_length(encoded.dictionary).to_numpy()[words],
             sentence_numbers=numbers,
             definitions=definitions,
+            years=years_of(parses),
         )
 
     @cached_property

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
@@ -10,9 +11,11 @@ import pyarrow.compute as pc
 
 from conceptatlas_ml.phrases.acronyms import Acronyms, learn_senses
 from conceptatlas_ml.phrases.background import Background, Values
+from conceptatlas_ml.phrases.company import Company
 from conceptatlas_ml.phrases.ids import concept_id
 from conceptatlas_ml.phrases.keys import KeyIndex, keys_of
-from conceptatlas_ml.phrases.naming import natural_form, without_title_case
+from conceptatlas_ml.phrases.kinds import kind_chances
+from conceptatlas_ml.phrases.naming import is_name, natural_form, without_title_case
 from conceptatlas_ml.phrases.stream import WordStream
 from conceptatlas_ml.phrases.tags import FUNCTION_WORDS
 from conceptatlas_ml.phrases.termhood import Features, usage_features
@@ -36,11 +39,21 @@ class Survey:
     defined: Indices
     # Whether its words belong together wherever they meet.
     is_cohesive: Mask
-    # Whether it is hardly used but as a part of longer phrases: "neural machine", "random field".
+    # Whether it is hardly used but as a part of longer phrases: "neural machine", "Table" before its number.
     is_fragment: Mask
     features: Features
+    company: Company
+    kind_cues: Indices
     acronyms: Acronyms
     documents: int
+
+    @cached_property
+    def is_name(self) -> Mask:
+        return np.array(list(map(is_name, self.names)), np.bool_)
+
+    @cached_property
+    def kind_chances(self) -> Values:
+        return kind_chances(self.ids, self.is_name, self.kind_cues, self.counts["uses"])
 
 
 def english_streams(parses: Iterable[pa.Table]) -> Iterator[WordStream]:
@@ -66,16 +79,16 @@ def survey_corpus(parses: Iterable[pa.Table], background: Background) -> Survey:
     acronyms = Acronyms(learn_senses(english_streams(parses)))
     shorts = keys_of([concept_id(sense.acronym) for sense in acronyms.senses])
     longs = keys_of([concept_id(sense.long_form) for sense in acronyms.senses])
-    is_name = np.array([sense.is_name for sense in acronyms.senses], np.bool_)
-    always = np.concatenate([longs, shorts[is_name], background.terms.keys])
+    are_names = np.array([sense.is_name for sense in acronyms.senses], np.bool_)
+    always = np.concatenate([longs, shorts[are_names], background.terms.keys])
     candidates = find_candidates(map(acronyms.expand, english_streams(parses)), background, always)
 
     index = KeyIndex(candidates.keys)
     # An acronym is no name while its long form is the commoner: "Q&A".
-    is_name &= candidates.uses[index.find(longs)] <= 0.6 * candidates.uses[index.find(shorts)]
-    acronyms = acronyms.with_names(is_name)
+    are_names &= candidates.uses[index.find(longs)] <= 0.6 * candidates.uses[index.find(shorts)]
+    acronyms = acronyms.with_names(are_names)
     merged_into = np.arange(len(candidates.keys))
-    merged_into[index.find(longs[is_name])] = index.find(shorts[is_name])
+    merged_into[index.find(longs[are_names])] = index.find(shorts[are_names])
     usage = count_usage(map(acronyms.expand, english_streams(parses)), candidates, background, merged_into)
     definitions = [sense.documents for sense in acronyms.senses]
     defined = np.bincount(merged_into[index.find(longs)], definitions, len(merged_into)).astype(np.int64)
@@ -90,6 +103,7 @@ def survey_corpus(parses: Iterable[pa.Table], background: Background) -> Survey:
     inside, cut_off = _within_longer_terms(ids, counts, is_cohesive)
     bound = np.minimum(inside / counts["uses"], 1.0)
     is_fragment = _is_fragment(counts, bound, cut_off, is_cohesive) & (defined < 0.1 * counts["documents"])
+    is_fragment |= counts["numbered"] > 0.7 * counts["uses"] + 2
     is_single = np.array(["-" not in term_id for term_id in ids], np.float64)
     return Survey(
         ids=ids,
@@ -100,6 +114,8 @@ def survey_corpus(parses: Iterable[pa.Table], background: Background) -> Survey:
         is_cohesive=is_cohesive & ~is_fragment,
         is_fragment=is_fragment,
         features=usage_features(usage, rows, is_single, defined, bound),
+        company=usage.company.among(rows),
+        kind_cues=usage.kind_cues[rows],
         acronyms=acronyms,
         documents=usage.documents,
     )

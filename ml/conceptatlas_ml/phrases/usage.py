@@ -1,7 +1,7 @@
 """Counting how a corpus uses its phrases."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
@@ -16,7 +16,9 @@ from conceptatlas_ml.phrases.candidates import (
     phrase_spans,
     previous,
 )
+from conceptatlas_ml.phrases.company import Company
 from conceptatlas_ml.phrases.keys import KeyIndex, Keys
+from conceptatlas_ml.phrases.kinds import CUES, kind_cues
 from conceptatlas_ml.phrases.stream import Matches, WordStream
 from conceptatlas_ml.phrases.tags import Place, Tag, word_set
 from conceptatlas_ml.phrases.tokens import Indices, Mask
@@ -35,6 +37,8 @@ COUNTS = (
     "alone",
     "unbroken",
     "spelled_out",
+    # Uses that a number follows, as in "Table 2".
+    "numbered",
     # Papers with the term as a whole phrase in the title.
     "titles",
     # Among papers that have more than a title: those that use it, use it twice, and have it in the title.
@@ -68,6 +72,9 @@ class Usage:
     focus: Values
     # Columns: term, spelling, is_cased (its capitals are the writer's choice), count.
     spellings: pa.Table
+    company: Company
+    # Candidates by the cues to their kind, summed over their uses.
+    kind_cues: Indices
     documents: int
     full_documents: int
 
@@ -172,6 +179,7 @@ def _marks(stream: WordStream, matches: Matches, background: Background) -> dict
         "alone": alone,
         "unbroken": unbroken,
         "body_uses": in_body,
+        "numbered": following(stream.where([word.isdigit() for word in stream.vocabulary]))[last],
         "spelled_out": ~is_expanded[first] & ~is_expanded[last],
         "bare": in_body & alone & (first == phrase_first) & ~has_article[first] & ~stream.is_plural[last],
         "capitalised": (is_cased & has_capital & ~opens_sentence)[first],
@@ -187,6 +195,7 @@ def count_usage(
     counts = {name: np.zeros(size, np.int64) for name in COUNTS}
     vector_sums, vector_total = np.zeros((size, _DIMENSIONS), np.int32), np.zeros(_DIMENSIONS, np.int64)
     squares, full_documents, spellings = np.zeros(size), 0, []
+    companies, cues = [], np.zeros((size, CUES), np.int64)
     for stream in streams:
         matches = stream.match(index)
         terms = merged_into[matches.terms]
@@ -195,6 +204,11 @@ def count_usage(
         for name, marked in marks.items():
             counts[name] += np.bincount(terms[marked], minlength=size)
 
+        companies.append(Company.of(stream, replace(matches, terms=terms), marks["alone"], size))
+        by_term = sparse.csc_array(
+            (np.ones(len(terms), np.int64), terms, np.arange(len(terms) + 1)), (size, len(terms))
+        )
+        cues += by_term @ kind_cues(stream, matches.firsts, matches.ends)
         is_full = np.bincount(stream.rows[~stream.in_title], minlength=stream.texts) > 0
         full_documents += int(is_full.sum())
         pairs, pair_of, uses = np.unique(
@@ -226,7 +240,15 @@ def count_usage(
     papers = candidates.documents
     baseline = (np.square(vector_total).sum() - papers * _VECTOR_LENGTH**2) / max(papers * (papers - 1), 1)
     focus = (cosines - max(baseline, 0)) / _VECTOR_LENGTH**2
-    return Usage(counts, focus, _merge_spellings(spellings), papers, full_documents)
+    return Usage(
+        counts,
+        focus,
+        _merge_spellings(spellings),
+        Company.joined(companies, size),
+        cues,
+        papers,
+        full_documents,
+    )
 
 
 _SPELLING_SCHEMA = pa.schema(

@@ -14,7 +14,7 @@ PER_SHARD = {
 }
 # The rest run once. Of a per-shard stage they get every shard's artifact. `*_file` is a user's file.
 MODELS = {
-    "lexicon": ("parses",),
+    "lexicon": ("documents", "parses"),
     "topic_model": ("documents", "parses", "mentions"),
     "word_vectors": ("documents", "parses", "word_vectors_file"),
     "map_model": ("documents", "parses", "mentions", "mixtures", "lexicon", "word_vectors"),

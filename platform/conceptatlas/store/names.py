@@ -53,7 +53,7 @@ class Names:
                     row = (
                         None
                         if places & taken
-                        else self._by_id(concept_id(" ".join(words[start : start + length])))
+                        else self.by_id(concept_id(" ".join(words[start : start + length])))
                     )
                     if row is not None and listed[row].as_py():
                         found.append(row)
@@ -61,8 +61,8 @@ class Names:
         return list(dict.fromkeys(found))
 
     def _exactly(self, name: str) -> int | None:
-        row = self._by_id(name)
-        return self._by_id(concept_id(name)) if row is None else row
+        row = self.by_id(name)
+        return self.by_id(concept_id(name)) if row is None else row
 
     def _spelt_out(self, name: str) -> int | None:
         words, ids = name.split(), self._corpus.column("concepts", "id")
@@ -70,9 +70,9 @@ class Names:
             return None
         rows = map(self._exactly, words)
         parts = (word if row is None else ids[row].as_py() for word, row in zip(words, rows, strict=True))
-        return self._by_id(concept_id(" ".join(parts)))
+        return self.by_id(concept_id(" ".join(parts)))
 
-    def _by_id(self, identifier: str) -> int | None:
+    def by_id(self, identifier: str) -> int | None:
         alias, own = (self._corpus.row_of(table, identifier) for table in ("aliases", "concepts"))
         if alias is None:
             return own

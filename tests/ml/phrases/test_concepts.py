@@ -139,9 +139,11 @@ def test_an_empty_head_folds_into_its_term_only_where_the_term_stands_alone(star
 
 def test_verbs_and_adjectives_come_only_when_asked_for(starter):
     text = "\nThe parser builds trees and is robust."
-    kinds = {mention["spelling"]: mention["kind"] for mention in mentions(text, starter, all_kinds=True)}
+    kinds = {
+        mention["spelling"]: mention["word_class"] for mention in mentions(text, starter, all_kinds=True)
+    }
     assert kinds == {"parser": "noun", "builds": "verb", "trees": "noun", "robust": "adjective"}
-    assert {mention["kind"] for mention in mentions(text, starter)} == {"noun"}
+    assert {mention["word_class"] for mention in mentions(text, starter)} == {"noun"}
 
 
 def test_parses_and_texts_must_pair_up(parses, lexicon):
@@ -181,3 +183,11 @@ def test_whole_phrases_never_overlap_and_hold_the_nested_ones(texts):
             and outer["start"] <= mention["start"] < mention["end"] <= outer["end"]
             for outer in whole
         )
+
+
+def test_a_version_is_no_empty_head():
+    papers = [
+        f"Run {number}\nWe tune GPT-2 and compare it with GPT. GPT is smaller than GPT-2."
+        for number in range(20)
+    ]
+    assert {"gpt", "gpt-2"} <= set(concepts(papers[0], learn_lexicon([parse_texts(papers)])))

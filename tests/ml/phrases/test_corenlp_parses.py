@@ -106,7 +106,7 @@ def test_mentions_use_lemmas_and_count_a_pronoun_for_its_phrase():
         "marsh frog",
         2,
     )
-    assert [(whole[verb]["concept"], whole[verb]["kind"]) for verb in ("ate", "sang")] == [
+    assert [(whole[verb]["concept"], whole[verb]["word_class"]) for verb in ("ate", "sang")] == [
         ("eat", "verb"),
         ("sing", "verb"),
     ]

@@ -67,7 +67,9 @@ def _found(rows: ShardRows, inputs: Inputs) -> dict[str, pa.Table]:
     maps = inputs.each("maps")
     return {
         "mentions": rows.many_per_document(
-            inputs.each("mentions"), "mentions", ["concept", "sentence", "start", "end", "nested", "termhood"]
+            inputs.each("mentions"),
+            "mentions",
+            ["concept", "sentence", "start", "end", "nested", "termhood", "kind"],
         ),
         "map_concepts": rows.many_per_document(maps, "map_concepts", ["concept", "weight"]),
         "map_links": rows.many_per_document(
@@ -77,7 +79,7 @@ def _found(rows: ShardRows, inputs: Inputs) -> dict[str, pa.Table]:
 
 
 def _known_names(inputs: Inputs) -> pa.Table:
-    terms = inputs.one("lexicon").table("terms", ["id", "name", "aliases"])
+    terms = inputs.one("lexicon").table("terms", ["id", "concept", "name", "aliases"])
     new = [shard.table("names") for shard in inputs.each("mentions")]
     return pa.concat_tables([terms, *new], promote_options="default")
 

@@ -5,11 +5,10 @@ import pyarrow as pa
 
 from conceptatlas.analyse.models.devices import usable_device
 from conceptatlas.analyse.models.stored_models import load_translator
-from conceptatlas.analyse.shard_inputs import load_lexicon, texts_of
+from conceptatlas.analyse.shard_inputs import dated_parses, load_lexicon, texts_of
 from conceptatlas.analyse.task import Inputs, Settings
 from conceptatlas.store.artifact import Outputs
 from conceptatlas_ml.maps.initial_graph import read_candidates
-from conceptatlas_ml.maps.other_languages import trusted_mentions
 from conceptatlas_ml.maps.translator import Maps
 from conceptatlas_ml.phrases.mentions import find_mentions
 
@@ -24,9 +23,9 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
             "mentions", ["row", "concept", "sentence", "start", "end", "nested", "termhood"]
         )
     else:
-        mentions = find_mentions(inputs.one("parses").table("parses"), texts, lexicon, all_kinds=True)
-    languages = inputs.one("parses").table("parses", ["language"])["language"]
-    mentions = trusted_mentions(mentions, languages, lexicon)
+        mentions = find_mentions(
+            dated_parses(inputs.one("parses"), inputs.one("documents")), texts, lexicon, all_kinds=True
+        )
     maps = translator.translate(translator.initial_graphs(read_candidates(mentions, texts, lexicon)), texts)
     outputs = {"map_concepts.parquet": maps.concepts, "map_links.parquet": maps.links}
     if translator.model.labels:

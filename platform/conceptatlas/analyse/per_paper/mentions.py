@@ -5,16 +5,16 @@ from functools import lru_cache
 
 import pyarrow as pa
 
-from conceptatlas.analyse.shard_inputs import load_lexicon, texts_of
+from conceptatlas.analyse.shard_inputs import dated_parses, load_lexicon, texts_of
 from conceptatlas.analyse.task import Inputs, Settings
 from conceptatlas.store.artifact import Artifact, Outputs
 from conceptatlas_ml.phrases.mentions import find_mentions
-from conceptatlas_ml.phrases.naming import best_spelling
+from conceptatlas_ml.phrases.senses import name_of
 
 
 def run(inputs: Inputs, settings: Settings) -> Outputs:
     lexicon = inputs.one("lexicon")
-    parses = inputs.one("parses").table("parses")
+    parses = dated_parses(inputs.one("parses"), inputs.one("documents"))
     mentions = find_mentions(parses, texts_of(inputs.one("documents")), load_lexicon(lexicon))
     return {"mentions.parquet": mentions, "names.parquet": _new_names(mentions, _known_ids(lexicon))}
 
@@ -31,5 +31,5 @@ def _new_names(mentions: pa.Table, known: frozenset[str]) -> pa.Table:
     ):
         if concept not in known:
             spellings[concept][spelling] += 1
-    names = {"id": list(spellings), "name": list(map(best_spelling, spellings.values()))}
+    names = {"id": list(spellings), "name": list(map(name_of, spellings, spellings.values()))}
     return pa.table(names, pa.schema({"id": pa.string(), "name": pa.string()}))

@@ -21,7 +21,6 @@ from conceptatlas.store.edits.file import read_edits
 from conceptatlas.store.snapshot import Snapshot
 from conceptatlas_ml.maps.initial_graph import read_candidates
 from conceptatlas_ml.maps.model import MapModel, starter_weights
-from conceptatlas_ml.maps.other_languages import trusted_mentions
 from conceptatlas_ml.maps.translator import Translator
 from conceptatlas_ml.phrases.lexicon import Lexicon
 from conceptatlas_ml.phrases.mentions import find_mentions
@@ -86,7 +85,6 @@ def _map_batch(snapshot: Snapshot | None, items: Sequence[tuple[str, str]]) -> l
     texts = [running_text(title, text=text).encode(errors="replace").decode() for title, text in items]
     parses = parse_with("builtin" if snapshot is None else snapshot.generation.settings["parser"], texts)
     mentions = find_mentions(parses, texts, lexicon, all_kinds=translator.model.variant != "default")
-    mentions = trusted_mentions(mentions, parses["language"], lexicon)
     if snapshot is not None:
         mentions = _edited(mentions, snapshot)
     maps = translator.translate(translator.initial_graphs(read_candidates(mentions, texts, lexicon)), texts)
@@ -121,13 +119,14 @@ def _edited(mentions: pa.Table, snapshot: Snapshot) -> pa.Table:
         return mentions
     named = mentions["concept"].to_pylist()
     known = set(named)
-    tables = ("concepts", "aliases")
-    edits = resolve_edits(
-        settings,
-        lambda name: (
-            name in known or any(snapshot.corpus.row_of(table, name) is not None for table in tables)
-        ),
-    )
+    lexicon = snapshot.load(_models)[0]
+
+    def find(name: str) -> str | None:
+        name = lexicon.concept_of(name)
+        is_held = any(snapshot.corpus.row_of(table, name) is not None for table in ("concepts", "aliases"))
+        return name if is_held or name in known else None
+
+    edits = resolve_edits(settings, find)
     standing = [edits.merged.get(concept, concept) for concept in named]
     mentions = mentions.drop_columns("concept").append_column("concept", pa.array(standing, pa.string()))
     return mentions.filter(pa.array([concept not in edits.hidden for concept in standing], pa.bool_()))

@@ -18,15 +18,14 @@ class ConceptEdits:
     warnings: list[str] = field(default_factory=list)
 
 
-def resolve_edits(settings: Mapping[str, Any], exists: Callable[[str], bool]) -> ConceptEdits:
+def resolve_edits(settings: Mapping[str, Any], standing_for: Callable[[str], str | None]) -> ConceptEdits:
     """Go through the edits in the order of the file, so that one may use a name that an earlier one gave."""
     edits = ConceptEdits()
 
     def find(name: str) -> str | None:
         for identifier in (name, concept_id(name)):
-            identifier = edits.former_names.get(identifier, identifier)
-            if exists(identifier):
-                return edits.merged.get(identifier, identifier)
+            if found := edits.former_names.get(identifier) or standing_for(identifier):
+                return edits.merged.get(found, found)
         edits.warnings.append(f"An edit names the concept {name!r}, which the atlas does not hold now.")
         return None
 

@@ -26,20 +26,23 @@ def name_concepts(
         if new in row_of and (place := pc.index(known["id"], old).as_py()) >= 0:
             former = [known["name"][place].as_py(), *(known["aliases"][place].as_py() or ())]
             aliases.setdefault(row_of[new], []).extend(former)
-    for identifier, name in edits.renamed.items():
-        if (row := row_of.get(identifier)) is not None:
-            aliases[row] = [alias for alias in (names[row], *aliases.get(row, ())) if alias != name]
-            names[row] = name
-
     # An acronym leads to its most used meaning, which may be the concept that has it for an id.
     leads_to: dict[str, int] = {}
     for row in sorted(aliases, key=lambda row: (-uses[row], row)):
         for other in map(concept_id, (names[row], *aliases[row])):
             if other not in row_of or uses[row_of[other]] < uses[row]:
                 leads_to.setdefault(other, row)
-    for old, new in (edits.former_names | edits.merged).items():
-        if (row := row_of.get(edits.merged.get(new, new))) is not None:
-            leads_to[old] = row
+    for old, new in edits.merged.items():
+        if new in row_of:
+            leads_to[old] = row_of[new]
+    # A new name leads to its concept, unless it already leads to another.
+    for given, concept in edits.former_names.items():
+        if (row := row_of.get(edits.merged.get(concept, concept))) is not None:
+            leads_to.setdefault(given, row)
+    for identifier, name in edits.renamed.items():
+        if (row := row_of.get(identifier)) is not None:
+            aliases[row] = [alias for alias in (names[row], *aliases.get(row, ())) if alias != name]
+            names[row] = name
 
     others = pa.table({"id": list(leads_to), "concept": list(leads_to.values())}, SCHEMAS["aliases"]).sort_by(
         "id"

@@ -15,6 +15,7 @@ from conceptatlas.analyse.corpus.joining.hidden_links import bridges
 from conceptatlas.analyse.corpus.joining.rows import first_of_each, with_places
 from conceptatlas.store.corpus import SCHEMAS
 from conceptatlas_ml.phrases.ids import IS_TERM
+from conceptatlas_ml.phrases.kinds import KINDS
 
 Numbers = NDArray[np.int32]
 
@@ -25,9 +26,20 @@ def gather_concepts(
     found: Mapping[str, pa.Table], names: pa.Table, documents: pa.Table, settings: Mapping[str, Any]
 ) -> tuple[dict[str, pa.Table], list[str]]:
     """`found` has `mentions`, `map_concepts` and `map_links` with concept ids. These come back with row numbers."""
-    mentions, maps, links = found["mentions"], found["map_concepts"], found["map_links"]
+    mentions, maps, links = (
+        found["mentions"].filter(pc.field("termhood") > 0),
+        found["map_concepts"],
+        found["map_links"],
+    )
     every_id, codes = _encoded([mentions["concept"], maps["concept"], links["source"], links["target"]])
-    edits = resolve_edits(settings, lambda identifier: pc.index(every_id, identifier).as_py() >= 0)
+
+    def find(identifier: str) -> str | None:
+        """An edit may be older than the lexicon's merging of its concept into another."""
+        place = pc.index(names["id"], identifier).as_py()
+        identifier = (place >= 0 and names["concept"][place].as_py()) or identifier
+        return identifier if pc.index(every_id, identifier).as_py() >= 0 else None
+
+    edits = resolve_edits(settings, find)
     standing = _after_edits(every_id, edits)
     for column in codes:
         column[:] = standing[column]
@@ -41,6 +53,10 @@ def gather_concepts(
     in_texts = np.maximum(np.bincount(uses["concept"].to_numpy(), minlength=count), in_maps)
     termhood = np.zeros(count, dtype=np.float32)
     np.maximum.at(termhood, mentioned[mentioned >= 0], mentions["termhood"].to_numpy()[mentioned >= 0])
+    # A phrase that the lexicon lacks got a kind at each use.
+    votes = np.zeros((count + 1, len(KINDS)), np.int32)
+    np.add.at(votes, (mentioned, mentions["kind"].to_numpy()), 1)
+    votes[:, KINDS.index("other")] += ~votes.any(axis=1)
     # A book's year says nothing of when an idea came up.
     years = (
         pc.if_else(pc.equal(documents["role"], "lesson"), None, documents["year"]).to_numpy().astype(float)
@@ -64,7 +80,8 @@ def gather_concepts(
         "first_year": pa.array(first_year[kept], mask=np.isnan(first_year[kept])),
         "termhood": termhood[kept],
         "listed": (in_maps[kept] > 0) | (termhood[kept] >= IS_TERM),
-        **{name: pa.nulls(len(ids)) for name in ("kind", "definition", "defined_in")},
+        "kind": pa.array(KINDS).take(votes[kept].argmax(axis=1)),
+        **{name: pa.nulls(len(ids)) for name in ("definition", "defined_in")},
     }
     bridged = bridges(links, row_of[sources], row_of[targets]) if edits.hidden else None
     links = _numbered(links, source=row_of[sources], target=row_of[targets])
@@ -77,7 +94,7 @@ def gather_concepts(
     tables = {
         "concepts": pa.table(concepts),
         "aliases": other_ids,
-        "mentions": _numbered(mentions.drop_columns("termhood"), concept=row_of[mentioned]),
+        "mentions": _numbered(mentions.drop_columns(["termhood", "kind"]), concept=row_of[mentioned]),
         "uses": _numbered(uses, concept=row_of[uses["concept"].to_numpy()]),
         "map_concepts": with_places(_numbered(maps, concept=row_of[maps["concept"].to_numpy()]), "rank"),
         "map_links": links.append_column("relation", pa.nulls(len(links))),

@@ -1,4 +1,4 @@
-"""Which mentions of a text that is not English may go into its map."""
+"""Which mentions of a text that is not English count."""
 
 import numpy as np
 import pyarrow as pa
@@ -30,4 +30,4 @@ def trusted_mentions(mentions: pa.Table, languages: pa.ChunkedArray, lexicon: Le
     kept[doubted] = is_term | np.isin(keys, keys[in_title[doubted]])
     # Nested terms are placed by the phrase around them, so that stays, but as no concept.
     termhood = np.where(kept, mentions["termhood"].to_numpy(), 0)
-    return mentions.drop_columns("termhood").append_column("termhood", [termhood])
+    return mentions.set_column(mentions.column_names.index("termhood"), "termhood", [termhood])
