@@ -44,7 +44,7 @@ def _check_name_is_free(snapshot: Snapshot, concept: int, name: str) -> None:
     corpus = snapshot.corpus
     if not concept_id(name):
         raise InputError(f"{name!r} has no letter or digit, so nobody could look it up.")
-    holder = corpus.row_of("concepts", concept_id(name))
+    holder = snapshot.names.by_id(concept_id(name))  # Also by an acronym or a former name.
     if holder not in (None, concept) and corpus.array("concepts", "listed")[holder]:
         raise InputError(
             f"Another concept is called {name!r}. To make the two one, use `conceptatlas edit merge`."
