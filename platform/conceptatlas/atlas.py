@@ -263,6 +263,7 @@ class Atlas:
 
         return missing(self._now(), limit)
 
+    @_question
     def info(self) -> dict[str, Any]:
         from conceptatlas.ask.overview.contents import info
 

@@ -13,8 +13,9 @@ from conceptatlas.read.intake import counts_of
 from conceptatlas.read.records import Intake
 from conceptatlas.store.artifact import write_artifact
 from conceptatlas.store.controls import one_line
-from conceptatlas.store.documents import Document, documents_from_table, documents_to_table
+from conceptatlas.store.documents import Document, documents_to_table
 from conceptatlas.store.generation import Generation
+from conceptatlas.store.shards import documents_in
 
 log = logging.getLogger("conceptatlas")
 
@@ -46,8 +47,7 @@ def taken_in(
 ) -> TakenIn:
     waiting = []
     if generation and _WAITING in generation.artifacts:
-        generation.artifacts[_WAITING].verify()
-        waiting = documents_from_table(generation.artifacts[_WAITING].table("documents"))
+        waiting = documents_in(generation.artifacts[_WAITING])
     if intake is None:
         return TakenIn(stored, Changes(documents=len(stored)), [], set(), waiting)
     documents = take_in(stored, intake, replacing=replacing)

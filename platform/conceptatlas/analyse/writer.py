@@ -216,8 +216,9 @@ class Writer:
         documents = read_documents(old.shards)
         start = self._from_scratch(old, documents, examples_in(old, documents), {}, {})
         del documents
-        kept = topics_in_use(self.folder.path, old)
-        start = replace(start, artifacts={**start.artifacts, **kept})
+        kept = {name: artifact for name, artifact in old.artifacts.items() if not artifact.is_derived}
+        kept |= topics_in_use(self.folder.path, old)
+        start = replace(start, artifacts=kept)
         steps = [[stage for stage in step if stage not in kept] for step in LEARN]
         try:
             self._produce(start, steps, old.has_text_vectors)

@@ -52,6 +52,11 @@ class Artifact:
     def reference(self) -> dict[str, str]:
         return {"place": self.place, "digest": self.digest}
 
+    @property
+    def is_derived(self) -> bool:
+        """All the others are the user's data."""
+        return self.place.startswith("derived/")
+
     def has(self, file: str) -> bool:
         return (self.folder / file).exists()
 
@@ -109,7 +114,7 @@ class Artifact:
             raise self._damage(path, "is damaged")
 
     def _damage(self, path: Path, state: str) -> StoreError:
-        if self.place.startswith("derived/"):
+        if self.is_derived:
             return StoreError(f"{path} {state}. `conceptatlas build` derives it again.")
         return StoreError(
             f"{path} {state}. Restore it from a backup, or build a new atlas from your sources."

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from conceptatlas.store.artifact import write_artifact
+from conceptatlas.store.artifact import Artifact, write_artifact
 from conceptatlas.store.documents import Document, documents_from_table, documents_to_table
 from conceptatlas.store.generation import Shard
 
@@ -29,19 +29,18 @@ def read_documents(shards: Sequence[Shard]) -> list[Document]:
     """Sorted by id."""
     documents = []
     for shard in shards:
-        stored, dropped = shard.artifacts["documents"], set(shard.dropped)
-        stored.verify()
-        table = _with_every_column(stored.table("documents"))
-        documents += [each for each in documents_from_table(table) if each.id not in dropped]
+        dropped = set(shard.dropped)
+        documents += [each for each in documents_in(shard.artifacts["documents"]) if each.id not in dropped]
     return sorted(documents, key=lambda document: document.id)
 
 
-def _with_every_column(table: pa.Table) -> pa.Table:
+def documents_in(stored: Artifact) -> list[Document]:
     """A field that is newer than the stored documents takes its default."""
-    blank = documents_to_table([Document("")])
+    stored.verify()
+    table, blank = stored.table("documents"), documents_to_table([Document("")])
     for name in set(blank.column_names) - set(table.column_names):
         table = table.append_column(name, pa.repeat(blank[name][0], len(table)))
-    return table
+    return documents_from_table(table)
 
 
 def live_ids(shard: Shard) -> set[str]:
