@@ -1,114 +1,186 @@
-"""How many of the papers that tutorial presenters recommend are in our reading lists, beside BM25.
+"""Recall@20 of default reading lists against experts' lists and papers' references, beside BM25 and a citation vote.
 
-    python -m benchmarks.quality.reading_lists DATA_FOLDER --atlas DIR [--tune]
+    python -m benchmarks.quality.reading_lists DATA_FOLDER --atlas DIR [--sets NAME ...]
 
-The atlas holds the Anthology. Each list is asked for with its three queries, with `until` set to the
-tutorial's year and the tutorial's own paper left out. `--tune` also picks the weights for each list from a
-grid, on the other lists alone.
+The atlas holds the Anthology, with or without citations and books; for `surveys` it holds ml-papers. Recall is of
+the wanted papers that the atlas holds, or of 20 if there are more. A refused query scores 0. `validation` is for
+trying changes; nothing may be chosen by the other sets.
 """
 
 import argparse
+import csv
+import gzip
 import json
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import product
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from benchmarks.intervals import mean_interval, paired_interval
-from conceptatlas.ask.reading_lists.library import library_of
+from conceptatlas.ask.reading_lists.library import Library
 from conceptatlas.ask.reading_lists.planning import reading_list
-from conceptatlas.ask.reading_lists.results import ReadingList
-from conceptatlas.ask.reading_lists.syllabus import Scoring
 from conceptatlas.ask.search.lexical import bm25_scores
-from conceptatlas.store.snapshot import Snapshot, Snapshots
-from conceptatlas_ml.dependencies.edges import Values
+from conceptatlas.errors import NotFoundError
+from conceptatlas.store.snapshot import Snapshots
+from conceptatlas_ml.papers.role_names import Role
 from conceptatlas_ml.retrieval.postings import best
 
-SIZE = 20
-# Computed from the answers that the authors of ACL-rlg published for each system.
-PUBLISHED = {"Semantic Scholar": 0.141, "GPT-4o": 0.114, "Google Scholar": 0.047}
-GRID = [
-    Scoring(importance=importance, expertise=expertise, recency=recency)
-    for importance, expertise, recency in product((0.5, 1), (0.5, 1.2), (2, 4))
-]
+SIZE, CITING_PAPERS = 20, 300
+CLASSICS = Path(__file__).parents[1] / "labels" / "classics.jsonl"
 
 
 @dataclass(frozen=True)
-class Tutorial:
-    id: str
-    year: int
-    title: str
+class Case:
+    """Each wanted paper is given by the ids of its editions. `own` is the paper that the list comes from."""
+
     queries: list[str]
-    papers: list[str]
+    until: int
+    wanted: list[list[str]]
+    own: str | None = None
 
     def recall(self, found: list[str]) -> float:
-        return len(set(found) & set(self.papers)) / len(self.papers)
+        return sum(not set(found).isdisjoint(each) for each in self.wanted) / min(len(self.wanted), SIZE)
 
 
-def read_tutorials(data: Path) -> list[Tutorial]:
-    lines = (data / "reading-lists.jsonl").read_text(encoding="utf-8").splitlines()
-    return sorted((Tutorial(**json.loads(line)) for line in lines), key=lambda tutorial: tutorial.year)
+def lines(path: Path) -> list[dict[str, Any]]:
+    return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
 
 
-def our_lists(
-    snapshot: Snapshot, tutorial: Tutorial, depth: int | None, scoring: Scoring
-) -> list[ReadingList]:
-    own = [] if snapshot.corpus.row_of("documents", tutorial.id) is None else [tutorial.id]
-    return [
-        reading_list(snapshot, query, size=SIZE, until=tutorial.year, read=own, depth=depth, scoring=scoring)
-        for query in tutorial.queries
-    ]
+def tutorials(data: Path, library: Library) -> Iterator[Case]:
+    for each in lines(data / "reading-lists.jsonl"):
+        yield Case(each["queries"], each["year"], [[paper] for paper in each["papers"]], each["id"])
 
 
-def measure(
-    snapshot: Snapshot, tutorials: list[Tutorial], depth: int | None, scorings: list[Scoring]
-) -> Values:
-    """For each tutorial, the mean recall of its lists and their mean share of prerequisites."""
-    figures = []
-    for tutorial, scoring in zip(tutorials, scorings, strict=True):
-        lists = our_lists(snapshot, tutorial, depth, scoring)
-        recalls = [tutorial.recall([entry.id for entry in each.entries]) for each in lists]
-        shares = [sum(entry.step < len(each.steps) for entry in each.entries) / SIZE for each in lists]
-        figures.append((np.mean(recalls), np.mean(shares)))
-    return np.array(figures)
+def sentences(data: Path, library: Library) -> Iterator[Case]:
+    """Every reading counts, whether the atlas holds it or not."""
+    for each in lines(data / "tutorial-readings.jsonl"):
+        yield Case(each["sentences"], each["year"], [[paper["id"]] for paper in each["readings"]], each["id"])
 
 
-def bm25_recall(snapshot: Snapshot, tutorial: Tutorial) -> float:
-    ids, in_time = snapshot.corpus.column("documents", "id"), library_of(snapshot).years <= tutorial.year
-    recalls = []
-    for query in tutorial.queries:
-        found = ids.take(best(bm25_scores(snapshot, query) * in_time, SIZE + 1)).to_pylist()
-        recalls.append(tutorial.recall([each for each in found if each != tutorial.id][:SIZE]))
-    return float(np.mean(recalls))
+def topics(data: Path, library: Library) -> Iterator[Case]:
+    for each in lines(data / "topic-lists.jsonl"):
+        query = f"machine translation {each['topic']}" if each["source"] == "thunlp-mt" else each["topic"]
+        yield Case([query], 2018, up_to(library, 2018, [[paper] for paper in each["papers"]]))
 
 
-def tuned_on_the_others(snapshot: Snapshot, tutorials: list[Tutorial]) -> list[Scoring]:
-    """For each tutorial, the setting of the grid that has the best recall at depth 0 on all the others."""
-    recalls = np.array([[measure(snapshot, [one], 0, [each])[0, 0] for each in GRID] for one in tutorials])
-    return [GRID[place] for place in (recalls.sum(axis=0) - recalls).argmax(axis=1)]
+def classics(data: Path, library: Library) -> Iterator[Case]:
+    for each in lines(CLASSICS):
+        yield Case([each["subject"]], 2018, up_to(library, 2018, each["papers"]))
+
+
+def references(data: Path, library: Library, year: int = 2018) -> Iterator[Case]:
+    """Papers drawn at random, asked by title, of those that cite five or more earlier papers of the Anthology."""
+    cited = defaultdict(list)
+    with gzip.open(data / "acl-extra" / "citations.csv.gz", "rt", encoding="utf-8", newline="") as file:
+        for row in csv.DictReader(file):
+            cited[row["citing"]] += [[row["cited"]]] * (not row["cited"].startswith("ext"))
+    cases = []
+    for paper in sorted(cited):
+        place = library.snapshot.corpus.row_of("documents", paper)
+        if place is not None and library.papers.years[place] == year:
+            cases.append(
+                Case(
+                    [library.text("documents", "title", place)],
+                    year - 1,
+                    up_to(library, year - 1, cited[paper]),
+                )
+            )
+    cases = [case for case in cases if len(case.wanted) >= 5]
+    return (cases[place] for place in np.random.default_rng(0).permutation(len(cases))[:CITING_PAPERS])
+
+
+def surveys(data: Path, library: Library) -> Iterator[Case]:
+    """The atlas's own surveys, asked by title as of the year before."""
+    papers = library.papers
+    for row in np.flatnonzero(papers.roles == Role.SURVEY):
+        cited, year = (
+            [[library.text("documents", "id", each)] for each in papers.cited[papers.citing == row]],
+            int(papers.years[row]) - 1,
+        )
+        if len(wanted := up_to(library, year, cited)) >= 10:
+            yield Case([library.text("documents", "title", row)], year, wanted)
+
+
+def up_to(library: Library, year: int, papers: list[list[str]]) -> list[list[str]]:
+    def is_in_time(identifier: str) -> bool:
+        row = library.snapshot.corpus.row_of("documents", identifier)
+        return row is not None and library.papers.years[row] <= year
+
+    return [editions for editions in papers if any(map(is_in_time, editions))]
+
+
+def ours(library: Library, query: str, case: Case) -> list[str]:
+    try:
+        found = reading_list(
+            library.snapshot, query, size=SIZE, until=case.until, read=[case.own] if case.own else []
+        )
+    except NotFoundError:
+        return []
+    return [entry.id for entry in found.entries]
+
+
+def bm25(library: Library, query: str, case: Case) -> list[str]:
+    return _first(library, bm25_scores(library.snapshot, query), case)
+
+
+def vote(library: Library, query: str, case: Case) -> list[str]:
+    """The 100 best hits that have references vote for what they cite."""
+    papers, size = library.papers, len(library.papers.years)
+    scores = bm25_scores(library.snapshot, query) * (papers.years <= case.until)
+    scores, weights = scores / (scores.max() or 1), np.zeros(size)
+    voters = best(scores * (np.bincount(papers.citing, minlength=size) > 0), 100)
+    weights[voters] = scores[voters] ** 3
+    cited = np.bincount(papers.cited, papers.years[papers.citing] <= case.until, size)
+    return _first(
+        library,
+        np.bincount(papers.cited, weights[papers.citing], size) / (cited + 10) ** 0.3 * (0.3 + scores),
+        case,
+    )
+
+
+def _first(library: Library, scores: Any, case: Case) -> list[str]:
+    ids = (
+        library.text("documents", "id", row)
+        for row in best(scores * (library.papers.years <= case.until), SIZE + 1)
+    )
+    return [each for each in ids if each != case.own][:SIZE]
+
+
+SETS: dict[str, Callable[[Path, Library], Iterator[Case]]] = {
+    "tutorials": tutorials,
+    "topics": topics,
+    "references": references,
+    "classics": classics,
+    "sentences": sentences,
+    "surveys": surveys,
+    "validation": lambda data, library: references(data, library, 2017),
+}
+
+
+def report(data: Path, library: Library, names: list[str]) -> None:
+    print(f"{f'recall@{SIZE}':12}{'lists':7}{'ours':23}{'over BM25':23}{'BM25':7}vote")
+    for name in names:
+        cases = sorted(
+            (case for case in SETS[name](data, library) if case.wanted), key=lambda case: case.until
+        )
+        mine, words, votes = (
+            [np.mean([case.recall(system(library, query, case)) for query in case.queries]) for case in cases]
+            for system in (ours, bm25, vote)
+        )
+        figures = f"{mean_interval(mine)!s:23}{paired_interval(mine, words)!s:23}"
+        print(f"{name:12}{len(cases):<7}{figures}{np.mean(words):<7.3f}{np.mean(votes):.3f}", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("data", type=Path, metavar="DATA_FOLDER")
-    parser.add_argument("--atlas", type=Path, required=True, help="an atlas of the Anthology")
-    parser.add_argument("--tune", action="store_true", help="also tune, leaving one list out (takes minutes)")
+    parser.add_argument("--atlas", type=Path, required=True)
+    parser.add_argument("--sets", nargs="+", choices=SETS, default=list(SETS)[:5])
     arguments = parser.parse_args()
-    snapshot, tutorials = Snapshots(arguments.atlas).current(), read_tutorials(arguments.data)
-
-    bm25 = [bm25_recall(snapshot, tutorial) for tutorial in tutorials]
-    print(f"{len(tutorials)} lists{'':30}{f'recall@{SIZE}':24}{'over BM25':24}on prerequisites")
-    weights = {"shipped weights": [Scoring()] * len(tutorials)}
-    if arguments.tune:
-        weights["tuned on the other lists"] = tuned_on_the_others(snapshot, tutorials)
-    for (kind, scorings), (name, depth) in product(weights.items(), (("depth 0", 0), ("default", None))):
-        recall, share = measure(snapshot, tutorials, depth, scorings).T
-        figures = f"{mean_interval(recall)!s:24}{paired_interval(recall, bm25)!s:24}{mean_interval(share)}"
-        print(f"{f'{name}, {kind}':38}{figures}", flush=True)
-    print(f"{'BM25':38}{mean_interval(bm25)}")
-    for name, published in PUBLISHED.items():
-        print(f"{name + ' (published answers)':38}{published}")
+    report(arguments.data, Snapshots(arguments.atlas).current().load(Library), arguments.sets)
 
 
 if __name__ == "__main__":

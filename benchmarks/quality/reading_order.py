@@ -17,12 +17,12 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from conceptatlas.ask.reading_lists.relevance import forms_of
 
 from benchmarks.intervals import mean_interval
 from benchmarks.quality.prerequisite_labels import read_set
 from conceptatlas.ask.reading_lists.library import library_of
 from conceptatlas.ask.reading_lists.planning import reading_list
-from conceptatlas.ask.reading_lists.relevance import forms_of
 from conceptatlas.store.snapshot import Snapshots
 from conceptatlas_ml.retrieval.postings import best
 

@@ -67,7 +67,9 @@ def _list_subgraph(reading_list: ReadingList) -> Subgraph:
 
 def _list_relationships(reading_list: ReadingList, steps: dict[int, Node]) -> Iterator[Relationship]:
     concepts = {
-        step.concept: _node("Concept", id=step.concept, name=step.name) for step in reading_list.steps
+        step.concept: _node("Concept", id=step.concept, name=step.name)
+        for step in reading_list.steps
+        if not step.theme
     }
     for step in reading_list.steps:
         if step.concept is not None:

@@ -27,6 +27,7 @@ LABELS = {
     "concept_relations": "Finding prerequisites",
     "topic_relations": "Relating topics",
     "papers": "Weighing papers",
+    "reading_index": "Weighing papers",
     "graph_tables": "Laying out the graph",
     "embedded_graph": "Writing the graph",
     "neo4j_publish": "Publishing to Neo4j",

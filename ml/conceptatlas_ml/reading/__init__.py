@@ -1,1 +1,1 @@
-"""What kind of paper each is, what it introduced, and how much it matters."""
+"""The ranker and the objective by which a reading list is chosen."""

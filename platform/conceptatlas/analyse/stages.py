@@ -26,6 +26,7 @@ WHOLE_CORPUS = {
     "concept_relations": ("corpus",),
     "topic_relations": ("corpus", "topics", "concept_relations", "traces_file"),
     "papers": ("corpus",),
+    "reading_index": ("corpus", "papers"),
     "graph_tables": ("corpus", "topics", "concept_relations", "topic_relations", "papers"),
     "embedded_graph": ("graph_tables",),
     "text_index": ("corpus", "text_vectors", "name_vectors"),
@@ -46,7 +47,7 @@ APPLY = (("parses", "words"), ("mentions",), ("maps", "mixtures"))
 DERIVE = (
     ("corpus",),
     ("concept_relations", "papers", "search_index", "topics"),
-    ("topic_relations",),
+    ("topic_relations", "reading_index"),
     ("graph_tables",),
     ("embedded_graph",),
 )

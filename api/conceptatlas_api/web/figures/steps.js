@@ -22,12 +22,13 @@ export function stepDiagram({ steps, entries }) {
 
   function row(step) {
     const papers = entries.filter((entry) => entry.step === step.number).length;
+    const holds = papers ? counted(papers, "reading") : step.kind === "start" ? "known" : "no reading";
     const pick = () => point(step.number);
     const link = h(
       "a",
       { href: `#step-${step.number}`, onpointerenter: pick, onfocus: pick },
       h("span.dot", step.kind === "start" ? "✓" : step.number),
-      h("span", h("b", step.name), h("small", papers ? counted(papers, "paper") : "known")),
+      h("span", h("b", step.theme || step.name), h("small", holds)),
     );
     return h(`li.${step.kind}`, link);
   }

@@ -2,7 +2,7 @@
 import { address, get, newestOnly } from "../core/api.js";
 import { fill, h, set } from "../core/dom.js";
 import { counted, yearSpan } from "../core/format.js";
-import { readingListOf } from "../core/links.js";
+import { changeDialog, edit } from "../parts/change-dialog.js";
 import { planActions, planView } from "../parts/plan.js";
 import { button, choice, field, heading, problem } from "../parts/sections.js";
 import { subjectsToTry } from "../parts/subjects.js";
@@ -25,7 +25,7 @@ export async function draw({ parameters }) {
     body.setAttribute("aria-busy", "true");
     const plan = await ask(request).catch((error) => ({ error }));
     const facts = plan.error ? null : factsOf(plan);
-    const title = plan.steps?.at(-1)?.name ?? request.q;
+    const title = plan.steps?.find((step) => step.kind === "subject")?.name ?? request.q;
     fill(
       top,
       heading({
@@ -39,10 +39,18 @@ export async function draw({ parameters }) {
     fill(ticked, tickedList("known", "You know"), tickedList("read", "You have read"));
     fill(
       body,
-      plan.error ? problem(plan.error, readingListOf) : planView(plan, { stepControl, paperControl }),
+      plan.error ? problem(plan.error, corrected) : planView(plan, { stepControl, paperControl }),
     );
     fill(announcement, facts?.filter(Boolean).join(", "));
     body.removeAttribute("aria-busy");
+  }
+
+  /** The same request, with a suggestion in place of what the error is about: a known concept, or the subject. */
+  function corrected(suggestion, error) {
+    const cause = error.message.split(" Did you mean:")[0];
+    const wrong = request.known.find((name) => cause.includes(`'${name}'`) && name !== request.q);
+    const known = request.known.map((name) => (name === wrong ? suggestion : name));
+    return address("/reading-list", { ...request, known, q: wrong ? request.q : suggestion });
   }
 
   /** The control that was used is gone afterwards, so the focus goes to the one that took its place. */
@@ -65,8 +73,13 @@ export async function draw({ parameters }) {
   }
 
   const stepControl = (step) =>
-    step.kind === "prerequisite" && tick("I know this", step.name, "known", step.name);
-  const paperControl = (entry) => tick("Read", entry.title, "read", entry.id);
+    h(
+      "div.controls",
+      step.concept && !step.theme && pinButton(step),
+      step.kind === "prerequisite" && tick("I know this", step.name, "known", step.name),
+    );
+  const paperControl = (entry, step) =>
+    h("div.controls", tick("Read", entry.title, "read", entry.id), step.concept && banButton(step, entry));
 
   function tickedList(name, label) {
     const undo = (value) =>
@@ -117,6 +130,36 @@ export async function draw({ parameters }) {
   await replan();
   return [top, h("div", settings, ticked, announcement), body];
 }
+
+const LASTING = "This holds for everyone, survives every rebuild, and can be undone under Corrections.";
+
+function editButton(text, label, dialog) {
+  return set(
+    button(text, () => changeDialog(dialog()), ".plain.faint"),
+    { "aria-label": label },
+  );
+}
+
+const pinButton = (step) =>
+  editButton("Pin a paper", `Pin a paper to ${step.name}`, () => {
+    let chosen = null;
+    const paper = nameField("document", { name: "paper", required: true }, (item) => (chosen = item));
+    return {
+      title: "Pin a paper",
+      explanation: `It will always be given for “${step.name}”. ${LASTING}`,
+      fields: field("Its title or id", paper),
+      verb: "Pin it",
+      send: (typed) => edit("pin", step.concept, typed.paper === chosen?.name ? chosen.id : typed.paper),
+    };
+  });
+
+const banButton = (step, entry) =>
+  editButton("Ban", `Ban ${entry.title}`, () => ({
+    title: "Ban this paper",
+    explanation: `“${entry.title}” will never be given for this concept. ${LASTING}`,
+    verb: "Ban it",
+    send: () => edit("ban", step.concept, entry.id),
+  }));
 
 function requested() {
   const parameters = new URLSearchParams(location.search);

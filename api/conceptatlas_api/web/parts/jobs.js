@@ -19,6 +19,7 @@ const STAGES = {
   concept_relations: "Finding prerequisites",
   topic_relations: "Finding prerequisites",
   papers: "Finding prerequisites",
+  reading_index: "Finding prerequisites",
   graph_tables: "Laying out the graph",
   embedded_graph: "Writing the graph",
   text_vectors: "Making text vectors",

@@ -6,7 +6,7 @@ import { pageOf } from "../core/links.js";
 import { growingList, later, nothing } from "./sections.js";
 
 // Most papers propose a method, so that goes without saying.
-const NOTABLE_ROLES = ["survey", "tutorial", "resource", "position"];
+const NOTABLE_ROLES = ["lesson", "survey", "tutorial", "resource", "position"];
 
 export function paperSummary(paper, ...below) {
   const published = [paper.book || paper.venue, paper.year].filter((part) => part || part === 0).join(" ");

@@ -1,7 +1,8 @@
 // A reading list or a path: the diagram of its steps beside their papers.
 import { apiAddress } from "../core/api.js";
-import { h } from "../core/dom.js";
-import { pageOf } from "../core/links.js";
+import { h, joined } from "../core/dom.js";
+import { authorLine, titleOf } from "../core/format.js";
+import { outsideLink, pageOf, sourceOf } from "../core/links.js";
 import { stepDiagram } from "../figures/steps.js";
 import { evidence } from "./evidence.js";
 import { paperSummary } from "./papers.js";
@@ -24,7 +25,7 @@ export function planActions(path, parameters) {
   return [menu("Export", Object.entries(FORMATS).map(item)), copyAddressButton()];
 }
 
-/** `stepControl(step)` and `paperControl(entry)` may give a control to put beside each. */
+/** `stepControl(step)` and `paperControl(entry, step)` may give a control to put beside each. */
 export function planView(plan, { stepControl, paperControl } = {}) {
   const notes = plan.notes.map((note) => h("p.note", note));
   if (!plan.steps.length) return notes;
@@ -36,17 +37,24 @@ export function planView(plan, { stepControl, paperControl } = {}) {
       h(
         "li",
         h("span.place", place + 1),
-        paperSummary(entry, h("p.reason", entry.reason)),
-        paperControl?.(entry),
+        paperSummary(
+          entry,
+          entry.minutes && h("p.byline", `About ${entry.minutes} minutes`),
+          h("p.reason", entry.reason),
+        ),
+        paperControl?.(entry, step),
       );
-    const name = step.concept ? h("a", { href: pageOf("concept", step.concept) }, step.name) : step.name;
+    const link = step.concept ? h("a", { href: pageOf("concept", step.concept) }, step.name) : step.name;
+    const name = step.theme || link;
+    const absent = plan.missing.filter((work) => work.step === step.number).map(absentItem);
     const point = () => diagram.point(step.number);
     return h(
       `section.step.${step.kind}`,
       { id: `step-${step.number}`, onpointerenter: point, onfocusin: point },
       h("header", h("div", h("p.kind", stage(step, plan)), h("h2", name)), stepControl?.(step)),
+      step.definition && h("p.definition", `“${step.definition}”`),
       evidence(step.reason),
-      h("ol.papers.numbered", plan.entries.map(paper)),
+      h("ol.papers.numbered", plan.entries.map(paper), absent),
     );
   }
   const steps = h(
@@ -58,8 +66,17 @@ export function planView(plan, { stepControl, paperControl } = {}) {
   return h("div.plan", h("nav", { "aria-label": "Steps" }, diagram.element), steps);
 }
 
+function absentItem(work) {
+  const title = outsideLink(sourceOf(work), `${titleOf(work)} ↗`, ".title") ?? h("span.title", titleOf(work));
+  const byline = joined([authorLine(work.authors), work.year !== null && String(work.year)], " · ");
+  const below = [h("p.byline", byline), h("p.reason", work.reason)];
+  const tag = h("span.tag", "not in this atlas");
+  return h("li.absent", h("span.place", "+"), h("div.paper", title, " ", tag, below));
+}
+
 function stage(step, plan) {
   if (step.kind === "start") return "You know";
-  if (step.kind === "subject") return plan.steps.length > 1 ? "The goal" : "The subject";
+  if (step.theme) return plan.steps.find((each) => each.kind === "subject").name;
+  if (step.kind === "subject") return "The subject";
   return step.number === 1 ? "First" : "Then";
 }

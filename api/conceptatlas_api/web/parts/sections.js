@@ -40,7 +40,7 @@ export function choice(name, options, chosen) {
 export function problem(error, addressOf) {
   if (!addressOf || !error.suggestions?.length)
     return h("p.problem", { role: "alert" }, withCode(error.message));
-  const links = error.suggestions.map((name) => h("a", { href: addressOf(name) }, name));
+  const links = error.suggestions.map((name) => h("a", { href: addressOf(name, error) }, name));
   const [cause] = error.message.split(" Did you mean:");
   return h("p.problem", { role: "alert" }, cause, " Did you mean ", joined(links, ", "), "?");
 }

@@ -96,7 +96,7 @@ export function nameField(kind, attributes, onChoose) {
   const input = h("input", { type: "text", ...attributes });
   const option = (found) => ({
     name: found.name,
-    note: counted(found.count, "paper"),
+    note: kind === "document" ? found.id : counted(found.count, "paper"),
     choose() {
       input.value = found.name;
       onChoose?.(found);

@@ -79,6 +79,7 @@ def _edges(corpus: Corpus, inputs: Inputs) -> dict[str, pa.Table]:
         "MENTIONS": corpus.table("map_concepts"),
         "LINKED": links.append_column("document", linked_in),
         "INTRODUCES": inputs.one("papers").table("introduces", ["document", "concept", "weight"]),
+        "TEACHES": inputs.one("papers").table("teaches"),
         "COVERS": corpus.table("mixtures"),
         "INCLUDES": features.set_column(
             2, "weight", [np.maximum(features["weight"].to_numpy().round(4), 1e-4)]

@@ -1,6 +1,6 @@
 """Walking DEPENDS_ON: which concepts come first, and in which order."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from conceptatlas.store.snapshot import Snapshot
@@ -17,6 +17,7 @@ class Link:
     prerequisite: str
     weight: float
     reason: str
+    is_required: bool = False
 
 
 class Dependencies:
@@ -33,7 +34,8 @@ class Dependencies:
         for concept in set(wanted) - self._links.keys():
             rows = self._snapshot.rows("prerequisites", id=concept)
             self._links[concept] = [
-                Link(concept, row["id"], row["weight"], row["reason"] or "") for row in rows
+                Link(concept, row["id"], row["weight"], row["reason"] or "", row["method"] == "edit")
+                for row in rows
             ]
             self.levels |= {row["id"]: row["level"] or 0.0 for row in rows}
         return [link for concept in wanted for link in self._links[concept]]
@@ -67,9 +69,8 @@ def learning_order(
     concepts: Iterable[str],
     links: Iterable[Link],
     levels: dict[str, float],
-    cites: Container[tuple[str, str]] = (),
 ) -> list[str]:
-    """Nothing before what it depends on; then, where it can, nothing before what it `cites`; else the most basic.
+    """Nothing before what it depends on, and else the most basic first.
 
     No concept has a lower level than its prerequisites, so this also keeps to chains that leave the list.
     """
@@ -77,10 +78,6 @@ def learning_order(
     needs = {(link.concept, link.prerequisite) for link in links}
     order = []
     while waiting:
-        ready = [each for each in waiting if not any((each, other) in needs for other in waiting)]
-        free = (
-            each for each in ready if not any((each, other) in cites for other in waiting if other != each)
-        )
-        order.append(next(free, ready[0]))
+        order.append(next(each for each in waiting if not any((each, other) in needs for other in waiting)))
         waiting.remove(order[-1])
     return order

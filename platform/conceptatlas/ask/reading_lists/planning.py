@@ -1,28 +1,27 @@
-"""A reading list: the subject's prerequisites in order, and then the subject."""
+"""A reading list: match the question, find what is needed first, rank, choose and order."""
 
-import math
 from collections.abc import Iterable
 
 import numpy as np
 
-from conceptatlas.ask.reading_lists.assembly import Draft, assemble, subject_reason
-from conceptatlas.ask.reading_lists.dependencies import Dependencies
-from conceptatlas.ask.reading_lists.library import Library, library_of
-from conceptatlas.ask.reading_lists.prerequisite_steps import StepChooser, prerequisite_drafts
+from conceptatlas.ask.reading_lists.assembly import assemble
+from conceptatlas.ask.reading_lists.dependencies import Dependencies, Link
+from conceptatlas.ask.reading_lists.drafts import Draft, Shelf
+from conceptatlas.ask.reading_lists.groundwork import groundwork, needs
+from conceptatlas.ask.reading_lists.library import Library
+from conceptatlas.ask.reading_lists.ranking import Ranked, rank
 from conceptatlas.ask.reading_lists.reasons import counted, listed
 from conceptatlas.ask.reading_lists.request import Request, checked_request
 from conceptatlas.ask.reading_lists.results import ReadingList
-from conceptatlas.ask.reading_lists.subject import subject_of
-from conceptatlas.ask.reading_lists.syllabus import Scoring, Syllabus
-from conceptatlas.ask.reading_lists.teaching import Teacher
+from conceptatlas.ask.reading_lists.shape import laid_out, subject_papers
+from conceptatlas.ask.reading_lists.subject import Subject, subject_of
 from conceptatlas.store.snapshot import Snapshot
-from conceptatlas_ml.reading.aboutness import IN_TITLE
-from conceptatlas_ml.reading.timeline import UNDATED
+from conceptatlas_ml.papers.aboutness import IN_TITLE
+from conceptatlas_ml.papers.timeline import UNDATED
+from conceptatlas_ml.retrieval.postings import best
 
-PREREQUISITE_SHARE = {"beginner": 0.4, "intermediate": 0.3, "advanced": 0.1}
-_MOST_STEPS = 20
-# The relevance from which a paper is on the subject. That to words falls more steeply than that to a concept.
-_ON_A_CONCEPT, _ON_WORDS = 0.6, 0.2
+# The concepts that stand for a question which names no single one.
+ANCHORS = 3
 
 
 def reading_list(
@@ -35,115 +34,130 @@ def reading_list(
     until: int | None = None,
     level: str | None = None,
     depth: int | None = None,
-    scoring: Scoring | None = None,
 ) -> ReadingList:
-    request = checked_request(query, size, known, read, until, level, depth)
-    return _Planner(library_of(snapshot), request, scoring or Scoring()).plan()
+    request, library = checked_request(query, size, known, read, until, level, depth), snapshot.load(Library)
+    subject = subject_of(library, request.query)
+    read_rows = {each: snapshot.corpus.row_of("documents", each) for each in request.read}
+    shelf = Shelf(library, request.until, [row for row in read_rows.values() if row is not None])
+    evidence = library.evidence(request.until)
+    ranked = rank(library, evidence, subject)
+    anchors = anchors_of(library, subject, ranked)
+    opening = Draft(
+        subject.name, subject.concept, "subject", _introduction(library, subject, ranked, anchors)
+    )
+    goal = _take_own_texts(library, shelf, subject, opening, request.size)
 
-
-class _Planner:
-    def __init__(self, library: Library, request: Request, scoring: Scoring) -> None:
-        self._library, self._request = library, request
-        self._known = [library.snapshot.names.concept(name) for name in request.known]
-        self._read = [library.snapshot.names.document(identifier) for identifier in request.read]
-        self._evidence = library.evidence(request.until)
-        self._allowed = library.recommendable(request.until)
-        self._allowed[self._read] = False
-        self._subject = subject_of(library, request.query, self._allowed)
-        if self._subject.paper is not None:
-            self._allowed &= ~library.successors(self._subject.paper, self._evidence)
-        origins = (library.introducer(concept, self._evidence) for concept in self._known)
-        self._allowed[[row for row in origins if row not in (None, self._subject.paper)]] = False
-        self._syllabus = Syllabus(library, self._evidence, self._allowed, self._read, request.level, scoring)
-        self._untaught: list[str] = []
-        self._passed_over: list[str] = []
-
-    def plan(self) -> ReadingList:
-        library, subject, syllabus = self._library, self._subject, self._syllabus
-        final = Draft(subject, "subject", subject_reason(library, self._evidence, subject))
-        final.picks = syllabus.origin(subject.concept)
-        if subject.paper is not None and self._allowed[subject.paper]:
-            final.picks = [syllabus.selection.add(subject.paper, "goal")]
-        drafts = self._prerequisites() if final.picks or (subject.relevance * self._allowed).any() else []
-        final.picks += syllabus.on_subject(subject, self._request.size - _papers([*drafts, final]))
-        drafts = [*drafts, final] if drafts or final.picks else []
-        return assemble(library, self._evidence, self._request.query, drafts, self._notes(drafts))
-
-    def _prerequisites(self) -> list[Draft]:
-        library, request, syllabus = self._library, self._request, self._syllabus
-        share = PREREQUISITE_SHARE[request.level] * (2 if self._subject.paper is not None else 1)
-        budget = min(math.floor(share * request.size + 0.5), request.size - 1)
-        if not budget or not request.depth:
-            return []
-        dependencies = Dependencies(library.snapshot)
-        known, learned = (
-            {library.text("concepts", "id", row) for row in rows}
-            for rows in (self._known, self._learned_by_reading())
+    drafts = []
+    if opening.picks or goal or (ranked.belongs & shelf.allowed[ranked.rows]).any():
+        drafts = _prerequisites(
+            library, shelf, request, subject, anchors, request.size - max(len(opening.picks) + len(goal), 1)
         )
-        chooser = StepChooser(
-            library,
-            dependencies,
-            Teacher(library, syllabus, self._subject),
-            self._subject,
-            known=dependencies.implied_by(known),
-            learned=learned,
-            depth=request.depth,
-        )
-        # A thin subject leaves places that groundwork fills better than loosely related papers would.
-        least = _ON_WORDS if self._subject.concept is None else _ON_A_CONCEPT
-        on_subject = int(np.count_nonzero(self._subject.relevance * self._allowed >= least))
-        spare = max(0, min(request.size - on_subject, 2 * budget, request.size // 2) - budget)
-        chosen = chooser.choose(budget, min(max(2, request.size // 3), _MOST_STEPS), spare)
-        self._untaught, self._passed_over = chosen.untaught, chosen.passed_over
-        return prerequisite_drafts(library, dependencies, self._subject, chosen)
-
-    def _learned_by_reading(self) -> set[int]:
-        """The concepts that the papers already read have in their titles, or introduced."""
-        library = self._library
-        concepts, about = library.by_document.gather(np.array(self._read, int), np.ones(len(self._read)))
-        return {
-            *concepts[about > IN_TITLE].tolist(),
-            *library.introduced_by(self._read, self._evidence).tolist(),
-        }
-
-    def _notes(self, drafts: list[Draft]) -> list[str]:
-        request, notes = self._request, list(self._subject.notes)
-        papers = "unread paper" if request.read else "paper"
-        span = "" if request.until is None else f" up to {request.until}"
-        if not drafts:
-            return [*notes, f"This atlas has no {papers} on the subject{span}."]
-        if _papers(drafts) < request.size:
-            notes.append(f"This atlas has only {counted(_papers(drafts), papers)} for such a list{span}.")
-        if self._subject.concept is not None:
-            rows = [pick.row for pick in drafts[-1].picks]
-            using = int(np.count_nonzero(self._library.about(self._subject.concept)[rows]))
-            if rows and not using:
-                notes.append("The subject's papers word it differently, or are merely related.")
-            elif 3 * using < len(rows):
-                notes.append(
-                    f"The term is in only {using} of the subject's papers. The others are merely related."
-                )
-        if self._untaught:
-            notes.append(
-                f"The subject builds on {listed(self._untaught)}, which no paper here seems to teach. "
-                "A textbook may serve you better."
-            )
-        if self._passed_over:
-            which = "it if it is" if len(self._passed_over) == 1 else "any that are"
-            notes.append(
-                f"The subject {'also ' if self._untaught or len(drafts) > 1 else ''}builds on "
-                f"{listed(self._passed_over)}. Ask for a list on {which} new to you."
-            )
-        elif len(drafts) == 1 and request.depth and request.size >= 5 and not self._untaught:
-            beyond = " beyond what you know" if request.known or request.read else ""
-            notes.append(f"This atlas has no papers on prerequisites of the subject{beyond}.")
-        undated = sum(self._library.years[pick.row] == UNDATED for draft in drafts for pick in draft.picks)
-        if undated and request.until is not None:
-            notes.append(
-                f"The list holds {counted(undated, 'paper')} with no year, which may be later than {request.until}."
-            )
-        return notes
+        shelf.allowed[[row for anchor in anchors for row in shelf.banned(anchor)]] = False
+        places = request.size - len(goal) - sum(len(draft.picks) for draft in (*drafts, opening))
+        rows = subject_papers(library, evidence, shelf, subject, ranked, request.level, places)
+        parts = laid_out(library, evidence, ranked, opening, rows, shaped=subject.paper is None)
+        opening.needed_for = tuple(range(len(drafts) + 2, len(drafts) + len(parts) + 1))
+        drafts += parts
+        drafts[-1].picks |= goal
+    gone = [each for each, row in read_rows.items() if row is None]
+    return assemble(
+        library,
+        evidence,
+        ranked.members,
+        request.query,
+        drafts,
+        [*subject.notes, *_notes(request, drafts, gone)],
+    )
 
 
-def _papers(drafts: list[Draft]) -> int:
-    return sum(len(draft.picks) for draft in drafts)
+def anchors_of(library: Library, subject: Subject, ranked: Ranked) -> dict[int, float]:
+    """The concepts whose prerequisites are the subject's, each with a weight up to 1."""
+    papers = library.papers
+    if subject.concept is not None and library.snapshot.rows(
+        "prerequisites", id=library.text("concepts", "id", subject.concept)
+    ):
+        return {subject.concept: 1.0}
+    top = best(ranked.weights, 30)
+    rows, weights = (
+        (ranked.rows[top], ranked.weights[top])
+        if subject.paper is None
+        else (np.array([subject.paper]), np.ones(1))
+    )
+    concepts, totals = papers.by_document.sparse_total(rows, weights)
+    sizes = papers.by_concept.sizes(concepts)
+    totals *= (
+        np.log1p(len(papers.years) / sizes)
+        * np.log(sizes.clip(max=50))
+        * library.snapshot.corpus.array("concepts", "termhood")[concepts]
+    )
+    # What the question itself names comes first, if its best matches use it at all.
+    totals *= 1 + np.isin(concepts, subject.query.concepts.rows)
+    anchors = {
+        int(concepts[place]): float(totals[place] / totals.max())
+        for place in best(totals, ANCHORS + 2 * (subject.paper is not None))
+    }
+    return anchors if subject.concept is None else {**anchors, subject.concept: 1.0}
+
+
+def _take_own_texts(
+    library: Library, shelf: Shelf, subject: Subject, opening: Draft, size: int
+) -> dict[int, str]:
+    """Puts the texts that teach the subject into its first step. For a paper, gives it, and shelves what came later."""
+    if subject.concept is not None:
+        opening.picks = dict(list(shelf.texts_for(subject.concept).items())[:size])
+    goal = {subject.paper: "goal"} if subject.paper is not None and shelf.allowed[subject.paper] else {}
+    for row in (*opening.picks, *goal):
+        shelf.take(row)
+    if subject.paper is not None:
+        papers = library.papers
+        shelf.allowed &= (papers.years <= papers.years[subject.paper]) | (papers.years == UNDATED)
+        shelf.allowed[papers.citing[papers.cited == subject.paper]] = False
+        for each in library.snapshot.rows(
+            "document_introduces", id=library.text("documents", "id", subject.paper)
+        ):
+            shelf.allowed[papers.by_concept.of(library.row("concepts", each["id"]))[0]] = False
+    return goal
+
+
+def _prerequisites(
+    library: Library, shelf: Shelf, request: Request, subject: Subject, anchors: dict[int, float], room: int
+) -> list[Draft]:
+    snapshot, dependencies = library.snapshot, Dependencies(library.snapshot)
+    known = dependencies.implied_by({snapshot.names.concept_id(name) for name in request.known})
+    for row in shelf.read:
+        concepts, about = library.papers.by_document.of(row)
+        known |= {library.text("concepts", "id", each) for each in concepts[about > IN_TITLE]}
+    weights = {library.text("concepts", "id", each): weight for each, weight in anchors.items()}
+    places = round(request.level.groundwork * request.size * (1 if subject.paper is None else 2))
+    steps = {}
+    if subject.paper is not None and request.depth:
+        # A paper takes its concepts as known, but for those that it brought in.
+        own = {each["id"] for each in snapshot.rows("document_introduces", id=request.query)}
+        steps = {each: Link(each, each, weights[each], "") for each in weights if each not in (*known, *own)}
+    steps |= needs(dependencies, weights, request.depth, known, max(places, 1) - len(steps))
+    return groundwork(library, shelf, dependencies, steps, min(max(places, 1), room))
+
+
+def _introduction(library: Library, subject: Subject, ranked: Ranked, anchors: dict[int, float]) -> str:
+    if subject.paper is not None:
+        return "The earlier work that is closest to the paper that you asked about."
+    size = f"The atlas has {counted(int(ranked.members.sum()), 'paper')} on the subject"
+    names = [library.text("concepts", "name", each) for each in anchors]
+    return (
+        f"{size}." if subject.concept is not None or not names else f"{size}, mostly about {listed(names)}."
+    )
+
+
+def _notes(request: Request, drafts: list[Draft], gone: list[str]) -> list[str]:
+    notes = (
+        [f"The atlas has no paper {listed([repr(each) for each in gone[:5]])}, which you marked as read."]
+        if gone
+        else []
+    )
+    kind, count = "unread paper" if request.read else "paper", sum(len(draft.picks) for draft in drafts)
+    span = "" if request.until is None else f" up to {request.until}"
+    if not drafts:
+        return [*notes, f"This atlas has no {kind} on the subject{span}."]
+    return notes + [f"This atlas has only {counted(count, kind)} for such a list{span}."] * (
+        count < request.size
+    )

@@ -5,7 +5,20 @@ from dataclasses import dataclass
 
 from conceptatlas.errors import InputError
 
-LEVELS = ("beginner", "intermediate", "advanced")
+
+@dataclass(frozen=True)
+class Level:
+    depth: int
+    # The shares of a list for prerequisites, and for the last two years.
+    groundwork: float
+    frontier: float
+
+
+LEVELS = {
+    "beginner": Level(3, 0.4, 0.05),
+    "intermediate": Level(2, 0.2, 0.15),
+    "advanced": Level(1, 0.1, 0.55),
+}
 MAX_SIZE = 200
 MAX_DEPTH = 6
 MAX_QUERY_CHARACTERS = 5000
@@ -19,7 +32,7 @@ class Request:
     known: tuple[str, ...]
     read: tuple[str, ...]
     until: int | None
-    level: str
+    level: Level
     depth: int
 
 
@@ -41,16 +54,14 @@ def checked_request(
     level = "intermediate" if level is None else str(level).lower()
     if level not in LEVELS:
         raise InputError(f"The level must be one of {', '.join(LEVELS)}, and not {level!r}.")
-    if depth is None:
-        depth = {"beginner": 3, "intermediate": 2, "advanced": 1}[level]
     return Request(
         query.strip(),
         _whole_number("size", size, 1, MAX_SIZE),
         _names("known", known),
         _names("read", read),
         None if until is None else _whole_number("until", until, -9999, 9999),
-        level,
-        _whole_number("depth", depth, 0, MAX_DEPTH),
+        LEVELS[level],
+        _whole_number("depth", LEVELS[level].depth if depth is None else depth, 0, MAX_DEPTH),
     )
 
 

@@ -19,6 +19,10 @@ class Step:
     reason: str
     # The numbers of the later steps that build on this one.
     needed_for: tuple[int, ...] = ()
+    # A sentence of the corpus that says what the concept is.
+    definition: str = ""
+    # A subject has several steps. This names each after the first: a sub-theme, or the frontier.
+    theme: str = ""
 
 
 @dataclass(frozen=True)
@@ -35,6 +39,25 @@ class Entry:
     doi: str = ""
     role: str = ""
     level: float | None = None
+    abstract: str = ""
+    pages: str = ""
+    # For a lesson: its book, and about how long it takes.
+    book: str = ""
+    minutes: int | None = None
+
+
+@dataclass(frozen=True)
+class Absent:
+    """A work that belongs in a step, and that the atlas does not hold."""
+
+    id: str
+    title: str
+    year: int | None
+    reason: str
+    step: int
+    authors: tuple[str, ...] = ()
+    url: str = ""
+    doi: str = ""
 
 
 @dataclass(frozen=True)
@@ -45,6 +68,10 @@ class ReadingList:
     entries: tuple[Entry, ...]
     # What the reader should know about the list, such as words of the query that no paper uses.
     notes: tuple[str, ...] = ()
+    missing: tuple[Absent, ...] = ()
 
     def entries_of(self, step: Step) -> tuple[Entry, ...]:
         return tuple(entry for entry in self.entries if entry.step == step.number)
+
+    def missing_from(self, step: Step) -> tuple[Absent, ...]:
+        return tuple(work for work in self.missing if work.step == step.number)

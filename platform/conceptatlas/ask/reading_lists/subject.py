@@ -1,126 +1,101 @@
-"""From a query to its subject: the concepts that it is about, and how relevant each paper is to it."""
+"""What a question is about: a paper, a concept, or some words. One that the atlas does not cover is refused."""
 
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 
-import numpy as np
-
-from conceptatlas.ask.reading_lists.library import Library, Values
-from conceptatlas.ask.reading_lists.relevance import (
-    FEEDBACK_PAPERS,
-    belonging,
-    rarity,
-    to_concept,
-    to_paper,
-    to_words,
-)
-from conceptatlas.ask.search.lexical import query_coverage, unknown_words, word_index
+from conceptatlas.ask.reading_lists.library import Library
+from conceptatlas.ask.search.lexical import query_coverage, unknown_words
 from conceptatlas.errors import NotFoundError
-from conceptatlas_ml.retrieval.postings import best
+from conceptatlas_ml.retrieval.query import Query
 from conceptatlas_ml.retrieval.terms import query_words
 
-_ANCHORS = 4
-_TYPICAL = 12
-_FEW_PAPERS = 10
-# The least `belonging` in a subject's step. It falls more steeply for words or a paper than for a concept.
-_OF_A_CONCEPT, _OF_OTHERS = 0.36, 0.2
-# A paper that is this far about a concept belongs, however it reads.
-_DWELT_ON = 0.25
+# A word is a slip if one that is a letter away is in so many times more papers.
+SLIP_RATIO = 100
+# The words with which people ask for a list, which say nothing of its subject.
+_ASKING = re.compile(
+    r"\b(?:(?:give me|make|I (?:want|need)) )?(?:an? )?(?:reading list|list of \w+|papers|articles) (?:about|on)\b"
+    r"|\b(?:I(?: want|'d like| would like) to (?:learn|know|read|understand)|teach me"
+    r"|the list should(?: \w+)? include)\b",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
 class Subject:
     name: str
-    # From 0 to 1 for every paper.
-    relevance: Values
-    # Marks the papers that are close enough to stand in its step. A list is not padded with others.
-    belongs: Values
-    # The concepts whose prerequisites are the subject's, each with a weight up to 1.
-    anchors: dict[int, float]
-    # The concept or the paper that the query names, if it is just that.
+    query: Query
+    # The row of the concept or the paper that the question names, if it is just that.
     concept: int | None = None
     paper: int | None = None
     notes: tuple[str, ...] = ()
-    # For keywords or a rare term, the concepts that their best matches are about, weighed as the anchors are.
-    typical: dict[int, float] = field(default_factory=dict)
 
 
-def subject_of(library: Library, query: str, allowed: Values) -> Subject:
-    """`allowed` marks the papers that may be recommended."""
-    if (paper := library.corpus.row_of("documents", query)) is not None:
-        return _paper_subject(library, paper, allowed)
-    concept = library.snapshot.names.find_concept(query)
-    if concept is not None and len(library.by_concept.of(concept)[0]):
-        relevance = to_concept(library, concept, allowed)
-        belongs = (belonging(library, relevance) >= _OF_A_CONCEPT) | (library.about(concept) >= _DWELT_ON)
-        is_rare = len(library.by_concept.of(concept)[0]) < min(_FEW_PAPERS, belongs.sum() / 3)
-        typical = _strongest(_typical_concepts(library, relevance), _TYPICAL) if is_rare else {}
-        return replace(
-            concept_subject(library, concept), relevance=relevance, belongs=belongs, typical=typical
+def subject_of(library: Library, question: str) -> Subject:
+    if (paper := library.snapshot.corpus.row_of("documents", question)) is not None:
+        return Subject(
+            library.text("documents", "title", paper) or question, library.engine.like(paper), paper=paper
         )
-    notes = _coverage_notes(library, query)
-    terms = library.snapshot.names.in_text(query)
-    relevance = to_words(library, query, allowed, terms)
-    typical = _typical_concepts(library, relevance)
-    # A term of the query that its best matches hardly use is not what it is about.
-    least = 0.2 * max(typical.values(), default=1)
-    named = {each: typical[each] for each in terms if typical.get(each, 0) >= least}
-    anchors, belongs = _strongest(named or typical), belonging(library, relevance) >= _OF_OTHERS
-    return Subject(query, relevance, belongs, anchors, notes=notes, typical=_strongest(typical, _TYPICAL))
+    text, notes = _ASKING.sub(" ", question).strip(" .?") or question, []
+    if (mended := _without_slips(library, text)) != text:
+        if (meant := _concept_named(library, mended)) is not None and meant != _concept_named(library, text):
+            raise _not_covered(question, "", [library.text("concepts", "name", meant)])
+        text, notes = mended, [f"The query was read as “{mended}”."] * (meant is None)
+    if (concept := _concept_named(library, text)) is not None:
+        return concept_subject(library, concept)
+    return Subject(question, library.engine.parse(text), notes=(*notes, *_coverage_notes(library, text)))
 
 
 def concept_subject(library: Library, concept: int) -> Subject:
-    """With just the papers that use the term."""
-    about = library.about(concept)
-    return Subject(library.text("concepts", "name", concept), about, about > 0, {concept: 1.0}, concept)
+    name = library.text("concepts", "name", concept)
+    return Subject(name, library.engine.parse(name), concept)
 
 
-def _typical_concepts(library: Library, relevance: Values) -> dict[int, float]:
-    """The concepts of the most relevant papers, each with how far it sets them apart."""
-    papers = best(relevance, FEEDBACK_PAPERS)
-    concepts, totals = library.by_document.sparse_total(papers, relevance[papers] ** 4)
-    return dict(zip(concepts.tolist(), (totals * rarity(library, concepts) ** 1.5).tolist(), strict=True))
+def _concept_named(library: Library, text: str) -> int | None:
+    concept = library.snapshot.names.find_concept(text)
+    return concept if concept is not None and len(library.papers.by_concept.of(concept)[0]) else None
 
 
-def _paper_subject(library: Library, paper: int, allowed: Values) -> Subject:
-    concepts, about = library.by_document.of(paper)
-    is_given = ~np.isin(concepts, library.introduced_by([paper], library.evidence(None)))
-    concepts, about = concepts[is_given], about[is_given]
-    # Only what other papers had written of by then can be learned first.
-    others = [
-        (library.years[library.by_concept.of(each)[0]] <= library.years[paper]).sum() - 1 for each in concepts
-    ]
-    termhood = [library.termhood(each) for each in concepts]
-    weights = about * termhood * rarity(library, concepts) * np.log(np.minimum(others, 50) + 1.1)
-    anchors = _strongest(dict(zip(concepts.tolist(), weights.tolist(), strict=True)), 2 * _ANCHORS)
-    name = library.text("documents", "title", paper) or library.text("documents", "id", paper)
-    relevance = to_paper(library, paper, allowed)
-    return Subject(name, relevance, belonging(library, relevance) >= _OF_OTHERS, anchors, paper=paper)
+def _without_slips(library: Library, text: str) -> str:
+    """That some paper makes the same slip does not make it a subject."""
+    index = library.engine.index.words
+
+    def papers_with(word: str) -> int:
+        return int(index.by_term.sizes(index.terms_of([word])[0]).sum())
+
+    def mend(found: re.Match[str]) -> str:
+        word, letters = found[0].lower(), "abcdefghijklmnopqrstuvwxyz"
+        least = SLIP_RATIO * papers_with(word) + 2
+        if least > min(index.documents, 10 * SLIP_RATIO):
+            return found[0]
+        cuts = [(word[:place], word[place:]) for place in range(1, len(word))]
+        near = {
+            start + letter + end[skip:] for start, end in cuts for letter in (*letters, "") for skip in (0, 1)
+        }
+        near |= {start + end[1] + end[0] + end[2:] for start, end in cuts[:-1]}
+        # The index holds stems, and so takes many a non-word for a word. The concepts' names are spelt right.
+        meant = max(sorted(near & library.spellings), key=papers_with, default="")
+        return meant if meant and papers_with(meant) >= least else found[0]
+
+    # A capital inside a word marks a name. Short words are too near to each other.
+    return re.sub(r"\b[A-Za-z][a-z]{5,24}\b", mend, text, count=30)
 
 
-def _strongest(weights: dict[int, float], most: int = _ANCHORS) -> dict[int, float]:
-    ranked = sorted(weights, key=lambda concept: (-weights[concept], concept))[:most]
-    return {concept: weights[concept] / weights[ranked[0]] for concept in ranked}
-
-
-def _coverage_notes(library: Library, query: str) -> tuple[str, ...]:
-    """Warnings for a query that the papers cover in part. One that they do not cover is refused."""
-    snapshot = library.snapshot
-    index = word_index(snapshot)
-    unknown = unknown_words(snapshot, query)
-    rarities = index.idf(index.terms_of(query_words(query))[0])
-    held = query_coverage(snapshot, query).max(initial=0) * rarities.sum()
-    missing = len(unknown) * np.log1p(2 * len(library))
+def _coverage_notes(library: Library, text: str) -> list[str]:
+    snapshot, index = library.snapshot, library.engine.index.words
+    words, unknown = list(dict.fromkeys(query_words(text))), unknown_words(snapshot, text)
+    known = index.idf(index.terms_of(words)[0]).sum()
+    held = query_coverage(snapshot, text).max(initial=0) * known / (index.rarities(words).sum() or 1)
     listed = ", ".join(f"“{word}”" for word in unknown[:5]) + (" and more" if len(unknown) > 5 else "")
     lacking = f"No paper uses {listed}." if unknown else ""
-    if held <= missing:
-        if re.fullmatch(r"\S*\d\S*", query):
+    # Some paper must hold most of a short question. Of a long one, none holds much more than two words' worth.
+    if held <= min(2 / 3, 3 / 2 / max(len(words), 1)):
+        if re.fullmatch(r"\S*\d\S*", text):
             # It is no paper's id, or it would not be here, but this error offers the nearest ids.
-            snapshot.names.document(query)
-        shown = query if len(query) <= 80 else query[:80] + "…"
-        message = f"This atlas does not cover {shown!r}. {lacking}".strip()
-        raise NotFoundError(message, snapshot.names.near_concepts(query))
-    notes = [f"{lacking} The list answers the rest of the query."] if unknown else []
-    if held <= 0.55 * rarities.sum() and len(rarities) <= 4:
-        notes.append("This atlas hardly covers the subject: each paper matches only a part of the query.")
-    return tuple(notes)
+            snapshot.names.document(text)
+        raise _not_covered(text, lacking, snapshot.names.near_concepts(text))
+    return [f"{lacking} The list answers the rest of the query."] if unknown else []
+
+
+def _not_covered(question: str, why: str, suggestions: list[str]) -> NotFoundError:
+    shown = question if len(question) <= 80 else question[:80] + "…"
+    return NotFoundError(f"This atlas does not cover {shown!r}. {why}".strip(), suggestions)

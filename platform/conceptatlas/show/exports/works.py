@@ -21,6 +21,7 @@ def works_as(works: Sequence[Work], format_name: str) -> str:
                 work.id, work.title, work.year, "", 0, authors=tuple(work.authors), url=work.url, doi=work.doi
             ),
             f"Cited by {work.cited_by:,} of the atlas's papers.",
+            list[str](),
         )
         for work in works
     ]

@@ -1,10 +1,13 @@
-"""A reading list for reference managers: BibTeX and RIS. Each record's note holds its step and reason."""
+"""A reading list for reference managers: BibTeX and RIS. A record's note is its reason, its keyword its step."""
 
 import re
 from urllib.parse import quote
 
 from conceptatlas.ask.reading_lists.results import Entry, ReadingList
 from conceptatlas.store.controls import one_line
+
+# Each paper with its note and its keywords.
+Noted = list[tuple[Entry, str, list[str]]]
 
 _TEX = {character: "\\" + character for character in "&%$#_"} | {
     # BibTeX counts escaped braces too, so a lone one would break the record.
@@ -20,6 +23,11 @@ _TEX = {character: "\\" + character for character in "&%$#_"} | {
 # The second alternative is a pair that TeX would set as one dash or quotation mark.
 _TEX_SPECIAL = re.compile(r"[&%$#_{}\\~^`<>]|([-'])(?=\1)")
 _NOT_IN_KEY = re.compile(r"[^A-Za-z0-9_:./+-]+")
+_BIBTEX_KINDS = {
+    "CONF": ("inproceedings", "booktitle"),
+    "JOUR": ("article", "journal"),
+    "CHAP": ("incollection", "booktitle"),
+}
 _PROCEEDINGS = re.compile(
     r"proceedings|conference|workshop|symposium|congress|meeting|^findings", re.IGNORECASE
 )
@@ -33,26 +41,27 @@ def as_ris(reading_list: ReadingList) -> str:
     return ris_of(_with_notes(reading_list))
 
 
-def bibtex_of(noted: list[tuple[Entry, str]]) -> str:
+def bibtex_of(noted: Noted) -> str:
     records = []
     keys: set[str] = set()
-    for entry, note in noted:
+    for entry, note, keywords in noted:
         key = _NOT_IN_KEY.sub("-", entry.id).strip("-") or "paper"
         # BibTeX ignores a key's case.
         while key.lower() in keys:
             key += "+"
         keys.add(key.lower())
-        kind, container = {"CONF": ("inproceedings", "booktitle"), "JOUR": ("article", "journal")}.get(
-            _kind(entry), ("misc", "")
-        )
+        kind, container = _BIBTEX_KINDS.get(_kind(entry), ("misc", ""))
         fields = {
             # The inner braces keep a style from changing the capitals.
             "title": f"{{{_tex(entry.title or entry.id)}}}",
             "author": " and ".join(map(_bibtex_name, entry.authors)),
             "year": "" if entry.year is None else str(entry.year),
-            container: _tex(entry.booktitle or entry.venue),
+            container: _tex(_container(entry)),
             "doi": _verbatim(entry.doi),
             "url": _verbatim(entry.url),
+            "abstract": _tex(entry.abstract),
+            # A comma or a semicolon would part one keyword in two.
+            "keywords": _tex(", ".join(re.sub("[,;]", "", each) for each in keywords)),
             "annote": _tex(note),
         }
         body = "".join(f"  {name} = {{{value}}},\n" for name, value in fields.items() if value)
@@ -60,37 +69,48 @@ def bibtex_of(noted: list[tuple[Entry, str]]) -> str:
     return "\n".join(records)
 
 
-def ris_of(noted: list[tuple[Entry, str]]) -> str:
+def ris_of(noted: Noted) -> str:
     lines = []
-    for entry, note in noted:
+    for entry, note, keywords in noted:
         fields = [
             ("TY", _kind(entry)),
             ("ID", entry.id),
             ("TI", entry.title or entry.id),
             *(("AU", _surname_first(author)) for author in entry.authors),
             ("PY", "" if entry.year is None else str(entry.year)),
-            ("T2", entry.booktitle or entry.venue),
+            ("T2", _container(entry)),
             ("DO", entry.doi),
             ("UR", entry.url),
+            ("AB", entry.abstract),
+            *(("KW", each) for each in keywords),
             ("N1", note),
         ]
         lines += [f"{tag}  - {one_line(value)}" for tag, value in fields if value] + ["ER  - ", ""]
     return "".join(line + "\r\n" for line in lines)
 
 
-def _with_notes(reading_list: ReadingList) -> list[tuple[Entry, str]]:
+def _with_notes(reading_list: ReadingList) -> Noted:
     names = {step.number: step.name for step in reading_list.steps}
+    labelled = [(entry, f"Paper {place}") for place, entry in enumerate(reading_list.entries, 1)]
+    labelled += [(Entry(**vars(work)), "Not in the atlas") for work in reading_list.missing]
     return [
-        (entry, f"Paper {place}, in step {entry.step} ({names[entry.step]}). {entry.reason}")
-        for place, entry in enumerate(reading_list.entries, 1)
+        (
+            entry,
+            f"{label}, in step {entry.step} ({names[entry.step]}). {entry.reason}",
+            [f"Step {entry.step}: {names[entry.step]}"],
+        )
+        for entry, label in labelled
     ]
 
 
+def _container(entry: Entry) -> str:
+    return entry.book or entry.booktitle or entry.venue
+
+
 def _kind(entry: Entry) -> str:
-    container = entry.booktitle or entry.venue
-    if not container:
-        return "GEN"
-    return "CONF" if _PROCEEDINGS.search(container) else "JOUR"
+    if entry.book or not _container(entry):
+        return "CHAP" if entry.book else "GEN"
+    return "CONF" if _PROCEEDINGS.search(_container(entry)) else "JOUR"
 
 
 def _tex(text: str) -> str:

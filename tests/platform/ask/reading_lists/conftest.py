@@ -13,6 +13,9 @@ DEPENDENCIES = [
     ("green roof", "clay mineral"),
 ]
 SUBJECTS = {"clay mineral": 1990, "pore structure": 1995, "soil infiltration": 2000, "green roof": 2005}
+ABSENT = (
+    "Coffman, L. (1993). Design manual for bioretention in towns. Water Works. https://doi.org/10.5555/manual"
+)
 ANGLES = ["cold climates", "dry summers", "coastal towns", "steep slopes", "school yards", "old quarries"]
 
 
@@ -32,12 +35,21 @@ def papers():
     yield paper(
         "named", "RainSize: sizing a rain garden", 2012, "We introduce RainSize, a model of a rain garden."
     )
-    yield paper("user-a", "Drains for a rain garden", 2013, use, references=["named", "user-b"])
-    yield paper("user-b", "Mulch on a rain garden", 2013, use, references=["named"], authors=["Bo Twice"])
+    yield paper("user-a", "Drains for a rain garden", 2013, use, references=["named", "user-b", ABSENT])
+    yield paper(
+        "user-b", "Mulch on a rain garden", 2013, use, references=["named", ABSENT], authors=["Bo Twice"]
+    )
     yield paper("reprint", "Mulch on a Rain Garden.", 2014, use, authors=["Bo Twice"])
-    yield paper("late", "Frogs of a rain garden", 2020, use, references=["named"], citation_count=900)
+    yield paper("late", "Frogs of a rain garden", 2020, use, references=["named", ABSENT], citation_count=900)
     yield paper("survey", "The rain garden: a survey", 2018, "We sort the work on the rain garden.")
     yield paper("preface", "Preface to the rain garden issue", 2015, "The rain garden is a rain garden.")
+    for position, subject in enumerate(["clay mineral", "pore structure", "soil infiltration"], 1):
+        text = f"The {subject} is what this section explains. Each {subject} has parts. " * 40
+        lesson = {"role": "lesson", "book": "Soils", "order": position, "text": text}
+        yield paper(
+            f"lesson-{position}", subject.capitalize(), None, f"A {subject} is a part of a soil.", **lesson
+        )
+    yield paper("retracted", "Gold from a rain garden", 2016, use, retracted=True)
     yield paper("undated", "Weeds of a green roof", None, "We count the weeds on a green roof.")
 
 

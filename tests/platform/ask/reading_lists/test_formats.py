@@ -10,7 +10,7 @@ import rispy
 from hypothesis import given
 from hypothesis import strategies as st
 
-from conceptatlas.ask.reading_lists.results import Entry, ReadingList, Step
+from conceptatlas.ask.reading_lists.results import Absent, Entry, ReadingList, Step
 from conceptatlas.errors import InputError
 from conceptatlas.read.options import ReadOptions
 from conceptatlas.read.sources import read_sources
@@ -64,6 +64,53 @@ def test_text_shows_each_step_and_each_paper_with_its_reason():
         "  2  Newts",
         "     p0",
         "     Why.",
+    ]
+
+
+def course():
+    lesson = Entry(
+        "s1",
+        "Silt",
+        None,
+        "Teaches silt.",
+        1,
+        role="lesson",
+        book="Soils",
+        pages="17–24",
+        minutes=15,
+        abstract="Silt is fine.",
+    )
+    work = Absent("w1", "Old ponds", 1950, "Cited by 9 of the subject's papers.", 2, doi="10.1000/old")
+    steps = (dataclasses.replace(STEPS[0], definition="Silt is fine sand."), STEPS[1])
+    return ReadingList("ponds", steps, (lesson,), missing=(work,))
+
+
+def test_a_syllabus_has_definitions_a_lessons_length_and_the_absent_works():
+    assert render(course(), "markdown").split("\n\n") == [
+        "# Reading list: ponds",
+        "1. silt\n2. ponds",
+        "## Step 1: silt",
+        "> “Silt is fine sand.”",
+        "Needed for ponds.",
+        "1. Silt (Soils, pp. 17–24, a lesson of about 15 minutes)  \n   Teaches silt.",
+        "## Step 2: ponds",
+        "Yours.",
+        "To be found elsewhere:",
+        "- [Old ponds](https://doi.org/10.1000/old) (1950)  \n  Cited by 9 of the subject's papers.\n",
+    ]
+    assert "  +  Not in this atlas: Old ponds (1950)\n     https://doi.org/10.1000/old" in render(
+        course(), "text"
+    )
+
+
+@pytest.mark.parametrize("name", ["bibtex", "ris"])
+def test_a_bibliography_has_abstracts_the_steps_as_keywords_and_the_absent_works(name, tmp_path):
+    path = tmp_path / f"list{FORMATS[name].suffix}"
+    path.write_bytes(render(course(), name).encode())
+    papers = read_sources([path]).documents
+    assert sorted((each.title, each.abstract, each.keywords) for each in papers) == [
+        ("Old ponds", "", ("Step 2: ponds",)),
+        ("Silt", "Silt is fine.", ("Step 1: silt",)),
     ]
 
 

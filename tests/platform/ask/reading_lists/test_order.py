@@ -1,5 +1,6 @@
 """No list breaks a DEPENDS_ON edge: on random graphs, and on the example atlas with random options."""
 
+import re
 from itertools import combinations
 from types import SimpleNamespace
 
@@ -23,24 +24,22 @@ def graphs(draw):
 @given(
     graphs(),
     st.dictionaries(st.sampled_from(NODES), st.floats(0, 1)),
-    st.sets(st.tuples(st.sampled_from(NODES), st.sampled_from(NODES))),
 )
-def test_no_concept_comes_before_its_prerequisite_whatever_the_levels_and_citations(links, levels, cites):
-    order = learning_order(NODES, links, levels, cites)
+def test_no_concept_comes_before_its_prerequisite_whatever_the_levels(links, levels):
+    order = learning_order(NODES, links, levels)
     assert sorted(order) == NODES
     assert all(order.index(link.prerequisite) < order.index(link.concept) for link in links)
 
 
-def test_of_two_free_steps_the_cited_one_is_first():
-    assert learning_order("ab", [], {"a": 0.1, "b": 0.2}) == ["a", "b"]
-    assert learning_order("ab", [], {"a": 0.1, "b": 0.2}, {("a", "b")}) == ["b", "a"]
+def test_of_two_free_steps_the_more_basic_is_first():
+    assert learning_order("ab", [], {"a": 0.3, "b": 0.2}) == ["b", "a"]
 
 
 @given(graphs())
 def test_a_chain_is_a_shortest_path(links):
     def rows(query, id):
         wanted = [link for link in links if link.concept == id]
-        return [vars(link) | {"id": link.prerequisite, "level": 0} for link in wanted]
+        return [vars(link) | {"id": link.prerequisite, "level": 0, "method": "default"} for link in wanted]
 
     chain = Dependencies(SimpleNamespace(rows=rows)).shortest_chain("a", "b", len(NODES))
     graph = nx.DiGraph((link.concept, link.prerequisite) for link in links)
@@ -77,9 +76,12 @@ def test_no_list_breaks_a_dependency(example_atlas, depends_on, data):
     found = example_atlas.reading_list(query, **options)
     for earlier, later in combinations(found.steps, 2):
         assert not depends_on.has_edge(earlier.concept, later.concept)
-    for step in found.steps[:-1]:
+    for step in (step for step in found.steps if step.kind == "prerequisite"):
         assert step.concept not in options["known"]
-        assert found.entries_of(step)
+        assert all(
+            re.search("Introduced|cites for it|Teaches|A (survey|tutorial) of", each.reason)
+            for each in found.entries_of(step)
+        )
         assert step.needed_for and min(step.needed_for) > step.number
     numbers = [entry.step for entry in found.entries]
     assert numbers == sorted(numbers)

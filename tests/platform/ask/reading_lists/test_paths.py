@@ -7,8 +7,8 @@ def test_a_path_is_the_chain_of_dependencies_with_papers_for_all_but_the_start(g
     path = gardens.learning_path("clay minerals", "rain garden")
     assert [(step.name, step.kind, step.needed_for, len(path.entries_of(step))) for step in path.steps] == [
         ("clay mineral", "start", (2,), 0),
-        ("pore structure", "prerequisite", (3,), 2),
-        ("soil infiltration", "prerequisite", (4,), 2),
+        ("pore structure", "prerequisite", (3,), 1),
+        ("soil infiltration", "prerequisite", (4,), 1),
         ("rain garden", "subject", (), 3),
     ]
 

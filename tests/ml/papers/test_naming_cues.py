@@ -1,6 +1,6 @@
 import pytest
 
-from conceptatlas_ml.reading.naming_cues import Cue, naming_cue
+from conceptatlas_ml.papers.naming_cues import Cue, naming_cue
 
 
 def cue(marked):

@@ -6,17 +6,17 @@ edges of the graph: the cited paper may be a namesake's, from outside the corpus
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from conceptatlas_ml.retrieval.postings import Postings
 
-# Also valid for RE2, with which a caller can quickly pass over the texts that hold none.
-YEAR_OF_CITATION = r"[ (\[]((?:19|20)\d\d)[a-f]?[);\],]"
-_YEAR = re.compile(YEAR_OF_CITATION)
+_YEAR = re.compile(r"[ (\[]((?:19|20)\d\d)[a-f]?[);\],]")
 _NAME = r"[^\W\d_][\w'’-]+"
 # Matched against the reversed words before the year, which spares a search for where the names begin.
 _REVERSED_NAMES = re.compile(
@@ -49,14 +49,14 @@ def key_of(authors: Sequence[str], year: int) -> Key:
 
 
 def text_citations(
-    citations: Mapping[int, set[Key]], keys: Mapping[int, Key], about: Postings
+    texts: pa.ChunkedArray, authors: pa.Array, years: NDArray[Any], about: Postings
 ) -> tuple[NDArray[Any], NDArray[Any]]:
-    """The citing and the cited, from the keys that each paper cites.
-
-    `keys` holds the own keys of the citing papers and of all that they might mean. Self-citations are left out.
-    """
+    """The citing and the cited. Self-citations are left out."""
+    rows = pc.indices_nonzero(pc.match_substring_regex(texts, _YEAR.pattern))
+    citations = dict(zip(rows.to_pylist(), map(cited_keys, texts.take(rows).to_pylist()), strict=True))
+    keys = list(map(key_of, authors.fill_null([]).to_pylist(), years.tolist()))
     papers: defaultdict[Key, list[int]] = defaultdict(list)
-    for paper, key in keys.items():
+    for paper, key in enumerate(keys):
         papers[key].append(paper)
     pairs = []
     for citing, cited_by_it in citations.items():

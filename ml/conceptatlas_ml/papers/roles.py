@@ -1,11 +1,13 @@
 """The kind of each paper, from the words that scholars of any field use to announce it."""
 
+import re
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from conceptatlas_ml.reading.role_names import Role
+from conceptatlas_ml.papers.role_names import Role
 
 _FEW_WORDS = r"(?:[\w-]+,? ){0,3}"
 _YEAR = r"(?:19|20)\d\d"
@@ -22,16 +24,30 @@ _WHOLE_NOTICES = (
     r"|welcome(?: address)?|(?:program(?:me)?|organi[sz]ing|scientific) committees?|reviewers"
     r"|editorial board|news|calendar|untitled|panel(?: discussion)?|summary|appendix"
 )
+# These words also open the titles of research, as in "Keynote speaker detection". So what follows must end the label.
+_NOTICE_LABELS = (
+    r"(?:book|software) reviews?|obituary|errat(?:um|a)|corrigend(?:um|a)|(?:author |publisher )?correction"
+    r"|retract(?:ed|ion)(?: note| notice| article)?|withdrawn|preface|foreword|(?:guest )?editorial"
+    r"|(?:author|subject|title|keyword) index|(?:invited|plenary|keynote) (?:talk|lecture|speech|address|paper)"
+    r"|keynote(?: speaker)?|panel(?: discussion| session)?|session (?:\d+|[ivx]+)|calls? for (?:papers|participation)"
+    r"|letters? to the editor|list of (?:authors|participants|reviewers)|abstracts of (?:current )?literature"
+)
 _NOTICE_OPENINGS = (
-    r"(?:book|software) reviews?(?:$|:| of| [–—-])|(?:books|publications) received|briefly noted|obituary"
-    r"|in memoriam|errat(?:um|a)\b|corrigend(?:um|a)|(?:author |publisher )?correction(?::| to\b)"
-    r"|retract(?:ed|ion)(?::| note| notice| article)|withdrawn:|proceedings of|(?:preface|foreword)\b"
-    r"|(?:guest )?editor(?:ial|s?['’]s?)(?::| note| introduction)|letters? to the editor|minutes of"
-    r"|calls? for (?:papers|participation)|(?:author|subject|title|keyword) index\b"
+    rf"(?:{_NOTICE_LABELS})(?: \d+| [ivx]+)?(?:\W*$| ?[:.,(\"“]| [–—-]| by\b)"
+    r"|(?:books|publications) received|briefly noted"
+    r"|in memoriam|(?:book review|obituary|errat(?:um|a)|corrigend(?:um|a)|preface|foreword) (?:of|to|for)\b"
+    r"|(?:author |publisher )?correction to\b|proceedings of|(?:guest )?editors?['’]s? (?:note|introduction)"
+    r"|(?:minutes|abstracts) of (?:the )?.*(?:meeting|conference|congress|papers|symposium)(?:$| of\b|,)"
     r"|index (?:to|of) (?:vol|auth)"
-    r"|(?:message|letter|note)s? from the (?:\w+ ){0,2}(?:chair|editor|president|organi[sz]er)|abstracts of"
-    r"|list of (?:authors|participants|reviewers)|(?:invited|plenary) (?:talk|lecture|speech|address)"
-    r"|keynote\b|panel(?: discussion| session)?:|session (?:\d+|[ivx]+)\b|reply to\b|response to comments?"
+    r"|(?:message|letter|note)s? from the (?:\w+ ){0,2}(?:chair|editor|president|organi[sz]er)"
+    r"|(?:reply|response) to (?:the )?(?:comments? (?:on|by|of|from)|letter|editor|[“\"]|\w+ et al)"
+)
+
+_ANNOUNCEMENT = re.compile(
+    rf"\b(?:an? {_FEW_WORDS})?(?:surveys?|reviews?|overview|tutorial|primer|introduction|meta-analysis)\b"
+    r"|\b(?:recent|advances|trends|progress|state[ -]of[ -]the[ -]art|past|present|future|directions|challenges)\b"
+    r"|\b(?:techniques|methods|approaches|applications|research|theory|practice|basics|fundamentals|opportunities)\b",
+    re.IGNORECASE,
 )
 
 # The first rule that fits decides. Each has a role, the field that it reads, and alternative patterns.
@@ -41,8 +57,9 @@ _RULES: tuple[tuple[Role, str, tuple[str, ...]], ...] = (
         "title",
         (
             rf"^\W*(?:(?:{_WHOLE_NOTICES})[\W\d]*$|{_NOTICE_OPENINGS})",
-            r"special (?:issue|section)\b|\(book review\)|\bisbn\b.{0,4}\d|\bvolume \d+,? (?:number|issue)",
-            r"\bnewsletter(?:$|:)|\bannual meeting of\b|^reviews?:.*\bby\b",
+            r"(?:^|: |\b(?:to|of|for) (?:the|this|a) )special (?:issue|section)(?:$|:| (?:on|of)\b)",
+            r"\(book review\)|\bisbn\b.{0,4}\d|\bvolume \d+,? (?:number|issue)",
+            r"\bnewsletter(?:$|:)|^(?:the )?\w+ annual meeting of\b|^reviews?:.*\bby\b",
         ),
     ),
     (Role.TUTORIAL, "booktitle", (_TUTORIAL_VOLUME,)),
@@ -144,35 +161,24 @@ _RULES: tuple[tuple[Role, str, tuple[str, ...]], ...] = (
 )
 
 
-def roles_of(titles: pa.Array, abstracts: pa.Array, booktitles: pa.Array) -> NDArray[np.int8]:
-    """A `Role` for each paper. One that announces no other kind is a method paper."""
+def roles_of(
+    titles: pa.Array, abstracts: pa.Array, booktitles: pa.Array, stated: pa.Array
+) -> NDArray[np.int8]:
+    """A `Role` for each paper: the one that its source states, or that it announces, or else `METHOD`."""
     mixed = _found(booktitles, _MIXED_VOLUME)
     fields = {"title": titles, "abstract": abstracts, "booktitle": pc.if_else(mixed, "", booktitles)}
     roles = np.full(len(titles), Role.METHOD, np.int8)
     for role, field, patterns in reversed(_RULES):
         roles[_found(fields[field], "|".join(patterns))] = role
-    return roles
-
-
-def with_unmarked_reports(roles: NDArray[np.int8], venues: NDArray[np.int32]) -> NDArray[np.int8]:
-    """Where most of a venue's papers say that they are competition entries, its method papers are too."""
-    sizes, reports = np.bincount(venues), np.bincount(venues, roles == Role.REPORT)
-    competitions = (sizes >= 10) & (reports >= 0.6 * sizes) & (np.arange(len(sizes)) > 0)
-    return np.where(competitions[venues] & (roles == Role.METHOD), np.int8(Role.REPORT), roles)
-
-
-def minor_tracks(booktitles: pa.Array) -> NDArray[np.int8]:
-    """1 where the volume calls itself a lesser track, -1 where it is an issue of a journal, and else 0."""
-    minor = _found(booktitles, r"workshop|short papers|\bposters?\b|\bstudent\b|^findings of|companion")
-    journal = _found(booktitles, r"\bvolume \d") & ~_found(
-        booktitles, r"proceedings|conference|meeting|actes"
+    given = (
+        pc.index_in(pc.utf8_lower(stated), pa.array([role.label for role in Role])).fill_null(-1).to_numpy()
     )
-    return np.select([minor, journal], [1, -1]).astype(np.int8)
+    return np.where(given >= 0, given, roles).astype(np.int8)
 
 
-def is_outline(booktitles: pa.Array) -> NDArray[np.bool_]:
-    """Whether the volume holds only the announcements of tutorials, which cannot teach by themselves."""
-    return _found(booktitles, _TUTORIAL_VOLUME) & ~_found(booktitles, _MIXED_VOLUME)
+def without_announcement(title: str) -> str:
+    """The title of a survey or a tutorial, with blanks for the words that say that it is one."""
+    return _ANNOUNCEMENT.sub(lambda found: " " * len(found[0]), title)
 
 
 def _found(texts: pa.Array, pattern: str) -> NDArray[np.bool_]:

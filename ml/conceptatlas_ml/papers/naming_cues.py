@@ -3,6 +3,9 @@
 import re
 from enum import IntEnum
 
+# From this weight up, an introducer named the idea. Below it, it made the idea known.
+NAMED = 0.7
+
 _LOOK_BACK = 160
 _VERB = r"(?:[Ii]ntroduc|propos|releas)(?:es?|ing)|coins?|presents?"
 _CHRISTENS = re.compile(

@@ -1,12 +1,12 @@
 import pyarrow as pa
 import pytest
 
-from conceptatlas_ml.reading.role_names import Role
-from conceptatlas_ml.reading.roles import roles_of
+from conceptatlas_ml.papers.role_names import Role
+from conceptatlas_ml.papers.roles import roles_of
 
 
-def role(title, abstract="", booktitle=""):
-    columns = (pa.array([text], pa.string()) for text in (title, abstract, booktitle))
+def role(title, abstract="", booktitle="", stated=""):
+    columns = (pa.array([text], pa.string()) for text in (title, abstract, booktitle, stated))
     return Role(roles_of(*columns)[0]).label
 
 
@@ -26,6 +26,12 @@ def role(title, abstract="", booktitle=""):
         "Introduction to the Special Issue on Ponds",
         "Proceedings of the Third Wetland Workshop",
         "Invited Talk: Newts",
+        "Keynote: Newts",
+        "Keynote Address",
+        "Session 2: Ponds",
+        "Preface to the second edition",
+        "Minutes of the 30th Annual Meeting",
+        "Reply to comments on “Counting newts”",
     ],
 )
 def test_what_is_no_paper_is_a_notice(title):
@@ -68,6 +74,18 @@ def test_a_title_announces_its_kind(title, expected):
         "Tutorial dialogue in the classroom",
         "Coding survey responses",
         "Keynotes of fragrance",
+        "Keynote speaker detection in audio",
+        "Invited talk detection in meeting recordings",
+        "Obituary writing as a genre",
+        "Preface generation for anthologies",
+        "Minutes of exercise and heart rate",
+        "Abstracts of trials overstate their effects",
+        "Session 2 effects in repeated games",
+        "Call for papers classification",
+        "Author index structures for libraries",
+        "Reply to all: norms of office mail",
+        "Do special issues attract more citations than others",
+        "Letters to the editor as public debate",
     ],
 )
 def test_a_cue_word_in_its_ordinary_sense_changes_nothing(title):
@@ -83,6 +101,11 @@ def test_the_abstract_and_the_volume_speak_when_the_title_does_not():
 
 def test_a_questionnaire_is_no_survey_paper():
     assert role("Sleep in nurses", "We surveyed 300 nurses. This survey found that few slept.") == "method"
+
+
+def test_the_role_that_a_source_states_holds():
+    assert role("Introduction", stated="lesson") == "lesson"
+    assert role("Ponds: a survey", stated="no such role") == "survey"
 
 
 def test_missing_fields_give_a_method_paper():

@@ -16,6 +16,8 @@ class Role(IntEnum):
     REPORT = 7
     # No paper at all: a preface, an index, a book review, an obituary, an erratum.
     NOTICE = 8
+    # A section of a book. Only its source can say so.
+    LESSON = 9
 
     @property
     def label(self) -> str:

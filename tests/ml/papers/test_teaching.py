@@ -1,0 +1,48 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from conceptatlas_ml.papers.teaching import (
+    LEAST_WEIGHT,
+    MOST_CONCEPTS,
+    heading_share,
+    lesson_weights,
+    the_few,
+)
+
+
+def share(title, may_list=True):
+    start = title.lower().index("silt traps")
+    return heading_share(title, (start, start + len("silt traps")), [], may_list)
+
+
+def test_a_title_is_less_about_a_term_the_more_it_narrows_it():
+    titles = ["Silt traps (STs)", "Silt traps and weirs", "Silt traps explained", "Cleaning silt traps"]
+    shares = list(map(share, titles))
+    assert shares[0] == 1 and shares == sorted(set(shares), reverse=True)
+    assert share("Silt traps and weirs", may_list=False) < shares[1]
+
+
+def weights(titles, counts):
+    none = np.zeros(len(counts), int)
+    return lesson_weights(np.array(titles), none, np.array(counts), none, np.arange(len(counts)))
+
+
+def test_a_term_is_taught_under_its_heading_and_not_where_it_is_only_used():
+    taught, used, passing = weights([1, 0, 0], [8, 12, 1])
+    assert taught > used and taught > LEAST_WEIGHT > passing
+
+
+def test_of_two_like_lessons_the_earlier_teaches_the_term():
+    first, second = weights([0.5, 0.5], [8, 8])
+    assert first > second
+
+
+@given(st.lists(st.tuples(st.integers(0, 2), st.floats(0, 1)), max_size=40))
+def test_a_document_teaches_only_its_few_strongest_concepts(rows):
+    document, given_weights = np.array(rows).reshape(-1, 2).T
+    kept = the_few(document, given_weights)
+    for each in range(3):
+        own = sorted(given_weights[(document == each) & (given_weights >= LEAST_WEIGHT)])[-MOST_CONCEPTS:]
+        assert sorted(kept[(document == each) & (kept > 0)]) == pytest.approx(own, abs=1e-3)
