@@ -56,7 +56,12 @@ class Teacher:
             concept = library.snapshot.names.find_concept(text) if text else None
             if not text or not worth.any():
                 continue
-            match = match_of(library, evidence, library.engine.parse(text), concept)
+            match = match_of(
+                library,
+                evidence,
+                library.engine.parse(text if concept is None else library.words(concept)),
+                concept,
+            )
             if match.search.any():
                 rows, signals = signals_for(library, evidence, match)
                 own = self.rows_of_plain[rows] if state == "plain" else rows

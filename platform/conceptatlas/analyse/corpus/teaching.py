@@ -65,7 +65,7 @@ def _subheading_shares(corpus: Corpus, uses: Uses, lessons: Values) -> Values:
         for heading in corpus.column("documents", "keywords")[lesson].as_py() or []:
             whole = names.find_concept(heading)
             for concept in names.in_text(heading) if whole is None else [whole]:
-                own = len(query_words(corpus.column("concepts", "name")[concept].as_py()))
+                own = len(query_words(corpus.column("concepts", "id")[concept].as_py()))
                 share = 1 if whole is not None else min(own / (len(query_words(heading)) or 1), 0.75)
                 at = first + np.flatnonzero(uses.concept[first:stop] == concept)
                 shares[at] = np.maximum(shares[at], share)

@@ -33,6 +33,10 @@ class Library:
     def text(self, table: str, column: str, row: int) -> str:
         return str(self.snapshot.corpus.column(table, column)[int(row)].as_py() or "")
 
+    def words(self, concept: int) -> str:
+        """From its id, since a rename must change nothing but the name."""
+        return self.text("concepts", "id", concept).partition("-other-sense")[0].replace("-", " ")
+
     def row(self, table: str, identifier: str) -> int:
         """For an id that came from the graph."""
         row = self.snapshot.corpus.row_of(table, identifier)

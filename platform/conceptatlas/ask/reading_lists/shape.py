@@ -127,12 +127,13 @@ def _themes(
     concept, about = papers.by_document.members[places], papers.by_document.weights[places]
     named, counts = np.unique(concept[np.isin(paper, own)], return_counts=True)
     named = named[(counts >= 2) & (corpus.array("concepts", "termhood")[named] >= IS_TERM)]
-    words = set(term_keys(query_words(subject.name)).tolist())
+    words = set(
+        term_keys(
+            query_words(subject.name if subject.concept is None else library.words(subject.concept))
+        ).tolist()
+    )
     named = named[
-        [
-            not words.issuperset(term_keys(query_words(library.text("concepts", "name", each))).tolist())
-            for each in named
-        ]
+        [not words.issuperset(term_keys(query_words(library.words(each))).tolist()) for each in named]
     ]
     held, is_named = np.zeros((len(pool), len(named))), np.isin(concept, named)
     held[paper[is_named], np.searchsorted(named, concept[is_named])] = about[is_named]

@@ -46,8 +46,8 @@ def subject_of(library: Library, question: str) -> Subject:
 
 
 def concept_subject(library: Library, concept: int) -> Subject:
-    name = library.text("concepts", "name", concept)
-    return Subject(name, library.engine.parse(name), concept)
+    query = library.engine.parse(library.words(concept))
+    return Subject(library.text("concepts", "name", concept), query, concept)
 
 
 def _concept_named(library: Library, text: str) -> int | None:
