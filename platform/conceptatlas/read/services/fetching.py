@@ -100,7 +100,8 @@ def _papers(
 
 def _search(inquiry: Inquiry, query: str, since: int | None, limit: int, progress: Progress) -> None:
     journal, found = inquiry.journal, inquiry.found
-    place, visited = None, set()
+    place: str | None = None
+    visited: set[str | None] = set()
     progress("searching", 0, limit)
     while len(found) < limit and place not in visited:
         visited.add(place)
