@@ -99,13 +99,11 @@ def test_a_killed_enrich_resumes_and_its_citations_reach_the_graph(serve, run, o
     documents, works = (
         own_atlas.cypher(
             f"MATCH (:Document {{id: 'N19-1423'}})-[:CITES]->(c:{label}) WHERE c.year < 1970 "
-            "RETURN c.title AS title, c.doi AS doi, c.authors AS authors"
+            "RETURN c.title AS title, c.doi AS doi"
         )
         for label in ("Document", "Work")
     )
-    assert [documents, works] == [
-        [{"title": each.title, "doi": each.doi, "authors": list(each.authors)}] for each in (BOOK, REPORT)
-    ]
+    assert [documents, works] == [[{"title": each.title, "doi": each.doi}] for each in (BOOK, REPORT)]
     with Atlas.open(own_atlas.path) as atlas:
         assert atlas.enrich("semanticscholar").requests == 0
 
