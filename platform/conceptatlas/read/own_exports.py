@@ -9,7 +9,7 @@ from conceptatlas.store.destination import RECORD
 
 # How a file starts that may have been moved from its export's folder, or never had one.
 _OPENINGS = {
-    ".md": re.compile(rb'---\r?\ngenerator: "?conceptatlas\b'),
+    ".md": re.compile(rb'---\r?\ngenerator: "?conceptatlas\b|# Reading list: '),
     ".jsonl": re.compile(
         rb'\{"id": (?>.*?, "url": )(?>.*?, "concepts": \[)(?>.*?\], "links": \[)(\]\}|\{"source": )'
     ),
