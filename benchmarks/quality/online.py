@@ -185,7 +185,7 @@ def check_anthology(data: Path) -> bool:
     print(f"outside works added: {len(added):,} of {len(outside):,}")
     print(f"citations of those: {len(outward & got):,} of {len(outward):,}")
     print(
-        f"to the other works: {len(merged):,}, of which {len(got - links):,} lead to a paper that is the same work"
+        f"to the other works: {len(merged):,}, of which {len(got - links):,} lead to a paper taken for the work"
     )
     print(f"citations that the files do not explain: {len(unexplained):,}")
     print(f"abstracts: {filled:,} of {len(abstracts):,}")
