@@ -15,21 +15,28 @@ from conceptatlas.analyse.stages import DERIVE, LEARN
 from tests.corpora import COMMAND, assert_answers_whole, build, example_papers, graph_of, write_papers
 from tests.services import require
 
-# Kills itself with a stage's files written but not yet in place, or just before the manifest changes.
-DYING_BUILD = """
-import os, signal, sys
+# For each stage that it is told, a build that kills itself with the stage's files written but not yet in place,
+# or just before the manifest changes. Each is a fork, so that the libraries are imported once.
+DYING_BUILDS = """
+import importlib, os, signal, sys
 from conceptatlas import Atlas
-from conceptatlas.analyse import task
+from conceptatlas.analyse import code_version, stages, task, writer
 from conceptatlas.store.folder import AtlasFolder
 
-atlas, source, stage = sys.argv[1:]
+for name in (name for step in (*stages.LEARN, *stages.DERIVE) for name in step):
+    importlib.import_module(stages.module_of(name))
+    code_version.code_version(name)
 die = lambda *_: os.kill(os.getpid(), signal.SIGKILL)
 write = task.write_artifact
 task.write_artifact = lambda root, place, outputs: write(
     root, place, {**outputs, "last": die} if place.startswith(f"derived/{stage}-") else outputs
 )
 AtlasFolder._write_manifest = die
-Atlas.build(atlas, source)
+for stage in map(str.strip, sys.stdin):
+    if not os.fork():
+        Atlas.build(*sys.argv[1:])
+        os._exit(0)
+    print(os.waitstatus_to_exitcode(os.wait()[1]), flush=True)
 """
 # Stops itself when it is about to fit topics.
 PAUSING_COMMAND = """
@@ -64,12 +71,14 @@ def atlas(scene, tmp_path):
 def test_a_build_killed_in_each_stage_leaves_the_last_atlas_whole_and_then_resumes(scene, atlas):
     before, more, undisturbed = scene
     stages = [stage for step in (*LEARN, *DERIVE) for stage in step]
-    for stage in (*stages, "the switch of generations"):
-        killed = subprocess.run([sys.executable, "-c", DYING_BUILD, atlas, more, stage], capture_output=True)
-        assert killed.returncode == -signal.SIGKILL, killed.stderr
-        assert (atlas / "generations" / "000002.json").exists() == (stage not in stages), stage
-        assert_answers_whole(atlas)
-        assert graph_of(atlas) == graph_of(before)
+    command, whole = [sys.executable, "-c", DYING_BUILDS, atlas, more], graph_of(before)
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as builds:
+        for stage in (*stages, "the switch of generations"):
+            print(stage, file=builds.stdin, flush=True)
+            assert int(builds.stdout.readline()) == -signal.SIGKILL, stage
+            assert (atlas / "generations" / "000002.json").exists() == (stage not in stages), stage
+            assert_answers_whole(atlas)
+            assert graph_of(atlas) == whole
     reports = []
     Atlas.build(atlas, more, progress=lambda stage, done, total: reports.append(done == total))
     assert all(reports)

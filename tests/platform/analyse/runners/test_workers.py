@@ -139,6 +139,12 @@ def test_a_task_whose_worker_is_killed_is_sent_again(scene, workers, redis_serve
             os.killpg(os.getpgid(process.pid), signal.SIGKILL)
         else:
             process.kill()
+            return
+        # The heartbeats end by themselves. That is seen in their time to live, and need not be waited for.
+        with redis_server.client() as client:
+            for key in client.scan_iter(broker.attempt_key("*")):
+                assert -1 != client.ttl(key) <= broker.SILENCE_SECONDS
+                client.delete(key)
 
     caplog.set_level("INFO", "conceptatlas")
     with in_task(workers, kill):
