@@ -40,6 +40,7 @@ def test_schemathesis_finds_no_server_error_and_no_departure_from_the_document(o
         AtlasFolder(own_atlas.path).writing(),
         serving(own_atlas.path, "--rate-limit", 0, environment={"CONCEPTATLAS_TOKEN": TOKEN}) as server,
     ):
+        server.get("/openapi.json")  # Schemathesis would wait only ten seconds for a worker that is starting.
         command = [sys.executable, "-m", "schemathesis.cli", "run", f"{server.address}/api/v1/openapi.json"]
         try:
             done = subprocess.run([*command, *flags], cwd=tmp_path, capture_output=True, text=True)
