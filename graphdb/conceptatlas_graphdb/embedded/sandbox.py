@@ -18,7 +18,12 @@ from conceptatlas_graphdb.guard import rules as guard
 _CHILDREN = 2
 _START_SECONDS = 60
 # These keep the addresses that a child reserves near those that it uses.
-_THRIFT = {"MALLOC_ARENA_MAX": "1", "ARROW_DEFAULT_MEMORY_POOL": "system", "OPENBLAS_NUM_THREADS": "1"}
+_THRIFT = {
+    "MALLOC_ARENA_MAX": "1",
+    "MALLOC_MMAP_THRESHOLD_": "1000000",
+    "ARROW_DEFAULT_MEMORY_POOL": "system",
+    "OPENBLAS_NUM_THREADS": "1",
+}
 
 
 class Sandbox:

@@ -168,7 +168,8 @@ def _grouped(items: Items, scope: Scope) -> Step:
             numbers = frame.origin
             if keys:
                 found = Frame(frame.origin, {name: key(frame) for name, key in keys.items()})
-                numbers, first = groups.add(*[frame.origin][: len(start) - 1], *found.columns.values())
+                origins = [frame.origin] if len(start) > 1 else []
+                numbers, first = groups.add(*origins, *found.columns.values())
                 firsts.append(found.take(first))
             for name, (argument, _) in arguments.items():
                 aggregates[name].add(numbers, argument(frame))

@@ -95,6 +95,10 @@ class Store:
             found: Kept = self._kept[key]
             return found
 
+    def forget(self) -> None:
+        with self._lock:
+            self._kept.clear()
+
     def size(self, table: int) -> int:
         query = f"MATCH {TABLES[table].pattern} RETURN count(*)"
         return self.kept(query, lambda: int(self._scan(query)[0][0].as_py()))

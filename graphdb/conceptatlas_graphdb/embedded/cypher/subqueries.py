@@ -62,6 +62,8 @@ def _subquery(tree: Tree, scope: Scope) -> Expression:
 
 def _check_declares_nothing(tree: Tree, scope: Scope) -> None:
     for part in tree.parts:
+        if where := part.find("where"):
+            raise scope.error("A bare pattern takes no WHERE. Write EXISTS { ... }.", where)
         if (variable := part.find("variable")) and variable.text not in scope.variables:
             advice = "Only MATCH, or a subquery such as EXISTS { }, can bring in a variable."
             raise scope.error(f"The variable {variable.text} is not defined. {advice}", variable)

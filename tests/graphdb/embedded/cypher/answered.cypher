@@ -61,6 +61,15 @@ OPTIONAL MATCH (a:Topic {id: 'none'}) OPTIONAL MATCH p = (a)-[r*1..2]->(b) RETUR
 MATCH (t:Topic) WITH collect(t) AS all UNWIND all AS t MATCH (t)-[:INCLUDES]->(c) WHERE t IN all RETURN count(c)
 MATCH (t:Topic) RETURN t.id, size([p = (t)-[:DEPENDS_ON*2]->(x) WHERE x.level > 0 | length(p)]), CASE WHEN (t)-[:SIMILAR_TO]->() THEN 1 END
 UNWIND $words AS word MATCH (c:Concept) WHERE toLower(c.name) = word RETURN word, count(*)
+MATCH (a:Author)<--(d) WITH a WHERE EXISTS { (d)-[:CITES]->() } RETURN count(*)
+MATCH (a:Author {id:'a1'})<--(d) RETURN a.id, {id: a.id, n: count(d)}
+MATCH (a:Author) WHERE EXISTS { MATCH (a)<--(d) WITH d WHERE d.year > 3 } RETURN count(*)
+MATCH (a:Author) WHERE COUNT { MATCH (a)<--(d) WITH d.year AS y, count(*) AS n RETURN y } > 3 RETURN count(*)
+MATCH (a:Topic) WHERE (a)-[:SIMILAR_TO]-()-[:SIMILAR_TO]-(a) RETURN count(*)
+MATCH (a:Topic)-[:SIMILAR_TO]-(b) WHERE (a)-[:SIMILAR_TO]-(b) RETURN count(*)
+MATCH (a:Topic {id:'t1'}), (b:Topic) WHERE a<>b MATCH p=allShortestPaths((a)-[:SIMILAR_TO*..4]-(b)) WHERE all(n IN nodes(p)[1..-1] WHERE n.level > 0) RETURN p
+MATCH (a:Topic {id:'t1'}), (b:Topic) WHERE a<>b MATCH p=allShortestPaths((a)-[:CANDIDATE_DEPENDENCY*..4]-(b)) WHERE length(p) > 1 OR b.level > 1 RETURN p
+MATCH p=(a:Topic)-[:DEPENDS_ON]-(b) RETURN count(DISTINCT p), count(DISTINCT relationships(p)), count(DISTINCT nodes(p))
 MATCH (t:Topic {id: 't1'}) CALL { WITH t MATCH (t)-->(x) RETURN x UNION WITH t MATCH (t)<--(x) RETURN x } RETURN x.id
 UNWIND [1, 2] AS n CALL { MATCH (t:Topic) RETURN count(t) AS topics } CALL (*) { WITH 1 AS one RETURN n + one AS m } RETURN *
 UNWIND [1, 2] AS n RETURN COUNT { UNWIND [1, 1, n] AS x RETURN x UNION RETURN 2 AS x }, COLLECT { WITH 5 AS m RETURN m + n }

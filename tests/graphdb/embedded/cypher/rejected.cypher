@@ -41,3 +41,4 @@ RETURN toInteger([1])
 RETURN [x IN [1] | count(*)]
 RETURN 1 AS a UNION RETURN 1 AS b
 UNWIND [1] AS x UNWIND [2] AS x RETURN x
+MATCH (a:Topic) WHERE (a)--(:Topic WHERE a.level > 0) RETURN a
