@@ -16,7 +16,7 @@ from conceptatlas.store.shards import live_ids, write_shard
 from conceptatlas_ml.phrases.ids import normal_words
 
 # The columns in which a model holds the corpus's wording: as ids, and as it was written.
-_ID_COLUMNS = ("id", "target", "word")
+_ID_COLUMNS = ("id", "concept", "target", "word")
 _WORDING_COLUMNS = (*_ID_COLUMNS, "name", "aliases", "acronym", "long_form")
 # The per-shard results that hold no id from the lexicon, or are dear to make again.
 _KEPT_WITH_ANY_LEXICON = ("documents", "parses", "words", "text_vectors", "name_vectors")
@@ -129,19 +129,20 @@ def _among(column: pa.ChunkedArray, strings: Iterable[str]) -> pa.ChunkedArray:
 
 
 def _pruned(lexicon: Artifact, gone: set[str]) -> tuple[Artifact, set[str]]:
-    """The lexicon without the rows that hold these strings, and the ids that it no longer knows."""
-    tables, unknown = {}, set(gone)
-    for file, table in lexicon.tables().items():
-        for name in _columns_of(table):
-            if pa.types.is_list(table[name].type):
-                lists = [[each for each in own if each not in gone] for own in table[name].to_pylist()]
-                table = _replaced(table, name, pa.array(lists, table[name].type))
-            else:
-                goes = _among(table[name], gone)
+    """The lexicon without the rows that hold these strings or lead to one that does, and the ids that it lost."""
+    tables, unknown, settled = lexicon.tables(), set(gone), 0
+    while settled < len(unknown):
+        settled = len(unknown)
+        for file, table in tables.items():
+            for name in (name for name in _columns_of(table) if table[name].type == pa.string()):
+                goes = _among(table[name], unknown if name in _ID_COLUMNS else gone)
                 unknown.update(table["id"].filter(goes).to_pylist() if "id" in table.column_names else ())
-                table = table.filter(pc.invert(goes))
-        tables[f"{file}.parquet"] = table
-    return rewrite_artifact(lexicon, tables), unknown
+                table = tables[file] = table.filter(pc.invert(goes))
+    for file, table in tables.items():
+        for name in (name for name in _columns_of(table) if table[name].type != pa.string()):
+            lists = [[each for each in own if each not in gone] for own in table[name].to_pylist()]
+            table = tables[file] = _replaced(table, name, pa.array(lists, table[name].type))
+    return rewrite_artifact(lexicon, {f"{file}.parquet": table for file, table in tables.items()}), unknown
 
 
 def _blanked(model: Artifact, gone: set[str]) -> Artifact:
