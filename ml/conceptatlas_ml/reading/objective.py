@@ -14,8 +14,6 @@ from conceptatlas_ml.reading.standing import Values
 # The score that a paper loses for being just like one that is chosen; and the likeness of two editions of one.
 REPETITION = 2.0
 SAME_PAPER = 0.9
-# Any one of a theme's papers should be this like the others.
-LEAST_AFFINITY = 0.3
 
 
 @dataclass(frozen=True)
@@ -27,9 +25,9 @@ class Want:
     weight: float
 
 
-def choose(scores: Values, likeness: Values, wants: Sequence[Want], size: int, given: Values) -> list[int]:
-    """Places among the candidates, the best first. `given` marks those that the reader has already."""
-    repeats, left = likeness[given].max(axis=0, initial=0), [want.count for want in wants]
+def choose(scores: Values, likeness: Values, wants: Sequence[Want], size: int) -> list[int]:
+    """Places among the candidates. `likeness` has a row for each, and then one for each paper that the reader has."""
+    repeats, left = likeness[len(scores) :].max(axis=0, initial=0), [want.count for want in wants]
     chosen: list[int] = []
     while len(chosen) < size:
         met = sum(want.weight * want.members * (count > 0) for want, count in zip(wants, left, strict=True))
@@ -45,7 +43,6 @@ def choose(scores: Values, likeness: Values, wants: Sequence[Want], size: int, g
 
 def themes(affinity: Values, most: int) -> Values:
     """For each paper (a row), the column of its theme, or -1. A theme has two papers or more."""
-    affinity = np.where(affinity >= LEAST_AFFINITY, affinity, 0)
     theme, held = np.full(len(affinity), -1), np.zeros(len(affinity))
     for _ in range(most):
         gains = np.maximum(affinity - held[:, None], 0)

@@ -5,7 +5,7 @@ from hypothesis.extra.numpy import arrays
 
 from conceptatlas_ml.reading.objective import SAME_PAPER, Want, choose, themes
 
-SCORES, UNLIKE, NONE = np.array([3.0, 2.9, 2.0, 1.9]), np.eye(4), np.zeros(4, bool)
+SCORES, UNLIKE = np.array([3.0, 2.9, 2.0, 1.9]), np.eye(4)
 
 
 def alike(first, second, likeness):
@@ -15,27 +15,27 @@ def alike(first, second, likeness):
 
 
 def test_a_want_is_met_as_often_as_it_asks_and_no_more():
-    assert choose(SCORES, UNLIKE, [Want(np.array([0, 0, 1, 1], bool), 1, 2.0)], 3, NONE) == [2, 0, 1]
+    assert choose(SCORES, UNLIKE, [Want(np.array([0, 0, 1, 1], bool), 1, 2.0)], 3) == [2, 0, 1]
 
 
 def test_a_paper_that_repeats_a_chosen_one_falls_behind():
-    assert choose(SCORES, alike(0, 1, 0.8), [], 2, NONE) == [0, 2]
+    assert choose(SCORES, alike(0, 1, 0.8), [], 2) == [0, 2]
 
 
 def test_another_edition_of_what_the_reader_has_is_never_chosen():
-    assert choose(SCORES, alike(0, 1, 1.0), [], 4, np.array([1, 0, 0, 0], bool)) == [2, 3]
+    assert choose(SCORES, np.vstack([UNLIKE, [1, 0.95, 0, 0]]), [], 4) == [2, 3]
 
 
 @given(arrays(float, (6, 6), elements=st.floats(0, 1)), st.integers(0, 8))
 def test_no_choice_is_too_long_or_holds_a_paper_twice(values, size):
     likeness = np.maximum(np.minimum(values, values.T), np.eye(6))
-    chosen = choose(values[0], likeness, [], size, np.zeros(6, bool))
+    chosen = choose(values[0], likeness, [], size)
     assert len(chosen) <= size
     assert (likeness[np.ix_(chosen, chosen)] >= SAME_PAPER).sum() == len(chosen)
 
 
 def test_papers_go_to_the_theme_that_fits_them_and_a_lone_one_to_none():
-    affinity = np.array([[0.9, 0, 0], [0.8, 0.4, 0], [0, 0.7, 0], [0, 0.6, 0], [0, 0, 0.9], [0.1, 0, 0]])
+    affinity = np.array([[0.9, 0, 0], [0.8, 0.4, 0], [0, 0.7, 0], [0, 0.6, 0], [0, 0, 0.9], [0, 0, 0]])
     assert themes(affinity, 3).tolist() == [0, 0, 1, 1, -1, -1]
 
 

@@ -54,7 +54,7 @@ def assemble(
             entry = Entry(
                 id=paper["id"],
                 year=paper["year"],
-                reason=f"{quoted} {evidence_for(library, evidence, members, row, purpose, draft.name)}".strip(),
+                reason=f"{quoted} {purpose or evidence_for(library, evidence, members, row)}".strip(),
                 step=number,
                 authors=tuple(author["name"] for author in paper["authors"]),
                 level=paper["level"],

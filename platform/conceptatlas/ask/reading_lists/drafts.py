@@ -16,8 +16,7 @@ class Draft:
     concept: int | None
     kind: StepKind
     reason: str
-    # The papers' rows in reading order, each with why it is there if not for its rank: "pinned", "teaches",
-    # "introduced", "made known" or "goal".
+    # The papers' rows in reading order, each with why it is there, if not for its rank.
     picks: dict[int, str] = field(default_factory=dict)
     needed_for: tuple[int, ...] = ()
     theme: str = ""
@@ -28,6 +27,7 @@ class Shelf:
 
     def __init__(self, library: Library, until: int | None, read: list[int]) -> None:
         self._library, self.read, self.taken = library, read, list(read)
+        self.pinned: set[int] = set()
         # A lesson has no year, and is no result that could come too early.
         self.allowed = library.papers.visible(last_year(until)) | (library.papers.roles == Role.LESSON)
         self.allowed &= ~library.snapshot.corpus.array("documents", "retracted")
@@ -42,17 +42,24 @@ class Shelf:
 
     def texts_for(self, concept: int) -> dict[int, str]:
         """What the lecturer pinned to a concept, the best text that teaches it, and the paper that introduced it."""
-        snapshot, identifier = self._library.snapshot, self._library.text("concepts", "id", concept)
-        pinned, banned = snapshot.choices(identifier)
-        texts = dict.fromkeys((row for row in self._rows(pinned) if self.allowed[row]), "pinned")
+        library, identifier = self._library, self._library.text("concepts", "id", concept)
+        name, (pinned, banned) = (
+            library.text("concepts", "name", concept),
+            library.snapshot.choices(identifier),
+        )
+        texts = {row: f"Pinned to {name} by an edit." for row in self._rows(pinned) if self.allowed[row]}
+        self.pinned |= texts.keys()
         for query in ("concept_teachers", "concept_introducers"):
-            for each in snapshot.rows(query, id=identifier):
-                if (
-                    each["id"] not in banned
-                    and self.allowed[row := self._library.row("documents", each["id"])]
-                ):
-                    origin = "introduced" if each["weight"] >= NAMED else "made known"
-                    texts.setdefault(row, "teaches" if query == "concept_teachers" else origin)
+            for each in library.snapshot.rows(query, id=identifier):
+                if each["id"] not in banned and self.allowed[row := library.row("documents", each["id"])]:
+                    role = Role(library.papers.roles[row])
+                    teaches = f"Teaches {name}." if role == Role.LESSON else f"A {role.label} of {name}."
+                    origin = (
+                        f"Introduced {name}."
+                        if each["weight"] >= NAMED
+                        else f"Work on {name} cites it as a source."
+                    )
+                    texts.setdefault(row, teaches if query == "concept_teachers" else origin)
                     break
         return texts
 

@@ -70,7 +70,7 @@ def step_for(library: Library, link: Link) -> Draft:
 def fill(shelf: Shelf, drafts: Sequence[Draft], places: int) -> None:
     texts = [{} if draft.concept is None else shelf.texts_for(draft.concept) for draft in drafts]
     offers = [
-        (purpose != "pinned", turn, number, row, purpose)
+        (row not in shelf.pinned, turn, number, row, purpose)
         for number, each in enumerate(texts)
         for turn, (row, purpose) in enumerate(each.items())
     ]

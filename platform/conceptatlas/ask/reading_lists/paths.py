@@ -47,8 +47,6 @@ def learning_path(snapshot: Snapshot, start: str, goal: str) -> ReadingList:
         notes.append(f"No chain of prerequisites leads from {first} to {subject.name}.{instead}")
     shelf.allowed[shelf.banned(wanted)] = False
     ranked = rank(library, evidence, subject)
-    rows = subject_papers(
-        library, evidence, shelf, subject, ranked, LEVELS["beginner"], FEW - len(final.picks)
-    )
-    drafts += laid_out(library, evidence, ranked, final, rows, shaped=False)
+    rows = subject_papers(library, evidence, shelf, ranked, LEVELS["beginner"], FEW - len(final.picks))
+    drafts += laid_out(library, evidence, ranked, final, rows)
     return assemble(library, evidence, ranked.members, f"from {first} to {subject.name}", drafts, notes)

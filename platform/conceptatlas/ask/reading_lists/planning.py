@@ -9,11 +9,11 @@ from conceptatlas.ask.reading_lists.dependencies import Dependencies, Link
 from conceptatlas.ask.reading_lists.drafts import Draft, Shelf
 from conceptatlas.ask.reading_lists.groundwork import groundwork, needs
 from conceptatlas.ask.reading_lists.library import Library
-from conceptatlas.ask.reading_lists.ranking import Ranked, rank
+from conceptatlas.ask.reading_lists.ranking import FEEDBACK, Ranked, rank
 from conceptatlas.ask.reading_lists.reasons import counted, listed
 from conceptatlas.ask.reading_lists.request import Request, checked_request
 from conceptatlas.ask.reading_lists.results import ReadingList
-from conceptatlas.ask.reading_lists.shape import laid_out, subject_papers
+from conceptatlas.ask.reading_lists.shape import in_reading_order, laid_out, subject_papers
 from conceptatlas.ask.reading_lists.subject import Subject, subject_of
 from conceptatlas.store.snapshot import Snapshot
 from conceptatlas_ml.papers.aboutness import IN_TITLE
@@ -21,7 +21,7 @@ from conceptatlas_ml.papers.timeline import UNDATED
 from conceptatlas_ml.retrieval.postings import best
 
 # The concepts that stand for a question which names no single one.
-ANCHORS = 3
+ANCHORS = 4
 
 
 def reading_list(
@@ -41,81 +41,67 @@ def reading_list(
     shelf = Shelf(library, request.until, [row for row in read_rows.values() if row is not None])
     evidence = library.evidence(request.until)
     ranked = rank(library, evidence, subject)
-    anchors = anchors_of(library, subject, ranked)
+    anchors = _anchors(library, subject, ranked)
     opening = Draft(
         subject.name, subject.concept, "subject", _introduction(library, subject, ranked, anchors)
     )
-    goal = _take_own_texts(library, shelf, subject, opening, request.size)
+    goal = _take_own_texts(library, shelf, subject, anchors, opening, request.size)
 
     drafts = []
     if opening.picks or goal or (ranked.belongs & shelf.allowed[ranked.rows]).any():
-        drafts = _prerequisites(
-            library, shelf, request, subject, anchors, request.size - max(len(opening.picks) + len(goal), 1)
-        )
+        left = request.size - len(opening.picks) - len(goal)
+        drafts = _prerequisites(library, shelf, request, subject, anchors, min(left, request.size - 1))
         shelf.allowed[[row for anchor in anchors for row in shelf.banned(anchor)]] = False
-        places = request.size - len(goal) - sum(len(draft.picks) for draft in (*drafts, opening))
-        rows = subject_papers(library, evidence, shelf, subject, ranked, request.level, places)
-        parts = laid_out(library, evidence, ranked, opening, rows, shaped=subject.paper is None)
-        opening.needed_for = tuple(range(len(drafts) + 2, len(drafts) + len(parts) + 1))
-        drafts += parts
-        drafts[-1].picks |= goal
-    gone = [each for each, row in read_rows.items() if row is None]
-    return assemble(
-        library,
-        evidence,
-        ranked.members,
-        request.query,
-        drafts,
-        [*subject.notes, *_notes(request, drafts, gone)],
-    )
+        left -= sum(len(draft.picks) for draft in drafts)
+        rows = subject_papers(library, evidence, shelf, ranked, request.level, left)
+        if subject.paper is not None:
+            opening.picks, rows = in_reading_order(evidence, rows) | goal, []
+        drafts += laid_out(library, evidence, ranked, opening, rows)
+        opening.needed_for = tuple(number for number, draft in enumerate(drafts, 1) if draft.theme)
+    notes = _notes(request, drafts, [each for each, row in read_rows.items() if row is None])
+    return assemble(library, evidence, ranked.members, request.query, drafts, [*subject.notes, *notes])
 
 
-def anchors_of(library: Library, subject: Subject, ranked: Ranked) -> dict[int, float]:
+def _anchors(library: Library, subject: Subject, ranked: Ranked) -> dict[int, float]:
     """The concepts whose prerequisites are the subject's, each with a weight up to 1."""
-    papers = library.papers
-    if subject.concept is not None and library.snapshot.rows(
-        "prerequisites", id=library.text("concepts", "id", subject.concept)
-    ):
-        return {subject.concept: 1.0}
-    top = best(ranked.weights, 30)
-    rows, weights = (
-        (ranked.rows[top], ranked.weights[top])
-        if subject.paper is None
-        else (np.array([subject.paper]), np.ones(1))
-    )
-    concepts, totals = papers.by_document.sparse_total(rows, weights)
-    sizes = papers.by_concept.sizes(concepts)
-    totals *= (
-        np.log1p(len(papers.years) / sizes)
-        * np.log(sizes.clip(max=50))
-        * library.snapshot.corpus.array("concepts", "termhood")[concepts]
-    )
+    papers, own = library.papers, {} if subject.concept is None else {subject.concept: 1.0}
+    if any(library.snapshot.rows("prerequisites", id=library.text("concepts", "id", each)) for each in own):
+        return own
+    top = best(ranked.weights, FEEDBACK)
+    rows = ranked.rows[top] if subject.paper is None else np.array([subject.paper])
+    concepts, totals = papers.by_document.sparse_total(rows, np.resize(ranked.weights[top], len(rows)))
+    sizes, termhood = papers.by_concept.sizes(concepts), library.snapshot.corpus.array("concepts", "termhood")
+    # Only what others had written of by a paper's time can be learned before it.
+    usable = sizes if subject.paper is None else papers.uses.count(concepts, last=papers.years[subject.paper])
+    totals *= np.log1p(len(papers.years) / sizes) * np.log(usable.clip(1, 50)) * termhood[concepts]
     # What the question itself names comes first, if its best matches use it at all.
     totals *= 1 + np.isin(concepts, subject.query.concepts.rows)
-    anchors = {
-        int(concepts[place]): float(totals[place] / totals.max())
-        for place in best(totals, ANCHORS + 2 * (subject.paper is not None))
-    }
-    return anchors if subject.concept is None else {**anchors, subject.concept: 1.0}
+    return {
+        int(concepts[place]): float(totals[place] / totals.max()) for place in best(totals, ANCHORS)
+    } | own
 
 
 def _take_own_texts(
-    library: Library, shelf: Shelf, subject: Subject, opening: Draft, size: int
+    library: Library, shelf: Shelf, subject: Subject, anchors: dict[int, float], opening: Draft, size: int
 ) -> dict[int, str]:
     """Puts the texts that teach the subject into its first step. For a paper, gives it, and shelves what came later."""
+    papers, goal = library.papers, {}
     if subject.concept is not None:
         opening.picks = dict(list(shelf.texts_for(subject.concept).items())[:size])
-    goal = {subject.paper: "goal"} if subject.paper is not None and shelf.allowed[subject.paper] else {}
-    for row in (*opening.picks, *goal):
-        shelf.take(row)
-    if subject.paper is not None:
-        papers = library.papers
+    elif subject.paper is None:
+        for main in [each for each in list(anchors)[:1] if each in subject.query.concepts.rows]:
+            opening.picks = dict(list(shelf.texts_for(main).items())[:1])
+    else:
+        goal = {subject.paper: "The paper that you asked about."} if shelf.allowed[subject.paper] else {}
         shelf.allowed &= (papers.years <= papers.years[subject.paper]) | (papers.years == UNDATED)
         shelf.allowed[papers.citing[papers.cited == subject.paper]] = False
         for each in library.snapshot.rows(
             "document_introduces", id=library.text("documents", "id", subject.paper)
         ):
-            shelf.allowed[papers.by_concept.of(library.row("concepts", each["id"]))[0]] = False
+            shelf.allowed[papers.by_concept.of(concept := library.row("concepts", each["id"]))[0]] = False
+            anchors.pop(concept, None)
+    for row in (*opening.picks, *goal):
+        shelf.take(row)
     return goal
 
 
@@ -129,11 +115,11 @@ def _prerequisites(
         known |= {library.text("concepts", "id", each) for each in concepts[about > IN_TITLE]}
     weights = {library.text("concepts", "id", each): weight for each, weight in anchors.items()}
     places = round(request.level.groundwork * request.size * (1 if subject.paper is None else 2))
-    steps = {}
-    if subject.paper is not None and request.depth:
-        # A paper takes its concepts as known, but for those that it brought in.
-        own = {each["id"] for each in snapshot.rows("document_introduces", id=request.query)}
-        steps = {each: Link(each, each, weights[each], "") for each in weights if each not in (*known, *own)}
+    # A paper takes its own concepts as known, so they are steps too.
+    taken_as_known = weights if subject.paper is not None and request.depth else {}
+    steps = {
+        each: Link(each, each, weight, "") for each, weight in taken_as_known.items() if each not in known
+    }
     steps |= needs(dependencies, weights, request.depth, known, max(places, 1) - len(steps))
     return groundwork(library, shelf, dependencies, steps, min(max(places, 1), room))
 

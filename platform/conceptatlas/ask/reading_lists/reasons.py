@@ -37,24 +37,14 @@ def contribution(abstract: str, is_lesson: bool = False) -> str:
     return f"“{sentence}”" if len(sentence) > 1 else ""
 
 
-def evidence_for(
-    library: Library, evidence: Evidence, members: Values, row: int, purpose: str, step: str
-) -> str:
-    """`members` marks the subject's papers. `step` is the name of the concept that the paper was picked for."""
+def evidence_for(library: Library, evidence: Evidence, members: Values, row: int) -> str:
+    """`members` marks the subject's papers."""
     papers = evidence.papers
     citing = papers.citing[papers.cited == row]
     within, in_all = int(members[citing].sum()), int(evidence.visible[citing].sum())
     naming = int(evidence.visible[papers.named_by[papers.named == row]].sum())
     kind = f"A {Role(papers.roles[row]).label}" if papers.roles[row] in OVERVIEWS else ""
-    stated = {
-        "pinned": f"Pinned to {step} by an edit.",
-        "teaches": f"{kind} of {step}." if kind else f"Teaches {step}.",
-        "introduced": f"Introduced {step}.",
-        "made known": f"The paper that work on {step} cites for it.",
-        "goal": "The paper that you asked about.",
-    }
     facts = (
-        (purpose, stated.get(purpose, "")),
         (within > 1, f"Cited by {within:,} of the subject's papers."),
         (
             papers.citation_counts[row] > in_all,

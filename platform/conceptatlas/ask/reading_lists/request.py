@@ -15,8 +15,8 @@ class Level:
 
 
 LEVELS = {
-    "beginner": Level(3, 0.4, 0.05),
-    "intermediate": Level(2, 0.2, 0.15),
+    "beginner": Level(3, 0.4, 0.06),
+    "intermediate": Level(2, 0.15, 0.12),
     "advanced": Level(1, 0.1, 0.55),
 }
 MAX_SIZE = 200

@@ -79,7 +79,7 @@ def test_no_list_breaks_a_dependency(example_atlas, depends_on, data):
     for step in (step for step in found.steps if step.kind == "prerequisite"):
         assert step.concept not in options["known"]
         assert all(
-            re.search("Introduced|cites for it|Teaches|A (survey|tutorial) of", each.reason)
+            re.search("Introduced|as a source|Teaches|A (survey|tutorial) of", each.reason)
             for each in found.entries_of(step)
         )
         assert step.needed_for and min(step.needed_for) > step.number
