@@ -9,7 +9,7 @@ from conceptatlas.show.lists.rendering import render
 def test_bert_leads_through_prerequisites_to_the_paper_that_introduced_it(run, example_atlas):
     found = run("reading-list", "BERT", "--atlas", example_atlas.path, "--format", "json").json()
     (bert,) = (entry for entry in found["entries"] if entry["id"] == "N19-1423")
-    assert bert["reason"].startswith("Introduced BERT;")
+    assert bert["reason"].endswith("Introduced BERT.")
     assert bert["step"] == len(found["steps"]) > 1
 
 

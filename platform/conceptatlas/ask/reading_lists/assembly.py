@@ -49,7 +49,7 @@ def assemble(
             if (paper := facts.get(ids[row])) is None:
                 raise out_of_date(ids[row])
             is_lesson = paper["role"] == "lesson"
-            quoted = contribution(paper["abstract"] or "", is_lesson)
+            quoted = contribution(paper["title"] or "", paper["abstract"] or "", is_lesson)
             minutes = int(library.snapshot.corpus.array("documents", "length")[row]) / CHARACTERS_A_MINUTE
             entry = Entry(
                 id=paper["id"],

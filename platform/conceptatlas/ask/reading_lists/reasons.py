@@ -11,13 +11,14 @@ from conceptatlas_ml.papers.aboutness import IN_TITLE
 from conceptatlas_ml.papers.role_names import OVERVIEWS, Role
 from conceptatlas_ml.reading.standing import Values
 from conceptatlas_ml.retrieval.postings import best
+from conceptatlas_ml.retrieval.terms import query_words, term_keys
 
 LONGEST_QUOTATION = 280
 _SENTENCE_END = re.compile(
     r"(?<!\bal\.)(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\b[A-Z]\.)(?<=[.?!])\s+(?=[A-Z“\"(])|\n"
 )
 _OWN = r"\b(?:we|I|this (?:\w+ )?(?:paper|article|work|study|survey|review|tutorial|section|chapter))\b"
-# The first of these that any sentence fits picks it.
+# The first of these that any sentence fits picks it. Failing them, it is the one most like the title.
 _CONTRIBUTIONS = (
     re.compile(
         rf"{_OWN}[^.]{{0,30}}\b(?:propos|introduc|present|develop|describ|survey|review)\w*", re.IGNORECASE
@@ -26,14 +27,19 @@ _CONTRIBUTIONS = (
         rf"{_OWN}|\b(?:our|these|the) (?:results|findings)\b|\b(?:is|are) (?:proposed|presented)\b",
         re.IGNORECASE,
     ),
-    re.compile(r"\w"),
 )
 
 
-def contribution(abstract: str, is_lesson: bool = False) -> str:
-    sentences = _SENTENCE_END.split(abstract)
-    fitting = (each for cue in _CONTRIBUTIONS[2 * is_lesson :] for each in sentences if cue.search(each))
-    sentence = textwrap.shorten(next(fitting, ""), LONGEST_QUOTATION, placeholder="…")
+def contribution(title: str, abstract: str, is_lesson: bool = False) -> str:
+    """In a lesson, "we" is the reader too, and announces nothing."""
+    sentences, words = _SENTENCE_END.split(abstract), set(term_keys(query_words(title)))
+    fitting = [each for cue in _CONTRIBUTIONS for each in sentences if not is_lesson and cue.search(each)]
+    chosen = (
+        fitting[0]
+        if fitting
+        else max(sentences, key=lambda each: len(words & set(term_keys(query_words(each)))))
+    )
+    sentence = textwrap.shorten(chosen, LONGEST_QUOTATION, placeholder="…")
     return f"“{sentence}”" if len(sentence) > 1 else ""
 
 

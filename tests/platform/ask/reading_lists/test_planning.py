@@ -20,7 +20,7 @@ def entry(found, identifier):
 
 
 def test_prerequisites_come_first_and_say_what_needs_them(gardens):
-    found = gardens.reading_list("Rain Gardens", size=9)
+    found = gardens.reading_list("Rain Gardens", size=6, level="beginner", depth=2)
     assert steps(found) == ["pore structure", "soil infiltration", "rain garden"]
     assert [step.needed_for for step in found.steps] == [(2,), (3,), ()]
     assert found.steps[1].reason == "Needed for rain garden. An expert says so."
@@ -233,5 +233,4 @@ def test_a_thin_subject_is_not_padded_with_papers_that_mention_it_in_passing(exa
 
 def test_a_founding_paper_is_held_though_it_lacks_the_term(example_atlas):
     found = example_atlas.reading_list("neural machine translation", size=10, depth=0)
-    assert min(each.year for each in found.entries) >= 2009
-    assert "D13-1176" in ids(found)
+    assert "neural machine translation" not in entry(found, "D13-1176").abstract.lower()

@@ -8,13 +8,13 @@ from conceptatlas.ask.reading_lists.reasons import LONGEST_QUOTATION, contributi
     [
         ("Ponds dry. We counted newts. We propose a pump. It works.", "We propose a pump."),
         ("Ponds dry, as Roy et al. Showed. Our results blame the sun.", "Our results blame the sun."),
-        ("Ponds dry. Newts leave.", "Ponds dry."),
+        ("Ponds dry. A pump saves the newts.", "A pump saves the newts."),
     ],
 )
 def test_a_papers_contribution_is_the_sentence_in_which_it_speaks_of_itself(abstract, sentence):
-    assert contribution(abstract) == f"“{sentence}”"
+    assert contribution("Pumps for newts", abstract) == f"“{sentence}”"
 
 
 def test_a_long_sentence_is_cut_and_no_abstract_gives_no_quotation():
-    assert len(contribution("We propose " + "a long pump, " * 90)) <= LONGEST_QUOTATION + 2
-    assert contribution("") == ""
+    assert len(contribution("", "We propose " + "a long pump, " * 90)) <= LONGEST_QUOTATION + 2
+    assert contribution("", "") == ""
