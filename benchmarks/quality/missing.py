@@ -46,9 +46,9 @@ STYLES: dict[str, tuple[str, tuple[Any, ...]]] = {
 
 
 def written(paper: Paper, style: str, draw: random.Random) -> str:
-    title, year = paper["title"].rstrip("."), paper.get("year") or "n.d."
+    title, year = paper["title"].rstrip("."), paper.get("year")
     if draw.random() < 0.05:
-        if draw.random() < 0.5 and paper.get("year"):
+        if draw.random() < 0.5 and year:
             year += 1
         else:
             place = draw.randrange(len(title))
@@ -56,14 +56,19 @@ def written(paper: Paper, style: str, draw: random.Random) -> str:
     form, names = STYLES[style]
     title = title.capitalize() if style in ("apa", "vancouver") else title
     venue = paper.get("venue") or "Preprint"
-    return form.format(team=_team(paper, *names), year=year, title=title, venue=venue).replace("..", ".")
+    return form.format(team=_team(paper, *names), year=year or "n.d.", title=title, venue=venue).replace(
+        "..", "."
+    )
 
 
-def sample(papers: dict[str, Paper], size: int, styles: Sequence[str], seed: int) -> tuple[list[Paper], Any]:
+def sample(
+    papers: dict[str, Paper], size: int, styles: Sequence[str], seed: int
+) -> tuple[list[Paper], dict[str, str]]:
     """The papers with their references as strings, and the true id behind each string."""
     draw = random.Random(seed)
     chosen = draw.sample([paper for paper in papers.values() if paper.get("references")], size)
-    truth, citing = {}, []
+    truth: dict[str, str] = {}
+    citing = []
     for number, paper in enumerate(chosen):
         style = styles[number % len(styles)]
         strings = {written(papers[cited], style, draw): cited for cited in paper["references"]}

@@ -2,7 +2,7 @@
 
 from conceptatlas.ask.browse.paging import Page, Window
 from conceptatlas.ask.browse.papers import PaperLine, paper_lines
-from conceptatlas.ask.browse.records import Work
+from conceptatlas.ask.browse.records import Work, records
 from conceptatlas.errors import InputError, NotFoundError
 from conceptatlas.store.snapshot import Snapshot
 
@@ -38,11 +38,7 @@ def _total(snapshot: Snapshot) -> int:
 def _described(snapshot: Snapshot, ids: list[str]) -> list[Work]:
     """The most cited first."""
     rows = snapshot.rows("works", ids=ids) if ids else []
-    return [
-        Work(
-            **row
-            | {name: row[name] or "" for name in ("title", "doi", "url")}
-            | {"authors": row["authors"] or []}
-        )
-        for row in sorted(rows, key=lambda row: -row["cited_by"])
-    ]
+    for row in rows:
+        row |= {name: row[name] or "" for name in ("title", "doi", "url")}
+        row["authors"] = row["authors"] or []
+    return sorted(records(Work, rows), key=lambda work: -work.cited_by)

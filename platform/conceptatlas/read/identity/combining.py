@@ -23,24 +23,18 @@ def _is_blank(value: object) -> bool:
     return value is False or value in ("", (), None)
 
 
-def gaps(paper: Document, other: Document) -> Document:
-    """What `other` can add to the paper: the fields that it lacks, references and ids."""
+def filled(paper: Document, other: Document) -> Document:
+    """The paper with its blanks filled from `other`, and the references and ids of both."""
     values: dict[str, Any] = {
         name: getattr(other, name) for name in _VALUES if _is_blank(getattr(paper, name))
     }
     if paper.authors not in ((), other.authors):
         values.pop("author_ids", None)
-    return Document(paper.id, **values, references=other.references, other_ids=other.other_ids)
-
-
-def filled(paper: Document, other: Document) -> Document:
-    added = gaps(paper, other)
-    values: dict[str, Any] = {name: value for name in _VALUES if not _is_blank(value := getattr(added, name))}
     return replace(
         paper,
         **values,
-        references=distinct(paper.references + added.references),
-        other_ids=tuple(sorted({*paper.other_ids, *added.other_ids} - {paper.id})),
+        references=distinct(paper.references + other.references),
+        other_ids=tuple(sorted({*paper.other_ids, *other.other_ids} - {paper.id})),
     )
 
 

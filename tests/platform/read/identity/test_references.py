@@ -186,3 +186,20 @@ def test_any_strings_give_cited_works_with_distinct_ids_in_any_order(references)
     assert works == missing(references[::-1])
     assert [work["id"] for work in works] == sorted({work["id"] for work in works})
     assert all(work["id"] and work["cited_by"] == 1 for work in works)
+
+
+def test_a_scopus_table_gives_its_works_whichever_years_form_it_has(read):
+    rows = [
+        (
+            f"Paper {number} on dams",
+            f"{style.format(TITLE)}; Chen B., The Marsh Book, (1980); Pond Atlas, (2001)",
+        )
+        for number, style in enumerate(STYLES[11:15])
+    ]
+    table = "".join(f'"{title}","{references}"\n' for title, references in [("Title", "References"), *rows])
+    works = missing(*(paper.references for paper in read("scopus.csv", table).documents))
+    assert sorted((work["title"], work["year"], work["cited_by"]) for work in works) == [
+        ("Pond Atlas", 2001, 4),
+        (TITLE, 1999, 4),
+        ("The Marsh Book", 1980, 4),
+    ]
