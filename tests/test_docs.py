@@ -28,6 +28,7 @@ RUNNABLE = [
     "concept-maps",
     "search",
     "exports",
+    "citations",
     "corrections",
     "cypher",
     "your-papers",

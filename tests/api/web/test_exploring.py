@@ -187,6 +187,7 @@ def test_every_page_fits_a_phone_and_names_its_controls(visit, server):
             "/search?q=parsing",
             "/reading-list?q=BERT",
             "/path",
+            "/missing",
             BERT,
             "/concepts/language-model",
             "/topics/t1",
