@@ -23,8 +23,10 @@ CHOICES = {
     "parser": ("builtin", "corenlp"),
 }
 RANGES = {"seed": (0, 2**31 - 1), "topics": (0, 2000), "map_size": (1, 50)}
-# Embedding takes several times as long as all the rest, so a larger corpus has to ask for it.
-TEXT_VECTORS_UNASKED_UP_TO = 10_000
+# The encoder takes longer than all the rest of a build, so of a larger corpus it reads only a sample:
+# so many papers, and this share of the corpus besides.
+ALL_ENCODED_UP_TO = 6_000
+SAMPLED_PAPERS, SAMPLED_SHARE = 2_000, 0.025
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,7 @@ class BuildSettings:
     map_size: int = 10
     parser: str = "builtin"
     device: str = "auto"
-    text_vectors: bool | None = None  # None leaves it to the corpus's size
+    text_vectors: bool | None = None  # None estimates those of a large corpus, and True encodes every paper
 
     def __post_init__(self) -> None:
         for name, choices in CHOICES.items():
@@ -51,6 +53,11 @@ class BuildSettings:
                 raise InputError(
                     f"{name} is {value!r}; it must be a whole number from {lowest} to {highest}."
                 )
+
+    def encoded_share(self, documents: int) -> float:
+        if self.text_vectors or documents <= ALL_ENCODED_UP_TO:
+            return 1.0
+        return round(SAMPLED_PAPERS / documents + SAMPLED_SHARE, 3)
 
     def changed(self, choices: Mapping[str, Any]) -> "BuildSettings":
         """None stands for a choice that was not made."""

@@ -10,7 +10,7 @@ import click
 
 from conceptatlas.analyse.changes import Changes
 from conceptatlas.read.options import ReadOptions
-from conceptatlas.settings import CHOICES, RANGES, TEXT_VECTORS_UNASKED_UP_TO
+from conceptatlas.settings import ALL_ENCODED_UP_TO, CHOICES, RANGES
 from conceptatlas_api.cli import options
 from conceptatlas_api.cli.output import plain, print_json
 from conceptatlas_api.cli.progress import shown_progress
@@ -69,7 +69,7 @@ def _setting(name: str, text: str) -> Decorator[Any]:
 @click.option(
     "--text-vectors/--no-text-vectors",
     default=None,
-    help=f"Embed the papers for search.  [default: up to {TEXT_VECTORS_UNASKED_UP_TO:,} papers]",
+    help=f"Encode every paper for search, or none.  [default: over {ALL_ENCODED_UP_TO:,} papers, a sample]",
 )
 @options.format_option()
 def build_command(

@@ -32,7 +32,6 @@ LABELS = {
     "embedded_graph": "Writing the graph",
     "neo4j_publish": "Publishing to Neo4j",
     "text_vectors": "Text vectors",
-    "name_vectors": "Vectors of concept names",
     "text_index": "Indexing text vectors",
 }
 LOG_EVERY_SECONDS = 15

@@ -27,5 +27,3 @@ class Query:
     # The documents that the whole query names, and how surely.
     papers: Weighted = field(default_factory=Weighted)
     vector: Scores | None = None
-    # A row for each of its words. A row's length is its weight.
-    word_vectors: Scores | None = None

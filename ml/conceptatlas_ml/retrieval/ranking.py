@@ -11,7 +11,6 @@ import numpy as np
 from conceptatlas_ml.retrieval.bm25 import WordIndex
 from conceptatlas_ml.retrieval.expansion import expand
 from conceptatlas_ml.retrieval.map_index import MapIndex
-from conceptatlas_ml.retrieval.name_vectors import NameVectors
 from conceptatlas_ml.retrieval.neighbours import SHORTLIST, VectorIndex
 from conceptatlas_ml.retrieval.postings import Mask, Rows, Scores, best, spans
 from conceptatlas_ml.retrieval.query import Query, Weighted
@@ -20,10 +19,8 @@ from conceptatlas_ml.retrieval.query import Query, Weighted
 VECTOR_WEIGHT = 2.0
 CONCEPT_WEIGHT = 0.1
 LINK_WEIGHT = 0.1
-NEAR_CONCEPT_WEIGHT = 1.0
 EXPANDED_CONCEPT_WEIGHT = 0.2
 EXPANDED_TERM_WEIGHT = 1.0
-NEAR_EXPANSION_WEIGHT = 1.0
 
 # A paper that the query surely names passes the best other hit by at least this much.
 NAMED_PAPER_LEAD = 0.1
@@ -47,8 +44,6 @@ class Index:
     words: WordIndex
     maps: MapIndex | None = None
     vectors: VectorIndex | None = None
-    # These count only where the maps and the vectors both do.
-    names: NameVectors | None = None
 
     def without(self, *, maps: bool = False, vectors: bool = False) -> "Index":
         return replace(self, maps=None if maps else self.maps, vectors=None if vectors else self.vectors)
@@ -70,14 +65,9 @@ class Index:
         """Adds to the leaders' scores, and gives the concepts that expanded the query."""
         leaders = best(scores, LEADERS)
         scores[leaders] += LINK_WEIGHT * link_coverage(self.words, maps, query.terms.rows, leaders)
-        if self.vectors and self.names and query.word_vectors is not None:
-            scores[leaders] += NEAR_CONCEPT_WEIGHT * self.names.match(maps.maps, leaders, query.word_vectors)
         expansion = expand(self.words, maps, query, scores)
         scores[leaders] += EXPANDED_CONCEPT_WEIGHT * _scaled(maps.scores(*expansion.new_concepts)[leaders])
         scores[leaders] += EXPANDED_TERM_WEIGHT * _scaled(self.words.scores_of(leaders, *expansion.terms))
-        if self.vectors and self.names:
-            expanded = self.names.weighted(*expansion.concepts)
-            scores[leaders] += NEAR_EXPANSION_WEIGHT * self.names.match(maps.maps, leaders, expanded)
         return expansion.concepts
 
 

@@ -30,13 +30,15 @@ _UNSPACED = (
     "\U00020000-\U0003134f"
 )
 _UNSPACED_RUN = re.compile(f"[{_UNSPACED}]+")
+# C++, C# and A*, but not *a* or a*b.
+_SIGN = r"(?:\+\+|#|\*(?<=(?<![\w*])[a-z]\*)(?![\w*]))?"
 # Python's \w leaves out the vowel signs of Indic scripts.
-_WORD = re.compile(r"(?:[^\W_]|[\u0900-\u0963\u0966-\u0df3])+(?:\+\+|#)?")
-_ASCII_WORD = re.compile(r"[a-z0-9]+(?:\+\+|#)?")
+_WORD = re.compile(r"(?:[^\W_]|[\u0900-\u0963\u0966-\u0df3])+" + _SIGN)
+_ASCII_WORD = re.compile("[a-z0-9]+" + _SIGN)
 # Accents, the optional vowels of Hebrew and Arabic, and invisible marks within a word.
 _OPTIONAL_MARKS = re.compile("[\u0300-\u036f\u0591-\u05bd\u05c1\u05c2\u064b-\u065f\u00ad\u200c\u200d]")
 _PLAIN_LETTERS = str.maketrans(
-    {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "\u2010": "-", "ħ": "h"}
+    {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "\u2010": "-", "ħ": "h", "\u2217": "*"}
 )
 _PREFIXED = re.compile(r"\b(anti|bi|co|de|hyper|inter|intra|multi|non|pre|re|semi|sub|un)-([a-z]{3,})")
 

@@ -18,7 +18,6 @@ MAX_TOKENS = 256
 _MODEL, _TOKENIZER = "onnx/model_quantized.onnx", "tokenizer.json"
 _MODELS_IN_A_FOLDER = (_MODEL, "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
 _MAX_CHARACTERS = 16 * MAX_TOKENS
-_PHRASE_TOKENS, _PHRASES_AT_ONCE = 24, 32
 _HUB_PATIENCE_SECONDS = 8
 _ADVICE = f"Connect once, or set {FOLDER_VARIABLE} to a folder that holds its {_TOKENIZER} and {_MODEL}."
 _PROBE = "A sentence whose vector tells one model from another."
@@ -51,16 +50,6 @@ class Encoder:
         # One at a time: quantisation scales by the whole batch, so a vector would depend on its neighbours.
         for row, text in enumerate(texts):
             vectors[row] = self._run([self._tokens(text)])[0]
-        return vectors
-
-    def encode_phrases(self, phrases: Sequence[str]) -> NDArray[np.float32]:
-        """Several times as fast as `encode` on a few words, but a vector varies a little with the others."""
-        tokens = [self._tokens(phrase)[:_PHRASE_TOKENS] for phrase in phrases]
-        by_length = sorted(range(len(tokens)), key=lambda row: len(tokens[row]))
-        vectors = np.empty((len(phrases), len(self.signature)), np.float32)
-        for start in range(0, len(by_length), _PHRASES_AT_ONCE):
-            rows = by_length[start : start + _PHRASES_AT_ONCE]
-            vectors[rows] = self._run([tokens[row] for row in rows])
         return vectors
 
     def _tokens(self, text: str) -> list[int]:

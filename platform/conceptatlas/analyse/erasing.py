@@ -19,7 +19,7 @@ from conceptatlas_ml.phrases.ids import normal_words
 _ID_COLUMNS = ("id", "concept", "target", "word")
 _WORDING_COLUMNS = (*_ID_COLUMNS, "name", "aliases", "acronym", "long_form")
 # The per-shard results that hold no id from the lexicon, or are dear to make again.
-_KEPT_WITH_ANY_LEXICON = ("documents", "parses", "words", "text_vectors", "name_vectors")
+_KEPT_WITH_ANY_LEXICON = ("documents", "parses", "words", "text_vectors")
 _LONGEST_PHRASE = 12  # in words
 _FEW_PHRASES = 200
 
@@ -59,19 +59,18 @@ def _compacted(shard: Shard) -> Shard:
     parses = old["parses"].table("parses").filter(stays)
     new = new.adding("parses", rewrite_artifact(old["parses"], {"parses.parquet": parses}))
     if "text_vectors" in old:
-        vectors = old["text_vectors"].array("vectors")[np.asarray(stays)]
-        new = new.adding("text_vectors", rewrite_artifact(old["text_vectors"], {"vectors.npy": vectors}))
-    return new.adding("name_vectors", old["name_vectors"]) if "name_vectors" in old else new
+        encoded, kept = old["text_vectors"].array("encoded"), np.asarray(stays)
+        vectors = old["text_vectors"].array("vectors")[kept[encoded]]
+        changed = {"encoded.npy": encoded[kept], "vectors.npy": vectors}
+        new = new.adding("text_vectors", rewrite_artifact(old["text_vectors"], changed))
+    return new
 
 
 def _forgetting(generation: Generation, lost: Sequence[str]) -> Generation:
     if not lost:
         return generation
     models = {name: artifact for name, artifact in generation.artifacts.items() if name in MODELS}
-    names = [
-        shard.artifacts["name_vectors"] for shard in generation.shards if "name_vectors" in shard.artifacts
-    ]
-    gone = _said_only_in(set(lost), generation.shards, [*models.values(), *names])
+    gone = _said_only_in(set(lost), generation.shards, list(models.values()))
     if not gone:
         return generation
     lexicon, unknown = _pruned(models.pop("lexicon"), gone)
@@ -162,8 +161,6 @@ def _replaced(table: pa.Table, name: str, column: pa.Array | pa.ChunkedArray) ->
 def _shard_without(shard: Shard, gone: set[str], unknown: set[str]) -> Shard:
     """Another paper's acronym may have led to a concept that only an erased one spelt out."""
     artifacts = dict(shard.artifacts)
-    if "name_vectors" in artifacts:
-        artifacts["name_vectors"] = _blanked(artifacts["name_vectors"], gone)
     mentions = artifacts.get("mentions")
     if mentions and pc.any(_among(mentions.table("mentions", ["concept"])["concept"], unknown)).as_py():
         artifacts = {name: kept for name, kept in artifacts.items() if name in _KEPT_WITH_ANY_LEXICON}

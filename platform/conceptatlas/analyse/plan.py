@@ -70,6 +70,8 @@ class Plan:
                 return maps | {"seed": chosen.seed}
             case "maps":
                 return maps
+            case "text_vectors":
+                return {"share": chosen.encoded_share(Corpus(self._artifacts["corpus"]).summary["documents"])}
             case "corpus":
                 return {"dropped": [list(shard.dropped) for shard in self._shards], **edits.of_concepts()}
             case "topics":

@@ -10,7 +10,6 @@ PER_SHARD = {
     "mixtures": ("documents", "parses", "mentions", "topic_model"),
     "maps": ("documents", "parses", "mentions", "lexicon", "word_vectors", "map_model"),
     "text_vectors": ("documents",),
-    "name_vectors": ("maps",),
 }
 # The rest run once. Of a per-shard stage they get every shard's artifact. `*_file` is a user's file.
 MODELS = {
@@ -29,7 +28,7 @@ WHOLE_CORPUS = {
     "reading_index": ("corpus", "papers"),
     "graph_tables": ("corpus", "topics", "concept_relations", "topic_relations", "papers"),
     "embedded_graph": ("graph_tables",),
-    "text_index": ("corpus", "text_vectors", "name_vectors"),
+    "text_index": ("corpus", "search_index", "text_vectors"),
     "neo4j_publish": ("graph_tables",),
 }
 ONCE = MODELS | WHOLE_CORPUS
@@ -51,7 +50,7 @@ DERIVE = (
     ("graph_tables",),
     ("embedded_graph",),
 )
-EMBED = (("text_vectors",), ("name_vectors",), ("text_index",))
+EMBED = (("text_vectors",), ("text_index",))
 
 
 def module_of(stage: str) -> str:

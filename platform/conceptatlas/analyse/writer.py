@@ -31,7 +31,7 @@ from conceptatlas.read.options import PLAINLY, ReadOptions, Sources, listed
 from conceptatlas.read.services.enriching import enrich
 from conceptatlas.read.services.journal import forget
 from conceptatlas.read.services.results import Enrichment
-from conceptatlas.settings import TEXT_VECTORS_UNASKED_UP_TO, BuildSettings
+from conceptatlas.settings import BuildSettings
 from conceptatlas.store.corpus import Corpus
 from conceptatlas.store.documents import Document
 from conceptatlas.store.edits.file import Edit, Edits, read_edits, write_edits
@@ -107,7 +107,7 @@ class Writer:
             start = self._from_scratch(latest, documents, examples, choices, files)
             start = taken.with_waiting(self.folder.path, start)
             del intake, stored, documents, taken  # The stages read the shards, and need the memory.
-            self._produce(start, LEARN, _wants_text_vectors(start), vectors_may_follow=True)
+            self._produce(start, LEARN, start.settings["text_vectors"] is not False, vectors_may_follow=True)
         return changes
 
     def upgrade(self) -> None:
@@ -368,14 +368,6 @@ def _size_of(shards: Sequence[Shard]) -> int:
 def _holds_an_atlas(address: str, folder: AtlasFolder) -> bool:
     with graph_errors(), contextlib.closing(connect_neo4j(address, folder.path)) as graph:
         return graph.marker() is not None
-
-
-def _wants_text_vectors(start: Generation) -> bool:
-    settings = BuildSettings(**start.settings)
-    if settings.text_vectors is None and start.learned_from > TEXT_VECTORS_UNASKED_UP_TO:
-        log.info("Text vectors take long for so many papers, so they are left out. --text-vectors adds them.")
-        return False
-    return settings.text_vectors is not False
 
 
 def _embed(plan: Plan, scheduler: Scheduler) -> None:

@@ -38,7 +38,7 @@ def test_every_command_takes_an_atlas(run, name):
     assert run(name, "--atlas", "somewhere", "--help").code == 0
 
 
-def test_the_demo_gives_way_to_ones_own_papers_and_then_spares_them(run, own_atlas, tmp_path, monkeypatch):
+def test_the_demo_gives_way_to_ones_own_papers_and_then_spares_them(run, own_atlas, tmp_path):
     place = ["--atlas", own_atlas.path]
     outcome = run("demo", *place)
     assert "Reading list: neural machine translation" in outcome.stdout
@@ -49,7 +49,6 @@ def test_the_demo_gives_way_to_ones_own_papers_and_then_spares_them(run, own_atl
     own_atlas.add(
         write_papers(tmp_path / "added.jsonl", [*invented_papers(1), {"id": "N19-1423", "label": "mine"}])
     )
-    monkeypatch.setattr("conceptatlas.analyse.writer.TEXT_VECTORS_UNASKED_UP_TO", 0)
     built = run(
         "build", write_papers(tmp_path / "mine.jsonl", invented_papers(2)), *place, "--format", "json"
     )

@@ -83,3 +83,7 @@ def test_postings_multiply_as_their_matrix_does(members):
 def test_the_best_come_first_and_ties_go_to_the_earlier(values, count):
     expected = sorted((place for place, value in enumerate(values) if value > 0), key=lambda p: -values[p])
     assert best(np.array(values, float), count).tolist() == expected[:count]
+
+
+def test_a_star_belongs_to_a_lone_letter():
+    assert words_of("A* and A\u2217-search, *a* a*b note*") == ["a*", "and", "a*", "search", "a", "a", "b", "note"]

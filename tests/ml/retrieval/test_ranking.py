@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pyarrow as pa
 import pytest
@@ -7,7 +5,6 @@ from scipy.sparse import csr_array
 
 from conceptatlas_ml.retrieval.bm25 import WordIndex, count_terms
 from conceptatlas_ml.retrieval.map_index import MapIndex
-from conceptatlas_ml.retrieval.name_vectors import NameVectors, as_levels
 from conceptatlas_ml.retrieval.neighbours import VectorIndex
 from conceptatlas_ml.retrieval.query import Query, Weighted
 from conceptatlas_ml.retrieval.ranking import Index, link_coverage
@@ -85,27 +82,3 @@ def test_a_paper_with_no_word_of_the_query_needs_a_near_vector():
     index, _ = index_of(["cat", "dog", "eel"], [[]] * 3, vectors=[[0.25, 0.97], [0.25, 0.97], [0.5, 0.87]])
     scores = index.rank(query_of(index, "cat", vector=np.array([1, 0], np.float32))).scores
     assert scores == pytest.approx([1 + 2 * 0.25, 0, 2 * 0.5], abs=0.01)
-
-
-def test_a_map_with_a_concept_near_a_word_of_the_query_wins():
-    index, ids = index_of(["heart"] * 2, [["artichoke"], ["infarction"]], vectors=[[1, 0]] * 2)
-    assert ids == ["artichoke", "infarction"]
-    index = replace(index, names=NameVectors(as_levels(np.array([[1, 0], [0.6, 0.8]]))))
-    query = query_of(index, "heart attack", vector=np.array([1.0, 0]), word_vectors=np.array([[0, 1.0]]))
-    artichoke, infarction = index.rank(query).scores
-    assert infarction > artichoke + 0.5
-    for lesser in (index.without(maps=True), index.without(vectors=True)):
-        assert np.ptp(lesser.rank(query).scores) == pytest.approx(0, abs=1e-6)
-
-
-def test_a_map_with_a_concept_near_those_of_the_best_hits_wins():
-    texts = ["heart attack", "heart attack", "heart", "heart"]
-    index, ids = index_of(
-        texts, [["infarction"], ["infarction"], ["artichoke"], ["stroke"]], vectors=[[1, 0]] * 4
-    )
-    assert ids == ["artichoke", "infarction", "stroke"]
-    query = query_of(index, "heart attack")
-    assert index.rank(query).scores[2] == index.rank(query).scores[3]
-    index = replace(index, names=NameVectors(as_levels(np.array([[1, 0], [0, 1], [0.6, 0.8]]))))
-    *_, artichoke, stroke = index.rank(query).scores
-    assert stroke > artichoke + 0.5

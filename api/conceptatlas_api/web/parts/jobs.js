@@ -23,7 +23,6 @@ const STAGES = {
   graph_tables: "Laying out the graph",
   embedded_graph: "Writing the graph",
   text_vectors: "Making text vectors",
-  name_vectors: "Making text vectors",
   text_index: "Making text vectors",
   neo4j_publish: "Publishing to Neo4j",
 };

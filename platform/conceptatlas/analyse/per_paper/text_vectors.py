@@ -1,4 +1,6 @@
-"""A vector for each of one shard's documents."""
+"""The encoder's vectors of one shard's documents: of all, or of an even sample from which the rest are estimated."""
+
+import math
 
 import numpy as np
 
@@ -6,18 +8,25 @@ from conceptatlas.analyse.task import Inputs, Settings
 from conceptatlas.errors import ServiceError
 from conceptatlas.store.artifact import Outputs
 from conceptatlas.store.documents import running_text
-from conceptatlas_ml.vectors.encoder import Encoder, EncoderUnavailableError, load_encoder
+from conceptatlas_ml.vectors.encoder import EncoderUnavailableError, load_encoder
+
+# A few added papers cost nothing to encode, and may be on a subject that the sample lacks.
+LEAST_SAMPLE = 20
 
 
 def run(inputs: Inputs, settings: Settings) -> Outputs:
-    encoder = encoder_of_a_build()
-    documents = inputs.one("documents").table("documents", ["title", "abstract", "text"]).to_pylist()
-    vectors = encoder.encode([running_text(**document) for document in documents])
-    return {"vectors.npy": vectors.astype(np.float16), "signature.npy": encoder.signature}
-
-
-def encoder_of_a_build() -> Encoder:
     try:
-        return load_encoder()
+        encoder = load_encoder()
     except EncoderUnavailableError as error:
         raise ServiceError(str(error)) from error
+    documents = inputs.one("documents").table("documents", ["title", "abstract", "text"])
+    size = len(documents)
+    count = min(size, max(LEAST_SAMPLE, math.ceil(settings["share"] * size)))
+    encoded = np.zeros(size, bool)
+    encoded[np.arange(count) * size // count] = True
+    vectors = encoder.encode([running_text(**each) for each in documents.filter(encoded).to_pylist()])
+    return {
+        "encoded.npy": encoded,
+        "vectors.npy": vectors.astype(np.float16),
+        "signature.npy": encoder.signature,
+    }

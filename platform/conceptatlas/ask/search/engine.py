@@ -1,7 +1,6 @@
 """One generation's indexes, and the means to turn a text or a paper into a query."""
 
 import logging
-from collections import Counter
 from dataclasses import replace
 from functools import cached_property
 
@@ -12,9 +11,8 @@ from conceptatlas.ask.search.named_papers import NamedPapers
 from conceptatlas.errors import InputError
 from conceptatlas.store.snapshot import Snapshot
 from conceptatlas_ml.retrieval.map_index import MapIndex
-from conceptatlas_ml.retrieval.name_vectors import NameVectors
 from conceptatlas_ml.retrieval.neighbours import VectorIndex
-from conceptatlas_ml.retrieval.postings import Scores, best
+from conceptatlas_ml.retrieval.postings import best
 from conceptatlas_ml.retrieval.query import Query, Weighted
 from conceptatlas_ml.retrieval.ranking import Index
 from conceptatlas_ml.retrieval.terms import query_words
@@ -30,7 +28,6 @@ log = logging.getLogger("conceptatlas")
 
 MAX_QUERY_CHARACTERS = 10_000
 TERMS_OF_A_PAPER = 30
-WORDS_EMBEDDED = 32
 
 
 class Engine:
@@ -43,8 +40,7 @@ class Engine:
         self.maps = MapIndex.load(snapshot.artifacts["search_index"].array)
         self.index = Index(word_index(snapshot), self.maps)
         if stored := self._text_index:
-            names = NameVectors(stored.array("name_levels"))
-            self.index = replace(self.index, vectors=VectorIndex.load(stored.array), names=names)
+            self.index = replace(self.index, vectors=VectorIndex.load(stored.array))
 
     def parse(self, text: str) -> Query:
         if not isinstance(text, str) or not text.strip():
@@ -60,18 +56,7 @@ class Engine:
         query = Query(terms, own, self._named_papers(text.strip()))
         if not words or not self.encoder:
             return query
-        vector = self.encoder.encode([text])[0]
-        return replace(query, vector=vector, word_vectors=self._word_vectors(self.encoder, words, vector))
-
-    def _word_vectors(self, encoder: Encoder, words: list[str], whole: Scores) -> Scores:
-        """A word weighs by its rarity, and by how near it is to the whole query."""
-        counts = Counter(words)
-        distinct = list(counts)
-        weights = self.index.words.rarities(distinct) * list(counts.values())
-        kept = best(weights, WORDS_EMBEDDED)
-        vectors = encoder.encode_phrases([distinct[place] for place in kept])
-        weights = weights[kept] * (vectors @ whole).clip(min=0)
-        return np.asarray(vectors * weights[:, None], np.float32)
+        return replace(query, vector=self.encoder.encode([text])[0])
 
     def like(self, document: int) -> Query:
         """A paper's most telling terms, its map and its stored vector."""

@@ -8,7 +8,6 @@ import pytest
 from huggingface_hub import hf_hub_download
 
 from conceptatlas import Atlas
-from conceptatlas.ask.search.engine import Engine
 from conceptatlas.store.snapshot import Snapshots
 from conceptatlas_ml.vectors.encoder import (
     FOLDER_VARIABLE,
@@ -18,6 +17,8 @@ from conceptatlas_ml.vectors.encoder import (
     load_encoder,
 )
 from scripts.services.ports import free_port
+from tests.corpora import write_papers
+from tests.platform.ask.search.conftest import PAPERS
 
 
 def ids(hits):
@@ -47,33 +48,30 @@ def test_a_vector_does_not_depend_on_its_neighbours(encoder):
     assert np.linalg.norm(together, axis=1) == pytest.approx(1, abs=1e-5)
 
 
-def test_phrases_in_a_batch_get_nearly_their_own_vectors(encoder):
-    phrases = ["wind load on a suspension bridge", "bee", "myocardial infarction"] * 12
-    assert (encoder.encode_phrases(phrases) * encoder.encode(phrases)).sum(axis=1).min() > 0.9
-    assert encoder.encode_phrases([]).shape == (0, 384)
-
-
-def test_each_concept_of_a_map_has_its_names_vector_after_an_add(embedded_atlas, encoder, tmp_path):
-    new = {"id": "lava", "title": "Volcanic eruptions", "abstract": "Ash clouds add to the wind load."}
-    (tmp_path / "new.jsonl").write_text(json.dumps(new))
-    with Atlas.open(shutil.copytree(embedded_atlas.path, tmp_path / "atlas")) as atlas:
-        atlas.remove(["bees"])
-        atlas.add(tmp_path / "new.jsonl")
-    snapshot = Snapshots(tmp_path / "atlas").current()
-    mapped = np.unique(snapshot.corpus.array("map_concepts", "concept"))
-    names = [
-        each.replace("-", " ") for each in snapshot.corpus.column("concepts", "id").take(mapped).tolist()
+def test_a_large_atlas_encodes_a_sample_and_finds_the_others_by_meaning(encoder, tmp_path, monkeypatch):
+    monkeypatch.setattr("conceptatlas.settings.ALL_ENCODED_UP_TO", 10)
+    monkeypatch.setattr("conceptatlas.settings.SAMPLED_PAPERS", 10)
+    subjects = [PAPERS["heart"], PAPERS["bees"], PAPERS["bridge"]]
+    papers = [
+        {"id": f"{number}-{copy:02}", "title": f"{title} {copy}", "abstract": abstract}
+        for number, (title, abstract) in enumerate(subjects)
+        for copy in range(20)
     ]
-    stored = snapshot.load(Engine).index.names.levels[mapped].astype(np.float32)
-    assert "volcanic eruption" in names
-    assert ((stored * encoder.encode(names)).sum(axis=1) / np.linalg.norm(stored, axis=1)).min() > 0.85
+    source = write_papers(tmp_path / "papers.jsonl", papers)
 
+    def encoded():
+        return Snapshots(tmp_path / "atlas").current().artifacts["text_index"].array("encoded")
 
-def test_an_atlas_without_vectors_of_names_still_uses_those_of_texts(embedded_atlas, tmp_path):
-    copy = shutil.copytree(embedded_atlas.path, tmp_path / "atlas")
-    (Snapshots(copy).current().artifacts["text_index"].folder / "name_levels.npy").unlink()
-    with Atlas.open(copy) as atlas:
-        assert ids(atlas.search("heart attack")) == ["heart"]
+    with Atlas.build(tmp_path / "atlas", source, workers=1) as atlas:
+        assert encoded().tolist() == [True, False, False] * 20
+        assert sorted(ids(atlas.search("heart attack", 60))) == [f"0-{copy:02}" for copy in range(20)]
+        atlas.remove(["0-00", "0-01"])
+        assert encoded().tolist() == [False] + [True, False, False] * 19
+        assert len(atlas.search("heart attack", 60)) == 18
+        atlas.add(write_papers(tmp_path / "new.jsonl", [{"id": "lava", "title": "Magma and eruptions"}]))
+        assert ids(atlas.search("volcano")) == ["lava"]
+    Atlas.build(tmp_path / "atlas", source, text_vectors=True, workers=1).close()
+    assert encoded().all()
 
 
 def test_words_and_vectors_follow_removed_and_replaced_papers(embedded_atlas, tmp_path):
