@@ -7,7 +7,7 @@ import numpy as np
 from conceptatlas_ml.retrieval.bm25 import WordIndex
 from conceptatlas_ml.retrieval.map_index import MapIndex
 from conceptatlas_ml.retrieval.postings import Rows, Scores, best
-from conceptatlas_ml.retrieval.query import Query, Weighted
+from conceptatlas_ml.retrieval.query import Weighted
 
 FEEDBACK_HITS = 10
 # A hit that scores this much less than the best has 1/e of its say.
@@ -20,8 +20,6 @@ class Expansion:
     """Each is strongest first."""
 
     concepts: Weighted
-    # A concept counts here by how much of its name is not in the query, which BM25 has rewarded already.
-    new_concepts: Weighted
     # The terms of the concepts' names.
     terms: Weighted
 
@@ -32,14 +30,12 @@ def feedback_hits(scores: Scores) -> tuple[Rows, Scores]:
     return hits, np.exp((scores[hits] - scores.max(initial=0)) / FEEDBACK_SOFTNESS)
 
 
-def expand(words: WordIndex, maps: MapIndex, query: Query, scores: Scores) -> Expansion:
+def expand(words: WordIndex, maps: MapIndex, scores: Scores) -> Expansion:
     concepts, weights = maps.maps.sparse_total(*feedback_hits(scores))
     terms, term_weights = maps.terms_of(concepts, weights)
     # A concept that only one paper uses leads to no other.
     telling = weights * maps.idf(concepts) * (maps.users.sizes(concepts) > 1)
-    novelty = 1 - maps.named_share(concepts, query.terms.rows) ** 2
     return Expansion(
         Weighted(concepts, telling).strongest(EXPANDED_CONCEPTS),
-        Weighted(concepts, telling * novelty.round(3)).strongest(EXPANDED_CONCEPTS),
         Weighted(terms, term_weights * words.idf(terms)).strongest(EXPANDED_TERMS),
     )

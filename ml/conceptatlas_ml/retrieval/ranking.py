@@ -1,10 +1,10 @@
 """One score from words, text vectors and concept maps.
 
 The first pass adds up BM25, the cosine of the text vectors, and how well a paper's map matches the query.
-The second expands the query through the maps of the first pass's best hits.
+The second lets alike hits share their scores, and expands the query through the maps of the best.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -14,13 +14,16 @@ from conceptatlas_ml.retrieval.map_index import MapIndex
 from conceptatlas_ml.retrieval.neighbours import SHORTLIST, VectorIndex
 from conceptatlas_ml.retrieval.postings import Mask, Rows, Scores, best, spans
 from conceptatlas_ml.retrieval.query import Query, Weighted
+from conceptatlas_ml.retrieval.smoothing import neighbours_scores
 
 # Each is relative to BM25, whose best hit scores 1.
 VECTOR_WEIGHT = 2.0
 CONCEPT_WEIGHT = 0.1
 LINK_WEIGHT = 0.1
-EXPANDED_CONCEPT_WEIGHT = 0.2
-EXPANDED_TERM_WEIGHT = 1.0
+EXPANDED_TERM_WEIGHT = 0.5
+
+# This share of the score of each of so many best hits comes from its neighbours among them.
+NEIGHBOURS_SHARE, SMOOTHED = 0.35, 100
 
 # A paper that the query surely names passes the best other hit by at least this much.
 NAMED_PAPER_LEAD = 0.1
@@ -44,9 +47,15 @@ class Index:
     words: WordIndex
     maps: MapIndex | None = None
     vectors: VectorIndex | None = None
+    smooths: bool = True
 
-    def without(self, *, maps: bool = False, vectors: bool = False) -> "Index":
-        return replace(self, maps=None if maps else self.maps, vectors=None if vectors else self.vectors)
+    def without(self, *, maps: bool = False, vectors: bool = False, smoothing: bool = False) -> "Index":
+        return Index(
+            self.words,
+            None if maps else self.maps,
+            None if vectors else self.vectors,
+            self.smooths and not smoothing,
+        )
 
     def rank(self, query: Query, allowed: Mask | None = None) -> Ranking:
         allowed = np.ones(self.words.documents, bool) if allowed is None else allowed
@@ -55,18 +64,23 @@ class Index:
             scores += CONCEPT_WEIGHT * _scaled(self.maps.scores(*query.concepts) * allowed)
         if self.vectors and query.vector is not None:
             scores += VECTOR_WEIGHT * _cosines(self.vectors, query.vector, scores, allowed)
-        expansion = self._reorder_by_maps(self.maps, query, scores) if self.maps else Weighted()
+        expansion = self._reorder(query, scores)
         # Last, or its map alone would expand the query, and "BERT" would find "deep bidirectional" models.
         named, certainty = query.papers
         scores[named] += certainty * allowed[named] * (scores.max(initial=0) + NAMED_PAPER_LEAD)
         return Ranking(scores, expansion)
 
-    def _reorder_by_maps(self, maps: MapIndex, query: Query, scores: Scores) -> Weighted:
-        """Adds to the leaders' scores, and gives the concepts that expanded the query."""
+    def _reorder(self, query: Query, scores: Scores) -> Weighted:
+        """Changes the leaders' scores, and gives the concepts that expanded the query."""
         leaders = best(scores, LEADERS)
-        scores[leaders] += LINK_WEIGHT * link_coverage(self.words, maps, query.terms.rows, leaders)
-        expansion = expand(self.words, maps, query, scores)
-        scores[leaders] += EXPANDED_CONCEPT_WEIGHT * _scaled(maps.scores(*expansion.new_concepts)[leaders])
+        expansion = expand(self.words, self.maps, scores) if self.maps else None
+        if self.smooths:
+            hits = leaders[:SMOOTHED]
+            shared = neighbours_scores(self.words, self.vectors, hits, scores[hits])
+            scores[hits] += NEIGHBOURS_SHARE * (shared - scores[hits])
+        if not self.maps or not expansion:
+            return Weighted()
+        scores[leaders] += LINK_WEIGHT * link_coverage(self.words, self.maps, query.terms.rows, leaders)
         scores[leaders] += EXPANDED_TERM_WEIGHT * _scaled(self.words.scores_of(leaders, *expansion.terms))
         return expansion.concepts
 

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 
 from conceptatlas_ml.retrieval.bm25 import WordIndex, count_terms, merge_counts
 from conceptatlas_ml.retrieval.postings import Postings, best
-from conceptatlas_ml.retrieval.terms import query_words
+from conceptatlas_ml.retrieval.terms import query_words, words_of
 
 
 def index_of(titles, bodies=None):
@@ -86,4 +86,13 @@ def test_the_best_come_first_and_ties_go_to_the_earlier(values, count):
 
 
 def test_a_star_belongs_to_a_lone_letter():
-    assert words_of("A* and A\u2217-search, *a* a*b note*") == ["a*", "and", "a*", "search", "a", "a", "b", "note"]
+    assert words_of("A* and A\u2217-search, *a* a*b note*") == [
+        "a*",
+        "and",
+        "a*",
+        "search",
+        "a",
+        "a",
+        "b",
+        "note",
+    ]

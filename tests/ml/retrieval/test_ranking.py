@@ -32,7 +32,7 @@ def test_a_map_that_links_two_parts_of_the_query_wins():
     query = query_of(index, "wind bridges")
     assert link_coverage(index.words, index.maps, query.terms.rows, np.array([0, 1])).tolist() == [0, 1]
     assert np.argmax(index.rank(query).scores) == 1
-    assert len(set(index.without(maps=True).rank(query).scores)) == 1
+    assert np.ptp(index.without(maps=True).rank(query).scores) == pytest.approx(0, abs=1e-6)
 
 
 def test_a_link_with_the_whole_query_at_one_end_is_no_match():
@@ -49,6 +49,7 @@ def test_the_best_hits_concept_lifts_another_hit_and_admits_no_stranger():
     texts = ["bridge flutter damping", "bridge card games", "bridge deck damping", "damping springs"]
     index, ids = index_of(texts, [["flutter", "damping"], ["card-game"], ["damping"], ["damping"]])
     query = query_of(index, "bridge flutter")
+    index = index.without(smoothing=True)
     plain, expanded = index.without(maps=True).rank(query), index.rank(query)
     assert plain.scores[1] == plain.scores[2]
     assert expanded.scores[0] > expanded.scores[2] > expanded.scores[1] > expanded.scores[3] == 0
@@ -82,3 +83,11 @@ def test_a_paper_with_no_word_of_the_query_needs_a_near_vector():
     index, _ = index_of(["cat", "dog", "eel"], [[]] * 3, vectors=[[0.25, 0.97], [0.25, 0.97], [0.5, 0.87]])
     scores = index.rank(query_of(index, "cat", vector=np.array([1, 0], np.float32))).scores
     assert scores == pytest.approx([1 + 2 * 0.25, 0, 2 * 0.5], abs=0.01)
+
+
+def test_a_hit_that_is_like_the_best_passes_its_equal():
+    index, _ = index_of(["bridge flutter deck", "bridge card game", "bridge deck span"], [[]] * 3)
+    query = query_of(index, "bridge flutter")
+    plain, smoothed = index.without(smoothing=True).rank(query).scores, index.rank(query).scores
+    assert plain[1] == plain[2]
+    assert smoothed[0] > smoothed[2] > smoothed[1]

@@ -98,7 +98,7 @@ def judged_queries(
 def rank_with_each_system(snapshot: Snapshot, queries: Mapping[str, str]) -> Rankings:
     """Each system is the same search with some of its parts switched off."""
     engine = snapshot.load(Engine)
-    systems = {"bm25": engine.index.without(maps=True, vectors=True)}
+    systems = {"bm25": engine.index.without(maps=True, vectors=True, smoothing=True)}
     systems["bm25+maps"] = engine.index.without(vectors=True)
     if engine.encoder:
         systems |= {"bm25+vectors": engine.index.without(maps=True), "bm25+vectors+maps": engine.index}
