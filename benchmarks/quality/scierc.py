@@ -57,3 +57,13 @@ def read_scierc(data: Path, split: str) -> list[Abstract]:
             }
             abstracts.append(Abstract(text, kinds, relations))
     return abstracts
+
+
+def matching_span(abstract: Abstract, start: int, end: int) -> Span | None:
+    """The labelled span that shares the most characters with this one, if that is more than half of both together."""
+
+    def share(span: Span) -> float:
+        return (min(end, span[1]) - max(start, span[0])) / (max(end, span[1]) - min(start, span[0]))
+
+    best = max(abstract.kinds, key=share, default=None)
+    return best if best and share(best) > 0.5 else None

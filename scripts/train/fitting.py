@@ -6,10 +6,12 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from sklearn.model_selection import GroupKFold, cross_val_predict
 
 from conceptatlas_ml.small_models import Features, model_file, shipped_model
 
 LABELS = Path(__file__).with_name("labels")
+Examples = tuple[Features, list[str]]
 
 
 def read_labels(name: str) -> dict[str, str]:
@@ -42,3 +44,24 @@ def ship(package: str, name: str, features: Features, fitted: Any) -> None:
     stored = {"features": list(features), "layers": [(layer.round(3) + 0.0).tolist() for layer in layers]}
     model_file(package, name).write_text(json.dumps(stored) + "\n", encoding="utf-8")
     shipped_model.cache_clear()
+
+
+def labelled(features: Features, keys: list[str], labels: dict[str, Any]) -> Examples:
+    kept = np.array([key in labels for key in keys], np.bool_)
+    return {name: np.asarray(values)[kept] for name, values in features.items()}, [
+        k for k in keys if k in labels
+    ]
+
+
+def fit(name: str, parts: list[Examples], labels: dict[str, int], model: Any, least: float = 0.5) -> None:
+    features, keys = stacked([part for part, _ in parts]), [key for _, own in parts for key in own]
+    truth, matrix = np.array([labels[key] for key in keys]), as_matrix(features)
+    chances = cross_val_predict(model, matrix, truth, groups=keys, cv=GroupKFold(5), method="predict_proba")
+    if chances.shape[1] == 2:
+        said = chances[:, 1] >= least
+        print(
+            f"{name}: cross-validated precision {truth[said].mean():.2f}, recall {said[truth == 1].mean():.2f}"
+        )
+    else:
+        print(f"{name}: cross-validated accuracy {np.mean(chances.argmax(axis=1) == truth):.2f}")
+    ship("phrases", name, features, model.fit(matrix, truth))

@@ -7,11 +7,9 @@ They read a few dozen statistics and no words. The labels are those in labels/, 
 
 import argparse
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import GroupKFold, cross_val_predict
 
 from benchmarks.quality.scierc import read_scierc
 from conceptatlas.read.sources import read_sources
@@ -26,32 +24,8 @@ from conceptatlas_ml.phrases.naming import is_name, without_title_case
 from conceptatlas_ml.phrases.parsing import parse_texts
 from conceptatlas_ml.phrases.stream import WordStream
 from conceptatlas_ml.phrases.survey import Survey, survey_corpus
-from conceptatlas_ml.small_models import Features
-from scripts.train.fitting import as_matrix, read_labels, ship, stacked
+from scripts.train.fitting import fit, labelled, read_labels
 from scripts.train.meanings import IDEA_SCALE, OWN_SHARE_OF_IDEA
-
-Examples = tuple[Features, list[str]]
-
-
-def labelled(features: Features, keys: list[str], labels: dict[str, Any]) -> Examples:
-    kept = np.array([key in labels for key in keys], np.bool_)
-    return {name: np.asarray(values)[kept] for name, values in features.items()}, [
-        k for k in keys if k in labels
-    ]
-
-
-def fit(name: str, parts: list[Examples], labels: dict[str, int], model: Any, least: float = 0.5) -> None:
-    features, keys = stacked([part for part, _ in parts]), [key for _, own in parts for key in own]
-    truth, matrix = np.array([labels[key] for key in keys]), as_matrix(features)
-    chances = cross_val_predict(model, matrix, truth, groups=keys, cv=GroupKFold(5), method="predict_proba")
-    if chances.shape[1] == 2:
-        said = chances[:, 1] >= least
-        print(
-            f"{name}: cross-validated precision {truth[said].mean():.2f}, recall {said[truth == 1].mean():.2f}"
-        )
-    else:
-        print(f"{name}: cross-validated accuracy {np.mean(chances.argmax(axis=1) == truth):.2f}")
-    ship("phrases", name, features, model.fit(matrix, truth))
 
 
 def fit_ideas(surveys: list[Survey]) -> None:
@@ -64,7 +38,7 @@ def fit_ideas(surveys: list[Survey]) -> None:
         # A word's own label is in its score, and must not teach the model to trust that.
         own = IDEA_SCALE * OWN_SHARE_OF_IDEA * np.array([labels[key] for key in keys])
         parts.append(({**features, "word": (features["word"] - own) / (1 - OWN_SHARE_OF_IDEA)}, keys))
-    fit("ideas", parts, labels, LogisticRegression(max_iter=1000, class_weight={0: 1, 1: 3}))
+    fit("ideas", parts, labels, LogisticRegression(max_iter=1000, class_weight={0: 1, 1: 2}))
 
 
 def fit_kinds(surveys: list[Survey], data: Path) -> None:

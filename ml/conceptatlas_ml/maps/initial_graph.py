@@ -65,7 +65,7 @@ def default_graphs(candidates: Candidates) -> InitialGraphs:
     """Real concepts only, linked by how close they stand in a sentence."""
     nodes = _most_salient(candidates, _nameable(candidates))
     occurrences, node = _occurrences_of(candidates, nodes)
-    earlier, later = map(np.concatenate, zip(*occurrences.pairs_in_a_sentence(), strict=True))
+    earlier, later = occurrences.pairs_in_a_sentence()
     closeness = 2 * np.exp((occurrences.end[earlier] - occurrences.start[later]) / _GAP_SCALE)
     links = symmetric(node[earlier], node[later], closeness, len(nodes))
     links.data = 1 - np.exp(-links.data)

@@ -24,8 +24,12 @@ _OPENS_NEXT_PHRASE = re.compile(
 )
 
 
-def keep_links(weights: Numbers, present: Mask, most_extra: int) -> Mask:
-    """Each map's maximum spanning tree, and the strongest of its other strong links; above the diagonal."""
+def keep_links(weights: Numbers, supported: Mask, present: Mask, most_extra: int) -> Mask:
+    """Each map's maximum spanning tree, and the strongest of its other strong links; above the diagonal.
+
+    A link that no sentence supports is kept only where nothing else holds the map together.
+    """
+    weights = np.where(supported, weights, weights / 1000)
     maps, size = present.shape
     each = np.arange(maps)
     kept = np.zeros(weights.shape, np.bool_)
@@ -57,7 +61,7 @@ def find_support(candidates: Candidates, ends: Indices) -> Indices:
     # A nested term reaches as far as the phrase around it.
     around = every.around
     mapped = np.flatnonzero(np.isin(candidates.of_occurrence, ends))
-    earlier, later = map(np.concatenate, zip(*every[mapped].pairs_in_a_sentence(), strict=True))
+    earlier, later = every[mapped].pairs_in_a_sentence()
     phrases_so_far = np.cumsum(np.diff(around[mapped], prepend=-1) > 0)
     are_neighbours = phrases_so_far[later] - phrases_so_far[earlier] == 1
     earlier, later = mapped[earlier], mapped[later]

@@ -1,6 +1,6 @@
 """Where concepts occur, as flat arrays over many documents."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from typing import Any, Self
 
@@ -62,16 +62,28 @@ class Occurrences:
         """For each, the position of the whole phrase that holds it, which is its own unless it is nested."""
         return np.maximum.accumulate(np.where(self.nested, 0, np.arange(len(self))))
 
-    def pairs_in_a_sentence(self) -> Iterator[tuple[Indices, Indices]]:
-        """Positions of earlier and later occurrences: of two concepts, in one sentence, not overlapping."""
-        earlier = np.arange(len(self))
-        for step in range(1, _MOST_STEPS + 1):
-            earlier = earlier[earlier + step < len(self)]
-            same_document = self.document[earlier] == self.document[earlier + step]
-            earlier = earlier[same_document & (self.sentence[earlier] == self.sentence[earlier + step])]
-            later = earlier + step
-            apart = (self.end[earlier] <= self.start[later]) & (self.concept[earlier] != self.concept[later])
-            yield earlier[apart], later[apart]
+    def pairs_in_a_sentence(self) -> tuple[Indices, Indices]:
+        return pairs_in_a_sentence(self.concept, self.document, self.sentence, self.start, self.end)
+
+
+def pairs_in_a_sentence(
+    concept: Indices, document: Indices, sentence: Indices, start: Indices, end: Indices
+) -> tuple[Indices, Indices]:
+    """Positions of earlier and later occurrences: of two concepts, in one sentence, not overlapping."""
+    earlier, found = np.arange(len(concept)), []
+    for step in range(1, _MOST_STEPS + 1):
+        earlier = earlier[earlier + step < len(concept)]
+        earlier = earlier[
+            (document[earlier] == document[earlier + step]) & (sentence[earlier] == sentence[earlier + step])
+        ]
+        later = earlier + step
+        found.append(
+            np.stack([earlier, later])[
+                :, (end[earlier] <= start[later]) & (concept[earlier] != concept[later])
+            ]
+        )
+    earlier, later = np.concatenate(found, axis=1)
+    return earlier, later
 
 
 def places_in_groups(groups: Indices) -> Indices:

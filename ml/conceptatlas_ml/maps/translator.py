@@ -1,18 +1,19 @@
 """From the mentions of many documents to their concept maps."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
 
 from conceptatlas_ml.maps.batches import Batcher
-from conceptatlas_ml.maps.candidates import Candidates
-from conceptatlas_ml.maps.initial_graph import InitialGraphs, default_graphs, paper_graphs
+from conceptatlas_ml.maps.candidates import Candidates, Rarities
+from conceptatlas_ml.maps.initial_graph import InitialGraphs, default_graphs, paper_graphs, read_candidates
 from conceptatlas_ml.maps.links import find_support, joining_words, keep_links
 from conceptatlas_ml.maps.model import MapModel
 from conceptatlas_ml.maps.occurrences import Indices, Numbers, places_in_groups
 from conceptatlas_ml.maps.picking import picker
+from conceptatlas_ml.maps.relations import with_relations
 from conceptatlas_ml.vectors.word_vectors import NO_VECTORS, WordVectors
 
 _BATCH_SIZE = 64
@@ -40,6 +41,11 @@ class Translator:
     def initial_graphs(self, candidates: Candidates) -> InitialGraphs:
         return default_graphs(candidates) if self.model.variant == "default" else paper_graphs(candidates)
 
+    def maps_of(self, mentions: pa.Table, parses: pa.Table, texts: Sequence[str], lexicon: Rarities) -> Maps:
+        """With the links' relations."""
+        maps = self.translate(self.initial_graphs(read_candidates(mentions, texts, lexicon)), texts)
+        return replace(maps, links=with_relations(maps.links, mentions, parses))
+
     def translate(self, graphs: InitialGraphs, texts: Sequence[str]) -> Maps:
         batcher = Batcher(graphs, self._vectors)
         chances = np.zeros((len(graphs), len(self.model.labels)))
@@ -47,13 +53,22 @@ class Translator:
         weights: list[Numbers] = [np.zeros(0)]
         strengths = weights.copy()
         for documents in batcher.groups(np.arange(len(graphs)), _BATCH_SIZE):
-            picks = self._pick(batcher.batch(documents))
+            picks = self._pick(batch := batcher.batch(documents))
             chances[documents] = picks.chances
             present, chosen = picks.places >= 0, graphs.offsets[documents, None] + picks.places
             nodes.append(chosen[present])
             weights.append(_falling_weights(picks.scores)[present])
             most_extra = picks.links[0].size if self.model.variant == "init" else self.model.size // 3
-            which, first, second = np.nonzero(keep_links(picks.links.round(6), present, most_extra))
+            among = (
+                np.arange(len(documents))[:, None, None],
+                picks.places[:, :, None],
+                picks.places[:, None],
+            )
+            # The paper's variants link words by a window, which says nothing of sentences.
+            supported = (batch.links[among] > 0) | (self.model.variant != "default")
+            which, first, second = np.nonzero(
+                keep_links(picks.links.round(6), supported, present, most_extra)
+            )
             ends.append(np.column_stack([chosen[which, first], chosen[which, second]]))
             strengths.append(picks.links[which, first, second])
         return Maps(

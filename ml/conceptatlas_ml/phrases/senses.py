@@ -18,10 +18,12 @@ from conceptatlas_ml.phrases.tokens import Indices, Mask
 OTHER_SENSE = " (other sense)"
 _LEAST_PAPERS = 25
 # A term has taken off if it is then this many times as common, and few of its papers came before.
-_RISE, _MOST_EARLY = 10, 0.15
+_RISE, _MOST_EARLY = 8, 0.15
 # Its uses in passing hide most of such a rise.
 _RISE_OF_AN_EVERYDAY_WORD = 3
-_COMPANIONS, _LEAST_LIFT, _MOST_WITH_COMPANY = 30, 3, 0.1
+_COMPANIONS, _LEAST_LIFT, _MOST_WITH_COMPANY = 30, 3, 0.2
+# In years.
+_PAUSE_OF_A_NAME, _PAUSE = 2, 6
 
 
 def name_of(concept: str, spellings: Mapping[str, int]) -> str:
@@ -64,11 +66,13 @@ def first_years(survey: Survey, termhood: Values, is_everyday: Mask) -> Indices:
     for place, row in enumerate(suspects.tolist()):
         own = users.indices[users.indptr[place] : users.indptr[place + 1]]
         so_far = np.cumsum(np.bincount(year_of[own], minlength=len(years))) / max(len(own), 1)
-        last_quiet = int(np.argmax((volume - so_far) * (so_far <= _MOST_EARLY)))
-        share, usual = so_far[last_quiet], volume[last_quiet]
         rise = _RISE_OF_AN_EVERYDAY_WORD if is_everyday[row] else _RISE
-        if not 0 < share <= _MOST_EARLY or (1 - share) * usual < rise * share * (1 - usual):
+        is_quiet = (
+            (so_far > 0) & (so_far <= _MOST_EARLY) & ((1 - so_far) * volume >= rise * so_far * (1 - volume))
+        )
+        if not is_quiet.any():
             continue
+        last_quiet = int(np.flatnonzero(is_quiet)[-1])
         late = own[year_of[own] > last_quiet]
         if last_quiet not in in_years:
             in_years[last_quiet] = np.bincount(papers[year_of > last_quiet].indices, minlength=len(documents))
@@ -78,11 +82,14 @@ def first_years(survey: Survey, termhood: Values, is_everyday: Mask) -> Indices:
         telling = met * np.log(lift) * (lift >= _LEAST_LIFT) * (termhood >= IS_TERM)
         telling[row] = 0
         companions = np.argsort(-telling, kind="stable")[: min(_COMPANIONS, np.count_nonzero(telling))]
-        early = own[year_of[own] <= last_quiet]
-        has_company = np.diff(papers[early][:, companions].indptr) > 0
-        # The new sense begins with the year from which on it mostly has its company.
-        gains = np.bincount(year_of[early], 2.0 * has_company - 1, last_quiet + 2)[::-1].cumsum()[::-1]
-        is_before = year_of[early] < gains.argmax()
-        if is_before.any() and has_company[is_before].mean() <= _MOST_WITH_COMPANY:
-            since[row] = years[year_of[early][is_before].max()] + 1
+        has_company, when = np.diff(papers[own][:, companions].indptr) > 0, year_of[own]
+        usual = has_company[when > last_quiet].mean()
+        # The new sense begins with the year from which on it has its company, at least half as often as later.
+        gains = np.bincount(when, has_company - usual / 2, len(years))[::-1].cumsum()[::-1]
+        is_before = when < min(gains.argmax(), last_quiet + 1)
+        if is_before.any() and usual > 0 and has_company[is_before].mean() <= _MOST_WITH_COMPANY * usual:
+            last, following = years[when[is_before].max()], years[when[~is_before].min()]
+            # A sense that only grew has no pause before it. Uses in passing fill an everyday word's.
+            pause = 0 if is_everyday[row] else _PAUSE_OF_A_NAME if survey.is_name[row] else _PAUSE
+            since[row] = (last + 1) * (following - last >= pause)
     return since

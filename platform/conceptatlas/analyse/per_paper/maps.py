@@ -8,7 +8,6 @@ from conceptatlas.analyse.models.stored_models import load_translator
 from conceptatlas.analyse.shard_inputs import dated_parses, load_lexicon, texts_of
 from conceptatlas.analyse.task import Inputs, Settings
 from conceptatlas.store.artifact import Outputs
-from conceptatlas_ml.maps.initial_graph import read_candidates
 from conceptatlas_ml.maps.translator import Maps
 from conceptatlas_ml.phrases.mentions import find_mentions
 
@@ -18,15 +17,12 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
     device = "cpu" if is_default else usable_device(settings["device"])
     translator = load_translator(inputs.one("map_model"), inputs.one("word_vectors"), device)
     texts, lexicon = texts_of(inputs.one("documents")), load_lexicon(inputs.one("lexicon"))
+    parses = dated_parses(inputs.one("parses"), inputs.one("documents"))
     if is_default:
-        mentions = inputs.one("mentions").table(
-            "mentions", ["row", "concept", "sentence", "start", "end", "nested", "termhood"]
-        )
+        mentions = inputs.one("mentions").table("mentions")
     else:
-        mentions = find_mentions(
-            dated_parses(inputs.one("parses"), inputs.one("documents")), texts, lexicon, all_kinds=True
-        )
-    maps = translator.translate(translator.initial_graphs(read_candidates(mentions, texts, lexicon)), texts)
+        mentions = find_mentions(parses, texts, lexicon, all_kinds=True)
+    maps = translator.maps_of(mentions, parses, texts, lexicon)
     outputs = {"map_concepts.parquet": maps.concepts, "map_links.parquet": maps.links}
     if translator.model.labels:
         given = inputs.one("documents").table("documents", ["label"])["label"].to_pylist()

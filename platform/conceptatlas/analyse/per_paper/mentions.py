@@ -1,4 +1,4 @@
-"""Where each concept occurs in one shard, and a name for those that the lexicon lacks."""
+"""Where each concept occurs in one shard, its definitions, and a name for those that the lexicon lacks."""
 
 from collections import Counter, defaultdict
 from functools import lru_cache
@@ -8,6 +8,7 @@ import pyarrow as pa
 from conceptatlas.analyse.shard_inputs import dated_parses, load_lexicon, texts_of
 from conceptatlas.analyse.task import Inputs, Settings
 from conceptatlas.store.artifact import Artifact, Outputs
+from conceptatlas_ml.phrases.glosses import find_glosses
 from conceptatlas_ml.phrases.mentions import find_mentions
 from conceptatlas_ml.phrases.senses import name_of
 
@@ -15,8 +16,13 @@ from conceptatlas_ml.phrases.senses import name_of
 def run(inputs: Inputs, settings: Settings) -> Outputs:
     lexicon = inputs.one("lexicon")
     parses = dated_parses(inputs.one("parses"), inputs.one("documents"))
-    mentions = find_mentions(parses, texts_of(inputs.one("documents")), load_lexicon(lexicon))
-    return {"mentions.parquet": mentions, "names.parquet": _new_names(mentions, _known_ids(lexicon))}
+    texts = texts_of(inputs.one("documents"))
+    mentions = find_mentions(parses, texts, load_lexicon(lexicon))
+    return {
+        "mentions.parquet": mentions,
+        "names.parquet": _new_names(mentions, _known_ids(lexicon)),
+        "glosses.parquet": find_glosses(mentions, parses, texts),
+    }
 
 
 @lru_cache(maxsize=1)

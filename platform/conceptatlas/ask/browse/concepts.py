@@ -25,6 +25,12 @@ class Concept:
     years: list[YearCount]
     topics: list[Weighted]
     relatives: Relatives
+    kind: str
+    definition: str | None
+    defined_in: str | None
+    used_for: list[Counted]
+    done_with: list[Counted]
+    evaluated_by: list[Counted]
 
 
 def concept_list(snapshot: Snapshot, window: Window) -> Page[Counted]:
@@ -43,9 +49,15 @@ def concept(snapshot: Snapshot, name: str) -> Concept:
     if not found:
         raise not_published(identifier)
     node = found[0]
+
+    def linked(query: str) -> list[Counted]:
+        return records(Counted, snapshot.rows(f"concept_{query}", id=identifier, limit=RELATIVES_EACH))
+
     return Concept(
-        **{key: node[key] for key in ("id", "name", "documents", "uses", "first_year", "level")},
-        aliases=node["aliases"] or [],
+        **node | {"aliases": node["aliases"] or []},
+        used_for=linked("uses"),
+        done_with=linked("means"),
+        evaluated_by=linked("evaluators"),
         years=records(YearCount, snapshot.rows("concept_years", id=identifier)),
         topics=records(Weighted, snapshot.rows("concept_topics", id=identifier)),
         relatives=relatives(snapshot, "concept", identifier),

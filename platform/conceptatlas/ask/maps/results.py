@@ -8,11 +8,13 @@ class MapConcept:
     id: str
     name: str
     weight: float
+    # task, method, data, metric or other
+    kind: str = "other"
 
 
 @dataclass(frozen=True)
 class MapLink:
-    """`source` and `target` are ids of the map's concepts, in the order in which the sentence names them."""
+    """`source` and `target` are ids of the map's concepts, in the order of the relation, or else of the sentence."""
 
     source: str
     target: str
@@ -22,6 +24,13 @@ class MapLink:
     sentence_text: str = ""
     # The words that join the two concepts there, where they are few.
     phrase: str = ""
+    # used_for, kind_of, part_of, compared_with or evaluates; None where the text does not say.
+    relation: str | None = None
+
+    @property
+    def label(self) -> str:
+        """Words that read from the source to the target."""
+        return self.relation.replace("_", " ") if self.relation else self.phrase
 
 
 @dataclass(frozen=True)

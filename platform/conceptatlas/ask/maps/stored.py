@@ -19,7 +19,7 @@ def concept_map(snapshot: Snapshot, document_id: str) -> ConceptMap:
         return " ".join(stored["text"][starts[number] : ends[number]].split())
 
     concepts = [
-        MapConcept(row["id"], row["name"], row["weight"])
+        MapConcept(row["id"], row["name"], row["weight"], row["kind"])
         for row in snapshot.rows("map_concepts", id=identifier)
     ]
     links = [
@@ -30,6 +30,7 @@ def concept_map(snapshot: Snapshot, document_id: str) -> ConceptMap:
             row["sentence"],
             sentence_text(row["sentence"]),
             row["phrase"] or "",
+            row["relation"],
         )
         for row in snapshot.rows("map_links", id=identifier)
     ]

@@ -5,6 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
+from statistics import multimode
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -19,12 +21,12 @@ from conceptatlas.read.limits import RECORD_CHARACTERS
 from conceptatlas.store.documents import running_text
 from conceptatlas.store.edits.file import read_edits
 from conceptatlas.store.snapshot import Snapshot
-from conceptatlas_ml.maps.initial_graph import read_candidates
 from conceptatlas_ml.maps.model import MapModel, starter_weights
 from conceptatlas_ml.maps.translator import Translator
+from conceptatlas_ml.phrases.kinds import KINDS
 from conceptatlas_ml.phrases.lexicon import Lexicon
 from conceptatlas_ml.phrases.mentions import find_mentions
-from conceptatlas_ml.phrases.naming import best_spelling
+from conceptatlas_ml.phrases.senses import name_of
 
 log = logging.getLogger("conceptatlas")
 
@@ -87,15 +89,16 @@ def _map_batch(snapshot: Snapshot | None, items: Sequence[tuple[str, str]]) -> l
     mentions = find_mentions(parses, texts, lexicon, all_kinds=translator.model.variant != "default")
     if snapshot is not None:
         mentions = _edited(mentions, snapshot)
-    maps = translator.translate(translator.initial_graphs(read_candidates(mentions, texts, lexicon)), texts)
+    maps = translator.maps_of(mentions, parses, texts, lexicon)
 
     concepts: list[list[MapConcept]] = [[] for _ in items]
-    spellings = _spellings(mentions.filter(pc.is_in(mentions["concept"], value_set=maps.concepts["concept"])))
-    for chosen in maps.concepts.to_pylist():
-        name = _name_in_atlas(snapshot, chosen["concept"]) or best_spelling(
-            spellings[chosen["row"], chosen["concept"]]
-        )
-        concepts[chosen["row"]].append(MapConcept(chosen["concept"], name, chosen["weight"]))
+    uses: defaultdict[tuple[int, str], list[dict[str, Any]]] = defaultdict(list)
+    for use in mentions.filter(pc.is_in(mentions["concept"], value_set=maps.concepts["concept"])).to_pylist():
+        uses[use["row"], use["concept"]].append(use)
+    for row, concept, _, weight in zip(*maps.concepts.to_pydict().values(), strict=True):
+        name, kind = _name_and_kind(snapshot, concept, uses[row, concept])
+        concepts[row].append(MapConcept(concept, name, weight, kind))
+
     links: list[list[MapLink]] = [[] for _ in items]
     starts, ends = parses["sentence_starts"].to_pylist(), parses["sentence_ends"].to_pylist()
     for link in maps.links.to_pylist():
@@ -128,19 +131,15 @@ def _edited(mentions: pa.Table, snapshot: Snapshot) -> pa.Table:
 
     edits = resolve_edits(settings, find)
     standing = [edits.merged.get(concept, concept) for concept in named]
-    mentions = mentions.drop_columns("concept").append_column("concept", pa.array(standing, pa.string()))
+    mentions = mentions.set_column(1, "concept", pa.array(standing, pa.string()))
     return mentions.filter(pa.array([concept not in edits.hidden for concept in standing], pa.bool_()))
 
 
-def _spellings(mentions: pa.Table) -> dict[tuple[int, str], Counter[str]]:
-    spellings: defaultdict[tuple[int, str], Counter[str]] = defaultdict(Counter)
-    columns = (mentions[name].to_pylist() for name in ("row", "concept", "spelling"))
-    for row, concept, spelling in zip(*columns, strict=True):
-        spellings[row, concept][spelling] += 1
-    return spellings
-
-
-def _name_in_atlas(snapshot: Snapshot | None, concept: str) -> str | None:
-    if snapshot is None or (row := snapshot.corpus.row_of("concepts", concept)) is None:
-        return None
-    return str(snapshot.corpus.column("concepts", "name")[row].as_py())
+def _name_and_kind(snapshot: Snapshot | None, concept: str, uses: list[dict[str, Any]]) -> tuple[str, str]:
+    """As the atlas has them, or else as the text's own uses show them."""
+    if snapshot is not None and (row := snapshot.corpus.row_of("concepts", concept)) is not None:
+        name, kind = (snapshot.corpus.column("concepts", each)[row].as_py() for each in ("name", "kind"))
+        return name, kind
+    return name_of(concept, Counter(use["spelling"] for use in uses)), KINDS[
+        min(multimode(use["kind"] for use in uses))
+    ]

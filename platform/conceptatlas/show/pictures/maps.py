@@ -9,7 +9,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from conceptatlas.ask.maps.results import ConceptMap
 from conceptatlas.show.escaping.xml import xml_text
-from conceptatlas.show.pictures.scene import LINE, LINE_HEIGHT, PAPER, Box, Line, Point, scene_of
+from conceptatlas.show.pictures.scene import FILLS, LINE, LINE_HEIGHT, PAPER, Box, Line, Point, scene_of
 from conceptatlas.store.controls import one_line
 
 _CORNER = 8
@@ -133,11 +133,14 @@ def to_dot(concept_map: ConceptMap) -> str:
     lines = [
         f"label={quoted(concept_map.title)}",
         "labelloc=t",
-        'node [shape=box, style="rounded,filled", fillcolor="#e3edfb"]',
+        'node [shape=box, style="rounded,filled"]',
     ]
-    lines += [f"{nodes[concept.id]} [label={quoted(concept.name)}]" for concept in concept_map.concepts]
+    lines += [
+        f'{nodes[concept.id]} [label={quoted(concept.name)}, class={concept.kind}, fillcolor="{FILLS[concept.kind]}"]'
+        for concept in concept_map.concepts
+    ]
     for link in concept_map.links:
-        look = f"label={quoted(link.phrase)}" if link.phrase else "dir=none"
+        look = f"label={quoted(link.label)}" if link.label else "dir=none"
         support = "style=dashed" if link.sentence is None else f"tooltip={quoted(link.sentence_text[:1000])}"
         lines.append(
             f"{nodes[link.source]} -> {nodes[link.target]} [{look}, {support}, penwidth={1 + link.weight:.2f}]"
@@ -150,10 +153,13 @@ def to_mermaid(concept_map: ConceptMap) -> str:
         return '"' + re.sub(r"[^\w ,.'-]|_", lambda found: f"#{ord(found[0])};", one_line(text)) + '"'
 
     nodes = _node_names(concept_map)
-    lines = [f"{nodes[concept.id]}({quoted(concept.name)})" for concept in concept_map.concepts]
+    lines = [
+        f"{nodes[concept.id]}({quoted(concept.name)}):::{concept.kind}" for concept in concept_map.concepts
+    ]
     for link in concept_map.links:
-        stroke = f"-->|{quoted(link.phrase)}|" if link.phrase else "-.-" if link.sentence is None else "---"
+        stroke = f"-->|{quoted(link.label)}|" if link.label else "-.-" if link.sentence is None else "---"
         lines.append(f"{nodes[link.source]} {stroke} {nodes[link.target]}")
+    lines += [f"classDef {kind} fill:{fill}" for kind, fill in FILLS.items()]
     return "flowchart LR\n" + "".join(f"  {line}\n" for line in lines)
 
 

@@ -14,9 +14,12 @@ Point = tuple[float, float]
 
 INK, FAINT_INK, LINE, PAPER = "#14213d", "#4a5568", "#718096", "#ffffff"
 LINE_HEIGHT = 1.25
-_PALEST, _DEEPEST = np.array([240, 245, 252]), np.array([165, 200, 245])
+# The fill of each kind's weightiest box.
+FILLS = {"task": "#f7cf94", "method": "#a5c8f5", "data": "#a8dfb6", "metric": "#dcbcf0", "other": "#d3d8df"}
 _MARGIN = 20.0
 _ARROW = 9.0
+# The size of one entry of the key to the kinds.
+_KEY = (52.0, 16.0)
 _PADDING = np.array([18, 14])
 
 
@@ -60,7 +63,7 @@ def scene_of(concept_map: ConceptMap) -> Scene:
     )
     names = [_wrapped(concept.name, 18, 4) for concept in concepts]
     fonts = [round(12 + 4 * concept.weight) for concept in concepts]
-    phrases = [_wrapped(link.phrase, 14, 3) for link in links]
+    phrases = [_wrapped(link.label, 14, 3) for link in links]
     sizes = np.array([_size(*text) for text in zip(names, fonts, strict=True)]).reshape(-1, 2) + _PADDING
     label_sizes = np.array([_size(lines, 11) for lines in phrases]).reshape(-1, 2)
     layout = lay_out(sizes, ends, label_sizes)
@@ -69,7 +72,9 @@ def scene_of(concept_map: ConceptMap) -> Scene:
         concept_map.title or ("" if concepts else "No concepts"), max(int(layout.width / 9), 40), 3
     )
     title_size = _size(title, 15)
-    width = max(layout.width, title_size[0]) + 2 * _MARGIN
+    width = (
+        max(layout.width, title_size[0], _KEY[0] * len({concept.kind for concept in concepts})) + 2 * _MARGIN
+    )
     top = _MARGIN + (title_size[1] + _MARGIN if title else 0)
     centres = layout.centres + np.array([(width - layout.width) / 2, top])
     boxes = (
@@ -89,13 +94,21 @@ def scene_of(concept_map: ConceptMap) -> Scene:
             middle = _point((centres[source] + centres[target]) / 2)
             boxes.append(Box(middle, _point(size), phrase, 11, FAINT_INK, PAPER, tip=link.sentence_text))
     for concept, centre, size, name, font in zip(concepts, centres, sizes, names, fonts, strict=True):
-        fill = "#" + bytes((_PALEST + (_DEEPEST - _PALEST) * concept.weight**2).astype(np.uint8)).hex()
-        boxes.append(
-            Box(
-                _point(centre), _point(size), name, font, INK, fill, True, f"{concept.name}: {concept.weight}"
-            )
+        depth = 0.45 + 0.55 * concept.weight**2
+        fill = (
+            "#"
+            + bytes(
+                round(255 - depth * (255 - part)) for part in bytes.fromhex(FILLS[concept.kind][1:])
+            ).hex()
         )
-    return Scene(width, top + layout.height + _MARGIN, lines, boxes)
+        tip = f"{concept.name} ({concept.kind}): {concept.weight}"
+        boxes.append(Box(_point(centre), _point(size), name, font, INK, fill, True, tip))
+    height = top + layout.height + _MARGIN
+    kinds = [kind for kind in FILLS if any(concept.kind == kind for concept in concepts)]
+    for place, kind in enumerate(kinds):
+        centre = (_MARGIN + _KEY[0] * (place + 0.5), height + _KEY[1] / 2)
+        boxes.append(Box(centre, (_KEY[0] - 4, _KEY[1]), [kind], 10, FAINT_INK, FILLS[kind]))
+    return Scene(width, height + _KEY[1] + _MARGIN, lines, boxes)
 
 
 def _wrapped(text: str, columns: int, most_lines: int) -> list[str]:

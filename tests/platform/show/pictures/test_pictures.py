@@ -8,7 +8,7 @@ from PIL import Image
 
 from conceptatlas import ConceptMap
 from conceptatlas.ask.maps.results import MapConcept, MapLink
-from conceptatlas.show.pictures.scene import scene_of
+from conceptatlas.show.pictures.scene import FILLS, scene_of
 
 AWKWARD = 'a"<b>&\\|`#\x1b'
 MAP = ConceptMap(
@@ -47,7 +47,7 @@ def test_no_box_overlaps_another_or_leaves_the_picture(concept_map):
 
 def test_the_svg_keeps_text_as_text_and_dashes_an_unsupported_link():
     svg = ElementTree.fromstring(MAP._repr_svg_())
-    assert {'a"<b>&\\|`#\\x1b', "treebank", "水稻", "needs"} == {
+    assert {'a"<b>&\\|`#\\x1b', "treebank", "水稻", "needs", "other"} == {
         text.text for text in svg.findall(".//{*}text")
     }
     assert [line.get("stroke-dasharray") is None for line in svg.findall(".//{*}polyline")] == [True, False]
@@ -60,7 +60,7 @@ def test_the_png_is_the_scene_at_twice_its_size():
 
 
 def test_dot_and_mermaid_quote_what_they_would_read_as_syntax():
-    assert r'c1 [label="a\"<b>&amp;\\|`#\\x1b"];' in MAP.to_dot()
+    assert r'c1 [label="a\"<b>&amp;\\|`#\\x1b", class=other, ' in MAP.to_dot()
     assert 'c1 -> c2 [label="needs"' in MAP.to_dot()
     assert MAP.to_mermaid().splitlines() == [
         "flowchart LR",
@@ -76,3 +76,12 @@ def test_an_empty_map_has_pictures():
     empty = ConceptMap(None, "", (), ())
     assert "No concepts" in empty.to_svg()
     assert empty.to_png().startswith(b"\x89PNG")
+
+
+def test_a_picture_shows_kinds_by_colour_and_a_relation_in_place_of_the_words():
+    concepts = (MapConcept("a", "tagger", 1.0, "method"), MapConcept("b", "search", 1.0, "task"))
+    typed = ConceptMap(
+        None, "", concepts, (MapLink("a", "b", 0.9, 1, "A tagger for search.", "for", "used_for"),)
+    )
+    for picture in (typed.to_svg(), typed.to_dot(), typed.to_mermaid()):
+        assert all(part in picture for part in ("used for", FILLS["method"], FILLS["task"]))

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from conceptatlas.analyse.corpus.joining.concept_edits import ConceptEdits, resolve_edits
 from conceptatlas.analyse.corpus.joining.concept_names import name_concepts
+from conceptatlas.analyse.corpus.joining.definitions import best_definitions
 from conceptatlas.analyse.corpus.joining.hidden_links import bridges
 from conceptatlas.analyse.corpus.joining.rows import first_of_each, with_places
 from conceptatlas.store.corpus import SCHEMAS
@@ -25,7 +26,7 @@ _MENTIONS_AT_ONCE = 250_000
 def gather_concepts(
     found: Mapping[str, pa.Table], names: pa.Table, documents: pa.Table, settings: Mapping[str, Any]
 ) -> tuple[dict[str, pa.Table], list[str]]:
-    """`found` has `mentions`, `map_concepts` and `map_links` with concept ids. These come back with row numbers."""
+    """`found` has `mentions`, `glosses` and the maps, with concept ids. These come back with row numbers."""
     mentions, maps, links = (
         found["mentions"].filter(pc.field("termhood") > 0),
         found["map_concepts"],
@@ -71,6 +72,9 @@ def gather_concepts(
     row_of[kept] = np.arange(len(kept))
     ids = every_id.take(kept)
     spellings, aliases, other_ids = name_concepts(ids, in_texts[kept], names, edits)
+    numbered_uses = _numbered(uses, concept=row_of[uses["concept"].to_numpy()])
+    glossed = pc.index_in(found["glosses"]["concept"], value_set=every_id).to_numpy()
+    glosses = _numbered(found["glosses"], concept=row_of[standing[glossed]])
     concepts = {
         "id": ids,
         "name": spellings,
@@ -81,7 +85,7 @@ def gather_concepts(
         "termhood": termhood[kept],
         "listed": (in_maps[kept] > 0) | (termhood[kept] >= IS_TERM),
         "kind": pa.array(KINDS).take(votes[kept].argmax(axis=1)),
-        **{name: pa.nulls(len(ids)) for name in ("definition", "defined_in")},
+        **best_definitions(glosses, numbered_uses, documents, len(ids)),
     }
     bridged = bridges(links, row_of[sources], row_of[targets]) if edits.hidden else None
     links = _numbered(links, source=row_of[sources], target=row_of[targets])
@@ -95,9 +99,9 @@ def gather_concepts(
         "concepts": pa.table(concepts),
         "aliases": other_ids,
         "mentions": _numbered(mentions.drop_columns(["termhood", "kind"]), concept=row_of[mentioned]),
-        "uses": _numbered(uses, concept=row_of[uses["concept"].to_numpy()]),
+        "uses": numbered_uses,
         "map_concepts": with_places(_numbered(maps, concept=row_of[maps["concept"].to_numpy()]), "rank"),
-        "map_links": links.append_column("relation", pa.nulls(len(links))),
+        "map_links": links,
     }
     return tables, edits.warnings
 

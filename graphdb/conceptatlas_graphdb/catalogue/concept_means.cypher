@@ -1,0 +1,5 @@
+// What is used for a concept, by how many papers say so.
+// example: {"id": "machine-translation", "limit": 5}
+MATCH (:Concept {id: $id})<-[r:USED_FOR]-(c:Concept)
+RETURN c.id AS id, c.name AS name, r.documents AS documents
+ORDER BY documents DESC, id LIMIT $limit
