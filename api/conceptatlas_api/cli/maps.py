@@ -83,7 +83,10 @@ def _as_text(concept_map: ConceptMap) -> str:
     lines += [
         "",
         "Concepts",
-        *(f"  {concept.weight:.2f}  {names[concept.id]}" for concept in concept_map.concepts),
+        *(
+            f"  {concept.weight:.2f}  {names[concept.id]}  ({concept.kind})"
+            for concept in concept_map.concepts
+        ),
     ]
     if concept_map.links:
         lines += ["", "Links"]
@@ -93,7 +96,7 @@ def _as_text(concept_map: ConceptMap) -> str:
         lines += _heading(number, sentences[number])
         for link in concept_map.links:
             if link.sentence == number:
-                joint = f"--{plain(link.phrase)}-->" if link.phrase else "--"
+                joint = f"--{plain(link.label)}-->" if link.label else "--"
                 lines.append(f"    {link.weight:.2f}  {names[link.source]} {joint} {names[link.target]}")
     return "\n".join(lines)
 

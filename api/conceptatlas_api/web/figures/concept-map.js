@@ -4,6 +4,7 @@ import { counted } from "../core/format.js";
 import { linkTo } from "../core/links.js";
 import { drawNetwork } from "./network.js";
 
+const KINDS = ["task", "method", "data", "metric", "other"];
 const HINT =
   "Point at a concept to find it in the text, or at a line for the sentence behind it. Click to hold it.";
 
@@ -40,7 +41,7 @@ export function conceptMapFigure(map, text) {
 
   function conceptInWords(concept) {
     const found = `${counted(text.count(concept.id), "mention")} here`;
-    return [h("b", linkTo("concept", concept)), ` · ${found} · weight ${concept.weight.toFixed(2)}`];
+    return [h("b", linkTo("concept", concept)), ` · ${concept.kind} · ${found} · weight ${concept.weight.toFixed(2)}`];
   }
 
   function linkInWords(link) {
@@ -76,16 +77,17 @@ export function conceptMapFigure(map, text) {
     const nodes = map.concepts.map((concept) => ({
       ...concept,
       size: 12 + Math.round((3 * concept.weight) / most),
-      attributes: { "--share": concept.weight / most, ...control(concept) },
+      attributes: { "--share": concept.weight / most, "data-kind": concept.kind, ...control(concept) },
     }));
     const edges = links.map((link) => {
-      const words = [concepts.get(link.source).name, link.phrase || "and", concepts.get(link.target).name];
+      const label = link.relation?.replace("_", " ") ?? link.phrase;
+      const words = [concepts.get(link.source).name, label || "and", concepts.get(link.target).name];
       const attributes = {
         "aria-label": words.join(" "),
         class: link.sentence === null && "unsupported",
         ...control(link),
       };
-      return { ...link, width: 0.8 + 1.6 * link.weight, label: link.phrase, attributes };
+      return { ...link, width: 0.8 + 1.6 * link.weight, label, attributes };
     });
     drawn = drawNetwork({ nodes, edges, width, height });
     set(fill(picture, drawn.drawing), { height });
@@ -93,5 +95,7 @@ export function conceptMapFigure(map, text) {
   }
 
   for (const mark of text.marks) set(mark, behaviour(concepts.get(mark.dataset.concept) ?? null));
-  return h("figure.concept-map", whenSized(h("div", picture), draw), caption);
+  const kinds = KINDS.filter((kind) => map.concepts.some((concept) => concept.kind === kind));
+  const key = h("p.kinds", kinds.map((kind) => h("span", { "data-kind": kind }, kind)));
+  return h("figure.concept-map", whenSized(h("div", picture), draw), key, caption);
 }

@@ -1,13 +1,13 @@
 import { address, at, get } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { counted, levelName } from "../core/format.js";
-import { readingListOf, searchOf } from "../core/links.js";
+import { pageOf, readingListOf, searchOf } from "../core/links.js";
 import { yearChart } from "../figures/years.js";
 import { correctionMenu, forbidButton } from "../parts/concept-corrections.js";
 import { beforeAndAfter, dependencyItem } from "../parts/dependencies.js";
 import { fetchedPapers, reasonedItem } from "../parts/papers.js";
 import { buttonLink, columns, growingList, heading, later, nothing, section } from "../parts/sections.js";
-import { chips, relatives } from "../parts/terms.js";
+import { chips, ranking, relatives } from "../parts/terms.js";
 
 const EDGES_IN_VIEW = 4;
 const KEY_PAPERS = 6;
@@ -38,8 +38,13 @@ export async function draw({ id, atlas }) {
     !atlas.read_only && correctionMenu(concept),
   ];
   const lead = concept.aliases.length > 0 && `Also ${concept.aliases.slice(0, 6).join(", ")}`;
+  const kind = concept.kind === "other" ? "Concept" : `Concept · ${concept.kind}`;
+  const source = concept.defined_in && pageOf("document", concept.defined_in);
+  const said = (title, items) => items.length > 0 && section(title, ranking("concept", items));
   return [
-    heading({ kind: "Concept", title: concept.name, lead, facts, actions }),
+    heading({ kind, title: concept.name, lead, facts, actions }),
+    concept.definition &&
+      h("p.definition", h("q", concept.definition), " ", h("a", { href: source }, "Source")),
     beforeAndAfter(
       concept.name,
       edgeList("prerequisites", before, (edge) => forbidButton(concept, edge)),
@@ -52,6 +57,9 @@ export async function draw({ id, atlas }) {
       ],
       [
         section("Use by year", yearChart(concept.years, atlas.years), "as a main concept"),
+        said("Used for", concept.used_for),
+        said("Done with", concept.done_with),
+        said("Evaluated by", concept.evaluated_by),
         section("Topics", chips("topic", concept.topics.slice(0, 8))),
         section("Related concepts", relatives("concept", concept.relatives)),
       ],

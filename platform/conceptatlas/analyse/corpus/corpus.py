@@ -71,9 +71,10 @@ def _found(rows: ShardRows, inputs: Inputs) -> dict[str, pa.Table]:
             "mentions",
             ["concept", "sentence", "start", "end", "nested", "termhood", "kind"],
         ),
+        "glosses": rows.many_per_document(inputs.each("mentions"), "glosses", ["concept", "chance", "text"]),
         "map_concepts": rows.many_per_document(maps, "map_concepts", ["concept", "weight"]),
         "map_links": rows.many_per_document(
-            maps, "map_links", ["source", "target", "weight", "sentence", "phrase"]
+            maps, "map_links", ["source", "target", "weight", "sentence", "phrase", "relation"]
         ),
     }
 

@@ -57,7 +57,12 @@ def _nodes(corpus: Corpus, inputs: Inputs) -> dict[str, pa.Table]:
     }
     works = {name: corpus.column("works", name) for name in ("id", "year", "authors")}
     works |= {name: _null_if_empty(corpus.column("works", name)) for name in ("title", "doi", "url")}
-    concepts = corpus.table("concepts", ["id", "name", "aliases", "documents", "uses", "first_year"])
+    concepts = corpus.table(
+        "concepts", ["id", "name", "aliases", "documents", "uses", "first_year", "kind", "definition"]
+    )
+    concepts = concepts.append_column(
+        "defined_in", documents["id"].take(corpus.column("concepts", "defined_in"))
+    )
     topics = inputs.one("topics").table("topics", ["id", "name", "phrases", "coherence"])
     return {
         "Document": pa.table(documents),
@@ -70,7 +75,7 @@ def _nodes(corpus: Corpus, inputs: Inputs) -> dict[str, pa.Table]:
 
 def _edges(corpus: Corpus, inputs: Inputs) -> dict[str, pa.Table]:
     """In each, the first two columns are the rows of the source and the target."""
-    links = corpus.table("map_links", ["source", "target", "weight", "sentence", "phrase"])
+    links = corpus.table("map_links", ["source", "target", "weight", "sentence", "phrase", "relation"])
     linked_in = corpus.column("documents", "id").take(corpus.column("map_links", "document"))
     features = inputs.one("topics").table("features")
     topic = features["topic"].to_numpy()
@@ -78,6 +83,8 @@ def _edges(corpus: Corpus, inputs: Inputs) -> dict[str, pa.Table]:
     edges = {
         "MENTIONS": corpus.table("map_concepts"),
         "LINKED": links.append_column("document", linked_in),
+        "USED_FOR": _summed(links, "used_for"),
+        "EVALUATES": _summed(links, "evaluates"),
         "INTRODUCES": inputs.one("papers").table("introduces", ["document", "concept", "weight"]),
         "TEACHES": inputs.one("papers").table("teaches"),
         "COVERS": corpus.table("mixtures"),
@@ -94,6 +101,17 @@ def _edges(corpus: Corpus, inputs: Inputs) -> dict[str, pa.Table]:
             properties = [each.name for each in EDGE_TABLES[key].type.properties]
             edges[key] = inputs.one(stage).table(name, ["source", "target", *properties])
     return edges
+
+
+def _summed(links: pa.Table, relation: str) -> pa.Table:
+    """One paper's word weighs a half, and more papers bring the weight towards 1."""
+    said = links.filter(pc.field("relation") == relation).group_by(["source", "target"], use_threads=False)
+    counted = said.aggregate([([], "count_all")])
+    papers = counted["count_all"].to_numpy()
+    weights = (papers / (papers + 1)).round(3)
+    return pa.table(
+        {"source": counted["source"], "target": counted["target"], "weight": weights, "documents": papers}
+    )
 
 
 def _venues(corpus: Corpus) -> tuple[pa.Table, pa.Table]:

@@ -29,14 +29,19 @@ def json_line(record: Record) -> bytes:
 
 def map_records(corpus: Corpus) -> Iterator[Record]:
     """In the order of the documents' rows. A link's ends are concept ids."""
-    ids, names = corpus.column("concepts", "id").to_pylist(), corpus.column("concepts", "name").to_pylist()
+    ids, names, kinds = corpus.table("concepts", ["id", "name", "kind"]).to_pydict().values()
     documents = rows_of(corpus.table("documents", _DESCRIBED))
     nodes, links = _by_document(corpus, "map_concepts"), _by_document(corpus, "map_links")
     for document, own_nodes, own_links in zip(documents, nodes, links, strict=True):
         if not document["book"]:
             del document["book"], document["position"]
         document["concepts"] = [
-            {"id": ids[node["concept"]], "name": names[node["concept"]], "weight": _rounded(node["weight"])}
+            {
+                "id": ids[node["concept"]],
+                "name": names[node["concept"]],
+                "weight": _rounded(node["weight"]),
+                "kind": kinds[node["concept"]],
+            }
             for node in sorted(own_nodes, key=lambda node: node["rank"])
         ]
         document["links"] = [

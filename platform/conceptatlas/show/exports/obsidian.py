@@ -32,6 +32,8 @@ _SECTIONS = {
         ("Learn first", "DEPENDS_ON.Concept", "source"),
         ("Leads to", "DEPENDS_ON.Concept", "target"),
         ("A kind or part of", "NARROWER_THAN.Concept", "source"),
+        ("Used for", "USED_FOR", "source"),
+        ("Evaluated by", "EVALUATES", "target"),
         ("Similar", "SIMILAR_TO.Concept", "source"),
         ("Taught in", "TEACHES", "target"),
         ("Introduced by", "INTRODUCES", "target"),
@@ -50,6 +52,7 @@ _PROPERTIES = (
     "title",
     "name",
     "aliases",
+    "kind",
     "authors",
     "year",
     "first_year",
@@ -123,7 +126,8 @@ def _items(graph: Subgraph, names: Names, key: str, end: str) -> dict[str, list[
     for edge in rows_of(table):
         source, target = names[edges.source][edge["source"]], names[edges.target][edge["target"]]
         if end == "document":
-            line = f"[[{source}]] {markdown_text(edge['phrase'] or '') or '—'} [[{target}]]"
+            words = (edge["relation"] or "").replace("_", " ") or markdown_text(edge["phrase"] or "")
+            line = f"[[{source}]] {words or '—'} [[{target}]]"
         else:
             line = f"[[{target if end == 'source' else source}]]"
         items[edge[end]].append(f"{line}: {markdown_text(edge['reason'])}" if edge.get("reason") else line)
@@ -136,8 +140,8 @@ def _opening(node: Row, byline: Row) -> list[str]:
     parts = [_front_matter(properties.items()), f"# {markdown_text(_title(node))}"]
     if node.get("url"):
         parts.append(markdown_link(node["url"], node["url"]))
-    if node.get("abstract"):
-        parts.append(markdown_text(node["abstract"]))
+    if text := node.get("abstract") or node.get("definition"):
+        parts.append(markdown_text(text))
     if node.get("phrases"):
         parts.append(markdown_text(", ".join(node["phrases"])))
     return parts
