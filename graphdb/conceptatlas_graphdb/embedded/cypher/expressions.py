@@ -12,6 +12,7 @@ from conceptatlas_graphdb.embedded.cypher import functions, scalars
 from conceptatlas_graphdb.embedded.cypher.aggregates import is_aggregate
 from conceptatlas_graphdb.embedded.cypher.comparing import (
     ELEMENTS,
+    NUMBERS,
     UnfitValueError,
     every,
     expect,
@@ -31,7 +32,7 @@ from conceptatlas_graphdb.embedded.cypher.frames import (
     unwound,
     values_of,
 )
-from conceptatlas_graphdb.embedded.cypher.operators import operate
+from conceptatlas_graphdb.embedded.cypher.operators import COMPARISONS, operate
 from conceptatlas_graphdb.embedded.cypher.parsing import Tree
 from conceptatlas_graphdb.embedded.cypher.scope import Scope
 from conceptatlas_graphdb.embedded.cypher.store import NODE_TABLES, RELATIONSHIP_TABLES, Tables, within
@@ -246,7 +247,23 @@ def _coalesce(choices: list[Expression]) -> Expression:
 
 def _operation(tree: Tree, scope: Scope) -> Expression:
     left, right = (expression(part, scope) for part in tree.parts)
-    return lambda frame: operate(tree.text, left(frame), right(frame))
+    # Neo4j compares these as a node's degree, and then fails on anything but a number.
+    has_degree = tree.text in COMPARISONS and any(map(_counts_matches, tree.parts))
+
+    def evaluate(frame: Frame) -> Column:
+        sides = left(frame), right(frame)
+        for side in sides if has_degree else ():
+            expect(values_of(side), NUMBERS)
+        return operate(tree.text, *sides)
+
+    return evaluate
+
+
+def _counts_matches(tree: Tree) -> bool:
+    first = tree.parts[0].text if tree.parts else ""
+    return (tree.kind, first) == ("subquery", "count") or (
+        first == "size" and tree.find("pattern_list") is not None
+    )
 
 
 def _comparison(tree: Tree, scope: Scope) -> Expression:

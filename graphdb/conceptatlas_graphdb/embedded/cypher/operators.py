@@ -22,7 +22,7 @@ from conceptatlas_graphdb.embedded.cypher.comparing import (
 )
 from conceptatlas_graphdb.embedded.cypher.frames import Column, column_of, is_null, repeated, values_of
 
-_COMPARISONS = {
+COMPARISONS = {
     "=": operator.eq,
     "<>": operator.ne,
     "<": operator.lt,
@@ -38,7 +38,7 @@ def operate(sign: str, left: Column, right: Column) -> Column:
         return _compared(sign, left, right)
     a, b = values_of(left), values_of(right)
     pairs = zip(a, b, strict=True)
-    if holds := _COMPARISONS.get(sign):
+    if holds := COMPARISONS.get(sign):
         types = {*map(type, a), *map(type, b)} - {NULL}
         if types == {str} or (types and types <= NUMBERS):
             return _compared(sign, left, right)
@@ -60,7 +60,7 @@ def operate(sign: str, left: Column, right: Column) -> Column:
 def _compared(sign: str, left: Column, right: Column) -> Column:
     """The quick way, for values that Python compares as Cypher does."""
     truths, known = repeated(None, len(left)), ~(is_null(left) | is_null(right))
-    truths[known] = _COMPARISONS[sign](left[known], right[known])
+    truths[known] = COMPARISONS[sign](left[known], right[known])
     return truths
 
 
