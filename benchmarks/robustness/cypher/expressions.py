@@ -55,7 +55,7 @@ _TEMPLATES = {
         "round(log10(1 + abs(<number>)), 5)", "round(exp(sign(<number>)) * pi() / e(), 5)",
     ],
     "string": [
-        "(<string> + <string>)", "(<string> + <integer>)", "(<string> || <string>)", "toString(<number>)",
+        "(<string> + <string>)", "(<string> + (<integer>))", "(<string> || <string>)", "toString(<number>)",
         "toString(<boolean>)", "toString(<integer> / 4096.0)", "toString(<integer> * 1e7)",
         "toLower(<string>)", "toUpper(<string>)",
         "lower(<string>)", "upper(<string>)", "trim(<string>)", "ltrim(<string>)", "rTrim(<string>)",

@@ -83,7 +83,7 @@ def difference(a: Any, b: Any) -> float | None:
     """Below zero if a < b, and so on; NaN if either is; None if they cannot be compared."""
     kind = type(a)
     if (kind is type(b) and kind in _ORDERED) or (kind in NUMBERS and type(b) in NUMBERS):
-        return -1 if a < b else 1 if a > b else 0 if a == b else math.nan
+        return -1 if a < b else 1 if a > b else _sign(a) - _sign(b) if a == b else math.nan
     if kind is not type(b) or a is None:
         return None
     if kind is not list:
@@ -119,7 +119,7 @@ def order_key(value: Any) -> tuple[Any, ...]:
     if kind is str or kind is bool:
         return 2 + (kind is bool), value
     if kind in NUMBERS:
-        return (5,) if math.isnan(value) else (4, value)
+        return (5,) if math.isnan(value) else (4, value, _sign(value))
     if value is None:
         return (6,)
     raise UnfitValueError(f"The order of {named(kind)} differs between databases. Sort by a property.")
@@ -128,7 +128,14 @@ def order_key(value: Any) -> tuple[Any, ...]:
 def sorts_plainly(values: list[Any]) -> bool:
     """Whether Python's own order is Cypher's for those that are not null."""
     types = set(map(type, values)) - {NULL}
-    return types in ({str}, {int}) or (types <= NUMBERS and all(value == value for value in values))
+    if types in ({str}, {int}):
+        return True
+    return types <= NUMBERS and all(value == value and (value != 0 or _sign(value) > 0) for value in values)
+
+
+def _sign(value: Any) -> float:
+    """For breaking a tie: -0.0 equals 0, and yet is less."""
+    return math.copysign(1, value) if type(value) is float and not value else 1
 
 
 def _without_nan(number: float) -> float:

@@ -247,14 +247,20 @@ def _coalesce(choices: list[Expression]) -> Expression:
 
 def _operation(tree: Tree, scope: Scope) -> Expression:
     left, right = (expression(part, scope) for part in tree.parts)
-    # Neo4j compares these as a node's degree, and then fails on anything but a number.
+    # Neo4j compares these as a node's degree, and then fails on text and cuts a float short.
     has_degree = tree.text in COMPARISONS and any(map(_counts_matches, tree.parts))
 
     def evaluate(frame: Frame) -> Column:
         sides = left(frame), right(frame)
-        for side in sides if has_degree else ():
-            expect(values_of(side), NUMBERS)
-        return operate(tree.text, *sides)
+        values = operate(tree.text, *sides)
+        if has_degree:
+            whole = (functions.FUNCTIONS["tointeger"].apply(scope.store, side) for side in sides)
+            expect((value for side in sides for value in values_of(side)), NUMBERS)
+            if (operate(tree.text, *whole) != values).any():
+                raise UnfitValueError(
+                    "Compare a count of matches with an integer, or take it in a WITH first."
+                )
+        return values
 
     return evaluate
 

@@ -17,6 +17,7 @@ from conceptatlas_graphdb.embedded.cypher.comparing import (
     NULL,
     Node,
     Relationship,
+    UnfitValueError,
     expect,
     group_key,
 )
@@ -140,11 +141,24 @@ class Groups:
 
     def __init__(self) -> None:
         self.numbers: dict[Hashable, int] = defaultdict(count().__next__)
+        # For each column, the keys of its maps, and whether one of those held a null.
+        self._shapes: dict[int, set[tuple[frozenset[str], bool]]] = defaultdict(set)
 
     def add(self, *columns: Column) -> tuple[Column, Column]:
         """Each row's group, and the rows that began one."""
+        for index, column in enumerate(columns):
+            if column.dtype == object and dict in set(map(type, column)):
+                self._check_maps(self._shapes[index], column)
         before = len(self.numbers)
         keys = group_keys(columns[0]) if len(columns) == 1 else zip(*map(group_keys, columns), strict=True)
         groups = np.fromiter(map(self.numbers.__getitem__, keys), np.int64, len(columns[0]))
         highest = np.maximum.accumulate(np.concatenate([[before - 1], groups]))
         return groups, np.flatnonzero(np.diff(highest))
+
+    @staticmethod
+    def _check_maps(shapes: set[tuple[frozenset[str], bool]], column: Column) -> None:
+        """Neo4j now and then takes a map of nulls for a map with other keys."""
+        shapes.update((frozenset(each), None in each.values()) for each in column if type(each) is dict)
+        for keys, has_null in shapes:
+            if has_null and any(len(other) == len(keys) and other != keys for other, _ in shapes):
+                raise UnfitValueError("Maps with nulls and with different keys cannot be grouped here.")

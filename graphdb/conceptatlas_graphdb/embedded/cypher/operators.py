@@ -19,6 +19,7 @@ from conceptatlas_graphdb.embedded.cypher.comparing import (
     named,
     negation,
     some,
+    sorts_plainly,
 )
 from conceptatlas_graphdb.embedded.cypher.frames import Column, column_of, is_null, repeated, values_of
 
@@ -39,8 +40,7 @@ def operate(sign: str, left: Column, right: Column) -> Column:
     a, b = values_of(left), values_of(right)
     pairs = zip(a, b, strict=True)
     if holds := COMPARISONS.get(sign):
-        types = {*map(type, a), *map(type, b)} - {NULL}
-        if types == {str} or (types and types <= NUMBERS):
+        if sorts_plainly(a + b):
             return _compared(sign, left, right)
         if sign in ("=", "<>"):
             return column_of(map(equal, a, b) if sign == "=" else map(negation, map(equal, a, b)))

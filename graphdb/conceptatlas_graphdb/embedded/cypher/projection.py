@@ -27,6 +27,8 @@ Items = Mapping[str, Tree]
 def project(clause: Tree, scope: Scope, needs_names: bool) -> tuple[Step, Variables]:
     items = _items(clause, scope, needs_names)
     variables = {name: tables_of(tree, scope) for name, tree in items.items()}
+    for tree in [*items.values(), *(key.parts[0] for order in clause.all("order") for key in order.parts)]:
+        _check_subqueries(tree, scope)
     is_grouped = any(_aggregates(tree) for tree in items.values())
     is_distinct = clause.find("distinct") is not None
     compute = _grouped(items, scope) if is_grouped else _row_by_row(items, scope)
@@ -100,6 +102,15 @@ def _items(clause: Tree, scope: Scope, needs_names: bool) -> Items:
             raise scope.error(f"{name} belongs to the outer query. Choose another name.", written)
         items[name] = tree
     return items
+
+
+def _check_subqueries(item: Tree, scope: Scope) -> None:
+    """Neo4j takes an aggregate in such a subquery for the item's own."""
+    for tree in () if item.kind == "subquery" else item.walk():
+        if tree.kind == "subquery" and any(map(is_aggregate, tree.walk())):
+            raise scope.error(
+                "A subquery that aggregates must be an item by itself. Take it in a WITH first.", tree
+            )
 
 
 def _reusable(clause: Tree, items: Items, scope: Scope) -> dict[Tree, str]:

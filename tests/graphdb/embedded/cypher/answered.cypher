@@ -21,6 +21,7 @@ RETURN toString(log(0)), toString(sqrt(-1)), toString(exp(1000)), toString(1e21)
 UNWIND ['1.9', ' 1', '1e3', '0x1', '+1', '1f', '', 'NaN', '.5', '1.', '1_0', 'inf', '-Infinity', ' TRUE '] AS x RETURN toInteger(x), toString(toFloat(x)), toBoolean(x)
 RETURN toInteger(0.0 / 0), toInteger(1e30), toInteger(-1.9), 9223372036854775807, 0.0 / 0 < 1, 0.0 / 0 = 0.0 / 0, 0.0 / 0 >= 'a'
 UNWIND [1, 2, 3, 4] AS x RETURN percentileCont(x, 0), percentileCont(x, 0.4), percentileDisc(x, 0.5), percentileDisc(x, 0.51), percentileDisc(x, 1)
+UNWIND [[0.0, 1], [-0.0, 2], [0, 3], [-0.0, 4]] AS p RETURN p[1], p[0] < 0, p[0] >= 0, p[0] = 0, p <= [0, 0] ORDER BY p[0], p[1] // in order
 
 // Text.
 RETURN split('', ','), split(',a,,', ','), split('aé', ''), split('', ''), replace('abc', '', '-'), substring('abc', 5), '🙂' < '\uFF01'

@@ -43,3 +43,4 @@ RETURN 1 AS a UNION RETURN 1 AS b
 UNWIND [1] AS x UNWIND [2] AS x RETURN x
 MATCH (a:Topic) WHERE (a)--(:Topic WHERE a.level > 0) RETURN a
 MATCH (a:Author) RETURN size([(a)<-[:WRITTEN_BY]-(d) | d]) = $word
+MATCH (a:Author) RETURN [EXISTS { MATCH (a)<--(d) WITH count(*) AS n WHERE n > 1 }, a.id]

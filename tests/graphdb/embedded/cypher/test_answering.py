@@ -26,6 +26,8 @@ PIECES = (
         (r"RETURN 'a' =~ '\\p{L}'", "regular expression"),
         ("UNWIND [1] AS x RETURN -x AS x ORDER BY -x", "renaming"),
         ("RETURN " + " + ".join(["1"] * 2000), "too deep"),
+        ("UNWIND [{a: null}, {b: 1}] AS x RETURN DISTINCT x", "different keys"),
+        ("MATCH (c:Concept) WHERE COUNT { (c)<-[:TEACHES]-() } >= 0.5 RETURN c", "with an integer"),
         ("CALL db.schema.visualization()", "procedures"),
         ("LOAD CSV FROM 'file:///none' AS line RETURN line", "LOAD"),
         ("CREATE (:Topic)", "only read"),
