@@ -37,6 +37,7 @@ SECTIONS = {
     },
     "Work with other programs": {
         "serve": "serving",
+        "mcp": "mcp",
         "export": "exporting",
         "expand": "searching",
         "rerank": "searching",
