@@ -9,6 +9,8 @@ from scipy.sparse import coo_array, csr_array
 
 ROUNDS = 12
 LEAST_SHARE = 0.1
+# A word belongs to a topic from this share of it up. A paper fits its topics if this share of its words belong there.
+LEAST_WORD_SHARE, LEAST_FIT = 0.002, 0.2
 
 
 def infer_mixtures(documents: csr_array, counts: csr_array, alpha: NDArray[np.float64]) -> csr_array:
@@ -38,8 +40,20 @@ def infer_mixtures(documents: csr_array, counts: csr_array, alpha: NDArray[np.fl
     return coo_array((share[kept], (document[kept], topic[kept])), shape=shape).tocsr()
 
 
+def fits(
+    mixtures: csr_array, words: csr_array, totals: NDArray[Any], word_counts: csr_array
+) -> NDArray[np.bool_]:
+    """Which documents their topics account for. `totals` sums a document's `words` and those that the model lacks.
+
+    A mixture shares out only the phrases that the model knows, so one stray phrase would place any paper.
+    """
+    shares = csr_array(word_counts / np.maximum(word_counts.sum(axis=1), 1)[:, None])
+    held = (mixtures @ (shares >= LEAST_WORD_SHARE)) > 0
+    return np.asarray(words.multiply(held).sum(axis=1) >= LEAST_FIT * totals)
+
+
 def words_of_phrases(phrases: Sequence[str], words: dict[str, int]) -> csr_array:
-    """Phrases by words, for documents with no phrase that the model knows. Phrases are concept ids."""
+    """Phrases by words. Phrases are concept ids."""
     pairs = [
         (row, words[word])
         for row, phrase in enumerate(phrases)

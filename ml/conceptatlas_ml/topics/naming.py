@@ -1,65 +1,57 @@
-"""A readable name for each topic, made from its own phrases."""
+"""A name for each topic: those of its phrases that its typical papers are about."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-# A second phrase joins the name when it goes with the first, and stands for the topic nearly as well.
-SECOND_PHRASE = 0.7
-LONGER_PHRASE = 0.3
+import numpy as np
+from numpy.typing import NDArray
+
+from conceptatlas_ml.phrases.ids import concept_id
+from conceptatlas_ml.phrases.inflection import root
+
+# A second phrase joins the name if it does this well against the first, on the papers that the first leaves out.
+SECOND_PHRASE = 0.5
+MOST_PHRASES = 3
 
 
 @dataclass(frozen=True)
-class Feature:
-    name: str
-    weight: float  # its share of the topic
-    exclusivity: float  # the topic's share of it
-    title_rate: float  # how often the papers that use it have it in their title
-    standalone: float  # how often it is a whole phrase, and not a piece of one
-    companions: frozenset[str] = frozenset()  # the topic's phrases that papers clearly use with it
+class Candidates:
+    names: Sequence[str]
+    # Phrases by the topic's typical papers: how far each paper is about the phrase, from 0 to 1.
+    about: NDArray[np.float64]
+    # For each phrase: how well it would serve as a name, if every paper were about it.
+    merit: NDArray[np.float64]
 
-    @property
-    def fitness(self) -> float:
-        """People name a subject as they title a paper: by a phrase that is common there and rare elsewhere."""
-        length = 1.0 if len(_words(self.name)) > 1 else 0.6
-        return float(
-            self.weight * (self.exclusivity * (self.title_rate + 0.03) * self.standalone) ** 0.5 * length
-        )
+    def ranked(self) -> tuple[list[int], list[float]]:
+        """Phrases with their gains. Each adds a word, and says most about the papers that are left."""
+        words = [frozenset(map(root, concept_id(name).split("-"))) for name in self.names]
+        merit, left = self.merit.copy(), np.ones(self.about.shape[1])
+        order, gains = [], []
+        while len(order) < MOST_PHRASES and merit.any():
+            gain = merit * (self.about @ left + 1e-6)
+            best = int(gain.argmax())
+            order.append(best)
+            gains.append(float(gain[best]))
+            left = left * (1 - 0.8 * np.sqrt(self.about[best]))
+            merit[[own <= words[best] or words[best] <= own for own in words]] = 0
+        return order, gains
 
 
-def name_topics(topics: Sequence[Sequence[Feature]]) -> list[str]:
-    """No two are equal. Earlier topics choose first, so give the largest first."""
-    names: list[str] = []
-    for number, features in enumerate(topics):
-        ranked = _distinct(sorted(features, key=lambda feature: -feature.fitness))
-        phrases = [feature.name for feature in ranked]
-        close = len(ranked) > 1 and ranked[1].fitness >= SECOND_PHRASE * ranked[0].fitness
-        close = close and ranked[1].name in ranked[0].companions
-        options = [_listed(phrases[:count]) for count in range(1 + close, min(len(phrases), 4) + 1)]
+def name_topics(topics: Sequence[Candidates]) -> list[tuple[str, int | None]]:
+    """Each name, and the place of its first phrase. No two are equal: a phrase alone names the topic it fits best."""
+    rankings = [topic.ranked() for topic in topics]
+    names: dict[int, str] = {}
+    # The less a topic has to add to its first phrase, the sooner it chooses.
+    for number in sorted(
+        range(len(topics)), key=lambda n: sum(rankings[n][1][1:2]) / sum(rankings[n][1][:1], 1e-9)
+    ):
+        order, gains = rankings[number]
+        phrases = [topics[number].names[place] for place in order]
+        least = 2 if len(gains) > 1 and gains[1] >= SECOND_PHRASE * gains[0] else 1
+        options = (_listed(phrases[:count]) for count in range(least, len(phrases) + 1))
         fallback = f"{_listed(phrases[:1]) or 'topic'} ({number + 1})"
-        names.append(next((option for option in options if option not in names), fallback))
-    return names
-
-
-def _distinct(ranked: Sequence[Feature]) -> list[Feature]:
-    """Phrases that share no word. A short one gives way to a longer one around it that is not far behind."""
-    chosen: list[Feature] = []
-    for feature in ranked:
-        words = _words(feature.name)
-        clashes = [place for place, other in enumerate(chosen) if words & _words(other.name)]
-        if not clashes:
-            chosen.append(feature)
-            continue
-        other = chosen[clashes[0]]
-        lone_word = len(_words(other.name)) == 1 and len(words) > 1
-        if len(clashes) == 1 and lone_word and feature.fitness >= LONGER_PHRASE * other.fitness:
-            chosen[clashes[0]] = feature
-    return chosen
-
-
-def _words(name: str) -> frozenset[str]:
-    """Cut short, so that "parser" and "parsing" count as one word."""
-    return frozenset(word[:4] for word in re.findall(r"\w+", name.lower()))
+        names[number] = next((option for option in options if option not in names.values()), fallback)
+    return [(names[number], next(iter(order), None)) for number, (order, _) in enumerate(rankings)]
 
 
 def _listed(phrases: Sequence[str]) -> str:

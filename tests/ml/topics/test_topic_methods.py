@@ -9,10 +9,11 @@ from scipy.sparse import csc_array, csr_array
 
 from conceptatlas_ml.topics import bags
 from conceptatlas_ml.topics.coherence import coherence, most_telling_first, pairwise_npmi
-from conceptatlas_ml.topics.inference import infer_mixtures
+from conceptatlas_ml.topics.inference import fits, infer_mixtures
 from conceptatlas_ml.topics.lda import fit_topics, topics_for
-from conceptatlas_ml.topics.naming import Feature, name_topics
+from conceptatlas_ml.topics.naming import Candidates, name_topics
 from conceptatlas_ml.topics.seeds import seed_topics
+from conceptatlas_ml.topics.themes import MOST_THEMES, themes_of
 
 TWO_SUBJECTS = csr_array(np.array([[2.0, 1, 1, 0, 0, 0], [0, 0, 0, 1, 1, 2]] * 16))
 
@@ -83,28 +84,52 @@ def test_a_phrase_inside_another_is_not_counted_again():
     assert bags.outermost(document, start, end).tolist() == [1, 3, 4]
 
 
-def feature(name, weight, *companions):
-    return Feature(
-        name, weight, exclusivity=0.8, title_rate=0.3, standalone=0.8, companions=frozenset(companions)
-    )
+def test_one_known_word_among_many_does_not_place_a_paper():
+    words, totals = csr_array(np.array([[1.0, 0], [3, 0], [0, 3]])), np.array([20, 4, 4])
+    found = fits(csr_array(np.array([[1.0, 0]] * 3)), words, totals, csr_array(np.eye(2)))
+    assert found.tolist() == [False, True, False]
 
 
-def test_a_name_takes_a_second_phrase_only_if_it_is_nearly_as_good_and_goes_with_the_first():
-    leading = [
-        feature("word alignment", 0.3),
-        feature("word aligner", 0.28),
-        feature("parallel corpus", 0.02),
+def names_of(*topics):
+    """A topic gives each phrase a mark for each of its four typical papers that is about it."""
+    about = [
+        np.array([[mark == "x" for mark in marks] for marks in topic.values()], float) for topic in topics
     ]
-    level = [feature("hate speech", 0.2, "offensive language"), feature("offensive language", 0.19)]
-    strangers = [feature("sign language", 0.2), feature("diffusion model", 0.19)]
-    names = ["word alignment", "hate speech and offensive language", "sign language"]
-    assert name_topics([leading, level, strangers]) == names
+    candidates = [
+        Candidates(list(t), a.reshape(-1, 4), np.ones(len(t))) for t, a in zip(topics, about, strict=True)
+    ]
+    return [name for name, _ in name_topics(candidates)]
+
+
+def test_a_name_takes_a_second_phrase_only_for_the_papers_that_the_first_leaves_out():
+    one = {"parallel corpus": "x...", "word alignment": "xxxx", "word aligner": "xxx."}
+    two = {"hate speech": "xx..", "offensive language": "..xx"}
+    assert names_of(one, two) == ["word alignment", "hate speech and offensive language"]
+
+
+def test_a_phrase_alone_names_the_topic_that_has_least_to_add():
+    narrow, broad = {"parsing": "xxxx", "treebank": "xxx."}, {"parsing": "xxxx", "grammar": "x..."}
+    assert names_of(narrow, broad) == ["parsing and treebank", "parsing"]
+
+
+def test_the_topics_that_stand_best_for_others_become_the_themes():
+    groups = np.arange(5 * MOST_THEMES) // 5
+    covers = (groups[:, None] == groups) * np.tile([0.3, 0.3, 0.8, 0.3, 0.3], MOST_THEMES)[:, None]
+    assert themes_of(covers, np.ones(len(groups))).tolist() == (5 * groups + 2).tolist()
+
+
+@given(arrays(float, (7, 7), elements=st.floats(0, 1)), arrays(float, 7, elements=st.integers(0, 3)))
+def test_a_theme_has_papers_and_is_under_no_other(covers, sizes):
+    theme = themes_of(covers, sizes)
+    under = np.flatnonzero(theme != np.arange(7))
+    assert (theme[theme] == theme).all()
+    assert sizes[theme[under]].all() and covers[theme[under], under].all()
 
 
 @given(
     st.lists(st.lists(st.sampled_from(["parsing", "word sense", "tagging", "word"]), max_size=3), max_size=6)
 )
 def test_no_two_topics_share_a_name_and_none_is_empty(topics):
-    names = name_topics([[feature(phrase, 0.1) for phrase in phrases] for phrases in topics])
+    names = names_of(*(dict.fromkeys(phrases, "xx..") for phrases in topics))
     assert len(set(names)) == len(topics)
     assert all(names)

@@ -8,16 +8,27 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 from scipy.sparse import coo_array, csr_array
 
+from conceptatlas.analyse.corpus.relation_tables import edge_table
 from conceptatlas.analyse.task import Inputs, Settings
 from conceptatlas.store.artifact import Artifact, Outputs
 from conceptatlas.store.corpus import Corpus
+from conceptatlas_ml.dependencies.edges import (
+    Edges,
+    binary,
+    distributions,
+    largest_in_rows,
+    ranks_within,
+    unit_rows,
+    with_values,
+)
 from conceptatlas_ml.topics.coherence import coherence, most_telling_first, pairwise_npmi
 from conceptatlas_ml.topics.identity import remembered_topic
-from conceptatlas_ml.topics.naming import Feature, name_topics
+from conceptatlas_ml.topics.naming import Candidates, name_topics
+from conceptatlas_ml.topics.themes import themes_of
 
 FEATURES = 100
 PHRASES_SHOWN = 20
-COMPANION_NPMI = 0.25
+TYPICAL_PAPERS = 100
 # If its id is gone, a user's name goes to the topic that holds the most of its phrases, if it holds this share.
 LEAST_OVERLAP = 0.4
 
@@ -41,8 +52,9 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
     uses = corpus.matrix("uses", "count")[placed].tocsc()
     npmi = [pairwise_npmi(uses, rows[:PHRASES_SHOWN].tolist()) for rows, _ in tops]
     topic_sizes = counts.sum(axis=1)
-    features = _features(corpus, counts, npmi)
-    names = name_topics(features)
+    typical = _typical_papers(corpus)
+    named = name_topics(_candidates(corpus, counts, typical))
+    names = [name for name, _ in named]
     ids = {
         f"t{number}": corpus.column("concepts", "id").take(rows[:PHRASES_SHOWN]).to_pylist()
         for number, (rows, _) in zip(settings["numbers"], tops, strict=True)
@@ -55,7 +67,8 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
         "id": list(ids),
         "name": names,
         "phrases": [
-            [own[place].name for place in order] for own, order in zip(features, orders, strict=True)
+            corpus.column("concepts", "name").take(rows[order]).to_pylist()
+            for (rows, _), order in zip(tops, orders, strict=True)
         ],
         "coherence": [
             round(coherence(own[order][:, order]), 3) for own, order in zip(npmi, orders, strict=True)
@@ -69,9 +82,13 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
             [own / max(topic_sizes[topic], 1e-9) for topic, (_, own) in enumerate(tops)]
         ),
     }
+    leading = [
+        -1 if place is None else rows[place] for (rows, _), (_, place) in zip(tops, named, strict=True)
+    ]
     return {
         "topics.parquet": pa.table(topics, _TOPICS),
         "features.parquet": pa.table(feature_columns, _FEATURES),
+        "narrower_than.parquet": edge_table(_under_themes(corpus, np.array(leading))),
         "issued.json": settings["issued"],
         "warnings.json": warnings,
     }
@@ -94,34 +111,56 @@ def _counts_by_concept(model: Artifact, corpus: Corpus) -> csr_array:
     ).tocsr()
 
 
-def _features(corpus: Corpus, counts: csr_array, npmi: Sequence[NDArray[np.float64]]) -> list[list[Feature]]:
-    def summed(column: str) -> NDArray[np.float64]:
-        values = corpus.array("uses", column)
-        return np.bincount(corpus.array("uses", "concept"), values, counts.shape[1]).astype(np.float64)
+def _typical_papers(corpus: Corpus) -> list[NDArray[np.int64]]:
+    """For each topic, the papers with the largest shares of it. Those of a bare title say little."""
+    document, topic, weight = (corpus.array("mixtures", name) for name in ("document", "topic", "weight"))
+    typicality = weight * np.where(corpus.array("documents", "length")[document] > 0, 1, 0.5)
+    kept = ranks_within(topic, typicality) < np.clip(np.bincount(topic)[topic] // 2, 5, TYPICAL_PAPERS)
+    return [document[kept & (topic == each)] for each in range(corpus.summary["topics"])]
 
-    title_rate = summed("in_title") / (corpus.array("concepts", "uses") + 1)
-    standalone = (summed("whole") + 1) / (summed("count") + 2)
-    topic_sizes, concept_sizes = counts.sum(axis=1), counts.sum(axis=0)
-    features = []
-    for topic, scores in enumerate(npmi):
-        rows, tokens = (values[:PHRASES_SHOWN] for values in _top_features(counts, topic))
+
+def _is_phrase(corpus: Corpus) -> NDArray[np.bool_]:
+    return np.asarray(pc.match_substring(corpus.column("concepts", "id"), "-"))
+
+
+def _candidates(corpus: Corpus, counts: csr_array, typical: Sequence[NDArray[np.int64]]) -> list[Candidates]:
+    """People name a subject as they title a paper: by a whole phrase that is common there and rare elsewhere."""
+    count, whole, titled = (corpus.matrix("uses", column) for column in ("count", "whole", "in_title"))
+    about = csr_array(0.7 * titled + 0.1 * count.minimum(3))
+    standalone = (whole.sum(axis=0) + 1) / (count.sum(axis=0) + 2)
+    is_subject = np.asarray(pc.is_in(corpus.column("concepts", "kind"), pa.array(["task", "method"])))
+    # What stands only in titles, as "author index" does, is a heading and no subject.
+    in_text = 1 - titled.sum(axis=0) / (count.sum(axis=0) + 0.5)
+    merit = np.sqrt(standalone * in_text * corpus.array("concepts", "termhood"))
+    merit *= (1 + _is_phrase(corpus)) * (1 + 0.4 * is_subject)
+    concept_sizes, found = counts.sum(axis=0), []
+    for topic, papers in enumerate(typical):
+        rows, tokens = _top_features(counts, topic)
         names = corpus.column("concepts", "name").take(rows).to_pylist()
-        features.append(
-            [
-                Feature(
-                    name,
-                    weight=count / topic_sizes[topic],
-                    exclusivity=count / concept_sizes[row],
-                    title_rate=title_rate[row],
-                    standalone=standalone[row],
-                    companions=frozenset(
-                        names[other] for other in np.flatnonzero(with_others >= COMPANION_NPMI)
-                    ),
-                )
-                for name, row, count, with_others in zip(names, rows, tokens, scores, strict=True)
-            ]
-        )
-    return features
+        own = (tokens / concept_sizes[rows]) ** 0.3 * tokens**0.1
+        found.append(Candidates(names, about[papers][:, rows].toarray().T, (merit[rows] + 1e-6) * own))
+    return found
+
+
+def _under_themes(corpus: Corpus, leading: NDArray[np.int64]) -> Edges:
+    """A topic stands for another as far as their papers use the same terms, and the other's use its name."""
+    # One word inside a phrase may have another sense there, as in "hate speech".
+    present = binary(
+        csr_array(corpus.matrix("uses", "whole") + corpus.matrix("uses", "count") * _is_phrase(corpus))
+    )
+    shares = csr_array(corpus.matrix("mixtures", "weight").power(2).T)
+    rates = largest_in_rows(csr_array(distributions(shares) @ present), 3 * FEATURES)
+    # Only what is above the corpus's own rate counts, or the field's name would stand for every topic.
+    usual = (corpus.array("concepts", "uses") + 1) / present.shape[0]
+    above = (
+        np.log(rates.data / usual[rates.indices]).clip(0)
+        * corpus.array("concepts", "termhood")[rates.indices]
+    )
+    profiles = unit_rows(with_values(rates, np.sqrt(rates.data) * above))
+    named = np.sqrt((rates[:, leading].toarray() - 1.5 * usual[leading]).clip(0).T) * (leading >= 0)[:, None]
+    covers = np.sqrt((profiles @ profiles.T).toarray().clip(0, 1) * (0.15 + 0.85 * named))
+    theme, topics = themes_of(covers, shares.sum(axis=1)), np.arange(len(leading))
+    return Edges(topics, theme, covers[theme, topics]).take(theme != topics)
 
 
 def _top_features(counts: csr_array, topic: int) -> tuple[NDArray[np.int32], NDArray[np.float64]]:

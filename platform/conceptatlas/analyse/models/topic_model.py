@@ -1,5 +1,7 @@
 """LDA over the phrases of a sample of the English papers."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -33,6 +35,7 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
     english = sum(int(counted.sum()) for counted, _ in shards)
     topics = settings["topics"] or topics_for(english)
     phrases = _vocabulary(shards, english, topics)
+    phrases = phrases.filter(~_is_foreign(phrases, in_english, inputs.each("mentions")))
     if not len(phrases):
         raise InputError(
             "Cannot fit topics: no usable words are left once stop words are removed. "
@@ -54,6 +57,19 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
             f"These documents fill only {len(fitted.alpha)} of the {topics} topics asked for."
         ]
     return outputs
+
+
+def _is_foreign(
+    phrases: pa.Array, in_english: list[NDArray[np.bool_]], mentions: Sequence[Artifact]
+) -> NDArray[np.bool_]:
+    """Words of another language that a few English records hold too, as "pour les". They would make a topic."""
+    surplus = np.zeros(len(phrases) + 1)
+    for english, shard in zip(in_english, mentions, strict=True):
+        table = shard.table("mentions", ["row", "concept"])
+        places = pc.fill_null(pc.index_in(table["concept"], value_set=phrases), len(phrases)).to_numpy()
+        surplus += np.bincount(places, np.where(english, -1, 1)[table["row"].to_numpy()], len(surplus))
+    # Where most papers are in other languages, so are most uses of every term.
+    return (surplus[:-1] > 0) & (2 * sum(map(np.sum, in_english)) > sum(map(len, in_english)))
 
 
 def _counted(counted: NDArray[np.bool_], mentions: Artifact) -> pa.Table:

@@ -13,7 +13,7 @@ from conceptatlas.analyse.phrase_counts import MENTION_COLUMNS, is_english, is_l
 from conceptatlas.analyse.task import Inputs, Settings
 from conceptatlas.store.artifact import Artifact, Outputs
 from conceptatlas_ml.topics.bags import capped
-from conceptatlas_ml.topics.inference import infer_mixtures, words_of_phrases
+from conceptatlas_ml.topics.inference import fits, infer_mixtures, words_of_phrases
 
 
 @dataclass(frozen=True)
@@ -35,12 +35,21 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
         capped(phrase_counts(mentions, model.phrases, len(english))), model.counts, model.alpha
     )
 
+    phrases = pc.unique(mentions["concept"])
+    ids, found = phrases.to_pylist(), phrase_counts(mentions, phrases, len(english))
+    holds, termhood = words_of_phrases(ids, model.words), np.zeros(len(ids))
+    np.maximum.at(
+        termhood, pc.index_in(mentions["concept"], phrases).to_numpy(), mentions["termhood"].to_numpy()
+    )
     # A bare title often holds no phrase that the model knows, but its words still tell its subject.
     unplaced = english & (np.diff(by_phrase.indptr) == 0)
-    left = mentions.filter(unplaced[mentions["row"].to_numpy()])
-    phrases = pc.unique(left["concept"])
-    words = phrase_counts(left, phrases, len(english)) @ words_of_phrases(phrases.to_pylist(), model.words)
-    mixtures = (by_phrase + infer_mixtures(csr_array(words), model.word_counts, model.alpha)).tocoo()
+    words = csr_array(found @ holds * unplaced[:, None])
+    words.eliminate_zeros()
+    by_word = infer_mixtures(words, model.word_counts, model.alpha)
+    placed, terms = csr_array(by_phrase + by_word), csr_array(found * termhood)
+    totals = terms @ np.array([each.count("-") + 1 for each in ids], np.float64)
+    mixtures = (placed * fits(placed, csr_array(terms @ holds), totals, model.word_counts)[:, None]).tocoo()
+    mixtures.eliminate_zeros()
 
     columns = {
         "row": mixtures.row.astype(np.int32),
