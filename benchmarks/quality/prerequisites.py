@@ -1,33 +1,46 @@
-"""Prerequisites between concepts, against people's labels.
+"""Prerequisites between concepts, against people's labels and the model's.
 
-    python -m benchmarks.quality.prerequisites DATA_FOLDER --anthology ATLAS --arxiv ATLAS
-        [--example ATLAS] [--courses ATLAS]
+    python -m benchmarks.quality.prerequisites DATA_FOLDER ATLASES_FOLDER [--ablate]
 
-`--courses` is an atlas of prerequisites/university-courses/documents.jsonl.gz.
+docs/methods/dependencies.md lists the atlases. A set is scored by a model that was fitted neither to it nor to
+any other label that joins two of its concepts.
 """
 
 import argparse
-import time
-import zlib
-from itertools import combinations_with_replacement
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks.intervals import Interval, bootstrap, mean_interval, ratio_interval
+from benchmarks.intervals import bootstrap, ratio_interval
 from benchmarks.quality.prerequisite_labels import LabelledSet, model_labels, read_set
-from conceptatlas.analyse.corpus import concept_relations
-from conceptatlas.analyse.task import Inputs, Settings
+from conceptatlas.analyse.corpus.relation_tables import read_edges
 from conceptatlas.ask.pair_scores import PairScores
-from conceptatlas.ask.prerequisites import dependency_scores
-from conceptatlas.store.snapshot import Snapshot, Snapshots
+from conceptatlas.store.snapshot import Snapshots
 from conceptatlas_ml.dependencies.edges import Edges, Mask, Rows, Values
-from conceptatlas_ml.dependencies.learned.traits import Features
-from scripts.train.prerequisite_examples import Examples, Teaching, needed_examples
-from scripts.train.prerequisites import fit_regression
+from conceptatlas_ml.dependencies.learned.model import DIRECT_BACK, Described, Model, needed
+from scripts.train.prerequisite_examples import ATLASES, OF_BOOKS, OF_CITATIONS, Examples, examples_in
+from scripts.train.prerequisites import fit_model
 
-FOLDS = 5
+# The sets that one fit leaves out, each with its atlas.
+FOLDS = (
+    (("lecturebank", "rich"), ("lecturebank", "plain")),
+    (
+        ("metacademy", "ml"),
+        ("data-mining", "ml"),
+        ("geometry", "geometry"),
+        ("university-courses", "courses"),
+    ),
+)
+TESTED = {
+    "rich": "test-anthology",
+    "plain": "test-anthology",
+    "arxiv": "test-arxiv",
+    "example": "test-example",
+}
 SHOWN = 5
+
+Asked = Mapping[tuple[str, str], tuple[LabelledSet, Described]]
 
 
 def area_under_curve(true: Mask, scores: Values, weights: Values | None = None) -> float:
@@ -39,126 +52,88 @@ def area_under_curve(true: Mask, scores: Values, weights: Values | None = None) 
     return float(right @ (wrong.cumsum() - wrong / 2) / total) if total else np.nan
 
 
-def measures(labelled: LabelledSet, scores: Values) -> list[Interval]:
-    """AUC and direction over all pairs, then averaged by prerequisite. Prerequisites are resampled."""
-    pairs, true, names = labelled.pairs, labelled.true, len(labelled.names)
-    square = pairs.weighing(scores).matrix(names).toarray()
-    agrees = true * (1 + np.sign(scores - square[pairs.target, pairs.source])) / 2
-    counts, agreed = np.bincount(pairs.target, true), np.bincount(pairs.target, agrees)
-    each = [pairs.target == prerequisite for prerequisite in np.flatnonzero(counts)]
+def measures(labelled: LabelledSet, scores: Values, reverse: Values) -> str:
+    """AUC, and the share of true pairs that score above their reverse. Prerequisites are resampled."""
+    target, true, names = labelled.pairs.target, labelled.true, len(labelled.names)
 
     def pooled(drawn: Rows) -> float:
-        return area_under_curve(true, scores, np.bincount(drawn, minlength=names)[pairs.target].astype(float))
+        return area_under_curve(true, scores, np.bincount(drawn, minlength=names)[target].astype(float))
 
-    return [
-        bootstrap(pooled, names, resamples=200),
-        ratio_interval(agreed, counts),
-        mean_interval([area_under_curve(true[own], scores[own]) for own in each]),
-        mean_interval(agreed[counts > 0] / counts[counts > 0]),
-    ]
-
-
-def held_out_scores(examples: Examples, ids: list[str], pairs: Edges, features: Features) -> Values:
-    """Each pair's score by a model that was fitted to no pair with either of its two concepts."""
-    fold = np.array([zlib.crc32(identifier.encode()) % FOLDS for identifier in ids])
-    ends = np.sort([fold[pairs.source], fold[pairs.target]], axis=0)
-    scores = np.zeros(len(pairs))
-    for folds in combinations_with_replacement(range(FOLDS), 2):
-        held_out = [identifier for identifier, own in zip(ids, fold, strict=True) if own in folds]
-        scorer = fit_regression(examples.take(examples.ends_among(held_out) == 0))
-        tested = (ends[0] == folds[0]) & (ends[1] == folds[1])
-        scores[tested] = scorer.probability(features)[tested]
-    return scores
-
-
-def report(title: str, labelled: LabelledSet, features: Features, ours: dict[str, Values]) -> None:
-    resolved = f"{len(labelled.names)} of {labelled.listed_names} names resolve"
-    print(f"\n{title}: {resolved}; {labelled.true.sum()} true pairs among {len(labelled.pairs):,}.")
-    print(f"{'':28}{'AUC':22}{'direction':22}{'AUC by prerequisite':22}direction by prerequisite")
-    baselines = {
-        "co-occurrence": features["together"],
-        "subsumption": features["rate"] - features["reverse_rate"],
-        "commoner first": features["prerequisite_papers"] - features["concept_papers"],
-        "older first": features["older"] - features["newer"],
-        "rarer in titles first": features["concept_titled"] - features["prerequisite_titled"],
-    }
-    for name, scores in (ours | baselines).items():
-        print(f"{name:28}" + "".join(f"{interval!s:22}" for interval in measures(labelled, scores)))
-
-
-def shipped_scores(snapshot: Snapshot, labelled: LabelledSet) -> Values:
-    names, pairs = labelled.names, labelled.pairs
-    asked = [
-        (names[target], names[source]) for source, target in zip(pairs.source, pairs.target, strict=True)
-    ]
-    return np.array(dependency_scores(snapshot, asked))
-
-
-def lecturebank(data: Path, anthology: Snapshot, arxiv: Snapshot) -> None:
-    labelled = read_set(data / "prerequisites" / "lecturebank", anthology.names)
-    started = time.process_time()
-    shipped = shipped_scores(anthology, labelled)
-    print(
-        f"dependency_scores: {len(shipped):,} pairs in {time.process_time() - started:.1f} CPU-s, from cold."
+    agreed = np.bincount(target, true * (1 + np.sign(scores - reverse)) / 2)
+    return (
+        f"{bootstrap(pooled, names, resamples=100)!s:24}{ratio_interval(agreed, np.bincount(target, true))}"
     )
-    in_atlas = labelled.in_atlas()
-    features = anthology.load(PairScores).statistics.remote_features(in_atlas)
-    examples = needed_examples(Teaching(data, anthology.corpus, arxiv.corpus))
-    ids = anthology.corpus.column("concepts", "id").take(labelled.concepts).to_pylist()
-    held_out = held_out_scores(examples, ids, labelled.pairs, features)
-    with_edges = anthology.load(PairScores).with_edges(in_atlas, held_out)
-    level = anthology.artifacts["concept_relations"].table("levels")["level"].to_numpy()
-    ours = {
-        "ours, concepts held out": with_edges,
-        "  without the stored edges": held_out,
-        "ours, as fitted": shipped,
-        "lower level first": level[in_atlas.source] - level[in_atlas.target],
-    }
-    report("LectureBank", labelled, features, ours)
 
 
-def university_courses(data: Path, courses: Snapshot) -> None:
-    labelled = read_set(data / "prerequisites" / "university-courses", courses.names)
-    features = courses.load(PairScores).statistics.remote_features(labelled.in_atlas())
-    report("university-courses", labelled, features, {"ours": shipped_scores(courses, labelled)})
+def report(labelled: LabelledSet, pairs: Described, model: Model, baselines: bool) -> None:
+    chances = model.chances(pairs)
+    rows = {"ours": (needed(chances), chances[:, DIRECT_BACK:].sum(axis=1))}
+    if baselines:
+        levels = {
+            "lower level first": model.levels(pairs.traits, pairs.meanings),
+            "commoner first": -pairs.traits["papers"],
+        }
+        for name, level in levels.items():
+            rows[name] = (gap := level[pairs.source] - level[pairs.target], -gap)
+        rows["the book's order"] = (pairs.forward["named_later"], pairs.backward["named_later"])
+    for name, (scores, reverse) in rows.items():
+        print(f"  {name:22}{measures(labelled, scores, reverse)}")
 
 
-def top_prerequisites(title: str, snapshot: Snapshot) -> None:
-    """What a user sees, for the model-labelled concepts that no fit has seen."""
-    labels = model_labels(snapshot.names)[f"test-{title}"]
-    for method in ("default", "cross-entropy"):
-        settings: Settings = {"method": method, "seed": 0, "required": [], "forbidden": []}
-        started = time.process_time()
-        table = concept_relations.run(Inputs({"corpus": [snapshot.corpus.artifact]}), settings)[
-            "depends_on.parquet"
-        ]
-        seconds = time.process_time() - started
-        edges = Edges(*(table[column].to_numpy() for column in ("source", "target", "weight")))
-        top = edges.take(np.isin(edges.source, labels.source)).strongest(SHOWN)
-        concept = np.unique(top.source, return_inverse=True)[1]
-        right = np.isin(top.keys(), labels.keys()[labels.weight == 1])
-        unlabelled = ~np.isin(top.keys(), labels.keys())
-        print(
-            f"{title:10}{method:15}right {ratio_interval(np.bincount(concept, right), np.bincount(concept))} of "
-            f"{len(top)} for {len(set(concept))} concepts ({unlabelled.sum()} have no label, and count as wrong); "
-            f"{len(edges):,} edges in {seconds:.1f} CPU-s"
-        )
+def left_out(examples: Sequence[Examples], asked: Asked, without: Collection[str] = ()) -> None:
+    for fold in FOLDS:
+        sets = [name for name, _ in fold]
+
+        def kept(each: Examples, sets: list[str] = sets) -> Mask:
+            return np.asarray(
+                ~np.isin(each.origins, sets) & ~np.any([each.within[name] for name in sets], axis=0)
+            )
+
+        model = fit_model(examples, kept, without)
+        for name, atlas in fold:
+            labelled, pairs = asked[name, atlas]
+            print(
+                f"{name} over {atlas}: {len(labelled.names)} of {labelled.listed_names} names resolve. AUC, direction:"
+            )
+            report(labelled, pairs, model, baselines=not without)
+
+
+def top_prerequisites(title: str, edges: Edges, labels: Edges) -> None:
+    """What a user sees, for the test concepts. An edge with no label counts as wrong."""
+    top = edges.take(np.isin(edges.source, labels.source)).strongest(SHOWN)
+    concept = np.unique(top.source, return_inverse=True)[1]
+    right = np.isin(top.keys(), labels.keys()[labels.weight > 0])
+    print(
+        f"{title:10}{ratio_interval(np.bincount(concept, right), np.bincount(concept))} of {len(top)} are right, "
+        f"at a mean weight of {top.weight.mean():.2f}; {len(set(concept))} of {len(set(labels.source))} concepts "
+        f"have an edge; {(~np.isin(top.keys(), labels.keys())).sum()} have no label."
+    )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("data", type=Path, metavar="DATA_FOLDER")
-    names = ("anthology", "arxiv", "example", "courses")
-    for name in names:
-        parser.add_argument(f"--{name}", type=Path, metavar="ATLAS", required=name in names[:2])
+    parser.add_argument("atlases", type=Path, metavar="ATLASES_FOLDER")
+    parser.add_argument("--ablate", action="store_true", help="also fit without books, and without citations")
     arguments = parser.parse_args()
-    atlases = {name: Snapshots(path).current() for name in names if (path := getattr(arguments, name))}
-    lecturebank(arguments.data, atlases["anthology"], atlases["arxiv"])
-    if "courses" in atlases:
-        university_courses(arguments.data, atlases.pop("courses"))
-    print(f"\nThe top {SHOWN} prerequisites, model-labelled:")
-    for name, snapshot in atlases.items():
-        top_prerequisites(name, snapshot)
+    names = (*ATLASES, "plain", "geometry", "courses")
+    atlases = {name: Snapshots(arguments.atlases / name).current() for name in names}
+    examples = list(examples_in(arguments.data, {name: atlases[name].corpus for name in ATLASES}))
+    asked = {}
+    for name, atlas in (each for fold in FOLDS for each in fold):
+        labelled = read_set(arguments.data / "prerequisites" / name, atlases[atlas].names)
+        asked[name, atlas] = (
+            labelled,
+            atlases[atlas].load(PairScores).statistics.described(labelled.in_atlas()),
+        )
+    left_out(examples, asked)
+    for without in (OF_BOOKS, OF_CITATIONS) if arguments.ablate else ():
+        print(f"\nWithout {', '.join(without)}:")
+        left_out(examples, asked, without)
+    print(f"\nThe top {SHOWN} stored prerequisites, model-labelled:")
+    for name, split in TESTED.items():
+        edges = read_edges(atlases[name].artifacts["concept_relations"], "depends_on")
+        top_prerequisites(name, edges, model_labels(atlases[name].names)[split])
 
 
 if __name__ == "__main__":

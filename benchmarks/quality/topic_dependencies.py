@@ -15,7 +15,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from benchmarks.intervals import Interval, bootstrap, mean_interval, paired_interval
+from benchmarks.intervals import Interval, bootstrap, mean_interval, paired_interval, ratio_interval
 from conceptatlas.analyse.corpus.topic_relations import ConceptFindings, proposals, topic_evidence
 from conceptatlas.store.snapshot import Snapshot, Snapshots
 from conceptatlas_ml.phrases.ids import concept_id
@@ -110,6 +110,23 @@ def directions(judged: Judged, method: str) -> Numbers:
     return np.asarray((1 + lean * view)[lean != 0] / 2)
 
 
+def agreement_on_direction(folder: Path) -> Interval:
+    """How often two judges who both grade one way of a pair higher pick the same way. Chance is a half."""
+    grades = {}
+    for row in _rows_of(folder / "judgments.csv"):
+        pair, question = (row.pop("T1"), row.pop("T2")), row.pop("Field")
+        if "Help" in question:
+            grades[pair if question.startswith("T1") else pair[::-1]] = [
+                float(each or "nan") for each in row.values()
+            ]
+    leans = np.array(
+        [np.subtract(own, grades[pair[::-1]]) for pair, own in grades.items() if pair < pair[::-1]]
+    )
+    forward, backward = (leans > 0).sum(axis=1), (leans < 0).sum(axis=1)
+    alike = forward * (forward - 1) + backward * (backward - 1)
+    return ratio_interval(alike, alike + 2 * forward * backward)
+
+
 def print_table_2(judged: Judged) -> None:
     print(
         f"Table 2 from the released scores: {len(judged.topics)} pairs. The paper's figures are in brackets."
@@ -184,6 +201,7 @@ def main() -> None:
     folder = arguments.data / "dependency-judgments"
     judged = read_judged(folder)
     print_table_2(judged)
+    print(f"Two judges agree on the direction: {agreement_on_direction(folder)}")
     if arguments.atlas:
         snapshot = Snapshots(arguments.atlas).current()
         matches = match_topics(folder, snapshot)

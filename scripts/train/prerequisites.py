@@ -1,124 +1,140 @@
-"""Fit the prerequisite model that ships in `conceptatlas_ml/dependencies/coefficients.json`.
+"""Fit the prerequisite model that ships in `conceptatlas_ml/dependencies/learned/weights`.
 
-    python -m scripts.train.prerequisites DATA_FOLDER --anthology ATLAS --arxiv ATLAS --example ATLAS
+    python -m scripts.train.prerequisites DATA_FOLDER ATLASES_FOLDER
 
-The atlases are those of the ACL Anthology, arxiv_cs6 and the example corpus. Of the Anthology, only papers
-from 2016 on count. It needs the `benchmarks` extra.
+docs/methods/dependencies.md lists the atlases that the folder must hold.
 """
 
 import argparse
-import json
-from dataclasses import asdict, replace
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from typing import Any
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
+import torch
+from safetensors.numpy import save_file
 
-from conceptatlas.analyse.corpus.concept_usage import is_english
-from conceptatlas.store.corpus import Corpus
 from conceptatlas.store.snapshot import Snapshots
-from conceptatlas_ml.dependencies.learned import model
-from conceptatlas_ml.dependencies.learned.between_concepts import ConceptPairs
-from conceptatlas_ml.dependencies.learned.consensus import consensus
-from conceptatlas_ml.dependencies.learned.model import Model, Regression, Trees
-from conceptatlas_ml.dependencies.learned.traits import Features
+from conceptatlas_ml.dependencies.edges import Mask
+from conceptatlas_ml.dependencies.learned.model import WEIGHTS, Model, level_of, log_odds
 from scripts.train.prerequisite_examples import (
+    ATLASES,
+    CASES,
+    FITTED_SETS,
+    NEEDED,
+    RIGHT,
     Examples,
-    Teaching,
-    direct_examples,
-    level_examples,
-    library_of,
-    needed_examples,
+    examples_in,
 )
 
-INVERSE_PENALTY = 0.05
-# Chosen on three folds of the training concepts.
-BOOSTING = {
-    "iterations": 600,
-    "depth": 6,
-    "learning_rate": 0.05,
-    "l2_leaf_reg": 20,
-    "border_count": 24,
-    "rsm": 0.25,
-    "bootstrap_type": "Bernoulli",
-    "subsample": 0.6,
-    "boosting_type": "Plain",
-    "leaf_estimation_iterations": 1,
-}
+HIDDEN, NAME_DIMENSIONS = 32, 4
+STEPS, BATCH, LEARNING_RATE = 800, 512, 0.01
+PENALTY = 0.002
+# Only the true pairs teach levels, and they are few.
+LEVEL_WEIGHT = 3
+# Names are hidden this often, since the labels are about computing and a user's names may be about anything.
+NAMES_HIDDEN = 0.4
+# A small library has few labelled pairs, and would count for nothing beside the Anthology.
+SIZE_MATTERS = 0.5
+OF_ORIGIN = {"read": 1.0, "unread": 1.0, "implied": 0.3, "lecturebank": 0.5, "metacademy": 0.5}
 
 
-def fit_regression(examples: Examples) -> Regression:
-    columns = [values.astype(float) for values in examples.features.values()]
-    means, scales = [float(c.mean()) for c in columns], [max(float(c.std()), 0.01) for c in columns]
-    scorer = Regression(list(examples.features), means, scales, [], 0.0)
-    fitted = LogisticRegression(C=INVERSE_PENALTY, max_iter=500)
-    fitted.fit(scorer.standardised(examples.features), examples.true, sample_weight=examples.weights)
-    return replace(scorer, weights=fitted.coef_[0].tolist(), bias=float(fitted.intercept_[0]))
+def _scales(examples: Sequence[Examples], without: Collection[str]) -> dict[str, Any]:
+    columns: dict[str, list[Any]] = {}
+    for pairs in (each.described for each in examples):
+        traits = {name: values[pairs.target] for name, values in pairs.traits.items()}
+        for name, values in (pairs.forward | pairs.mutual | traits).items():
+            columns.setdefault(name, []).append(values.astype(np.float32))
+    joined = {name: np.concatenate(parts) for name, parts in columns.items() if name not in without}
+    return {
+        f"scale.{name}": np.array([values.mean(), max(values.std(), 0.1)], np.float32)
+        for name, values in joined.items()
+        if values.any()
+    }
 
 
-def fit_level(examples: Examples, traits: Features) -> Regression:
-    """Fitted to differences, but applied to one concept's traits, so it is centred on those of real concepts."""
-    return replace(fit_regression(examples), means=[float(values.mean()) for values in traits.values()])
+def _columns(scaler: Model, examples: Examples, kept: Mask) -> list[Any]:
+    pairs, traits = examples.described, scaler.standardised(examples.described.traits)
+    weights = examples.weights * [OF_ORIGIN[origin] for origin in examples.origins.tolist()]
+    columns = [
+        *map(scaler.standardised, (pairs.forward, pairs.backward, pairs.mutual)),
+        *(each[end] for each in (traits, pairs.meanings) for end in (pairs.source, pairs.target)),
+        # Only labels of our own teach the model words.
+        ~np.isin(examples.origins, list(FITTED_SETS))[:, None],
+        examples.verdicts,
+        weights * weights.sum() ** (SIZE_MATTERS - 1),
+    ]
+    return [column[kept] for column in columns]
 
 
-def fit_trees(examples: Examples) -> Trees:
-    from catboost import CatBoostClassifier
-
-    fitted = CatBoostClassifier(**BOOSTING, thread_count=1, verbose=False, allow_writing_files=False)
-    values = np.array(list(examples.features.values()), dtype=np.float32).T
-    fitted.fit(values, examples.true, sample_weight=examples.weights)
-    with TemporaryDirectory() as folder:
-        fitted.save_model(f"{folder}/trees.json", format="json")
-        trees = json.loads(Path(folder, "trees.json").read_text(encoding="utf-8"))["oblivious_trees"]
-    return Trees(
-        list(examples.features),
-        [[split["float_feature_index"] for split in tree["splits"]] for tree in trees],
-        [[split["border"] for split in tree["splits"]] for tree in trees],
-        [tree["leaf_values"] for tree in trees],
+def fit_model(
+    examples: Sequence[Examples],
+    kept: Callable[[Examples], Mask] | None = None,
+    without: Collection[str] = (),
+) -> Model:
+    """To the pairs that are `kept`, and `without` these statistics."""
+    scales = _scales(examples, without)
+    parts = [_columns(Model(scales), each, kept(each) if kept else each.weights > 0) for each in examples]
+    *inputs, verdicts, importance = (
+        torch.from_numpy(np.concatenate(each)) for each in zip(*parts, strict=True)
     )
+    torch.set_num_threads(1)
+    torch.manual_seed(0)
+    one_way, _, mutual, traits, _, words, *_ = (each.shape[1] for each in inputs)
+    rows = {"forward": one_way, "backward": one_way, "mutual": mutual}
+    rows |= dict.fromkeys(("concept", "prerequisite"), traits + NAME_DIMENSIONS)
+    shapes: dict[str, tuple[int, ...]] = {name: (count, HIDDEN + 2) for name, count in rows.items()}
+    shapes |= {
+        "bias": (HIDDEN + 2,),
+        "output": (HIDDEN, 2),
+        "names": (words, NAME_DIMENSIONS),
+        "level": (rows["concept"], HIDDEN + 1),
+        "level_bias": (HIDDEN + 1,),
+        "level_output": (HIDDEN,),
+    }
+    weights = {name: (0.05 * torch.randn(shape)).requires_grad_() for name, shape in shapes.items()}
+    optimiser = torch.optim.Adam(weights.values(), LEARNING_RATE, weight_decay=PENALTY, fused=True)
+    draws = torch.multinomial(importance, STEPS * BATCH, replacement=True).view(STEPS, BATCH)
+    for step, batch in enumerate(draws):
+        optimiser.param_groups[0]["lr"] = LEARNING_RATE * (1 - step / STEPS)
+        optimiser.zero_grad()
+        _loss(weights, verdicts[batch], *(each[batch] for each in inputs)).backward()
+        optimiser.step()
+    return Model(scales | {name: each.detach().numpy() for name, each in weights.items()})
 
 
-def fit_model(teaching: Teaching, example: Corpus) -> Model:
-    classics = library_of(example, is_english(example), 1.5)
-    libraries = [teaching.anthology, teaching.arxiv, classics, *teaching.other_shapes()]
-    candidates = [(library, ConceptPairs(library.statistics)) for library in libraries]
-    first = fit_regression(
-        teaching.allowed(
-            [direct_examples(library, each.pairs, each.features) for library, each in candidates]
-        )
+def _loss(
+    weights: dict[str, Any], verdicts: Any, forward: Any, backward: Any, mutual: Any, *ends: Any
+) -> Any:
+    our_traits, their_traits, our_name, their_name, is_ours = ends
+    shown = torch.rand(len(verdicts), 1) > NAMES_HIDDEN
+
+    def concepts(traits: Any, meanings: Any) -> Any:
+        names = shown * (meanings @ weights["names"])
+        return torch.hstack([traits, torch.where(is_ours, names, names.detach())])
+
+    ours, theirs = concepts(our_traits, our_name), concepts(their_traits, their_name)
+    along = log_odds(weights, forward, backward, mutual, ours, theirs)
+    back = log_odds(weights, backward, forward, mutual, theirs, ours)
+    odds = torch.hstack([torch.zeros(len(verdicts), 1), along, back])
+    agreeing = odds.masked_fill(~torch.from_numpy(CASES)[verdicts], -torch.inf)
+    holds = (verdicts == RIGHT) | (verdicts == NEEDED)
+    misordered = (
+        LEVEL_WEIGHT
+        * holds
+        * torch.nn.functional.softplus(level_of(weights, theirs) - level_of(weights, ours))
     )
-    second_looks = []
-    for library, each in candidates:
-        scored = each.pairs.weighing(first.probability(each.features))
-        features = each.features | consensus(scored, library.statistics.usage.concepts)
-        second_looks.append(direct_examples(library, each.pairs, features))
-    prerequisites = teaching.anthology.right.target
-    level = fit_level(
-        teaching.allowed([level_examples(library) for library in libraries]),
-        {name: values[prerequisites] for name, values in teaching.anthology.statistics.traits.items()},
-    )
-    return Model(
-        fit_regression(needed_examples(teaching)), first, fit_trees(teaching.allowed(second_looks)), level
-    )
-
-
-def write_model(fitted: Model, path: Path) -> None:
-    rounded = json.loads(json.dumps(asdict(fitted)), parse_float=lambda number: round(float(number), 4))
-    path.write_text(json.dumps(rounded, separators=(",", ":")).replace("],", "],\n") + "\n", encoding="utf-8")
+    return (odds.logsumexp(1) - agreeing.logsumexp(1) + misordered).mean()
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("data", type=Path, metavar="DATA_FOLDER")
-    names = ("anthology", "arxiv", "example")
-    for name in names:
-        parser.add_argument(f"--{name}", type=Path, metavar="ATLAS", required=True)
-    parser.add_argument("--target", type=Path, default=Path(model.__file__).with_name("coefficients.json"))
+    parser.add_argument("atlases", type=Path, metavar="ATLASES_FOLDER")
     arguments = parser.parse_args()
-    anthology, arxiv, example = (Snapshots(getattr(arguments, name)).current().corpus for name in names)
-    write_model(fit_model(Teaching(arguments.data, anthology, arxiv), example), arguments.target)
-    print(f"Wrote {arguments.target}.")
+    corpora = {name: Snapshots(arguments.atlases / name).current().corpus for name in ATLASES}
+    save_file(dict(fit_model(list(examples_in(arguments.data, corpora))).weights), WEIGHTS)
+    print(f"Wrote {WEIGHTS}.")
 
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ def mentions_of(text, *names):
     [
         ("It is based on the kernel.", "means"),
         ("Using a kernel, we win.", "means"),
-        ("Naïve 图 tests on kernel data.", "on"),
+        ("Naïve 图 tests for kernel data.", "for"),
         ("Tools such as kernel machines.", "example"),
         ("A common kernel.", None),
         ("kernel", None),

@@ -1,30 +1,50 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
-from conceptatlas_ml.dependencies.edges import Edges
-from conceptatlas_ml.dependencies.learned.consensus import consensus
-from conceptatlas_ml.dependencies.learned.model import FEATURE_LIMIT, Regression, Trees
+from conceptatlas_ml.dependencies.learned.model import FEATURE_LIMIT, Described, Model, shipped_model
 
-TREES = Trees(["x", "y"], [[0, 1], [1]], [[0.5, 2.0], [0.0]], [[1, 2, 3, 4], [10, 20]])
-
-
-@pytest.mark.parametrize("copies", [0, 1, 20_000])
-def test_trees_add_the_leaves_that_their_answers_spell(copies):
-    features = {"y": np.tile([0, 1, 3, 3], copies), "x": np.tile([0.5, 1, 0, 1], copies)}
-    assert TREES.log_odds(features).tolist() == [11, 22, 23, 24] * copies
-
-
-def test_a_regression_limits_a_feature_that_is_off_the_scale():
-    scorer = Regression(["x"], means=[1], scales=[2], weights=[3], bias=1)
-    assert scorer.log_odds({"x": np.array([3, 1e9])}).tolist() == [4, 3 * FEATURE_LIMIT + 1]
+# One statistic of each sort, and one hidden unit that is never on.
+WEIGHTS = {
+    **dict.fromkeys(("scale.rate", "scale.together", "scale.papers"), (1, 2)),
+    **{"forward": [[1, 0, 0]], "backward": [[0, 0, 0]], "mutual": [[0, 1, 0]], "bias": [0, 0, -1]},
+    **{"concept": np.zeros((2, 3)), "prerequisite": [[1, 0, 0], [0, 0, 0]], "output": [[9, 9]]},
+    **{"names": [[1]], "level": [[-1, 0], [3, 0]], "level_bias": [0, -1], "level_output": [9]},
+}
+MODEL = Model({name: np.array(values, np.float32) for name, values in WEIGHTS.items()})
 
 
-def test_consensus_sees_what_a_concepts_prerequisites_and_dependants_need():
-    # 0 needs 1, which needs 2. 4 needs 0 and 3.
-    scored = Edges(
-        np.array([0, 0, 0, 1, 4, 4]), np.array([1, 2, 3, 2, 0, 3]), np.array([0.8, 0.1, 0.1, 0.8, 0.64, 0.25])
+def described(rate, copies=1):
+    forward, backward, mutual = (np.full(copies, value) for value in (rate, 1, -1))
+    ends = np.zeros(copies, int), np.ones(copies, int)
+    traits = {"papers": np.array([1, 3]), "unknown to the model": np.array([7, 7])}
+    return Described(*ends, {"rate": forward}, {"rate": backward}, {"together": mutual}, traits, np.eye(2, 1))
+
+
+@pytest.mark.parametrize("copies", [0, 1, 40_000])
+def test_the_five_cases_share_one_chance(copies):
+    odds = np.exp([0, 3, -1, 0, -1])
+    assert np.allclose(MODEL.chances(described(5, copies)), np.tile(odds / odds.sum(), (copies, 1)))
+
+
+def test_a_pair_and_its_reverse_get_the_same_chances_the_other_way_round():
+    pair = described(5)
+    reverse = replace(
+        pair, source=pair.target, target=pair.source, forward=pair.backward, backward=pair.forward
     )
-    features = consensus(scored, 5)
-    assert features["needed_by_prerequisites"][:3] == pytest.approx([0, 0.8, 0])
-    assert features["needed_by_dependants"][:3] == pytest.approx([0, 0, 0.5])
-    assert features["first_of_best"][:3] == pytest.approx([1, 0.125, 0.125], abs=1e-5)
+    assert MODEL.chances(reverse)[0, [0, 3, 4, 1, 2]] == pytest.approx(MODEL.chances(pair)[0])
+
+
+def test_a_statistic_that_is_off_the_scale_is_limited():
+    assert MODEL.chances(described(1e9)) == pytest.approx(MODEL.chances(described(1 + 2 * FEATURE_LIMIT)))
+
+
+def test_a_level_comes_from_the_traits_and_the_name():
+    assert MODEL.levels(described(0).traits, np.eye(2, 1)).tolist() == [3, -1]
+
+
+def test_the_shipped_model_has_a_scale_for_each_input():
+    weights = shipped_model().weights
+    inputs = sum(len(weights[name]) for name in ("forward", "mutual", "concept")) - weights["names"].shape[1]
+    assert sum(name.startswith("scale.") for name in weights) == inputs

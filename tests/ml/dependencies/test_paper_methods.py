@@ -16,7 +16,6 @@ from conceptatlas_ml.dependencies.gordon.cross_entropy import cross_entropy
 from conceptatlas_ml.dependencies.gordon.information_flow import random_walk
 from conceptatlas_ml.dependencies.gordon.map_equation import description_length, modules
 from conceptatlas_ml.dependencies.gordon.methods import METHODS
-from conceptatlas_ml.dependencies.learned import between_topics
 
 PHRASES = [[0.5, 0.5, 0, 0, 0], [0, 0.25, 0.5, 0.25, 0], [0, 0, 0, 0, 1]]
 SHARES = [[0.5, 0.5, 0]] * 3 + [[0, 1, 0]] * 2 + [[0, 0.5, 0.5]] + [[0, 0, 1]] * 2
@@ -89,10 +88,6 @@ def test_citation_is_equation_5_and_needs_three_shared_papers():
 def test_random_scores_every_pair_and_follows_the_seed():
     assert len(scores("random")) == 6
     assert scores("random") == scores("random") != scores("random", replace(EVIDENCE, seed=1))
-
-
-def test_a_topic_inside_a_larger_one_is_narrower():
-    assert by_pair(between_topics.narrower(EVIDENCE)) == {(0, 1): 1.0}
 
 
 def flow_of(graph):

@@ -1,4 +1,4 @@
-"""The default dependencies between topics, and the paper's three other relations."""
+"""The default dependencies between topics, and their likeness."""
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -14,22 +14,12 @@ from conceptatlas_ml.dependencies.edges import (
 )
 from conceptatlas_ml.dependencies.evidence import Evidence
 
-LEAST_CONTAINED = 0.15
-
 
 def similarity(evidence: Evidence) -> Values:
     """The Bhattacharyya coefficient of two topics' phrases: 1 for the same, 0 for none in common."""
     phrases = distributions(evidence.phrases)
     roots = with_values(phrases, np.sqrt(phrases.data))
     return row_products(roots, roots, evidence.pairs)
-
-
-def narrower(evidence: Evidence) -> Values:
-    """The share of a's papers that are also b's, where it is large and at least twice the reverse."""
-    first, second = evidence.sizes[evidence.pairs.source], evidence.sizes[evidence.pairs.target]
-    contained = share(evidence.together, first)
-    holds = (contained >= LEAST_CONTAINED) & (second >= 2 * first) & (evidence.together >= 2)
-    return np.where(holds & (evidence.correlation > 0), contained, 0.0)
 
 
 def basicness(evidence: Evidence, concept_levels: Values) -> Values:
@@ -57,4 +47,4 @@ def default_dependencies(evidence: Evidence, between_concepts: csr_array, basic:
         2 * (forward - backward) / (forward + backward + 0.02)
         + (basic[pairs.target] - basic[pairs.source]) / 2
     )
-    return pairs.weighing(-np.expm1(-2 * related) * expit(lean)).take((related > 0) & (evidence.together > 0))
+    return pairs.weighing(-np.expm1(-5 * related) * expit(lean)).take((related > 0) & (evidence.together > 0))

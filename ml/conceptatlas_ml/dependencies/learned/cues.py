@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from conceptatlas_ml.dependencies.edges import Mask, Rows, Values
+from conceptatlas_ml.dependencies.edges import Edges, Mask, Rows, Values
 
 # What stands before a mention, or before its article. The first class that fits wins.
 # A cue has at most eight characters, so some are only the end of their words.
@@ -25,13 +25,8 @@ BEFORE = {
         "extends ",
     ),
     "example": ("such as ", "cluding ", " like ", "e.g., ", "e.g. "),
-    "rival": (" than ", "erforms ", "perform ", "ared to ", " unlike ", " over "),
     "listed": (" and ", " or ", ", ", "/", " vs. ", " vs "),
-    "on": (" on ",),
-    "in": (" in ",),
     "for": (" for ",),
-    "of": (" of ",),
-    "route": (" to ", " from ", " into "),
 }
 CLASSES = {name: number for number, name in enumerate(BEFORE, start=1)}
 _WINDOW = 8
@@ -101,14 +96,11 @@ def wording_of(mentions: Mentions, texts: Texts) -> Wording:
     first, second = texts.characters[start], texts.characters[start + 1]
     capital, second_capital = ((letter >= ord("A")) & (letter <= ord("Z")) for letter in (first, second))
     marks = {
-        "the": the,
         "a": a | an,
         "based": _ends_with(texts.before(end + 6), "-based", " based"),
         "capital": capital & ~second_capital & ~_ends_with(before, ". "),
-        "acronym": capital & second_capital,
-        "plural": texts.characters[end - 1] == ord("s"),
     }
-    return Wording(cue, marks | {name: cue == number for name, number in CLASSES.items()})
+    return Wording(cue, marks | {name: cue == CLASSES[name] for name in ("means", "for")})
 
 
 def neighbours(mentions: Mentions, cue: Rows) -> tuple[Rows, Rows, Rows]:
@@ -139,23 +131,30 @@ def habits(mentions: Mentions, wording: Wording, concepts: int) -> dict[str, Val
 
 @dataclass(frozen=True)
 class Phrasing:
-    """All that the model keeps of the texts: the `neighbours`, and each concept's `habits`."""
+    """All that the model keeps of the texts: how often they join two concepts in each way, and the `habits`."""
 
-    first: Rows
-    second: Rows
-    cue: Rows
+    joins: Mapping[str, Edges]
     habits: Mapping[str, Values]
 
     def to_arrays(self) -> dict[str, NDArray[Any]]:
-        return {"first": self.first, "second": self.second, "cue": self.cue, **self.habits}
+        joins = {name: np.stack(list(vars(each).values())) for name, each in self.joins.items()}
+        return {**self.habits, **{f"joins.{name}": rows.astype(np.int32) for name, rows in joins.items()}}
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, NDArray[Any]]) -> "Phrasing":
-        rest = dict(sorted(arrays.items()))
-        return cls(rest.pop("first"), rest.pop("second"), rest.pop("cue"), rest)
+        joins = {name.removeprefix("joins."): Edges(*rows) for name, rows in arrays.items() if rows.ndim == 2}
+        return cls(joins, {name: values for name, values in arrays.items() if values.ndim == 1})
 
 
-def phrasing_of(mentions: Mentions, texts: Sequence[str], concepts: int) -> Phrasing:
+def phrasing_of(
+    mentions: Mentions, texts: Sequence[str], concepts: int, stated: Mapping[str, Edges]
+) -> Phrasing:
+    """`stated` holds the joins that earlier stages found."""
     wording = wording_of(mentions, Texts(texts))
     shares = {name: values.astype(np.float16) for name, values in habits(mentions, wording, concepts).items()}
-    return Phrasing(*neighbours(mentions, wording.cue), shares)
+    first, second, cue = neighbours(mentions, wording.cue)
+    joined = Edges(first, second, np.ones(len(cue)))
+    joins = {name: joined.take(cue == CLASSES[name]) for name in ("listed", "means", "example")}
+    return Phrasing(
+        {name: Edges.of(each.matrix(concepts)) for name, each in {**joins, **stated}.items()}, shares
+    )

@@ -1,103 +1,95 @@
-"""The prerequisite model: a few small scorers over the statistics of a pair, or of a concept."""
+"""The prerequisite model: one small network, which looks at a pair of concepts from both ends.
 
-import json
+Of five cases it gives the chances: neither needs the other, or one does, directly or by way of others.
+"""
+
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import expit
+from safetensors.numpy import load_file
+from scipy.special import softmax
 
-from conceptatlas_ml.dependencies.edges import Edges, Values
-from conceptatlas_ml.dependencies.learned.consensus import consensus
-from conceptatlas_ml.dependencies.learned.traits import Features
+from conceptatlas_ml.dependencies.edges import Rows, Values
 
-# In standard deviations. A corpus unlike the training ones must not send a feature off the scale.
+Features = dict[str, NDArray[Any]]
+
+WEIGHTS = Path(__file__).parent / "weights" / "prerequisites.safetensors"
+NEITHER, DIRECT, REMOTE, DIRECT_BACK, REMOTE_BACK = range(5)
+# In standard deviations. A corpus unlike the training ones must not send a statistic off the scale.
 FEATURE_LIMIT = 4
-_ROWS_AT_ONCE = 32_768
-
-
-def _parts(features: Features) -> list[slice]:
-    rows = len(next(iter(features.values())))
-    return [slice(start, start + _ROWS_AT_ONCE) for start in range(0, max(rows, 1), _ROWS_AT_ONCE)]
-
-
-def _columns(features: Features, names: list[str], part: slice) -> NDArray[np.float32]:
-    """Features by rows."""
-    return np.array([features[name][part] for name in names], dtype=np.float32)
+_PAIRS_AT_ONCE = 32_768
 
 
 @dataclass(frozen=True)
-class Regression:
-    features: list[str]
-    means: list[float]
-    scales: list[float]
-    weights: list[float]
-    bias: float
+class Described:
+    """Pairs of concepts. `source` and `target` are rows of `traits` and of `meanings`, the vectors of the names."""
 
-    def standardised(self, features: Features, part: slice = slice(None)) -> NDArray[np.float32]:
-        """Rows by features."""
-        values = _columns(features, self.features, part)
-        values -= np.array(self.means, dtype=np.float32)[:, None]
-        values /= np.array(self.scales, dtype=np.float32)[:, None]
-        return np.asarray(values.clip(-FEATURE_LIMIT, FEATURE_LIMIT, out=values).T)
-
-    def log_odds(self, features: Features) -> Values:
-        weights = np.array(self.weights, dtype=np.float32)
-        sums = [self.standardised(features, part) @ weights for part in _parts(features)]
-        return np.concatenate(sums).astype(np.float64) + self.bias
-
-    def probability(self, features: Features) -> Values:
-        return np.asarray(expit(self.log_odds(features)))
+    source: Rows
+    target: Rows
+    forward: Features
+    backward: Features
+    mutual: Features
+    traits: Features
+    meanings: Values
 
 
-@dataclass(frozen=True)
-class Trees:
-    """Oblivious trees: all nodes at one depth ask the same question, so the answers spell a leaf's number."""
+def log_odds(
+    weights: Mapping[str, Any], forward: Any, backward: Any, mutual: Any, ours: Any, theirs: Any
+) -> Any:
+    """Pairs by (direct, remote), against neither. For NumPy's arrays here, and for torch's in the fit."""
+    layer = forward @ weights["forward"] + backward @ weights["backward"] + mutual @ weights["mutual"]
+    layer = layer + ours @ weights["concept"] + theirs @ weights["prerequisite"] + weights["bias"]
+    return layer[:, :2] + layer[:, 2:].clip(min=0) @ weights["output"]
 
-    features: list[str]
-    # For each tree and depth: the number of a feature, and the value that it must exceed.
-    asked: list[list[int]]
-    thresholds: list[list[float]]
-    # For each tree. The first answer is the lowest bit of a leaf's number.
-    leaves: list[list[float]]
 
-    def log_odds(self, features: Features) -> Values:
-        return np.concatenate(
-            [self._sums(_columns(features, self.features, part)) for part in _parts(features)]
-        )
-
-    def _sums(self, columns: NDArray[np.float32]) -> Values:
-        total = np.zeros(columns.shape[1])
-        for asked, thresholds, leaves in zip(self.asked, self.thresholds, self.leaves, strict=True):
-            leaf = np.zeros(len(total), np.uint8)
-            for feature, threshold in zip(reversed(asked), reversed(thresholds), strict=True):
-                leaf += leaf
-                leaf += (columns[feature] > threshold).view(np.uint8)
-            total += np.take(leaves, leaf)
-        return total
+def level_of(weights: Mapping[str, Any], concepts: Any) -> Any:
+    layer = concepts @ weights["level"] + weights["level_bias"]
+    return layer[:, 0] + layer[:, 1:].clip(min=0) @ weights["level_output"]
 
 
 @dataclass(frozen=True)
 class Model:
-    # Whether the concept needs the prerequisite at all, however remote it is.
-    needed: Regression
-    # Whether it is one of the few specific things to learn just before the concept: at first sight,
-    # and once the first scores of all other pairs are known.
-    first: Regression
-    direct: Trees
-    # How advanced a concept is, by its traits.
-    level: Regression
+    # Besides the layers, "scale.NAME" holds the mean and the standard deviation of each statistic.
+    weights: Mapping[str, NDArray[np.float32]]
 
-    def directly_needed(self, pairs: Edges, features: Features, concepts: int) -> Values:
-        first = pairs.weighing(self.first.probability(features))
-        return np.asarray(expit(self.direct.log_odds(features | consensus(first, concepts))))
+    def standardised(self, features: Features, rows: slice = slice(None)) -> NDArray[np.float32]:
+        """Rows by the statistics that the model knows, in the order of their names."""
+        names = sorted(name for name in features if f"scale.{name}" in self.weights)
+        mean, deviation = np.array([self.weights[f"scale.{name}"] for name in names]).T
+        values = np.array([features[name][rows] for name in names], np.float32).T
+        return np.asarray(((values - mean) / deviation).clip(-FEATURE_LIMIT, FEATURE_LIMIT))
+
+    def _of_concepts(self, traits: Features, meanings: Values) -> NDArray[np.float32]:
+        return np.hstack([self.standardised(traits), meanings @ self.weights["names"]])
+
+    def chances(self, pairs: Described) -> Values:
+        """Pairs by the five cases."""
+        concepts, odds = self._of_concepts(pairs.traits, pairs.meanings), np.zeros((len(pairs.source), 5))
+        for start in range(0, len(odds), _PAIRS_AT_ONCE):
+            rows = slice(start, start + _PAIRS_AT_ONCE)
+            forward, backward, mutual = (
+                self.standardised(each, rows) for each in (pairs.forward, pairs.backward, pairs.mutual)
+            )
+            ours, theirs = concepts[pairs.source[rows]], concepts[pairs.target[rows]]
+            odds[rows, DIRECT:DIRECT_BACK] = log_odds(self.weights, forward, backward, mutual, ours, theirs)
+            odds[rows, DIRECT_BACK:] = log_odds(self.weights, backward, forward, mutual, theirs, ours)
+        return np.asarray(softmax(odds, axis=1)) if len(odds) else odds
+
+    def levels(self, traits: Features, meanings: Values) -> Values:
+        """How advanced each concept looks. If one of two needs the other, the difference is the log-odds of which."""
+        return np.asarray(level_of(self.weights, self._of_concepts(traits, meanings)))
 
 
 @cache
 def shipped_model() -> Model:
-    file = files("conceptatlas_ml.dependencies.learned") / "coefficients.json"
-    stored = json.loads(file.read_text(encoding="utf-8"))
-    direct = Trees(**stored.pop("direct"))
-    return Model(direct=direct, **{name: Regression(**scorer) for name, scorer in stored.items()})
+    return Model(load_file(WEIGHTS))
+
+
+def needed(chances: Values) -> Values:
+    """The chance that the source needs the target at all."""
+    return np.asarray(chances[:, DIRECT] + chances[:, REMOTE])

@@ -4,16 +4,18 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from conceptatlas_ml.dependencies.edges import Mask, Rows, Values, ranks_within, share
-from conceptatlas_ml.dependencies.learned.cues import Phrasing
+from conceptatlas_ml.dependencies.edges import Mask, Rows, Values, binary, ranks_within, share
 
 # A full text counts by its main concepts. That makes it like an abstract, and keeps the pairs few.
 CONCEPTS_PER_PAPER = 100
 # The last so many years with papers. Earlier ones count as one.
 _YEARS_TOLD_APART = 48
 _ERAS = 12
+# The focus of a concept in the title, or named four times.
+_ABOUT = 0.35
 
 
 @dataclass(frozen=True)
@@ -44,16 +46,17 @@ class Uses:
 @dataclass(frozen=True)
 class Usage:
     uses: Uses
-    # For each paper: its year or NaN, its number of sentences, and its shares of the topics.
+    # For each paper: its year or NaN, its number of sentences, its shares of the topics, and what it cites.
     years: Values
     sentences: Rows
     mixtures: csr_array
+    citations: csr_array
     # For each concept: the words of its name joined by hyphens, how much it looks like a term,
-    # and whether it is a node of the graph.
+    # whether it is a node of the graph, and its kind.
     ids: list[str]
     termhood: Values
     listed: Mask
-    phrasing: Phrasing
+    kinds: NDArray[np.object_]
 
     @property
     def concepts(self) -> int:
@@ -82,10 +85,10 @@ class Usage:
         """Concepts by papers, with a 1 for each use."""
         return self.matrix(np.ones(len(self.uses.concept)), np.arange(self.concepts))
 
-    def main_concepts(self, count: int) -> Rows:
+    def main_concepts(self) -> Rows:
         """The listed concepts that papers are most about, best first."""
         listed = np.flatnonzero(self.listed & (self.papers > 0))
-        return listed[np.argsort(-self.total(self.focus)[listed], kind="stable")[:count]]
+        return listed[np.argsort(-self.total(self.focus)[listed], kind="stable")]
 
     @cached_property
     def papers(self) -> Values:
@@ -167,3 +170,15 @@ class Usage:
     def earliness(self) -> Values:
         """For each use, near 1 among the concept's first papers and near 0 among the rest."""
         return np.exp(-6 * self.age_rank)
+
+    @cached_property
+    def renown(self) -> Values:
+        """For each use, its part in the concept's classics: the papers about it that are cited most."""
+        weight = self.focus**2 * self.citations.sum(axis=0)[self.uses.document]
+        return share(weight, self.total(weight)[self.uses.concept] + 1)
+
+    @cached_property
+    def cited_subjects(self) -> csr_array:
+        """Papers by concepts, with a 1 where the paper cites one that is about the concept."""
+        about = self.matrix(self.focus >= _ABOUT, np.arange(self.concepts))
+        return binary(csr_array(self.citations @ about.T))

@@ -29,19 +29,6 @@ class Wordforms:
         self.stems = np.append(0, 1 + stems.dictionary_encode().indices.to_numpy())[self.words]
         self._ids = ids
 
-    def are_synonyms(self, first: Rows, second: Rows) -> Mask:
-        """Whether the names have the same stems, or one is the other's initials."""
-        found = np.minimum(*self.shared_stems(first, second)) == 1
-        for short, long in ((first, second), (second, first)):
-            pairs = np.flatnonzero((self.lengths[short] == 1) & (self.lengths[long] > 1))
-            ends = zip(short[pairs].tolist(), long[pairs].tolist(), strict=True)
-            found[pairs] |= np.array([self._abbreviates(word, phrase) for word, phrase in ends], dtype=bool)
-        return np.asarray(found)
-
-    def _abbreviates(self, word: int, phrase: int) -> bool:
-        short, long = self._ids[word], self._ids[phrase]
-        return short[:1] == long[:1] and short == "".join(part[:1] for part in long.split("-"))
-
     def shortened(self, start: bool) -> Rows:
         """For each name, the row of the one without its first word or its last, or its own if there is none."""
         ids = pa.array(self._ids, pa.string())

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_array
 
-from conceptatlas.analyse.corpus.concept_usage import concept_usage, is_english, mentions_in
+from conceptatlas.analyse.corpus.concept_usage import is_english, phrasing_in, statistics_of
 from conceptatlas.analyse.corpus.dependency_reasons import reasons_for
 from conceptatlas.analyse.corpus.relation_tables import (
     DEFAULT,
+    LIKELY,
     candidate_table,
     check_method,
     citations_among,
@@ -24,9 +25,6 @@ from conceptatlas_ml.dependencies.evidence import Evidence
 from conceptatlas_ml.dependencies.gordon.methods import METHODS
 from conceptatlas_ml.dependencies.learned import between_concepts
 from conceptatlas_ml.dependencies.learned.between_concepts import ConceptPairs
-from conceptatlas_ml.dependencies.learned.cues import phrasing_of
-from conceptatlas_ml.dependencies.learned.features import Statistics
-from conceptatlas_ml.dependencies.learned.model import shipped_model
 from conceptatlas_ml.dependencies.ordering import percentiles
 
 # Every method proposes candidates among this many of the main concepts.
@@ -39,16 +37,14 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
     corpus = Corpus(inputs.one("corpus"))
     method, warnings = settings["method"], []
     check_method(method, citations_among(corpus, english_documents(corpus)))
-    count = corpus.summary["concepts"]
-    english = is_english(corpus)
-    mentions = mentions_in(corpus, english)
-    phrasing = phrasing_of(mentions, corpus.texts(), count)
-    pairs = ConceptPairs(Statistics(concept_usage(corpus, english, phrasing)))
-    model = shipped_model()
-    own_level = between_concepts.own_levels(pairs.statistics, model)
-    by_model = pairs.dependencies(model, own_level)
+    count, english = corpus.summary["concepts"], is_english(corpus)
+    statistics = statistics_of(corpus, english, phrasing_in(corpus, english))
+    pairs = ConceptPairs(statistics)
+    by_model = pairs.dependencies()
 
-    proposed = by_model if method == DEFAULT else _by_method(method, pairs, corpus, settings["seed"])
+    proposed = by_model.take(by_model.weight >= LIKELY)
+    if method != DEFAULT:
+        proposed = _by_method(method, pairs, corpus, settings["seed"])
     required, stated = _edited(corpus, settings["required"])
     forbidden, _ = _edited(corpus, settings["forbidden"])
     learned, applied = between_concepts.settle(proposed, required, forbidden, count)
@@ -58,9 +54,9 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
         )
     chosen = Edges.joined([learned, required.take(applied)])
     methods = [method] * len(learned) + ["edit"] * len(applied)
-    reasons = reasons_for(learned, corpus, mentions) + [stated[row] or NO_REASON for row in applied]
+    reasons = reasons_for(learned, corpus, statistics) + [stated[row] or NO_REASON for row in applied]
 
-    level = between_concepts.concept_levels(pairs.statistics, own_level, chosen)
+    level = pairs.levels(chosen)
     return {
         "depends_on.parquet": edge_table(chosen, method=methods, reason=reasons),
         "candidates.parquet": candidate_table(_candidates(by_model, pairs, corpus, settings["seed"])),
@@ -70,7 +66,7 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
         "levels.parquet": level_table(level),
         "document_levels.parquet": level_table(_document_levels(corpus, level)),
         "forbidden.parquet": edge_table(forbidden),
-        "phrasing.safetensors": phrasing.to_arrays(),
+        "phrasing.safetensors": statistics.phrasing.to_arrays(),
         "warnings.json": warnings,
     }
 

@@ -1,65 +1,71 @@
-"""The reason for a dependency between concepts, in words."""
+"""The reason for a dependency between concepts: the best evidence that a person can check."""
 
 import numpy as np
 
 from conceptatlas.analyse.corpus.concept_usage import is_english
 from conceptatlas.store.corpus import Corpus
-from conceptatlas_ml.dependencies.edges import Edges, Rows
-from conceptatlas_ml.dependencies.learned.cues import Mentions
-from conceptatlas_ml.dependencies.learned.examples import find_examples
+from conceptatlas_ml.dependencies.edges import Edges, cells_at, row_products
+from conceptatlas_ml.dependencies.learned.features import Statistics
+from conceptatlas_ml.dependencies.learned.meetings import Meetings
 
-LONGEST_QUOTE = 220
+LONGEST_DEFINITION = 200
 
 
-def reasons_for(edges: Edges, corpus: Corpus, mentions: Mentions) -> list[str]:
-    count = corpus.summary["concepts"]
-    examples = find_examples(edges, mentions, count)
-    used = corpus.array("uses", "concept")[is_english(corpus)[corpus.array("uses", "document")]]
-    papers = np.bincount(used, minlength=count)[edges.source]
-    names = corpus.column("concepts", "name")
-    counted = map(
-        _counts,
-        names.take(edges.source).to_pylist(),
-        names.take(edges.target).to_pylist(),
-        examples.papers.tolist(),
-        papers.tolist(),
+def reasons_for(edges: Edges, corpus: Corpus, statistics: Statistics) -> list[str]:
+    """A book's order, else the concept's definition, else how many of its papers use or cite the prerequisite."""
+    stated = _by_definitions(edges, corpus, statistics) | _by_books(edges, corpus, statistics)
+    return [stated.get(edge, counted) for edge, counted in enumerate(_by_papers(edges, corpus, statistics))]
+
+
+def _by_books(edges: Edges, corpus: Corpus, statistics: Statistics) -> dict[int, str]:
+    ordered, later, earlier = statistics.books.in_order(edges)
+    builds = cells_at(statistics.books.depths, edges.target[ordered], later)
+    builds = builds + cells_at(statistics.usage.citations, later, earlier)
+    titles, books = corpus.column("documents", "title"), corpus.column("documents", "book")
+    reasons = {}
+    for edge, ours, theirs in zip(
+        *(each[builds > 0].tolist() for each in (ordered, later, earlier)), strict=True
+    ):
+        book = books[ours].as_py() or "The book"
+        reasons[edge] = f"{book} teaches it first, in the same section, “{titles[ours]}”."
+        if ours != theirs:
+            reasons[edge] = (
+                f"{book} teaches it first, in “{titles[theirs]}”, and “{titles[ours]}” builds on it."
+            )
+    return reasons
+
+
+def _by_definitions(edges: Edges, corpus: Corpus, statistics: Statistics) -> dict[int, str]:
+    named = np.flatnonzero(np.isin(edges.keys(), statistics.phrasing.joins["definition"].keys()))
+    sentences = corpus.column("concepts", "definition").take(edges.source[named]).to_pylist()
+    return {
+        edge: f"The definition uses it: “{sentence}”"
+        for edge, sentence in zip(named.tolist(), sentences, strict=True)
+        if len(sentence) <= LONGEST_DEFINITION
+    }
+
+
+def _by_papers(edges: Edges, corpus: Corpus, statistics: Statistics) -> list[str]:
+    # Counted afresh, since the model sees only a long paper's main concepts.
+    counted = is_english(corpus)[corpus.array("uses", "document")]
+    document, concept = (corpus.array("uses", name)[counted] for name in ("document", "concept"))
+    usage, names = statistics.usage, corpus.column("concepts", "name")
+    columns = (
+        np.bincount(concept, minlength=usage.concepts)[edges.source],
+        Meetings(edges, document, concept, usage.concepts).total(),
+        row_products(usage.presence, usage.cited_subjects.T.tocsr(), edges),
     )
-    quotes = _quotes(corpus, mentions, examples.prerequisite, examples.concept)
-    return [counts + quote for counts, quote in zip(counted, quotes, strict=True)]
+    ends = (names.take(end).to_pylist() for end in (edges.source, edges.target))
+    return list(map(_counts, *ends, *(each.astype(int).tolist() for each in columns)))
 
 
-def _counts(concept: str, prerequisite: str, both: int, papers: int) -> str:
+def _counts(concept: str, prerequisite: str, papers: int, both: int, citing: int) -> str:
+    if citing > both:
+        verb = "cites" if citing == 1 else "cite"
+        return f"Of the papers that use “{concept}”, {citing:,} {verb} work on “{prerequisite}”."
     if papers == 1 == both:
         return f"The one paper that uses “{concept}” also uses “{prerequisite}”."
     if papers == both:
         return f"{'Both' if both == 2 else f'All {both:,}'} papers that use “{concept}” also use “{prerequisite}”."
     verb = "uses" if both == 1 else "use"
     return f"Of the {papers:,} papers that use “{concept}”, {both:,} also {verb} “{prerequisite}”."
-
-
-def _quotes(corpus: Corpus, mentions: Mentions, prerequisite: Rows, concept: Rows) -> list[str]:
-    found = np.flatnonzero(prerequisite >= 0)
-    first = mentions.take(prerequisite[found])
-    second = mentions.take(np.where(concept >= 0, concept, prerequisite)[found])
-    starts, ends = (corpus.column("texts", name) for name in ("sentence_starts", "sentence_ends"))
-    sentence = starts.offsets.to_numpy()[first.document] + first.sentence
-    start, end = starts.values.to_numpy()[sentence], ends.values.to_numpy()[sentence]
-    # A long sentence is cut to the stretch around the two names, or around the prerequisite if they are far apart.
-    low, high = np.minimum(first.start, second.start), np.maximum(first.end, second.end)
-    middle = np.where(high - low < LONGEST_QUOTE - 20, low + high, first.start + first.end) // 2
-    cut_start = np.maximum(start, np.minimum(middle - LONGEST_QUOTE // 2, end - LONGEST_QUOTE))
-    cut_end = np.minimum(end, cut_start + LONGEST_QUOTE)
-
-    ids, texts = corpus.column("documents", "id").to_pylist(), corpus.texts()
-    quotes = [""] * len(prerequisite)
-    columns = (found, first.document, cut_start, cut_end, cut_start > start, cut_end < end)
-    for edge, document, since, until, cut_before, cut_after in zip(
-        *(c.tolist() for c in columns), strict=True
-    ):
-        words = texts[document][since:until].split()
-        if cut_before:
-            words[:1] = ["…"]
-        if cut_after:
-            words[-1:] = ["…"]
-        quotes[edge] = f" In {ids[document]}: “{' '.join(words)}”"
-    return quotes

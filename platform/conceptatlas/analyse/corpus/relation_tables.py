@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 from scipy.sparse import csr_array
 
-from conceptatlas.analyse.corpus.concept_usage import is_english
+from conceptatlas.analyse.corpus.concept_usage import citations_of, is_english
 from conceptatlas.errors import InputError
 from conceptatlas.store.artifact import Artifact
 from conceptatlas.store.corpus import Corpus
@@ -14,6 +14,8 @@ from conceptatlas_ml.dependencies.edges import Edges, Rows, Values
 from conceptatlas_ml.dependencies.gordon.methods import METHODS
 
 DEFAULT = "default"
+# The least weight of a default edge. Below it, one is likelier wrong than right.
+LIKELY = 0.5
 
 
 def english_documents(corpus: Corpus) -> Rows:
@@ -21,8 +23,7 @@ def english_documents(corpus: Corpus) -> Rows:
 
 
 def citations_among(corpus: Corpus, documents: Rows) -> csr_array:
-    cited = corpus.array("citations", "source"), corpus.array("citations", "target")
-    return Edges(*cited, np.ones(len(cited[0]))).matrix(corpus.summary["documents"])[documents][:, documents]
+    return csr_array(citations_of(corpus, is_english(corpus))[documents][:, documents], dtype=np.float64)
 
 
 def check_method(method: str, citations: csr_array) -> None:

@@ -8,6 +8,7 @@ from scipy.sparse import csr_array
 
 from conceptatlas.analyse.corpus.relation_tables import (
     DEFAULT,
+    LIKELY,
     candidate_table,
     check_method,
     citations_among,
@@ -28,7 +29,7 @@ from conceptatlas_ml.dependencies.ordering import levels, percentiles, without_c
 
 # The paper's tau: a topic occurs in a document if it has more than this share of it.
 LEAST_SHARE = 0.1
-PREREQUISITES_EACH, LEAST_DEPENDENCY = 4, 0.1
+PREREQUISITES_EACH = 4
 CANDIDATES_EACH = 10
 RELATED_EACH = 5
 
@@ -47,7 +48,7 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
     proposed = proposals(evidence, findings)
     proposed[DEFAULT] = proposed[DEFAULT].stronger_ways(evidence.nodes, 0)
     if method == DEFAULT:
-        chosen = proposed[method].stronger_ways(evidence.nodes, LEAST_DEPENDENCY)
+        chosen = proposed[method].stronger_ways(evidence.nodes, LIKELY)
     else:
         chosen = METHODS[method].directed(proposed[method], evidence.sizes)
     chosen = chosen.strongest(PREREQUISITES_EACH)
@@ -66,7 +67,7 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
         ),
         "similar_to.parquet": strongest(between_topics.similarity(evidence)),
         "correlated_with.parquet": strongest(evidence.correlation * (evidence.together >= 2)),
-        "narrower_than.parquet": strongest(between_topics.narrower(evidence)),
+        "narrower_than.parquet": topics.table("narrower_than"),
         "levels.parquet": level_table(levels(chosen, percentiles(-findings.basic, each), each)),
         "warnings.json": warnings,
     }

@@ -58,11 +58,31 @@ def test_a_method_depends_on_what_it_is_based_on(tmp_path, dated):
     assert ("spline-fitting", "kernel-smoothing") not in found
 
 
-def test_a_reason_gives_true_counts_and_a_sentence_with_its_paper(inputs):
-    reason = dependencies(inputs)["kernel-smoothing", "spline-fitting"]["reason"]
-    assert reason.casefold() == (
-        "all 4 papers that use “kernel smoothing” also use “spline fitting”. "
-        "in p009: “our kernel smoothing is based on spline fitting.”"
+def reason_in(inputs):
+    return dependencies(inputs)["kernel-smoothing", "spline-fitting"]["reason"].casefold()
+
+
+def test_a_reason_gives_true_counts(inputs):
+    assert reason_in(inputs) == "all 4 papers that use “kernel smoothing” also use “spline fitting”."
+
+
+def test_a_definition_is_a_better_reason_than_a_count(tmp_path):
+    sentence = "Our kernel smoothing is based on spline fitting."
+    inputs = toy_inputs(tmp_path, field(), definitions={"kernel-smoothing": (9, sentence)})
+    assert reason_in(inputs) == f"the definition uses it: “{sentence.casefold()}”"
+
+
+def test_a_books_order_is_the_best_reason(tmp_path):
+    lessons = [
+        Paper(["[Spline fitting]", *["Do [spline fitting]."] * 5], book="Curves", position=1),
+        Paper(
+            ["[Kernel smoothing]", *["Do [kernel smoothing] by [spline fitting]."] * 3],
+            book="Curves",
+            position=2,
+        ),
+    ]
+    assert reason_in(toy_inputs(tmp_path, field() + lessons)) == (
+        "curves teaches it first, in “spline fitting”, and “kernel smoothing” builds on it."
     )
 
 
@@ -166,6 +186,9 @@ def test_any_corpus_gives_valid_edges_with_no_cycle(tmp_path_factory, corpus, me
             rows = outputs[f"{name}.parquet"].to_pylist()
             assert all(0 < row["weight"] <= 1 and row["source"] != row["target"] for row in rows)
             assert len({(row["source"], row["target"], row.get("method")) for row in rows}) == len(rows)
+        assert (
+            method != "default" or min(outputs["depends_on.parquet"]["weight"].to_pylist(), default=1) >= 0.5
+        )
         edges = [(row["source"], row["target"]) for row in outputs["depends_on.parquet"].to_pylist()]
         assert nx.is_directed_acyclic_graph(nx.DiGraph(edges))
         level = outputs["levels.parquet"]["level"].to_pylist()

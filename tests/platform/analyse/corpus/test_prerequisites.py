@@ -6,13 +6,17 @@ import pytest
 from benchmarks.intervals import mean_interval, paired_interval, ratio_interval
 from benchmarks.quality.prerequisites import area_under_curve
 from benchmarks.quality.topic_dependencies import strongest
+from conceptatlas.analyse.corpus.relation_tables import read_edges
+from conceptatlas.ask.pair_scores import PairScores
 from conceptatlas.ask.prerequisites import dependency_scores, prerequisites
 from conceptatlas.errors import InputError, NotFoundError
+from conceptatlas_ml.dependencies.learned.model import DIRECT, shipped_model
 
 KNOWN_ORDER = [
     ("machine translation", "neural machine translation"),
     ("hidden Markov model", "conditional random field"),
     ("language model", "BERT"),
+    ("Transformer", "BERT"),
     ("recurrent neural network", "attention mechanism"),
 ]
 
@@ -39,21 +43,25 @@ def test_a_foundation_has_a_far_lower_level_than_late_work_on_it(example_snapsho
     )
 
 
-def test_every_reason_quotes_its_paper_and_counts_as_the_corpus_does(example_snapshot):
-    corpus = example_snapshot.corpus
-    present = corpus.matrix("uses", "count").toarray() > 0
+def test_an_edge_is_likely_and_its_reason_counts_as_the_corpus_does(example_snapshot):
+    present = example_snapshot.corpus.matrix("uses", "count").toarray() > 0
     edges = example_snapshot.artifacts["concept_relations"].table("depends_on").to_pylist()
-    assert len(edges) > 500
-    for edge in edges[::7]:
-        counts, paper, quote = re.fullmatch(r"(.*”\.) In (\S+): “(.*)”", edge["reason"]).groups()
-        document = corpus.row_of("documents", paper)
-        assert quote.strip("… ") in " ".join(corpus.text_of(document)["text"].split())
-        both = present[:, edge["source"]] & present[:, edge["target"]]
-        assert both[document]
-        if stated := re.match(r"Of the (\d+) .*”, (\d+) also", counts):
-            assert (int(stated[1]), int(stated[2])) == (present[:, edge["source"]].sum(), both.sum())
-        else:
-            assert both.sum() == present[:, edge["source"]].sum()
+    assert min(edge["weight"] for edge in edges) >= 0.5
+    counted = [
+        (edge, stated)
+        for edge in edges
+        if (stated := re.match(r"Of the (\d+) .*”, (\d+) also", edge["reason"]))
+    ]
+    assert len(counted) > 50
+    for edge, stated in counted:
+        ours, theirs = present[:, edge["source"]], present[:, edge["target"]]
+        assert (int(stated[1]), int(stated[2])) == (ours.sum(), (ours & theirs).sum())
+
+
+def test_the_edges_and_the_scores_come_from_one_model(example_snapshot):
+    edges = read_edges(example_snapshot.artifacts["concept_relations"], "depends_on")
+    chances = shipped_model().chances(example_snapshot.load(PairScores).statistics.described(edges))
+    assert chances[:, DIRECT] == pytest.approx(edges.weight, abs=0.002)
 
 
 def test_any_two_known_names_get_a_score_and_an_unknown_one_gets_none(example_snapshot):

@@ -1,12 +1,9 @@
 import numpy as np
 import pytest
 
-from conceptatlas.analyse.corpus.concept_usage import is_english
+from conceptatlas.analyse.corpus.concept_usage import is_english, phrasing_in, statistics_of
 from conceptatlas.store.corpus import Corpus
 from conceptatlas_ml.dependencies.edges import Edges
-from conceptatlas_ml.dependencies.learned.contexts import Contexts
-from conceptatlas_ml.dependencies.learned.key_words import key_word_features
-from scripts.train.prerequisite_examples import statistics_of
 from tests.platform.analyse.corpus.toy_corpus import Paper, toy_inputs
 
 
@@ -14,26 +11,38 @@ def pairs_in(root, papers, concept, candidates):
     corpus = Corpus(toy_inputs(root, papers).one("corpus"))
     source, *targets = (corpus.row_of("concepts", each) for each in (concept, *candidates))
     pairs = Edges(np.full(len(targets), source), np.array(targets), np.ones(len(targets)))
-    return statistics_of(corpus, is_english(corpus)), pairs
+    english = is_english(corpus)
+    return statistics_of(corpus, english, phrasing_in(corpus, english)).described(pairs)
 
 
 def test_a_fashion_of_the_concepts_time_is_no_more_than_chance(tmp_path):
     early = [Paper(["[Old matter]", "It has [one thing] and [another thing]."], 1990)] * 60
     late = [Paper(["[New matter]", "It has [fashion] and [another thing]."], 2020)] * 30
     ours = [Paper(["[Our matter]", "It has [fashion] and [foundation]."], 2020)] * 10
-    statistics, pairs = pairs_in(tmp_path, early + late + ours, "our-matter", ["fashion", "foundation"])
-    features = statistics.features(pairs, Contexts(statistics.usage, pairs.source[:1]))
-    assert np.exp(features["lift"][0]) > 2
-    assert np.exp(features["era_lift"]) == pytest.approx([1, 4], rel=0.1)
+    pairs = pairs_in(tmp_path, early + late + ours, "our-matter", ["fashion", "foundation"])
+    assert np.exp(pairs.forward["lift"]) == pytest.approx([1, 4], rel=0.1)
 
 
-def test_a_word_in_other_phrases_speaks_for_the_term_that_holds_it(tmp_path):
-    wordings = ["[tension]", "[tension value]", "[high tension]"]
-    ours = [Paper(["[Our matter]", f"It has {wording}."]) for wording in wordings] * 4
-    others = [Paper(["[Tension mechanism]", "Or a [locking mechanism]."])] + [Paper(["[A]", "[B]."])] * 80
-    statistics, pairs = pairs_in(
-        tmp_path, ours + others, "our-matter", ["tension-mechanism", "locking-mechanism"]
+def test_order_and_cross_references_count_within_each_book(tmp_path):
+    lessons = [
+        Paper(["[Rope]"], book="Knots", position=1),
+        Paper(["[Hitch]"], book="Knots", position=20, cites=(0,)),
+        Paper(["[Splice]"], book="Knots", position=100),
+        Paper(["[Sail]"], book="Boats", position=1),
+    ]
+    pairs = pairs_in(tmp_path, lessons, "hitch", ["rope", "splice", "sail"])
+    assert np.sign(pairs.forward["taught_later"]).tolist() == [1, -1, 0]
+    assert np.sign(pairs.backward["named_later"]).tolist() == [-1, 1, 0]
+    assert np.sign(pairs.forward["lesson_refers"]).tolist() == [1, 0, 0]
+
+
+def test_papers_that_list_no_references_do_not_thin_out_what_the_others_cite(tmp_path):
+    papers = [Paper(["[Rope]"]), Paper(["[Sail]"]), Paper(["[Hitch]"], cites=(0,))]
+    few, many = (
+        pairs_in(
+            tmp_path / str(count), papers + [Paper(["[Hitch]"])] * count, "hitch", ["rope", "sail"]
+        ).forward["cites"]
+        for count in (0, 20)
     )
-    features = key_word_features(pairs, statistics.usage, statistics.wordforms)
-    assert features["key_word_rate"] == pytest.approx([1, 0], abs=0.05)
-    assert features["first_word_lift"][0] > 1 > 0 > features["first_word_lift"][1]
+    assert few[0] > few[1] == 0
+    assert many == pytest.approx(few)

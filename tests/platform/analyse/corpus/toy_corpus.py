@@ -4,12 +4,15 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 
+import numpy as np
 import pyarrow as pa
 
 from conceptatlas.analyse.corpus import concept_relations
+from conceptatlas.analyse.corpus.relation_tables import edge_table
 from conceptatlas.analyse.task import Inputs
 from conceptatlas.store.artifact import write_artifact
 from conceptatlas.store.corpus import SCHEMAS
+from conceptatlas_ml.dependencies.edges import Edges
 from conceptatlas_ml.phrases.ids import concept_id
 
 MARKED = re.compile(r"\[([^]]+)]")
@@ -24,9 +27,12 @@ class Paper:
     language: str = "en"
     topics: dict = field(default_factory=lambda: {0: 1.0})
     cites: tuple = ()
+    book: str = ""
+    position: int | None = None
 
 
-def toy_inputs(root, papers, unlisted=()):
+def toy_inputs(root, papers, unlisted=(), definitions=None):
+    """`definitions` gives a concept's id the number of its paper, and the sentence."""
     root.mkdir(exist_ok=True)
     names = {concept_id(name): name for paper in papers for name in MARKED.findall(" ".join(paper.sentences))}
     ids = sorted(names)
@@ -37,6 +43,7 @@ def toy_inputs(root, papers, unlisted=()):
     rows["concepts"] = [
         {"id": key, "name": names[key], "documents": uses[row], "uses": uses[row], "termhood": 0.8}
         | {"listed": key not in unlisted}
+        | dict(zip(("defined_in", "definition"), (definitions or {}).get(key, ()), strict=False))
         for row, key in enumerate(ids)
     ]
     topics = 1 + max(topic for paper in papers for topic in paper.topics)
@@ -74,6 +81,7 @@ def _add_paper(rows, number, paper, ids):
         text += "\n"
     rows["texts"].append({"text": text, "sentence_starts": starts, "sentence_ends": ends})
     described = {"year": paper.year, "language": paper.language, "sentences": len(starts)}
+    described |= {"title": text[: ends[0]], "book": paper.book, "position": paper.position}
     rows["documents"].append({"id": f"P{number:03}", "length": len(text) - ends[0] - 1} | described)
     for rank, (concept, sentences) in enumerate(sorted(found.items()), start=1):
         entry = {"document": number, "concept": concept}
@@ -96,4 +104,9 @@ def _topic_tables(papers, uses, topics):
     ]
     schema = pa.schema({"topic": pa.int32(), "concept": pa.int32(), "weight": pa.float64()})
     named = {"id": [f"t{n + 1}" for n in range(topics)], "name": [f"subject {n + 1}" for n in range(topics)]}
-    return {"topics.parquet": pa.table(named), "features.parquet": pa.Table.from_pylist(features, schema)}
+    flat = edge_table(Edges(*np.zeros((3, 0), int)))
+    return {
+        "topics.parquet": pa.table(named),
+        "narrower_than.parquet": flat,
+        "features.parquet": pa.Table.from_pylist(features, schema),
+    }
