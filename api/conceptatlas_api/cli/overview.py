@@ -1,4 +1,4 @@
-"""`info`, `topics` and `prerequisites`."""
+"""`overview`, `info`, `topics` and `prerequisites`."""
 
 import textwrap
 from pathlib import Path
@@ -6,10 +6,43 @@ from pathlib import Path
 import click
 
 from conceptatlas import Atlas
+from conceptatlas.ask.overview.overview import MAX_SIZE, SIZE
+from conceptatlas.show.overviews import PAGES, as_text
 from conceptatlas_api.cli import options
 from conceptatlas_api.cli.output import console, plain, print_json, print_table
 
 PHRASES_SHOWN = 6
+
+
+@click.command()
+@click.option(
+    "--size",
+    type=click.IntRange(1, MAX_SIZE),
+    default=SIZE,
+    show_default=True,
+    help="How many papers in a list.",
+)
+@options.atlas_option
+@options.graph_option
+@options.format_option(*PAGES)
+def overview_command(size: int, atlas_path: Path, graph: str | None, output_format: str) -> None:
+    """Show the themes, what to read first, and what is rising or missing.
+
+    Every format but text adds a table of each paper's tasks, methods and data.
+
+    \b
+    conceptatlas overview
+    conceptatlas overview --format html > review.html
+    """
+    with Atlas.open(atlas_path, graph=graph) as atlas:
+        found = atlas.overview(size, table=output_format != "text")
+    if output_format == "json":
+        print_json(found)
+    elif output_format == "text":
+        click.echo(as_text(found, min(console().width, 120)), nl=False)
+    else:
+        # As bytes: a file is UTF-8, whatever the system.
+        click.echo(PAGES[output_format][0](found).encode(), nl=False)
 
 
 @click.command()

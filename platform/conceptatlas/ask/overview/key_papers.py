@@ -1,0 +1,101 @@
+"""The papers that matter most among some, by the ranker of reading lists."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from conceptatlas.ask.reading_lists.assembly import assemble
+from conceptatlas.ask.reading_lists.drafts import Draft, Shelf
+from conceptatlas.ask.reading_lists.library import Library
+from conceptatlas.ask.reading_lists.ranking import Ranked, signals_for
+from conceptatlas.ask.reading_lists.request import LEVELS
+from conceptatlas.ask.reading_lists.results import Entry
+from conceptatlas.ask.reading_lists.shape import subject_papers
+from conceptatlas.errors import NotFoundError
+from conceptatlas.store.snapshot import Snapshot
+from conceptatlas_ml.reading.ranker import shipped_ranker
+from conceptatlas_ml.reading.signals import Match
+from conceptatlas_ml.reading.standing import Papers, Values
+from conceptatlas_ml.retrieval.postings import spans
+
+_TIMELESS = replace(LEVELS["intermediate"], frontier=0)
+
+
+def key_rows(library: Library, weights: Values, size: int, shelf: Shelf | None = None) -> list[int]:
+    """The best first. `weights` say how far each paper belongs, and one with none is never chosen."""
+    evidence, shelf = library.evidence(None), shelf or Shelf(library, None, [])
+    weights = weights * evidence.visible
+    if not weights.any():
+        return []
+    near = np.sqrt(weights / weights.max())
+    rows, signals = signals_for(library, evidence, Match(near, near, np.sign(near), near, near, 2, True))
+    # The ranker is for a query's reader. A key paper must also be squarely among these, and cited by them.
+    scores = shipped_ranker().scores(signals) + 2 * near[rows] + signals["broad_vote"] / 2
+    no_themes = np.zeros((len(rows), 0))
+    ranked = Ranked(rows, scores, near[rows], near[rows] > 0, rows[:0], no_themes, near > 0)
+    return subject_papers(library, evidence, shelf, ranked, _TIMELESS, size)
+
+
+def entries(library: Library, members: Values, picks: dict[int, str]) -> list[Entry]:
+    """`picks` are rows, each with its reason if that is not its standing among the `members`."""
+    # Any other kind of step would be searched for the works that it lacks.
+    draft = Draft("", None, "start", "", picks)
+    return list(assemble(library, library.evidence(None), members, "", [draft], []).entries)
+
+
+def key_papers(library: Library, weights: Values, size: int) -> list[Entry]:
+    return entries(library, weights > 0, dict.fromkeys(key_rows(library, weights, size), ""))
+
+
+def of_concept(snapshot: Snapshot, name: str, size: int) -> list[Entry]:
+    """The texts that teach or introduced it, and then the best of those whose maps hold it."""
+    library, concept = snapshot.load(Library), snapshot.names.concept(name)
+    corpus, shelf = snapshot.corpus, Shelf(library, None, [])
+    weights, (users, about) = np.zeros(len(shelf.allowed)), library.papers.by_concept.of(concept)
+    mapped = corpus.array("map_concepts", "document")[corpus.array("map_concepts", "concept") == concept]
+    weights[users] = about * np.isin(users, mapped)
+    picks = dict(list(shelf.texts_for(concept).items())[:size])
+    for row in picks:
+        shelf.take(row)
+    shelf.allowed[shelf.banned(concept)] = False
+    picks |= dict.fromkeys(key_rows(library, weights, size - len(picks), shelf), "")
+    return entries(library, weights > 0, picks)
+
+
+def of_topic(snapshot: Snapshot, identifier: str, size: int) -> list[Entry]:
+    """From the papers that are more on this topic than on any other, if it has such."""
+    library, ids = snapshot.load(Library), topic_ids(snapshot)
+    if identifier not in ids:
+        raise NotFoundError(f"The atlas has no topic {identifier!r}. `conceptatlas topics` lists them.")
+    topic, (main, _) = ids.index(identifier), main_groups(library.papers, np.arange(len(ids)))
+    paper, covered, share = _mixtures(library.papers)
+    weights = np.bincount(paper, share * (covered == topic), len(main)) * credibility(snapshot)
+    return key_papers(library, weights * (main == topic) if (main == topic).any() else weights, size)
+
+
+def topic_ids(snapshot: Snapshot) -> list[str]:
+    """By the topics' numbers in the papers' mixtures."""
+    return list(snapshot.artifacts["topics"].table("topics", ["id"])["id"].to_pylist())
+
+
+def credibility(snapshot: Snapshot) -> Values:
+    """A large share of a bare title says little."""
+    return np.where(snapshot.corpus.array("documents", "length") > 0, 1, 0.5)
+
+
+def main_groups(papers: Papers, group_of_topic: Values) -> tuple[Values, Values]:
+    """For each paper, the group of topics that has the largest share of it, or -1; and that share."""
+    paper, topic, share = _mixtures(papers)
+    width = len(group_of_topic) or 1
+    cells, place = np.unique(paper * width + group_of_topic[topic], return_inverse=True)
+    totals = np.bincount(place, share)
+    order = np.argsort(totals, kind="stable")
+    main, largest = np.full(len(papers.years), -1), np.zeros(len(papers.years))
+    # Of the values given to one place, the last stays.
+    main[cells[order] // width], largest[cells[order] // width] = cells[order] % width, totals[order]
+    return main, largest
+
+
+def _mixtures(papers: Papers) -> tuple[Values, Values, Values]:
+    places, paper = spans(papers.topics.starts, np.arange(len(papers.years)))
+    return paper, papers.topics.members[places], papers.topics.weights[places]
