@@ -2,6 +2,7 @@
 
 from conceptatlas.analyse.changes import Changes
 from conceptatlas.ask.browse.records import Work
+from conceptatlas.ask.overview.results import Overview, Trends
 from conceptatlas.ask.reading_lists.results import ReadingList
 from conceptatlas.ask.results import Prerequisite, Topic
 from conceptatlas.ask.search.results import Hit
@@ -20,11 +21,13 @@ __all__ = [
     "Hit",
     "InputError",
     "NotFoundError",
+    "Overview",
     "Prerequisite",
     "ReadingList",
     "ServiceError",
     "StoreError",
     "Topic",
+    "Trends",
     "Work",
     "map_text",
     "map_texts",

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from conceptatlas.analyse.local_neo4j import RunningNeo4j
     from conceptatlas.analyse.writer import Writer
     from conceptatlas.ask.browse.records import Work
+    from conceptatlas.ask.overview.results import Overview, Trends
     from conceptatlas.ask.reading_lists.results import ReadingList
     from conceptatlas.ask.results import Prerequisite, Topic
     from conceptatlas.ask.search.evaluation import Evaluation
@@ -248,6 +249,23 @@ class Atlas:
         from conceptatlas.ask.prerequisites import dependency_scores
 
         return dependency_scores(self._now(), list(pairs))
+
+    @_question
+    def overview(self, size: int = 5, *, table: bool = False) -> Overview:
+        """The themes, what to read first, and what is rising, missing and new, with `size` papers for each.
+
+        `table` adds each paper's tasks, methods and data.
+        """
+        from conceptatlas.ask.overview.overview import overview
+
+        return overview(self._now(), size, table)
+
+    @_question
+    def trends(self, concepts: Iterable[str] = (), until: int | None = None, *, limit: int = 15) -> Trends:
+        """What rises and falls; and for each of `concepts`, its share by year and its neighbours over time."""
+        from conceptatlas.ask.overview.trends import trends
+
+        return trends(self._now(), _several(concepts), until, limit)
 
     @_question
     def topics(self) -> list[Topic]:

@@ -25,6 +25,8 @@ SECTIONS = {
         "edit": "editing",
     },
     "Ask it": {
+        "overview": "overview",
+        "trends": "trends",
         "reading-list": "reading",
         "prerequisites": "overview",
         "path": "reading",
