@@ -41,7 +41,7 @@ _SHORT_TOKEN = 16
     metavar="NAME",
     help="A name by which clients reach this server, such as atlas.example.org. May be repeated.",
 )
-@click.option("--read-only", is_flag=True, help="Refuse uploads, removals, edits and judgments.")
+@click.option("--read-only", is_flag=True, help="Refuse every change.")
 @click.option(
     "--workers",
     type=click.IntRange(1, 64),
@@ -77,7 +77,8 @@ def serve_command(
 ) -> None:
     """Serve the pages and the HTTP API.
 
-    Changes need the token in the address that it prints. One in CONCEPTATLAS_TOKEN guards reading too.
+    On a new folder, the pages make a first atlas. Changes need the token in the address that it prints.
+    One in CONCEPTATLAS_TOKEN guards reading too.
 
     \b
     conceptatlas serve
@@ -94,7 +95,10 @@ def serve_command(
     folder = AtlasFolder(atlas_path)
     token = os.environ.pop("CONCEPTATLAS_TOKEN", "").strip() or None  # No child process needs it.
     settings = ServerSettings(folder.path, token=token, allowed_hosts=_host_names(allowed_hosts), **choices)
-    folder.current()
+    if folder.is_built() or settings.read_only:
+        folder.current()
+    else:
+        folder.check_usable()
     if settings.graph:
         connect_neo4j(settings.graph).close()  # Checks the address only: the server may still be starting.
     if token and len(token) < _SHORT_TOKEN:
@@ -103,6 +107,8 @@ def serve_command(
     def announce(address: str) -> None:
         query = "" if token or settings.read_only else f"/?token={settings.made_token}"
         click.echo(f"Serving {folder.path} at {address}{query} (Ctrl-C stops it)", err=True)
+        if not folder.is_built():
+            click.echo("There is no atlas in that folder yet. Open the address to make one.", err=True)
 
     serve(settings, port, workers or min(available_cores(), _MOST_WORKERS_UNASKED), announce)
 

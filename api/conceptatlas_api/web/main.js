@@ -1,8 +1,8 @@
 // Draws the page that the address names. Links are ordinary links, so history and focus are the browser's own.
-import { get, signInFromAddress } from "./core/api.js";
+import { signInFromAddress } from "./core/api.js";
 import { h } from "./core/dom.js";
-import { counted } from "./core/format.js";
 import { remember } from "./core/memory.js";
+import { showHoldings } from "./parts/holdings.js";
 import { searchBox } from "./parts/search-box.js";
 import { heading, problem } from "./parts/sections.js";
 
@@ -24,10 +24,8 @@ async function drawPage() {
   if (!name) {
     return [heading({ title: "There is no such page" }), h("p", h("a", { href: "/" }, "Go to the map"))];
   }
-  const [page, atlas] = await Promise.all([import(`./pages/${name}.js`), get("/info")]);
-  const { Document, Concept, Topic } = atlas.nodes;
-  const holdings = [counted(Document, "paper"), counted(Concept, "concept"), counted(Topic, "topic")];
-  document.querySelector("#holdings").textContent = holdings.join(" · ");
+  const [page, atlas] = await Promise.all([import(`./pages/${name}.js`), showHoldings()]);
+  if (!atlas.generation) return (await import("./pages/add.js")).draw({ atlas });
   document.querySelector(`nav a[href="/${section}"]`)?.setAttribute("aria-current", "page");
   document.body.dataset.page = name;
   const id = decodeURIComponent(rest.join("/"));

@@ -10,9 +10,10 @@ from pathlib import Path
 from typing import Literal
 
 from conceptatlas.analyse.changes import Changes
+from conceptatlas.read.services.results import Enrichment
 from conceptatlas.store.files import json_text, replace_text, writing_to
 
-Action = Literal["add", "add-book", "remove", "edit", "undo"]
+Action = Literal["add", "add-book", "fetch", "example", "rebuild", "enrich", "remove", "edit", "undo"]
 STATE, LOCK, UPLOADS, LOG = "job.json", "job.lock", "uploads", "job.log"
 _CUT_OFF = "The job's process ended before its work did. The atlas is whole, and the job can be sent again."
 
@@ -32,7 +33,7 @@ class AddedPaper:
 
 @dataclass(frozen=True)
 class Job:
-    """`arguments` are the names of the files, the ids of the papers, or an edit's words or number."""
+    """`arguments` are the names of the files, the ids of the papers, a subject, or an edit's words or number."""
 
     id: int
     action: Action
@@ -44,6 +45,7 @@ class Job:
     stages: list[StageProgress] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     changes: Changes | None = None
+    enrichment: Enrichment | None = None
     # The first of the papers that were added.
     added: list[AddedPaper] = field(default_factory=list)
     error: str | None = None
@@ -77,6 +79,7 @@ def read_job(folder: Path) -> Job | None:
         stored["stages"] = [StageProgress(**stage) for stage in stored["stages"]]
         stored["added"] = [AddedPaper(**paper) for paper in stored["added"]]
         stored["changes"] = stored["changes"] and Changes(**stored["changes"])
+        stored["enrichment"] = stored.get("enrichment") and Enrichment(**stored["enrichment"])
         job = Job(**stored)
     except (OSError, ValueError, KeyError, TypeError):
         return None

@@ -22,7 +22,8 @@ def keep_warm(snapshots: Snapshots) -> None:
     complaint = ""
     while True:
         try:
-            _tend(snapshots.current(), warmed)
+            if warmed or snapshots.folder.is_built():  # A server may be waiting for its first papers.
+                _tend(snapshots.current(), warmed)
             complaint = ""
         except AtlasError as error:
             if str(error) != complaint:

@@ -58,6 +58,9 @@ class AtlasFolder:
                 )
             return Manifest(stored["id"], int(stored["generation"]), stored["format"])
 
+    def is_built(self) -> bool:
+        return self.exists() and self.manifest().generation > 0
+
     def is_outdated(self) -> bool:
         """Whether an earlier release wrote it. `Writer.upgrade` must then come before any question."""
         if not self.exists():

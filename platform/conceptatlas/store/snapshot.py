@@ -10,7 +10,7 @@ from conceptatlas.errors import StoreError
 from conceptatlas.store.artifact import Artifact
 from conceptatlas.store.corpus import Corpus
 from conceptatlas.store.edits.choices import Choices
-from conceptatlas.store.folder import AtlasFolder
+from conceptatlas.store.folder import AtlasFolder, Manifest
 from conceptatlas.store.generation import Generation
 from conceptatlas.store.graph_access import GraphAccess, graph_errors
 from conceptatlas.store.names import Names
@@ -82,7 +82,7 @@ class Snapshots:
         self._access = GraphAccess(graph)
         self._switching = threading.Lock()
         self._newest: Snapshot | None = None
-        self._manifest = self.folder.manifest()
+        self._manifest: Manifest | None = None
 
     def current(self) -> Snapshot:
         with self._switching:

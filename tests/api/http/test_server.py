@@ -63,7 +63,8 @@ def test_mistakes_at_the_start_are_named(run, example_atlas, tmp_path):
         mistakes = {
             "is in use": ("--port", taken.getsockname()[1]),
             "CONCEPTATLAS_TOKEN": ("--host", "0.0.0.0", "--atlas", tmp_path / "none"),
-            "does not exist": ("--atlas", tmp_path / "none"),
+            "does not exist": ("--atlas", tmp_path / "none", "--read-only"),
+            "not an empty folder": ("--atlas", example_atlas.path / "derived"),
             "bare name": ("--allow-host", "https://atlas.example.org"),
             "must look like": ("--graph", "bolt://127.0.0.1:99999"),
             "bolt://HOST:7687": ("--graph", f"http://127.0.0.1:{taken.getsockname()[1]}"),

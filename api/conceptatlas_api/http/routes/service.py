@@ -8,7 +8,6 @@ from pydantic import Field
 
 from conceptatlas.ask.browse.summary import Contents, contents
 from conceptatlas.errors import AtlasError, ServiceError
-from conceptatlas.store.snapshot import Snapshot
 from conceptatlas_api.http import safety
 from conceptatlas_api.http.context import Context
 from conceptatlas_api.http.inputs import Body
@@ -25,8 +24,12 @@ class Status:
 
 @dataclass(frozen=True)
 class AtlasInfo(Contents):
-    """`nodes` and `edges` are counts, by label and by type. `years` counts the papers."""
+    """`nodes` and `edges` are counts, by label and by type. `years` counts the papers.
 
+    `generation` is 0 until there is an atlas. `examples` counts the documents that are the demo's.
+    """
+
+    examples: int
     graph: Literal["embedded", "neo4j"]
     read_only: bool
     upload_megabytes: int
@@ -37,11 +40,16 @@ class PostedToken(Body):
 
 
 @routes("GET", "/info")
-def atlas_info(context: Context, snapshot: Snapshot) -> AtlasInfo:
+def atlas_info(context: Context) -> AtlasInfo:
     """What the atlas holds, and what this server allows."""
-    settings = context.settings
+    settings, snapshots = context.settings, context.snapshots
+    held, examples = Contents(0, {}, {}, []), 0
+    if snapshots.folder.is_built():
+        held = snapshots.persist(lambda: snapshots.current().load(contents))
+        examples = len(snapshots.current().generation.examples)
     return AtlasInfo(
-        **vars(snapshot.load(contents)),
+        **vars(held),
+        examples=examples,
         graph="neo4j" if settings.graph else "embedded",
         read_only=settings.read_only,
         upload_megabytes=settings.upload_megabytes,

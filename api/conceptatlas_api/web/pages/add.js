@@ -1,12 +1,14 @@
-import { get, upload } from "../core/api.js";
-import { fill, h, set } from "../core/dom.js";
-import { counted, number, shortened, titleOf } from "../core/format.js";
+// Every way to bring papers in. Until there is an atlas, this is the only page.
+import { get, post, upload } from "../core/api.js";
+import { fill, h } from "../core/dom.js";
+import { counted, shortened, titleOf } from "../core/format.js";
 import { pageOf } from "../core/links.js";
+import { checkLimits, dropZones } from "../parts/drop-zones.js";
 import { follow, outcome, progressBar } from "../parts/jobs.js";
-import { columns, heading, problem, section } from "../parts/sections.js";
+import { button, buttonLink, checkbox, choice, columns, field, heading, problem, section } from "../parts/sections.js";
+import { uploadOptions } from "../parts/upload-options.js";
 
-const MOST_FILES = 500;
-const PAPERS_NAMED = 5;
+const [JOBS_SHOWN, PAPERS_NAMED] = [8, 5];
 const FORMATS = [
   ["Papers", "PDF, Markdown, plain text"],
   ["Libraries", "BibTeX, RIS, CSL-JSON, from Zotero, Mendeley or EndNote"],
@@ -15,19 +17,52 @@ const FORMATS = [
   ["Many at once", "a zip file of any of these"],
   ["Textbooks", "an EPUB, a PDF with an outline, or an archive of Markdown, reStructuredText, notebooks or HTML"],
 ];
+const SERVICES = [
+  ["openalex", "OpenAlex"],
+  ["semanticscholar", "Semantic Scholar"],
+];
+const FIRST = {
+  title: "Make your first atlas",
+  lead: "Bring your papers or a textbook, or name a subject. You get their themes, what each builds on, and what to read first.",
+};
+const LATER = {
+  title: "Add papers",
+  lead: "Each new paper gets its concept map and topics, and joins search and reading lists. A paper that is here already is merged, not doubled.",
+};
 
 export async function draw({ atlas }) {
-  const lead =
-    "Each new paper gets its concept map and topics, and joins search and reading lists. A paper that is here already is merged, not doubled.";
-  const top = heading({ title: "Add papers", lead });
+  const isFirst = !atlas.generation;
+  const top = heading(isFirst ? FIRST : LATER);
   if (atlas.read_only) return [top, h("p.note", "This server is read-only, so it takes no papers.")];
-  const recent = (await get("/jobs", { limit: 30 })).items.filter((job) =>
-    ["add", "add-book", "remove"].includes(job.action),
-  );
-  const jobs = h(
-    "ol.jobs",
-    recent.slice(0, 8).map((job) => jobItem(job.action, job.arguments, async () => job)),
-  );
+  const options = uploadOptions();
+  const givingWay = checkbox("rebuild", "The example’s papers give way to mine", true);
+  givingWay.hidden = !atlas.examples;
+  const rebuild = () => (!givingWay.hidden && givingWay.control.checked) || null;
+  const jobs = h("ol.jobs");
+
+  /** `start(status)` gives the job, and may show progress of its own in `status`. `again` sends it anew. */
+  function show(action, names, start, again) {
+    const status = h("div", progressBar("Starting…"));
+    const card = h("li.card", h("h2", jobTitle(action, names)), status);
+    const retry = again && h("div.actions", button("Send again", () => (card.remove(), again())));
+    async function report(job) {
+      const isDone = job.state === "done";
+      if (isDone && again) givingWay.hidden = !(await get("/info")).examples;
+      const open = isDone && isFirst && h("div.actions", buttonLink("Open the atlas", "/", ".primary"));
+      fill(status, outcome(job), addedPapers(job), again && (options.offerFor(job) || !isDone) && retry, open);
+    }
+    start(status)
+      .then((job) => follow(job, status))
+      .then(report)
+      .catch((error) => fill(status, problem(error), retry));
+    jobs.prepend(card);
+    if (again) card.scrollIntoView({ block: "nearest" });
+  }
+
+  function run(action, parameters) {
+    const again = () => run(action, parameters);
+    show(action, [parameters?.q], () => post(`/${action}`, undefined, parameters), again);
+  }
 
   function send(files, asBooks) {
     if (!files.length) return;
@@ -37,102 +72,95 @@ export async function draw({ atlas }) {
       send(books, true);
       return send(files.filter((file) => !books.includes(file)));
     }
-    const path = asBooks ? "/books" : "/documents";
-    const start = async (status) => {
+    async function start(status) {
       checkLimits(files, atlas.upload_megabytes);
-      return upload(path, files, (share) => fill(status, progressBar("Sending…", share)));
-    };
-    jobs.prepend(
-      jobItem(
-        asBooks ? "add-book" : "add",
-        files.map((file) => file.name),
-        start,
-      ),
-    );
+      const parameters = rebuild() ? { ...options.parameters(), replace: null, rebuild: true } : options.parameters();
+      const onProgress = (share) => fill(status, progressBar("Sending…", share));
+      return upload(asBooks ? "/books" : "/documents", parameters, files, onProgress);
+    }
+    const names = files.map((file) => file.name);
+    show("add", names, start, () => send(files, asBooks));
   }
 
+  const recent = (await get("/jobs", { limit: 30 })).items.filter(({ action }) => !["edit", "undo"].includes(action));
+  for (const job of recent.slice(0, JOBS_SHOWN).reverse()) show(job.action, job.arguments, async () => job);
   const formats = h(
     "dl.relatives",
     FORMATS.map(([name, kinds]) => [h("dt", name), h("dd", kinds)]),
   );
-  return [top, columns([dropZones(send, atlas), jobs], section("What it reads", formats))];
+  const side = [
+    fetching((values) => run("fetch", { ...values, rebuild: rebuild() })),
+    isFirst ? example(run) : upkeep(run),
+    section("What it reads", formats),
+  ];
+  return [top, columns([dropZones(send, atlas), h("div", givingWay, options.element), jobs], side)];
 }
 
-function checkLimits(files, megabytes) {
-  if (files.some((file) => file.isFolder))
-    throw new Error("Put a book’s folder in a zip file first, or use `conceptatlas add --book`.");
-  if (files.length > MOST_FILES)
-    throw new Error(`At most ${MOST_FILES} files go at once. Put them in a zip file.`);
-  if (files.reduce((sum, file) => sum + file.size, 0) > megabytes * 2 ** 20) {
-    throw new Error(
-      `That is past this server’s limit of ${number(megabytes)} MB. Use \`conceptatlas add\`, or send less at once.`,
-    );
+function task(title, explanation, fields, verb, submit) {
+  function onsubmit(event) {
+    event.preventDefault();
+    submit(Object.fromEntries(new FormData(event.target)));
   }
+  const row = h("div.fields", fields, h("button", verb));
+  return section(title, h("form.task", { onsubmit }, h("p.legend", explanation), row));
 }
 
-function dropZone(kind, invitation, note, send) {
-  const input = h("input.unseen", { type: "file", multiple: true });
-  input.addEventListener("change", () => {
-    send([...input.files]);
-    input.value = "";
-  });
-  return h(`label.drop-zone.${kind}`, input, h("b", invitation), h("span", "or choose files"), h("small", note));
-}
+const whole = (name, attributes) => h("input", { type: "number", name, ...attributes });
 
-function dropZones(send, atlas) {
-  const limits = `Up to ${MOST_FILES} files and ${number(atlas.upload_megabytes)} MB at a time`;
-  const lessons = "One file for each book. Its sections become lessons in reading lists.";
-  const papers = dropZone("for-papers", "Drop files or folders here", limits, send);
-  const books = dropZone("for-books", "Drop a textbook here", lessons, (files) => send(files, true));
-  const light = (zone) => [papers, books].forEach((each) => each.classList.toggle("over", each === zone));
-  // The whole page takes a drop: a near miss would make the browser open the file.
-  set(document.documentElement, {
-    ondragover(event) {
-      event.preventDefault();
-      light(books.contains(event.target) ? books : papers);
-    },
-    ondragleave: () => light(null),
-    async ondrop(event) {
-      event.preventDefault();
-      light(null);
-      const asBooks = books.contains(event.target);
-      const items = [...event.dataTransfer.items].filter((item) => item.kind === "file");
-      const found = items.map((item) => {
-        const entry = item.webkitGetAsEntry();
-        if (!entry?.isDirectory) return item.getAsFile();
-        // An upload keeps no folders, and a book's order depends on them.
-        return asBooks ? Object.assign(new File([], entry.name), { isFolder: true }) : filesUnder(entry);
-      });
-      send((await Promise.all(found)).flat(), asBooks);
-    },
-  });
-  return [papers, books];
-}
-
-async function filesUnder(entry) {
-  if (entry.name.startsWith(".")) return [];
-  if (entry.isFile) return [await new Promise((resolve, reject) => entry.file(resolve, reject))];
-  const [reader, files] = [entry.createReader(), []];
-  for (;;) {
-    const batch = await new Promise((resolve, reject) => reader.readEntries(resolve, reject));
-    if (!batch.length) return files;
-    files.push(...(await Promise.all(batch.map(filesUnder))).flat());
-  }
-}
-
-/** `start(status)` gives the job, and may show progress of its own in `status` until then. */
-function jobItem(action, names, start) {
-  const status = h("div", progressBar("Starting…"));
-  start(status)
-    .then((job) => follow(job, status))
-    .then((job) => fill(status, outcome(job), addedPapers(job)))
-    .catch((error) => fill(status, problem(error)));
-  const others = names.length > 3 ? ` and ${counted(names.length - 3, "other file")}` : "";
-  return h(
-    "li.card",
-    h("h2", action === "remove" && "Removing ", shortened(names.slice(0, 3).join(", "), 160), others),
-    status,
+const fetching = (submit) =>
+  task(
+    "Fetch a subject",
+    "The subject is sent to the service. It needs no account.",
+    [
+      field("Subject", h("input", { type: "text", name: "q", required: true, maxlength: 500, placeholder: "woodpecker nest cavities" })),
+      field("Papers", whole("limit", { min: 1, max: 100_000, placeholder: 200 })),
+      field("Since", whole("since", { min: 1000, max: 2999, placeholder: "any year" })),
+      field("Fetch from", choice("service", SERVICES)),
+    ],
+    "Fetch",
+    submit,
   );
+
+const example = (run) =>
+  task(
+    "Or look around first",
+    "Some 200 well-known papers on language processing, with model-written summaries. It needs no network, and gives way to your own papers.",
+    [],
+    "Build the example",
+    () => run("example"),
+  );
+
+const upkeep = (run) => [
+  task(
+    "Fill the gaps",
+    "Gets references, citation counts, abstracts and DOIs. The service is sent your papers’ ids, titles and years. What you gave stays.",
+    [
+      field("Missing works to add", whole("add_missing", { min: 0, max: 10_000, placeholder: 0 })),
+      field("Ask", choice("service", [["", "Whichever suits"], ...SERVICES])),
+    ],
+    "Enrich",
+    (values) => run("enrich", values),
+  ),
+  task(
+    "Learn anew",
+    "Learns the topics and prerequisites from all the papers now here. Corrections stay, and the pages work meanwhile.",
+    [],
+    "Rebuild",
+    () => run("rebuild"),
+  ),
+];
+
+function jobTitle(action, names) {
+  const others = names.length > 3 ? ` and ${counted(names.length - 3, "other file")}` : "";
+  const titles = {
+    fetch: `Papers on “${names[0]}”`,
+    example: "The example",
+    rebuild: "Rebuilding",
+    enrich: "Enriching",
+    // Its title is erased with it.
+    remove: "Removing a paper",
+  };
+  return titles[action] ?? (shortened(names.slice(0, 3).join(", "), 160) + others || "An upload");
 }
 
 function addedPapers({ added }) {

@@ -1,5 +1,6 @@
 // The pieces that every page is made of.
 import { fill, h, joined } from "../core/dom.js";
+import { inPageWords } from "./wording.js";
 
 /** The top of a page. It names the tab too. A `compact` one has its actions beside the title. */
 export function heading({ kind, title, shownTitle, lead, facts, actions, compact }) {
@@ -23,13 +24,17 @@ export function section(title, content, note) {
 export const columns = (wide, narrow) => h("div.columns", h("div.stack", wide), h("aside.stack", narrow));
 export const nothing = (text) => h("p.nothing", text);
 export const field = (label, control) => h("label.field", h("span", label), control);
+export const checkbox = (name, text, checked) =>
+  h("label.tick", h("input", { type: "checkbox", name, checked }), text);
 export const button = (text, onclick, classes = "") =>
   h(`button${classes}`, { type: "button", onclick }, text);
 export const buttonLink = (text, href, classes = "") => h(`a.button${classes}`, { href }, text);
 
 /** The product's messages put commands and names between backticks. */
 export const withCode = (text) =>
-  text.split(/`([^`]+)`/).map((part, at) => (at % 2 ? h("code", part) : part));
+  inPageWords(text)
+    .split(/`([^`]+)`/)
+    .map((part, at) => (at % 2 ? h("code", part) : part));
 
 export function choice(name, options, chosen) {
   const option = ([value, text]) => h("option", { value, selected: value === chosen }, text);
@@ -42,7 +47,7 @@ export function problem(error, addressOf) {
     return h("p.problem", { role: "alert" }, withCode(error.message));
   const links = error.suggestions.map((name) => h("a", { href: addressOf(name, error) }, name));
   const [cause] = error.message.split(" Did you mean:");
-  return h("p.problem", { role: "alert" }, cause, " Did you mean ", joined(links, ", "), "?");
+  return h("p.problem", { role: "alert" }, withCode(cause), " Did you mean ", joined(links, ", "), "?");
 }
 
 /** A place that is filled when its data comes, so that the rest of the page need not wait. */

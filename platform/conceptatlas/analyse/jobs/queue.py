@@ -14,13 +14,16 @@ from filelock import FileLock
 from conceptatlas.analyse import job_record
 from conceptatlas.analyse.job_record import Action, Job
 from conceptatlas.analyse.jobs.running import run
+from conceptatlas.analyse.jobs.work import JobOptions
 from conceptatlas.errors import BusyError, NotFoundError
 from conceptatlas.store.controls import one_line
 from conceptatlas.store.files import writing_to
+from conceptatlas.store.folder import AtlasFolder
 from conceptatlas_graphdb.child import detach
 
 MOST_UNFINISHED = 20
 FINISHED_KEPT = 100
+_NO_OPTIONS = JobOptions()
 _LONGEST_NAME = 200  # bytes; file systems allow 255
 
 
@@ -45,12 +48,29 @@ class JobQueue:
             raise NotFoundError(f"There is no job {number}. The last {FINISHED_KEPT} are kept.")
         return job
 
-    def add(self, files: Sequence[tuple[str, IO[bytes]]], *, as_books: bool = False) -> Job:
+    def add(
+        self,
+        files: Sequence[tuple[str, IO[bytes]]],
+        options: JobOptions = _NO_OPTIONS,
+        *,
+        as_books: bool = False,
+    ) -> Job:
         """Each file is a name, which may be anything, and its content."""
         names = _distinct([_plain_name(name) for name, _ in files])
-        return self.submit("add-book" if as_books else "add", names, [content for _, content in files])
+        return self.submit(
+            "add-book" if as_books else "add", names, [content for _, content in files], options
+        )
 
-    def submit(self, action: Action, arguments: Sequence[str], uploads: Sequence[IO[bytes]] = ()) -> Job:
+    def submit(
+        self,
+        action: Action,
+        arguments: Sequence[str],
+        uploads: Sequence[IO[bytes]] = (),
+        options: JobOptions = _NO_OPTIONS,
+    ) -> Job:
+        if not (atlas := AtlasFolder(self.atlas)).exists():
+            with atlas.writing(wait=True):  # It makes the folder an atlas, which may then hold jobs.
+                pass
         with writing_to(self._folder):
             self._folder.mkdir(exist_ok=True)
             with FileLock(self._folder / "queue.lock"):
@@ -58,7 +78,7 @@ class JobQueue:
                 job = Job(number, action, list(arguments), job_record.now())
                 folder = self._folder / str(number)
                 try:
-                    self._start(folder, job, uploads)
+                    self._start(folder, job, uploads, options)
                 except BaseException:
                     shutil.rmtree(folder, ignore_errors=True)
                     raise
@@ -81,7 +101,7 @@ class JobQueue:
             number += 1
         return number
 
-    def _start(self, folder: Path, job: Job, uploads: Sequence[IO[bytes]]) -> None:
+    def _start(self, folder: Path, job: Job, uploads: Sequence[IO[bytes]], options: JobOptions) -> None:
         (folder / job_record.UPLOADS).mkdir(parents=True)
         with (folder / job_record.LOCK).open("wb") as lock, (folder / job_record.LOG).open("wb") as log:
             # The process inherits the lock, so there is no moment at which the job seems dead.
@@ -92,7 +112,7 @@ class JobQueue:
             for name, content in zip(job.arguments, uploads, strict=False):
                 with (folder / job_record.UPLOADS / name).open("wb") as stored:
                     shutil.copyfileobj(content, stored)
-            detach(run, folder, self.graph, self.broker, log=log, keep=[lock.fileno()])
+            detach(run, folder, self.graph, self.broker, options, log=log, keep=[lock.fileno()])
 
 
 def _plain_name(name: str) -> str:

@@ -6,18 +6,14 @@ import time
 import traceback
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from conceptatlas.analyse import job_record
-from conceptatlas.analyse.job_record import AddedPaper, Job, StageProgress
+from conceptatlas.analyse.job_record import Job, StageProgress
+from conceptatlas.analyse.jobs.work import JobOptions, expected_stages, perform
 from conceptatlas.errors import AtlasError, BusyError
-from conceptatlas.read.options import ReadOptions
-
-if TYPE_CHECKING:
-    from conceptatlas.analyse.writer import Writer
 
 MOST_WARNINGS = 100
-MOST_NAMED = 20
 _PAUSE_SECONDS = 0.25
 _BUSY_PAUSE_SECONDS = 2.0
 
@@ -57,7 +53,7 @@ class _Report(logging.Handler):
             self.job = replace(self.job, warnings=[*warnings, message])
 
 
-def run(folder: Path, graph: str | None, broker: str | None) -> None:
+def run(folder: Path, graph: str | None, broker: str | None, options: JobOptions) -> None:
     job = job_record.read_job(folder)
     if job is None:
         return
@@ -68,7 +64,8 @@ def run(folder: Path, graph: str | None, broker: str | None) -> None:
     logging.getLogger("conceptatlas").addHandler(report)
     outcome: dict[str, Any]
     try:
-        outcome = {"state": "done", "progress": 1.0, **_when_free(folder.parents[1], graph, broker, report)}
+        gained = _when_free(folder.parents[1], graph, broker, options, report)
+        outcome = {"state": "done", "progress": 1.0, **gained}
     except AtlasError as error:
         outcome = {"state": "failed", "error": report.for_the_sender(str(error))}
     except Exception:
@@ -81,44 +78,19 @@ def run(folder: Path, graph: str | None, broker: str | None) -> None:
     report.update(**outcome, ended=job_record.now())
 
 
-def _when_free(atlas: Path, graph: str | None, broker: str | None, report: _Report) -> dict[str, Any]:
-    from conceptatlas.analyse.stages import APPLY, DERIVE
+def _when_free(
+    atlas: Path, graph: str | None, broker: str | None, options: JobOptions, report: _Report
+) -> dict[str, Any]:
     from conceptatlas.analyse.writer import Writer
     from conceptatlas.store.folder import AtlasFolder
 
     writer = Writer(AtlasFolder(atlas), graph, broker, workers=None, progress=report.progress)
-    steps = (("reading",), *APPLY, *DERIVE) if report.job.action.startswith("add") else DERIVE
-    report.expected_stages = sum(map(len, steps)) + bool(graph)
     while True:
         try:
             with writer.folder.writing():  # Only a look, so that the files are not read over and over.
                 report.update(state="running")
-            return _perform(writer, report.job, report.uploads)
+            report.expected_stages = expected_stages(writer, report.job, options)
+            return perform(writer, report.job, options, report.uploads)
         except BusyError:  # A command is writing the atlas.
             report.update(state="queued")
             time.sleep(_BUSY_PAUSE_SECONDS)
-
-
-def _perform(writer: "Writer", job: Job, uploads: Path) -> dict[str, Any]:
-    match job.action:
-        case "add" | "add-book":
-            before = _titles(writer)
-            if job.action == "add-book":
-                changes = writer.add((), ReadOptions(books=[uploads / name for name in job.arguments]))
-            else:
-                # A folder is read for what can be read in it, so one bad file does not stop the others.
-                changes = writer.add(uploads / job.arguments[0] if len(job.arguments) == 1 else uploads)
-            added = [AddedPaper(*paper) for paper in _titles(writer).items() if paper[0] not in before]
-            return {"changes": changes, "added": added[:MOST_NAMED]}
-        case "remove":
-            return {"changes": writer.remove(job.arguments)}
-        case "edit":
-            writer.add_edit(job.arguments[0], job.arguments[1:])
-        case "undo":
-            writer.undo(int(job.arguments[0]))
-    return {}
-
-
-def _titles(writer: "Writer") -> dict[str, str]:
-    papers = writer.folder.current().artifacts["corpus"].table("documents", ["id", "title"]).to_pydict()
-    return dict(zip(papers["id"], papers["title"], strict=True))
