@@ -53,7 +53,7 @@ def labelled(features: Features, keys: list[str], labels: dict[str, Any]) -> Exa
     ]
 
 
-def fit(name: str, parts: list[Examples], labels: dict[str, int], model: Any, least: float = 0.5) -> None:
+def fit(name: str, parts: Sequence[Examples], labels: dict[str, int], model: Any, least: float = 0.5) -> None:
     features, keys = stacked([part for part, _ in parts]), [key for _, own in parts for key in own]
     truth, matrix = np.array([labels[key] for key in keys]), as_matrix(features)
     chances = cross_val_predict(model, matrix, truth, groups=keys, cv=GroupKFold(5), method="predict_proba")

@@ -53,7 +53,9 @@ def fit_kinds(surveys: list[Survey], data: Path) -> None:
         (row, *span, kind) for row, each in enumerate(abstracts) for span, kind in each.kinds.items() if kind
     ]
     places = (stream.rows << 32) + stream.starts
-    firsts, ends = (places.searchsorted([(span[0] << 32) + span[side] for span in spans]) for side in (1, 2))
+    firsts, ends = (
+        places.searchsorted([(span[0] << 32) + span[1:3][side] for span in spans]) for side in (0, 1)
+    )
     names = [
         without_title_case(abstracts[row].text[start:end].partition(" (")[0]) for row, start, end, _ in spans
     ]

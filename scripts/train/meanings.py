@@ -74,7 +74,7 @@ def train(parses: list[pa.Table]) -> None:
     every = {*ordinary, *shipped_background().words.ids, *kinds, *ideas, *carriers}
     words = sorted(word for word in every if word.isascii() and word.isalnum())
     row_of = {word: row for row, word in enumerate(words)}
-    encoded = encoder.load_encoder().encode_phrases(words)
+    encoded = encoder.load_encoder().encode(words)
     vectors = unit_rows(encoded - encoded.mean(axis=0))
 
     # A word's ending tells an activity from a tool, which its vector hardly does.

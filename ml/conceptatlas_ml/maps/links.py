@@ -63,7 +63,7 @@ def find_support(candidates: Candidates, ends: Indices) -> Indices:
     mapped = np.flatnonzero(np.isin(candidates.of_occurrence, ends))
     earlier, later = every[mapped].pairs_in_a_sentence()
     phrases_so_far = np.cumsum(np.diff(around[mapped], prepend=-1) > 0)
-    are_neighbours = phrases_so_far[later] - phrases_so_far[earlier] == 1
+    are_neighbours: Mask = phrases_so_far[later] - phrases_so_far[earlier] == 1
     earlier, later = mapped[earlier], mapped[later]
     start, stop = every.end[around[earlier]], every.start[around[later]]
     owners = candidates.of_occurrence

@@ -66,12 +66,13 @@ def with_relations(links: pa.Table, mentions: pa.Table, parses: pa.Table) -> pa.
 
 
 def relation_chances(features: Features) -> Numbers:
-    """Pairs by CLASSES, with 0 for none. Only a metric or data evaluates, and rivals and kinds are of one kind."""
+    """Pairs by CLASSES, with 0 for none. Only a metric or data evaluates, and only its like is its rival or kind."""
     chances = shipped_model("maps", "relations").chances(features)
     for side, column in (("earlier", CLASSES.index("evaluates")), ("later", -1)):
         chances[:, column] *= features[f"{side}_data"] | features[f"{side}_metric"]
     of_like_things = np.isin(np.array(CLASSES), ("kind_of", "compared_with"))
-    chances[:, of_like_things] *= features["same_kind"][:, None]
+    for kind in ("data", "metric"):
+        chances[:, of_like_things] *= (features[f"earlier_{kind}"] == features[f"later_{kind}"])[:, None]
     chances[:, 0] = 0
     return chances
 

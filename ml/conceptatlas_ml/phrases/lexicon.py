@@ -226,7 +226,8 @@ def learn_lexicon(parses: Iterable[pa.Table]) -> Lexicon:
     own_documents = survey.counts["documents"]
     is_common_wording = own_documents >= np.maximum(0.04 * own_documents[found.folded_into], 3)
     for row in sorted(
-        np.flatnonzero(is_merged | (is_folded & is_common_wording)), key=lambda row: -own_documents[row]
+        np.flatnonzero(is_merged | (is_folded & is_common_wording)).tolist(),
+        key=lambda row: -own_documents[row],
     ):
         aliases[standing[found.folded_into[row] if is_folded[row] else row]] += [
             survey.names[row],

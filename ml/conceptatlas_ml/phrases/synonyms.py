@@ -75,6 +75,9 @@ def pair_features(survey: Survey, is_term: Mask) -> tuple[Indices, Indices, Feat
     # German is not Germanic: a name has no forms.
     is_word, is_name = np.array([len(own) == 1 for own in roots], np.bool_), survey.is_name[terms]
     pairs = [(a, b) for a, b in pairs if not (is_word[a] and is_word[b] and (is_name[a] or is_name[b]))]
+    # Nor is robotics a robot: a field is not what it studies.
+    is_field = [survey.ids[row].endswith("ics") for row in terms.tolist()]
+    pairs = [(a, b) for a, b in pairs if is_field[a] == is_field[b]]
     ones, others = np.array(pairs, np.int64).reshape(-1, 2).T
     first, second = terms[ones], terms[others]
     cosines = np.einsum(

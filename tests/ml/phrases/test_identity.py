@@ -52,10 +52,10 @@ def test_a_slip_of_the_pen_joins_its_term_but_another_word_does_not():
 
 def test_a_name_is_told_from_the_word_and_from_an_earlier_name():
     early = ["SPADE: a grammar editor\nSPADE helps a linguist to edit unification grammars."]
-    filler = about("unification grammars", 200, "a chart parser")
+    filler = about("unification grammars", 400, "a chart parser")
     late = about("SPADE", 30, "image synthesis with a segmentation mask")
     word = ["Gardens\nWe dig the bed with a spade. The spade is sharp."]
-    years = [1995] + [1990 + number // 8 for number in range(200)] + [2020] * 31
+    years = [1995] + [1990 + number // 8 for number in range(200)] + [2020] * 231
     found, _ = read(early + filler + late + word, years)
     assert "spade" in found[-2]
     for other in (found[0], found[-1]):

@@ -48,13 +48,14 @@ def concept(snapshot: Snapshot, name: str) -> Concept:
     found = snapshot.rows("concept", id=identifier)
     if not found:
         raise not_published(identifier)
-    node = found[0]
+    node = dict(found[0])
+    node["aliases"] = node["aliases"] or []
 
     def linked(query: str) -> list[Counted]:
         return records(Counted, snapshot.rows(f"concept_{query}", id=identifier, limit=RELATIVES_EACH))
 
     return Concept(
-        **node | {"aliases": node["aliases"] or []},
+        **node,
         used_for=linked("uses"),
         done_with=linked("means"),
         evaluated_by=linked("evaluators"),

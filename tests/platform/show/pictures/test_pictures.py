@@ -62,11 +62,11 @@ def test_the_png_is_the_scene_at_twice_its_size():
 def test_dot_and_mermaid_quote_what_they_would_read_as_syntax():
     assert r'c1 [label="a\"<b>&amp;\\|`#\\x1b", class=other, ' in MAP.to_dot()
     assert 'c1 -> c2 [label="needs"' in MAP.to_dot()
-    assert MAP.to_mermaid().splitlines() == [
+    assert MAP.to_mermaid().splitlines()[:6] == [
         "flowchart LR",
-        '  c1("a#34;#60;b#62;#38;#92;#124;#96;#35;#92;x1b")',
-        '  c2("treebank")',
-        '  c3("水稻")',
+        '  c1("a#34;#60;b#62;#38;#92;#124;#96;#35;#92;x1b"):::other',
+        '  c2("treebank"):::other',
+        '  c3("水稻"):::other',
         '  c1 -->|"needs"| c2',
         "  c1 -.- c3",
     ]

@@ -37,10 +37,11 @@ def name_concepts(
             leads_to[old] = row_of[new]
     # A new name leads to its concept, unless it already leads to another.
     for given, concept in edits.former_names.items():
-        if (row := row_of.get(edits.merged.get(concept, concept))) is not None:
-            leads_to.setdefault(given, row)
+        if (standing := edits.merged.get(concept, concept)) in row_of:
+            leads_to.setdefault(given, row_of[standing])
     for identifier, name in edits.renamed.items():
-        if (row := row_of.get(identifier)) is not None:
+        if identifier in row_of:
+            row = row_of[identifier]
             aliases[row] = [alias for alias in (names[row], *aliases.get(row, ())) if alias != name]
             names[row] = name
 
