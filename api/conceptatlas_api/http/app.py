@@ -34,6 +34,7 @@ PAGES = (
         "/judge",
         "/judge/report",
     ),
+    *("/topics", "/authors", "/venues"),
     *(f"/{kind}/<id:id>" for kind in ("papers", "concepts", "topics", "authors", "venues")),
 )
 

@@ -2,7 +2,9 @@
 import { signInFromAddress } from "./core/api.js";
 import { h } from "./core/dom.js";
 import { remember } from "./core/memory.js";
+import { restorePlace } from "./core/place.js";
 import { showHoldings } from "./parts/holdings.js";
+import { announceEarlierChanges } from "./parts/notices.js";
 import { searchBox } from "./parts/search-box.js";
 import { heading, problem } from "./parts/sections.js";
 
@@ -10,6 +12,7 @@ const PAGES = new Map([
   ["/", "home"],
   ["/missing", "missing"],
   ["/judge/report", "report"],
+  ...["/topics", "/authors", "/venues"].map((path) => [path, "listing"]),
   ...["search", "reading-list", "path", "cypher", "add", "edits", "judge"].map((name) => [`/${name}`, name]),
 ]);
 const PAGES_BY_ID = new Map(
@@ -61,3 +64,5 @@ document.addEventListener("keydown", focusSearch);
 main.replaceChildren(h("div.page", await drawPage().catch(drawFailure)));
 main.removeAttribute("aria-busy");
 main.querySelector("[autofocus], [data-focus]")?.focus({ preventScroll: true });
+announceEarlierChanges();
+restorePlace(main);

@@ -96,9 +96,10 @@ def test_edits_run_in_order_and_an_undo_takes_back_the_one_that_was_meant(own_cl
     assert own_client.delete("/api/v1/edits/1").status_code == 404
     pin = own_client.post("/api/v1/edits", json={"action": "pin", "arguments": [later, "N19-1423"]})
     assert own_client.ended(pin)["state"] == "done"
-    assert own_client.json("/edits")["items"] == [
-        {"number": 3, "action": "rename", "arguments": [later, "second name"]},
-        {"number": 4, "action": "pin", "arguments": [later, "N19-1423"]},
+    listed = own_client.json("/edits")["items"]
+    assert [(each["number"], each["action"], each["arguments"], each["idle"]) for each in listed] == [
+        (3, "rename", [later, "second name"], None),
+        (4, "pin", [later, "N19-1423"], None),
     ]
 
 

@@ -34,7 +34,7 @@ def server(browser, example_atlas, tmp_path_factory):
 
 @pytest.fixture
 def visit(browser):
-    """`visit(server, path)` gives a new page there. `refusals` are the statuses that the test will provoke.
+    """`visit(server, path)` gives a new page there. `refusals` are the statuses or network errors to come.
 
     It has the token that the server printed, unless it is a stranger's.
     """
@@ -50,7 +50,7 @@ def visit(browser):
 
         def on_message(message):
             if message.type == "error" and not any(
-                f"status of {status}" in message.text for status in refusals
+                f"status of {each}" in message.text or f"net::{each}" in message.text for each in refusals
             ):
                 faults.append(message.text)
 

@@ -80,18 +80,20 @@ def test_a_search_is_paged_and_narrowed(visit, server):
 def test_ticking_a_known_step_replans_and_the_address_shares_the_list(visit, server):
     page = visit(server, "/reading-list", permissions=["clipboard-read", "clipboard-write"])
     page.get_by_label("Subject").fill("neural machine translation")
-    page.get_by_label("Subject").blur()  # Its suggestions could cover the button.
     page.get_by_role("button", name="Plan it").click()
     plan = server.get("/reading-list?q=neural+machine+translation")
     steps = page.locator(".step-diagram b")
-    expect(steps).to_have_text([step["name"] for step in plan["steps"]])
-    expect(page.locator(".step .title")).to_have_text([entry["title"] for entry in plan["entries"]])
+    expect(steps).to_have_text([step["theme"] or step["name"] for step in plan["steps"]])
+    expect(page.locator(".step li:not(.absent) .title")).to_have_text(
+        [entry["title"] for entry in plan["entries"]]
+    )
     arrows = sum(len(each["needed_for"]) for each in plan["steps"])
     expect(page.locator(".step-diagram .arrows path")).to_have_count(arrows)
 
     known = plan["steps"][0]["name"]
     page.get_by_label(f"I know this: {known}", exact=True).press("Space")
     expect(page.locator(".ticked")).to_contain_text(known)
+    expect(page.locator("[aria-busy]")).to_have_count(0)
     replanned = eventually(steps.all_text_contents)
     assert known not in replanned
     expect(page.locator(".steps input:focus")).to_have_count(1)
@@ -193,6 +195,7 @@ def test_every_page_fits_a_phone_and_names_its_controls(visit, server):
             "/topics/t1",
         ),
         *("/authors/jacob-devlin", "/venues/acl", "/cypher", "/add", "/edits", "/judge", "/judge/report"),
+        *("/topics", "/authors", "/venues"),
     ):
         page.goto(path)
         expect(page.locator("[aria-busy]")).to_have_count(0)

@@ -103,7 +103,6 @@ def test_a_dependency_is_corrected_and_the_correction_undone(visit, server):
     page.get_by_text("Correct", exact=True).click()
     page.get_by_role("button", name="Add a prerequisite").click()
     page.get_by_role("combobox", name="Prerequisite").fill("no such idea")
-    page.get_by_role("combobox", name="Prerequisite").blur()  # Its suggestions could cover the button.
     page.get_by_role("button", name="Add it").click()
     expect(page.get_by_role("alert")).to_contain_text("no concept 'no such idea'")
     page.keyboard.press("Escape")

@@ -157,6 +157,12 @@ def topic_documents(snapshot: Snapshot, id: str, query: Paging) -> Page[PaperLin
     return topics.topic_papers(snapshot, id, query.window)
 
 
+@routes("GET", "/authors")
+def list_authors(snapshot: Snapshot, query: Paging) -> Page[Counted]:
+    """Every author, those with the most papers first."""
+    return people.author_list(snapshot, query.window)
+
+
 @routes("GET", "/authors/<id:id>")
 def get_author(snapshot: Snapshot, id: str) -> people.Author:
     """An author, with the topics, concepts, co-authors and venues of the papers."""
@@ -167,6 +173,12 @@ def get_author(snapshot: Snapshot, id: str) -> people.Author:
 def author_documents(snapshot: Snapshot, id: str, query: Paging) -> Page[PaperLine]:
     """An author's papers, newest first."""
     return people.papers_of(snapshot, "author", id, query.window)
+
+
+@routes("GET", "/venues")
+def list_venues(snapshot: Snapshot, query: Paging) -> Page[people.VenueLine]:
+    """Every venue, the largest first."""
+    return people.venue_list(snapshot, query.window)
 
 
 @routes("GET", "/venues/<id:id>")

@@ -7,6 +7,7 @@ from pydantic import Field
 from conceptatlas.analyse.job_record import Job
 from conceptatlas.analyse.jobs import requests
 from conceptatlas.analyse.jobs.work import JobOptions
+from conceptatlas.ask.browse.edits import NumberedEdit, numbered_edits
 from conceptatlas.ask.browse.paging import Page
 from conceptatlas.errors import InputError
 from conceptatlas.read.options import ReadOptions
@@ -108,9 +109,9 @@ def remove_document(context: Context, snapshot: Snapshot, id: str) -> Job:
 
 
 @routes("GET", "/edits")
-def list_edits(snapshot: Snapshot, query: Paging) -> Page[requests.NumberedEdit]:
-    """The corrections in force, oldest first."""
-    return query.window.cut(requests.numbered_edits(snapshot))
+def list_edits(snapshot: Snapshot, query: Paging) -> Page[NumberedEdit]:
+    """The corrections, oldest first."""
+    return query.window.cut(numbered_edits(snapshot))
 
 
 @routes("POST", "/edits", status=202, writes=True)

@@ -32,7 +32,7 @@ export async function signInFromAddress() {
   const token = here.searchParams.get("token");
   if (token === null) return;
   here.searchParams.delete("token");
-  history.replaceState(null, "", here);
+  history.replaceState(history.state, "", here);
   await post("/session", { token }).catch(() => {}); // An earlier run's token must not stop anyone reading.
 }
 

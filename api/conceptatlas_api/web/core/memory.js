@@ -1,16 +1,16 @@
-// What this browser remembers. With storage switched off, it remembers nothing.
+// What this browser remembers, or with "sessionStorage" this tab. With storage switched off, it is nothing.
 
-export function recall(name) {
+export function recall(name, storage = "localStorage") {
   try {
-    return localStorage.getItem(name);
+    return window[storage].getItem(name);
   } catch {
     return null;
   }
 }
 
-export function remember(name, value) {
+export function remember(name, value, storage = "localStorage") {
   try {
-    localStorage.setItem(name, value);
+    window[storage].setItem(name, value);
   } catch {
     // Only a convenience is lost.
   }

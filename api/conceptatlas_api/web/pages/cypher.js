@@ -1,6 +1,7 @@
 import { address, get, newestOnly, send } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { counted, number } from "../core/format.js";
+import { kept } from "../core/place.js";
 import { graphIn, resultGraph } from "../figures/result-graph.js";
 import { resultTable } from "../parts/result-table.js";
 import {
@@ -42,7 +43,7 @@ export async function draw({ parameters, atlas }) {
 
   async function run() {
     const shareable = address("/cypher", { query: editor.value, parameters: values.value });
-    history.replaceState(null, "", shareable.length < LONGEST_ADDRESS ? shareable : "/cypher");
+    history.replaceState({ ...history.state, ran: shareable.length < LONGEST_ADDRESS }, "", shareable.length < LONGEST_ADDRESS ? shareable : "/cypher");
     output.setAttribute("aria-busy", "true");
     const started = performance.now();
     try {
@@ -89,6 +90,7 @@ export async function draw({ parameters, atlas }) {
     output,
     nothing("Press Run, or Ctrl + Enter. Return nodes, relationships or paths to see them drawn."),
   );
+  if (kept("ran")) run(); // Back leads to its result.
 
   const examples = schema.examples.map((example) =>
     h(

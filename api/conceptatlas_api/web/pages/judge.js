@@ -32,6 +32,8 @@ export async function draw({ atlas }) {
   });
   if (atlas.read_only) return [top, h("p.note", "This server is read-only, so it takes no judgments.")];
   const place = h("div.stack");
+  // The pairs that were judged on this visit, with their answers.
+  const earlier = [];
 
   function askName() {
     const input = h("input", {
@@ -44,6 +46,7 @@ export async function draw({ atlas }) {
     });
     function onsubmit(event) {
       event.preventDefault();
+      earlier.length = 0;
       remember("judge", input.value.trim());
       showNext(input.value.trim()).catch((error) => place.append(problem(error)));
     }
@@ -54,11 +57,14 @@ export async function draw({ atlas }) {
     input.focus();
   }
 
-  async function showNext(judge) {
-    const { judged, total, topics, topic_model } = await get("/judging/next", { judge });
+  const showNext = async (judge) => show(judge, await get("/judging/next", { judge }));
+
+  function show(judge, assignment, given = {}) {
+    const { judged, total, topics, topic_model } = assignment;
     const standing = h(
       "div.actions.standing",
       progressBar(`${judge}: ${judged} of ${total} pairs judged`, total ? judged / total : 1),
+      earlier.length > 0 && button("Back to the last pair", () => show(judge, ...earlier.pop()), ".plain.faint"),
       button("Change judge", askName, ".plain.faint"),
     );
     if (!topics.length) {
@@ -69,10 +75,11 @@ export async function draw({ atlas }) {
     }
     async function save(answers) {
       await post("/judgments", { judge, first: topics[0].id, second: topics[1].id, answers, topic_model });
+      earlier.push([assignment, answers]);
       await showNext(judge);
       place.scrollIntoView({ block: "start" });
     }
-    fill(place, standing, h("div.halves", topics.map(topicCard)), questionnaire(save));
+    fill(place, standing, h("div.halves", topics.map(topicCard)), questionnaire(save, given, () => showNext(judge)));
     place.querySelector("input").focus({ preventScroll: true });
   }
 
@@ -104,12 +111,20 @@ function topicCard(topic, at) {
   );
 }
 
-function questionnaire(save) {
+/** `given` are answers to start from. `goOn` leaves a pair that can no longer be judged. */
+function questionnaire(save, given, goOn) {
   function question([name, text], at) {
     const option = ([value, label]) =>
       h(
         "label",
-        h("input", { type: "radio", name, value, required: true, "data-focus": at === 0 && value === 1 }),
+        h("input", {
+          type: "radio",
+          name,
+          value,
+          required: true,
+          checked: name in given && (given[name] ?? 0) === value,
+          "data-focus": at === 0 && value === 1,
+        }),
         label,
         h("kbd", value),
       );
@@ -148,8 +163,14 @@ function questionnaire(save) {
     const answers = Object.fromEntries(
       [...new FormData(form)].map(([name, value]) => [name, Number(value) || null]),
     );
-    await save(answers).catch((error) => fill(status, problem(error)));
+    await save(answers).catch(fail);
     submit.disabled = false;
   }
+
+  function fail(error) {
+    const isGone = [404, 422].includes(error.status);
+    fill(status, problem(error), isGone && button("Go to the next pair", () => goOn().catch(fail)));
+  }
+  onchange();
   return form;
 }

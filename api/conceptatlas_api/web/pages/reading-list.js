@@ -1,7 +1,7 @@
 // The address holds the whole request, so a list can be shared, and Back undoes a tick.
-import { address, get, newestOnly } from "../core/api.js";
+import { address, at, get, newestOnly } from "../core/api.js";
 import { fill, h, set } from "../core/dom.js";
-import { counted, yearSpan } from "../core/format.js";
+import { counted, shortened, titleOf, yearSpan } from "../core/format.js";
 import { changeDialog, edit } from "../parts/change-dialog.js";
 import { planActions, planView } from "../parts/plan.js";
 import { button, choice, field, heading, problem } from "../parts/sections.js";
@@ -14,16 +14,22 @@ const LEVELS = [
   ["advanced", "Work in the field"],
 ];
 
-export async function draw({ parameters }) {
+export async function draw({ parameters, atlas }) {
   if (!parameters.get("q")?.trim()) return invitation();
-  const [top, settings, ticked, body] = [h("div"), h("div"), h("div.ticked"), h("div")];
+  const [top, settings, ticked, trouble, body] = ["div", "div", "div.ticked", "div", "div"].map((tag) => h(tag));
   const announcement = h("p.unseen", { role: "status" });
   const ask = newestOnly((request) => get("/reading-list", request));
   let request = requested();
+  const titles = new Map();
 
   async function replan() {
     body.setAttribute("aria-busy", "true");
+    drawTicked();
     const plan = await ask(request).catch((error) => ({ error }));
+    body.removeAttribute("aria-busy");
+    if (plan.error?.isUnreachable) return fill(trouble, problem(plan.error), button("Try again", replan));
+    fill(trouble);
+    for (const entry of plan.entries ?? []) titles.set(entry.id, Promise.resolve(titleOf(entry)));
     const facts = plan.error ? null : factsOf(plan);
     const title = plan.steps?.find((step) => step.kind === "subject")?.name ?? request.q;
     fill(
@@ -36,21 +42,28 @@ export async function draw({ parameters }) {
         actions: facts && planActions("/reading-list", request),
       }),
     );
-    fill(ticked, tickedList("known", "You know"), tickedList("read", "You have read"));
     fill(
       body,
       plan.error ? problem(plan.error, corrected) : planView(plan, { stepControl, paperControl }),
     );
     fill(announcement, facts?.filter(Boolean).join(", "));
-    body.removeAttribute("aria-busy");
   }
 
-  /** The same request, with a suggestion in place of what the error is about: a known concept, or the subject. */
+  const drawTicked = () => fill(ticked, tickedList("known", "You know"), tickedList("read", "You have read"));
+
+  /** A shared address holds only the ids of the papers that were read. */
+  function paperTitle(id) {
+    if (!titles.has(id)) titles.set(id, get(at`/documents/${id}`).then(titleOf, () => id));
+    return titles.get(id);
+  }
+
+  /** The same request, with a suggestion in place of what the error is about: something ticked, or the subject. */
   function corrected(suggestion, error) {
     const cause = error.message.split(" Did you mean:")[0];
-    const wrong = request.known.find((name) => cause.includes(`'${name}'`) && name !== request.q);
-    const known = request.known.map((name) => (name === wrong ? suggestion : name));
-    return address("/reading-list", { ...request, known, q: wrong ? request.q : suggestion });
+    const isWrong = (name) => name !== request.q && [`'${name}'`, `"${name}"`].some((quoted) => cause.includes(quoted));
+    const mended = (names) => names.map((name) => (isWrong(name) ? suggestion : name));
+    const q = [...request.known, ...request.read].some(isWrong) ? request.q : suggestion;
+    return address("/reading-list", { ...request, q, known: mended(request.known), read: mended(request.read) });
   }
 
   /** The control that was used is gone afterwards, so the focus goes to the one that took its place. */
@@ -63,8 +76,10 @@ export async function draw({ parameters }) {
     if (!used.isConnected) (ticks()[Math.max(place, 0)] ?? ticks().at(-1))?.focus({ preventScroll: true });
   }
 
+  const without = (name, value) => request[name].filter((each) => each !== value);
+
   function tick(text, label, name, value) {
-    const onchange = () => change({ [name]: [...new Set([...request[name], value])] });
+    const onchange = ({ target }) => change({ [name]: [...without(name, value), ...(target.checked ? [value] : [])] });
     return h(
       "label.tick",
       h("input", { type: "checkbox", "aria-label": `${text}: ${label}`, onchange }),
@@ -75,20 +90,19 @@ export async function draw({ parameters }) {
   const stepControl = (step) =>
     h(
       "div.controls",
-      step.concept && !step.theme && pinButton(step),
+      !atlas.read_only && step.concept && !step.theme && pinButton(step),
       step.kind === "prerequisite" && tick("I know this", step.name, "known", step.name),
     );
   const paperControl = (entry, step) =>
-    h("div.controls", tick("Read", entry.title, "read", entry.id), step.concept && banButton(step, entry));
+    h("div.controls", tick("Read", entry.title, "read", entry.id), !atlas.read_only && step.concept && banButton(step, entry));
 
   function tickedList(name, label) {
-    const undo = (value) =>
-      button(
-        [value, " ×"],
-        () => change({ [name]: request[name].filter((each) => each !== value) }),
-        ".chip",
-      );
-    const chip = (value) => set(undo(value), { "aria-label": `Take back ${value}` });
+    function chip(value) {
+      const undo = button("", () => change({ [name]: without(name, value) }), ".chip");
+      const call = (text) => set(fill(undo, shortened(text, 60), " ×"), { "aria-label": `Take back ${text}` });
+      if (name === "read") paperTitle(value).then(call);
+      return call(value);
+    }
     return request[name].length > 0 && h("p.chips", h("span", label), request[name].map(chip));
   }
 
@@ -128,7 +142,7 @@ export async function draw({ parameters }) {
   });
   drawSettings();
   await replan();
-  return [top, h("div", settings, ticked, announcement), body];
+  return [top, h("div", settings, ticked, trouble, announcement), body];
 }
 
 const LASTING = "This holds for everyone, survives every rebuild, and can be undone under Corrections.";

@@ -70,7 +70,7 @@ function methodTable(methods) {
     h(
       "div.scrolls",
       { tabindex: 0, role: "region", "aria-label": "Methods" },
-      h("table.scores", head, h("tbody", best.map(row))),
+      h("table.scores.methods", head, h("tbody", best.map(row))),
     ),
     h(
       "p.legend",

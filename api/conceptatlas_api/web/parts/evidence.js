@@ -2,10 +2,10 @@
 import { h } from "../core/dom.js";
 import { pageOf } from "../core/links.js";
 
-const QUOTING = /^(.*?) In (\S+): “(.*)”$/s;
+const QUOTING = /^(.*?) In (\S+): “(.*)”(.*)$/s;
 
 export function evidence(reason) {
-  const [, claim, paper, sentence] = QUOTING.exec(reason) ?? [null, reason];
+  const [, claim, paper, sentence, rest] = QUOTING.exec(reason) ?? [null, reason];
   const source = paper && h("a", { href: pageOf("document", paper) }, paper);
-  return h("div.grounds", h("p", claim), paper && h("blockquote", h("i", sentence), " ", source));
+  return h("div.grounds", h("p", claim, rest), paper && h("blockquote", h("i", sentence), " ", source));
 }

@@ -10,7 +10,7 @@ import { chips, ranking } from "./terms.js";
 export function profilePage({ kind, profile, path, atlas, more }) {
   const facts = [counted(profile.documents, "paper"), yearSpan(profile.first_year, profile.last_year)];
   return [
-    heading({ kind, title: profile.name, facts, actions: searchWithin(kind, profile.name) }),
+    heading({ kind, title: profile.name, lead: profile.full_name, facts, actions: searchWithin(kind, profile.name) }),
     columns(
       [
         section("Papers by year", yearChart(profile.years, atlas.years)),

@@ -1,5 +1,7 @@
 // The pieces that every page is made of.
 import { fill, h, joined } from "../core/dom.js";
+import { pageOf } from "../core/links.js";
+import { keep, kept } from "../core/place.js";
 import { inPageWords } from "./wording.js";
 
 /** The top of a page. It names the tab too. A `compact` one has its actions beside the title. */
@@ -41,12 +43,16 @@ export function choice(name, options, chosen) {
   return h("select", { name }, options.map(option));
 }
 
-/** `addressOf` turns each of the error's suggestions into a link. */
+/** `addressOf` turns each of the error's suggestions into a link. A paper's leads to its page otherwise. */
 export function problem(error, addressOf) {
-  if (!addressOf || !error.suggestions?.length)
-    return h("p.problem", { role: "alert" }, withCode(error.message));
-  const links = error.suggestions.map((name) => h("a", { href: addressOf(name, error) }, name));
   const [cause] = error.message.split(" Did you mean:");
+  const isPaper = cause.includes("has no document ");
+  if (!(addressOf || isPaper) || !error.suggestions?.length)
+    return h("p.problem", { role: "alert" }, withCode(error.message));
+  const links = error.suggestions.map((suggestion) => {
+    const [, id, title] = (isPaper && suggestion.match(/^(.+?) \((.*)\)$/)) || [null, suggestion];
+    return h("a", { href: addressOf?.(id, error) ?? pageOf("document", id) }, title || id);
+  });
   return h("p.problem", { role: "alert" }, withCode(cause), " Did you mean ", joined(links, ", "), "?");
 }
 
@@ -67,14 +73,26 @@ export function growingList(tag, first, fetchPage, drawItem) {
   let offset = first.next_offset;
   const more = button("Show more", showMore, ".more");
   more.hidden = offset === null;
+  const whole = h("div", list, status, more);
+  const name = `${tag} ${first.items[0]?.id}`;
 
-  async function showMore() {
+  /** After Back, it is as long as it was. */
+  async function regrow(length) {
+    whole.setAttribute("aria-busy", "true");
+    while (offset !== null && list.children.length < length && !status.firstChild) await showMore();
+    whole.removeAttribute("aria-busy");
+  }
+
+  async function showMore(click) {
     more.disabled = true;
     try {
       const page = await fetchPage(offset);
       const items = page.items.map(drawItem);
       list.append(...items);
-      items[0]?.querySelector("a, button")?.focus({ preventScroll: true });
+      if (click) {
+        items[0]?.querySelector("a, button")?.focus({ preventScroll: true });
+        keep(name, list.children.length);
+      }
       offset = page.next_offset;
       fill(status);
     } catch (error) {
@@ -82,7 +100,8 @@ export function growingList(tag, first, fetchPage, drawItem) {
     }
     Object.assign(more, { disabled: false, hidden: offset === null });
   }
-  return h("div", list, status, more);
+  if (kept(name)) regrow(kept(name));
+  return whole;
 }
 
 /** A row of choices of which one holds. */

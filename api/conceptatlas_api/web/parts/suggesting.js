@@ -72,6 +72,14 @@ export function suggesting(input, { kind, optionsFor }) {
     timer = setTimeout(refresh, PAUSE_MS);
   }
 
+  // Where the list pushes a button down, closing it at once would pull the button from under the pointer.
+  function onblur() {
+    clearTimeout(timer);
+    timer = null;
+    if (!document.querySelector(":is(a, button, summary):active")) return close();
+    addEventListener("mouseup", () => setTimeout(close), { once: true });
+  }
+
   // A press on the list must not take the focus, or the list would close before the click.
   list.addEventListener("pointerdown", (event) => event.preventDefault());
   list.addEventListener("click", (event) => event.preventDefault());
@@ -81,7 +89,7 @@ export function suggesting(input, { kind, optionsFor }) {
     spellcheck: "false",
     oninput,
     onkeydown,
-    onblur: close,
+    onblur,
   });
   set(input, { "aria-autocomplete": "list", "aria-controls": id, "aria-expanded": "false" });
   return h("div.suggesting", input, list);

@@ -1,25 +1,12 @@
 """Changes that are checked at once, so that a mistake is refused and not queued."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from conceptatlas.analyse.edit_checks import checked_edit
 from conceptatlas.analyse.job_record import Job
 from conceptatlas.analyse.jobs.queue import JobQueue
 from conceptatlas.store.edits.file import read_edits
 from conceptatlas.store.snapshot import Snapshot
-
-
-@dataclass(frozen=True)
-class NumberedEdit:
-    number: int
-    action: str
-    arguments: list[str]
-
-
-def numbered_edits(snapshot: Snapshot) -> list[NumberedEdit]:
-    edits = read_edits(snapshot.folder.path).edits
-    return [NumberedEdit(edit.number, edit.action, list(edit.arguments)) for edit in edits]
 
 
 def request_edit(snapshot: Snapshot, queue: JobQueue, action: str, arguments: Sequence[str]) -> Job:

@@ -6,6 +6,7 @@ from typing import Any, Literal
 from conceptatlas.ask.browse.paging import Page, Window
 from conceptatlas.ask.browse.papers import PaperLine, paper_lines
 from conceptatlas.ask.browse.records import Counted, YearCount, records
+from conceptatlas.ask.browse.venue_names import full_names
 from conceptatlas.errors import NotFoundError
 from conceptatlas.store.snapshot import Snapshot
 
@@ -34,6 +35,26 @@ class Author(_Profile):
 @dataclass(frozen=True)
 class Venue(_Profile):
     authors: list[Counted]
+    full_name: str | None
+
+
+@dataclass(frozen=True)
+class VenueLine(Counted):
+    """`full_name` is the title that most of its volumes share, if that says more than `name`."""
+
+    full_name: str | None
+
+
+def author_list(snapshot: Snapshot, window: Window) -> Page[Counted]:
+    listed = window.rows(snapshot, "author_list")
+    return Page(records(Counted, listed.items), listed.next_offset)
+
+
+def venue_list(snapshot: Snapshot, window: Window) -> Page[VenueLine]:
+    names = snapshot.load(full_names)
+    return window.cut(
+        [VenueLine(**row, full_name=names.get(row["name"])) for row in snapshot.rows("venue_list")]
+    )
 
 
 def author(snapshot: Snapshot, identifier: str) -> Author:
@@ -44,7 +65,8 @@ def venue(snapshot: Snapshot, identifier: str) -> Venue:
     # Venues are few, and a large one takes a pass over thousands of papers.
     seen = snapshot.load(_venues_seen)
     if identifier not in seen:
-        seen[identifier] = Venue(**_profile(snapshot, "venue", identifier, "topics", "concepts", "authors"))
+        profile = _profile(snapshot, "venue", identifier, "topics", "concepts", "authors")
+        seen[identifier] = Venue(**profile, full_name=snapshot.load(full_names).get(profile["name"]))
     return seen[identifier]
 
 
