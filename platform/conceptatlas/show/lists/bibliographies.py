@@ -31,6 +31,8 @@ _BIBTEX_KINDS = {
 _PROCEEDINGS = re.compile(
     r"proceedings|conference|workshop|symposium|congress|meeting|^findings", re.IGNORECASE
 )
+# The Anthology names a journal's issue in one line: "Computational Linguistics, Volume 19, Number 2, June 1993".
+_ISSUE = re.compile(r"(.+?), Vol(?:ume|\.) (\d+)(?:, (?:Number|Issue|Numéro|No\.) (\d+(?:[-–]\d+)?))?")
 
 
 def as_bibtex(reading_list: ReadingList) -> str:
@@ -51,12 +53,15 @@ def bibtex_of(noted: Noted) -> str:
             key += "+"
         keys.add(key.lower())
         kind, container = _BIBTEX_KINDS.get(_kind(entry), ("misc", ""))
+        name, volume, issue = _published_in(entry)
         fields = {
             # The inner braces keep a style from changing the capitals.
             "title": f"{{{_tex(entry.title or entry.id)}}}",
             "author": " and ".join(map(_bibtex_name, entry.authors)),
             "year": "" if entry.year is None else str(entry.year),
-            container: _tex(_container(entry)),
+            container: _tex(name),
+            "volume": volume,
+            "number": issue,
             "doi": _verbatim(entry.doi),
             "url": _verbatim(entry.url),
             "abstract": _tex(entry.abstract),
@@ -72,13 +77,16 @@ def bibtex_of(noted: Noted) -> str:
 def ris_of(noted: Noted) -> str:
     lines = []
     for entry, note, keywords in noted:
+        name, volume, issue = _published_in(entry)
         fields = [
             ("TY", _kind(entry)),
             ("ID", entry.id),
             ("TI", entry.title or entry.id),
             *(("AU", _surname_first(author)) for author in entry.authors),
             ("PY", "" if entry.year is None else str(entry.year)),
-            ("T2", _container(entry)),
+            ("T2", name),
+            ("VL", volume),
+            ("IS", issue),
             ("DO", entry.doi),
             ("UR", entry.url),
             ("AB", entry.abstract),
@@ -105,6 +113,12 @@ def _with_notes(reading_list: ReadingList) -> Noted:
 
 def _container(entry: Entry) -> str:
     return entry.book or entry.booktitle or entry.venue
+
+
+def _published_in(entry: Entry) -> tuple[str, str, str]:
+    """The name, the volume and the issue."""
+    found = _ISSUE.match(_container(entry)) if _kind(entry) == "JOUR" else None
+    return (found[1], found[2], found[3] or "") if found else (_container(entry), "", "")
 
 
 def _kind(entry: Entry) -> str:
