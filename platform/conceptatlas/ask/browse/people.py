@@ -40,7 +40,7 @@ class Venue(_Profile):
 
 @dataclass(frozen=True)
 class VenueLine(Counted):
-    """`full_name` is the title that most of its volumes share, if that says more than `name`."""
+    """`full_name` is the commonest title of its volumes, if that says more than `name`."""
 
     full_name: str | None
 

@@ -5,6 +5,8 @@ from collections import Counter, defaultdict
 
 from conceptatlas.store.snapshot import Snapshot
 
+# A venue that gathers many workshops has no name but its own.
+_LEAST_SHARE = 0.25
 _COUNT = (
     r"\d+(?:st|nd|rd|th)|(?:19|20)\d\d|(?:(?:twen|thir|for|fif|six)ty[- ])?"
     r"(?:first|second|third|(?:four|fif|six|seven|eigh|nin|ten|eleven|twelf|\w+teen|\w+tie)th)"
@@ -21,12 +23,16 @@ def series_of(volume_title: str) -> str:
 
 
 def full_names(snapshot: Snapshot) -> dict[str, str]:
-    """By a venue's name: what most of its papers' volumes are called. Use it through `snapshot.load`."""
+    """By a venue's name: the commonest title of its papers' volumes. Use it through `snapshot.load`."""
     papers = snapshot.corpus.table("documents", ["venue", "booktitle"])
     volumes = papers.group_by(["venue", "booktitle"], use_threads=False).aggregate([([], "count_all")])
     series: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for volume in volumes.to_pylist():
         if volume["venue"] and (name := series_of(volume["booktitle"] or "")):
             series[volume["venue"]][name] += volume["count_all"]
-    commonest = {venue: names.most_common(1)[0][0] for venue, names in series.items()}
-    return {venue: name for venue, name in commonest.items() if len(name) > len(venue)}
+    return {
+        venue: name
+        for venue, names in series.items()
+        for name, count in names.most_common(1)
+        if len(name) > len(venue) and count >= _LEAST_SHARE * names.total()
+    }
