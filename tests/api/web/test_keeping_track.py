@@ -57,7 +57,7 @@ def test_a_paper_is_pinned_and_banned_and_the_corrections_are_in_words(visit, se
 
 
 def test_two_corrections_whose_dialogs_close_early_are_both_reported(visit, server):
-    name = server.get("/concepts?offset=60&limit=1")["items"][0]["name"]
+    name = server.get("/concepts?offset=60&limit=1")["items"][0]["id"]
     page = visit(server, f"/concepts/{name}")
     with AtlasFolder(server.atlas).writing():  # Both are accepted before either runs.
         for item, verb in (("Hide", "Hide it"), ("Rename", "Rename it")):
@@ -66,9 +66,9 @@ def test_two_corrections_whose_dialogs_close_early_are_both_reported(visit, serv
             page.get_by_role("button", name=verb).click()
             page.get_by_role("button", name="Close and let it finish").click()
         expect(page.locator("#notices progress")).to_have_count(2)
-    expect(page.locator(".edits li").last).to_contain_text(f"{name} is hidden")
+    expect(page.locator(".edits li").last).to_contain_text(f"{name.replace('-', ' ')} is hidden")
     expect(page.locator("#notices").get_by_role("status")).to_have_text("Done.")
-    expect(page.locator("#notices").get_by_role("alert")).to_contain_text("too general or too rare")
+    expect(page.locator("#notices").get_by_role("alert")).to_contain_text("has no concept")
 
 
 def test_a_tick_and_an_upload_outlast_a_loss_of_the_network(visit, server):
@@ -181,5 +181,5 @@ def test_topics_authors_and_venues_are_listed_with_the_counts_of_their_own_pages
 
 def test_a_mistyped_id_offers_the_paper_by_its_title(visit, server):
     page = visit(server, "/papers/N19-1432", refusals=[404])
-    page.get_by_role("alert").get_by_role("link", name=re.compile("^BERT")).click()
+    page.get_by_role("alert").get_by_role("link", name="BERT: Pre-training").click()
     expect(page).to_have_url(re.compile("/papers/N19-1423$"))
