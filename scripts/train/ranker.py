@@ -20,14 +20,16 @@ import conceptatlas_ml.reading
 from conceptatlas.ask.reading_lists.library import Library
 from conceptatlas.store.snapshot import Snapshots
 from conceptatlas_ml.reading.ranker import Ranker
+from conceptatlas_ml.reading.standing import Values
 from conceptatlas_ml.retrieval.postings import best
 from scripts.train.ranker_examples import STATES, Example, Teacher
 
-YEARS, VALIDATION_YEAR = (2006, 2008, 2010, 2011, 2012, 2013, 2014, 2015), 2016
-QUESTIONS = 120
+YEARS, VALIDATION_YEAR = (2008, 2010, 2012, 2013, 2014, 2015), 2016
+QUESTIONS = 210
 # Of each list, so many candidates stand for all in the softmax.
-SAMPLE = 256
-HIDDEN, EPOCHS, BATCH, DECAY = 96, 12, 32, 0.2
+SAMPLE = 192
+# Several small networks, each from its own start, are averaged into one.
+NETWORKS, HIDDEN, EPOCHS, BATCH, DECAY = 3, 64, 10, 32, 0.2
 
 
 def gather(teacher: Teacher, years: Sequence[int], count: int) -> list[Example]:
@@ -79,32 +81,39 @@ def fit(examples: list[Example], names: Sequence[str], seed: int = 0) -> Ranker:
         )
         offsets[number, : len(drawn)] = np.log(stands_for)
 
-    linear, hidden, output = (
-        torch.nn.Linear(len(names), 1, bias=False),
-        torch.nn.Linear(len(names), HIDDEN),
-        torch.nn.Linear(HIDDEN, 1, bias=False),
+    linear, hidden, biases, output = zip(
+        *(_network(inputs, targets, offsets) for _ in range(NETWORKS)), strict=True
     )
+    return replace(
+        ranker,
+        linear=np.mean(linear, axis=0),
+        hidden=np.hstack(hidden),
+        biases=np.hstack(biases),
+        output=np.hstack(output) / NETWORKS,
+    )
+
+
+def _network(*arrays: Values) -> list[Values]:
+    given, target, offset = map(torch.from_numpy, arrays)
+    linear, hidden = torch.nn.Linear(given.shape[2], 1, bias=False), torch.nn.Linear(given.shape[2], HIDDEN)
+    output = torch.nn.Linear(HIDDEN, 1, bias=False)
     optimiser = torch.optim.AdamW(
         torch.nn.ModuleList([linear, hidden, output]).parameters(), weight_decay=DECAY
     )
     schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimiser, 0.01, total_steps=EPOCHS * -(-len(examples) // BATCH)
+        optimiser, 0.01, total_steps=EPOCHS * -(-len(given) // BATCH)
     )
-    given, target, offset = map(torch.from_numpy, (inputs, targets, offsets))
     for _ in range(EPOCHS):
-        for batch in torch.randperm(len(examples)).split(BATCH):
-            scores = (linear(given[batch]) + output(hidden(given[batch]).relu()))[..., 0]
+        for batch in torch.randperm(len(given)).split(BATCH):
+            rows = given[batch]
+            scores = (linear(rows) + output(hidden(rows).relu()))[..., 0]
             optimiser.zero_grad()
             torch.autograd.backward(torch.nn.functional.cross_entropy(scores + offset[batch], target[batch]))
             optimiser.step()
             schedule.step()
-    weights = {
-        "linear": linear.weight[0],
-        "hidden": hidden.weight.T,
-        "biases": hidden.bias,
-        "output": output.weight[0],
-    }
-    return replace(ranker, **{name: values.detach().numpy() for name, values in weights.items()})
+    return [
+        each.detach().numpy() for each in (linear.weight[0], hidden.weight.T, hidden.bias, output.weight[0])
+    ]
 
 
 def validate(ranker: Ranker, examples: list[Example]) -> dict[tuple[str, str], float]:

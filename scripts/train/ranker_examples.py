@@ -56,12 +56,10 @@ class Teacher:
             concept = library.snapshot.names.find_concept(text) if text else None
             if not text or not worth.any():
                 continue
-            match = match_of(
-                library,
-                evidence,
-                library.engine.parse(text if concept is None else library.words(concept)),
-                concept,
-            )
+            query = library.engine.parse(text if concept is None else library.words(concept))
+            # An atlas may have no text vectors.
+            query = replace(query, vector=None) if self.random.random() < 0.15 else query
+            match = match_of(library, evidence, query, concept)
             if match.search.any():
                 rows, signals = signals_for(library, evidence, match)
                 own = self.rows_of_plain[rows] if state == "plain" else rows

@@ -9,6 +9,7 @@ from conceptatlas_ml.papers.aboutness import IN_TITLE
 from conceptatlas_ml.papers.timeline import UNDATED
 from conceptatlas_ml.reading.standing import Papers, Signals, Values
 from conceptatlas_ml.retrieval.bm25 import WordIndex
+from conceptatlas_ml.retrieval.neighbours import VectorIndex
 from conceptatlas_ml.retrieval.postings import Postings, best, spans
 
 # From each source: the search, the hits and their kin weighed by standing, and what they cite or take terms from.
@@ -26,6 +27,7 @@ class Match:
     about: Values
     # How like the best hits it is worded.
     kindred: Values
+    vector: Values | None
     terms: int
     is_concept: bool
 
@@ -137,6 +139,17 @@ def wording(words: WordIndex, rows: Values, weight: Values, years: Values) -> Si
         "following": np.sqrt(summed(after) / (mass[-1] - mass[year] + 1)),
         "pioneering": np.log1p(summed(after * after / (after + 3 * before + 1e-6))),
     }
+
+
+def meaning(vectors: VectorIndex | None, asked: Values | None, rows: Values, weight: Values) -> Signals:
+    """How much nearer than the subject's papers each candidate is to the query, and to their centre. 0 without vectors."""
+    signals = {name: np.zeros(len(rows)) for name in ("near_query", "near_subject")}
+    if vectors is not None and asked is not None:
+        centre = weight @ vectors.levels[rows] * vectors.step / weight.sum() - vectors.centre
+        for name, target in zip(signals, (asked, centre / (np.linalg.norm(centre) or 1)), strict=True):
+            cosines = vectors.cosines(target, rows)
+            signals[name] = cosines - weight @ cosines / weight.sum()
+    return signals | {"has_vectors": np.full(len(rows), vectors is not None and asked is not None)}
 
 
 def word_vectors(words: WordIndex, rows: Values) -> tuple[Values, Values, Values]:

@@ -9,7 +9,7 @@ from conceptatlas.ask.reading_lists.subject import Subject
 from conceptatlas_ml.papers.aboutness import IN_TITLE
 from conceptatlas_ml.phrases.ids import IS_TERM
 from conceptatlas_ml.reading.ranker import shipped_ranker
-from conceptatlas_ml.reading.signals import Match, candidates, wording
+from conceptatlas_ml.reading.signals import Match, candidates, meaning, wording
 from conceptatlas_ml.reading.standing import Signals, Values
 from conceptatlas_ml.retrieval.postings import best, spans
 from conceptatlas_ml.retrieval.query import Query
@@ -89,6 +89,7 @@ def _themes(
 def signals_for(library: Library, evidence: Evidence, match: Match) -> tuple[Values, Signals]:
     rows, signals = candidates(evidence.papers, evidence.standing, match, evidence.visible)
     weights, years = (match.close + match.broad)[rows] / 2, evidence.papers.years[rows]
+    signals |= meaning(library.engine.index.vectors, match.vector, rows, weights)
     return rows, signals | wording(library.engine.index.words, rows, weights, years)
 
 
@@ -113,7 +114,7 @@ def match_of(library: Library, evidence: Evidence, query: Query, concept: int | 
     terms, shared = index.words.by_document.sparse_total(top, search[top] ** 4)
     telling = best(shared * index.words.idf(terms), FEEDBACK)
     kindred = _scaled(index.words.scores(terms[telling], shared[telling]) * visible)
-    return Match(search, words, coverage, about, kindred, len(rarities), concept is not None)
+    return Match(search, words, coverage, about, kindred, query.vector, len(rarities), concept is not None)
 
 
 def _scaled(scores: Values) -> Values:
