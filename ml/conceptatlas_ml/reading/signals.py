@@ -142,7 +142,7 @@ def wording(words: WordIndex, rows: Values, weight: Values, years: Values) -> Si
 
 
 def meaning(vectors: VectorIndex | None, asked: Values | None, rows: Values, weight: Values) -> Signals:
-    """How much nearer than the subject's papers each candidate is to the query, and to their centre. 0 without vectors."""
+    """How much nearer than the subject's papers each candidate is to the query, and to their centre."""
     signals = {name: np.zeros(len(rows)) for name in ("near_query", "near_subject")}
     if vectors is not None and asked is not None:
         centre = weight @ vectors.levels[rows] * vectors.step / weight.sum() - vectors.centre
