@@ -116,7 +116,7 @@ def main() -> None:
     parser.add_argument("atlases", type=Path, metavar="ATLASES_FOLDER")
     parser.add_argument("--ablate", action="store_true", help="also fit without books, and without citations")
     arguments = parser.parse_args()
-    names = (*ATLASES, "plain", "geometry", "courses")
+    names = (*ATLASES, "geometry", "courses")
     atlases = {name: Snapshots(arguments.atlases / name).current() for name in names}
     examples = list(examples_in(arguments.data, {name: atlases[name].corpus for name in ATLASES}))
     asked = {}

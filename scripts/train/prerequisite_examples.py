@@ -15,9 +15,9 @@ from conceptatlas_ml.dependencies.edges import Edges, Mask, Rows, Values
 from conceptatlas_ml.dependencies.learned.between_concepts import ConceptPairs
 from conceptatlas_ml.dependencies.learned.model import Described, Features
 
-ATLASES = ("rich", "ml", "book", "arxiv", "example")
+ATLASES = ("rich", "plain", "ml", "book", "arxiv", "example")
 # People's labels whose terms allow a fit, and the atlases of their fields. The other sets only measure.
-FITTED_SETS = {"lecturebank": ("rich", "example"), "metacademy": ("ml", "book")}
+FITTED_SETS = {"lecturebank": ("rich", "plain", "example"), "metacademy": ("ml", "book")}
 SETS = ("lecturebank", "metacademy", "data-mining", "geometry", "university-courses")
 # The only book whose terms allow a fit.
 OPEN_BOOK = "Dive into Deep Learning"
@@ -60,7 +60,7 @@ def examples_in(data: Path, corpora: Mapping[str, Corpus]) -> Iterator[Examples]
         if name == "rich":
             papers = papers & np.isin(corpus.array("documents", "book"), ["", OPEN_BOOK])
         yield (whole := _examples(data, name, corpus, papers))
-        if name in ("rich", "ml", "example"):
+        if name in ("ml", "example"):
             yield replace(
                 whole, described=hiding(whole.described, OF_BOOKS + OF_CITATIONS), weights=whole.weights / 2
             )

@@ -28,7 +28,7 @@ from scripts.train.prerequisite_examples import (
 )
 
 HIDDEN, NAME_DIMENSIONS = 32, 4
-STEPS, BATCH, LEARNING_RATE = 800, 512, 0.01
+STEPS, BATCH, LEARNING_RATE = 1200, 512, 0.01
 PENALTY = 0.002
 # Only the true pairs teach levels, and they are few.
 LEVEL_WEIGHT = 3
@@ -36,7 +36,7 @@ LEVEL_WEIGHT = 3
 NAMES_HIDDEN = 0.4
 # A small library has few labelled pairs, and would count for nothing beside the Anthology.
 SIZE_MATTERS = 0.5
-OF_ORIGIN = {"read": 1.0, "unread": 1.0, "implied": 0.3, "lecturebank": 0.5, "metacademy": 0.5}
+OF_ORIGIN = {"read": 1.0, "unread": 0.6, "implied": 0.3, "lecturebank": 1.0, "metacademy": 0.5}
 
 
 def _scales(examples: Sequence[Examples], without: Collection[str]) -> dict[str, Any]:
