@@ -26,7 +26,7 @@ class Candidates:
         """Phrases with their gains. Each adds a word, and says most about the papers that are left."""
         words = [frozenset(map(root, concept_id(name).split("-"))) for name in self.names]
         merit, left = self.merit.copy(), np.ones(self.about.shape[1])
-        order, gains = [], []
+        order, gains = list[int](), list[float]()
         while len(order) < MOST_PHRASES and merit.any():
             gain = merit * (self.about @ left + 1e-6)
             best = int(gain.argmax())

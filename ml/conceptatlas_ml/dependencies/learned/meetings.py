@@ -1,4 +1,4 @@
-"""Where the two concepts of a pair meet: in which papers, or in which sentences."""
+"""Where the two concepts of a pair meet: in which papers, or in which books."""
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -14,13 +14,10 @@ class Meetings:
     For each meeting, `pair` is the number of its pair, and `source` and `target` those of its occurrences.
     """
 
-    def __init__(
-        self, pairs: Edges, place: Rows, concept: Rows, concepts: int, tried: Mask | None = None
-    ) -> None:
-        """With `tried`, only those occurrences of a source count."""
+    def __init__(self, pairs: Edges, place: Rows, concept: Rows, concepts: int) -> None:
         sizes = np.bincount(concept, minlength=concepts)
         # Starting from the rarer end keeps the work near the size of the answer.
-        swapped = (sizes[pairs.source] > sizes[pairs.target]) & (tried is None)
+        swapped = sizes[pairs.source] > sizes[pairs.target]
         start = np.where(swapped, pairs.target, pairs.source)
         goal = np.where(swapped, pairs.source, pairs.target)
         order, fan = np.argsort(start, kind="stable"), np.bincount(start, minlength=concepts)
@@ -31,9 +28,7 @@ class Meetings:
         )
         pairs_from = csr_array(layout, shape=(concepts, concepts))
 
-        starts = np.arange(len(concept), dtype=np.int32)[
-            (fan[concept] > 0) & (True if tried is None else tried)
-        ]
+        starts = np.arange(len(concept), dtype=np.int32)[fan[concept] > 0]
         bounds = np.flatnonzero(np.diff(np.cumsum(fan[concept[starts]]) // _LOOKUPS_AT_ONCE)) + 1
         numbers = np.arange(1, len(concept) + 1, dtype=np.int32)
         cells = (place.astype(np.int32), concept.astype(np.int32))

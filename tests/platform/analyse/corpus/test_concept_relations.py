@@ -15,8 +15,7 @@ METHODS = CHOICES["dependency_method"]
 def field(dated=True):
     """Spline fitting is old and widely used. Kernel smoothing builds on it. The rest is other work."""
     old = [
-        "On [spline fitting]",
-        "We study [spline fitting] and [knot placement].",
+        "We use a [spline fitting] and [knot placement].",
         "[Spline fitting] is fast.",
     ]
     new = [
@@ -24,7 +23,8 @@ def field(dated=True):
         "Our [kernel smoothing] is based on [spline fitting].",
         "We test on [Tide Table].",
     ]
-    papers = [Paper(old, 1990 + n if dated else None) for n in range(9)]
+    titles = ["On [spline fitting]" if n < 2 else f"[Area {n} theory]" for n in range(9)]
+    papers = [Paper([title, *old], 1990 + n if dated else None) for n, title in enumerate(titles)]
     papers += [Paper(new[: 2 + n % 2], 2010 + n if dated else None, cites=(0, n)) for n in range(4)]
     for n in range(40):
         other = [f"[Area {n % 10} theory]", f"It explains [effect {n % 10} size] in [case {n % 7} data]."]
@@ -51,9 +51,16 @@ def inputs(tmp_path_factory):
     return toy_inputs(tmp_path_factory.mktemp("field"), field())
 
 
-@pytest.mark.parametrize("dated", [True, False])
-def test_a_method_depends_on_what_it_is_based_on(tmp_path, dated):
-    found = dependencies(toy_inputs(tmp_path, field(dated)))
+def test_a_method_depends_on_what_it_is_based_on(inputs):
+    found = dependencies(inputs)
+    assert ("kernel-smoothing", "spline-fitting") in found
+    assert ("spline-fitting", "kernel-smoothing") not in found
+
+
+def test_without_years_that_is_still_the_likelier_way(tmp_path):
+    inputs = toy_inputs(tmp_path, field(dated=False))
+    proposed = run_stage(inputs)["candidates.parquet"]
+    found = by_ids(inputs, proposed.filter(proposed["method"].to_numpy() == "default"))
     assert ("kernel-smoothing", "spline-fitting") in found
     assert ("spline-fitting", "kernel-smoothing") not in found
 

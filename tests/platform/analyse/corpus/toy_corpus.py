@@ -42,7 +42,7 @@ def toy_inputs(root, papers, unlisted=(), definitions=None):
     uses = Counter(use["concept"] for use in rows["uses"])
     rows["concepts"] = [
         {"id": key, "name": names[key], "documents": uses[row], "uses": uses[row], "termhood": 0.8}
-        | {"listed": key not in unlisted}
+        | {"listed": key not in unlisted, "kind": "method" if key.endswith("ing") else "other"}
         | dict(zip(("defined_in", "definition"), (definitions or {}).get(key, ()), strict=False))
         for row, key in enumerate(ids)
     ]
