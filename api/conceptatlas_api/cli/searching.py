@@ -8,12 +8,13 @@ from typing import Any
 import click
 
 import conceptatlas
-from conceptatlas.ask.search.results import Hit
+from conceptatlas.ask.search.results import Count, Hit, SearchSummary
 from conceptatlas_api.cli.options import atlas_option, format_option, until_option
 from conceptatlas_api.cli.output import plain, print_json, print_table
 
 _AUTHORS_SHOWN = 3
 _LINKS_SHOWN = 2
+_BIBLIOGRAPHIES = ("bibtex", "ris", "csv")
 _PATH = click.Path(path_type=Path)
 
 
@@ -24,26 +25,71 @@ _PATH = click.Path(path_type=Path)
 @click.option("--since", type=int, metavar="YEAR", help="Leave out whatever is earlier than this year.")
 @until_option
 @click.option("--venue", metavar="NAME", help="Only papers of this venue, such as ACL.")
-@click.option("--author", metavar="NAME", help="Only papers by this person: a full name or a family name.")
+@click.option("--author", metavar="NAME", help="Only papers by this person: a name, a family name or an id.")
 @click.option("--topic", metavar="NAME", help="Only papers on this topic: a name or an id from `topics`.")
-@format_option()
+@click.option("--task", metavar="NAME", help="Only papers with this task, or a narrower one.")
+@click.option("--method", metavar="NAME", help="Likewise, a method.")
+@click.option("--data", metavar="NAME", help="Likewise, a data set.")
+@click.option("--metric", metavar="NAME", help="Likewise, a metric.")
+@click.option("--counts", is_flag=True, help="In place of the hits: their tasks, methods, data and metrics.")
+@format_option(*_BIBLIOGRAPHIES)
 @atlas_option
 def search_command(
-    query: tuple[str, ...], like: str | None, output_format: str, atlas_path: Path, **limits: Any
+    query: tuple[str, ...],
+    like: str | None,
+    limit: int,
+    counts: bool,
+    output_format: str,
+    atlas_path: Path,
+    **filters: Any,
 ) -> None:
-    """Find papers, and see which of their concepts matched.
+    """Find papers by subject, author, phrase or DOI, and see why each matched.
 
     \b
     conceptatlas search "attention for machine translation" --since 2015 --venue ACL
+    conceptatlas search "Sennrich 2016 back-translation"
+    conceptatlas search "data sets for summarization" --metric ROUGE
+    conceptatlas search --topic t12 --limit 500 --format bibtex > topic.bib
     conceptatlas search --like N19-1423
     """
-    if bool(query) == (like is not None):
-        raise click.UsageError("Give either a query or --like ID.")
+    text, is_filtered = " ".join(query), any(each is not None for each in filters.values())
+    if bool(query) == (like is not None) and (query or not is_filtered):
+        raise click.UsageError("Give either a query or --like ID, or only filters.")
+    if counts and (like is not None or output_format in _BIBLIOGRAPHIES):
+        raise click.UsageError("--counts goes with a query or filters, as text or JSON.")
     with conceptatlas.Atlas.open(atlas_path) as atlas:
-        hits = atlas.search(" ".join(query), **limits) if like is None else atlas.similar(like, **limits)
-    if not hits:
-        click.echo("No paper matches.", err=True)
-    _print_hits(hits, output_format)
+        if counts:
+            _print_counts(atlas.search_summary(text, **filters), output_format)
+            return
+        hits = atlas.search(text, limit, **filters) if like is None else atlas.similar(like, limit, **filters)
+        if not hits:
+            click.echo("No paper matches.", err=True)
+        if query:
+            _print_reading(atlas.search_summary(text, **filters))
+        if output_format in _BIBLIOGRAPHIES:
+            click.echo(atlas.bibliography([hit.id for hit in hits], output_format).encode(), nl=False)
+        else:
+            _print_hits(hits, output_format)
+
+
+def _print_reading(summary: SearchSummary) -> None:
+    people = [f"{each.name}, {each.documents:,} in the atlas: --author {each.id}" for each in summary.people]
+    answers = [f"The hits' links name: {_listed(summary.answers)}"] if summary.answers else []
+    for line in (*summary.notes, *people, *answers):
+        click.echo(plain(line), err=True)
+
+
+def _print_counts(summary: SearchSummary, output_format: str) -> None:
+    if output_format == "json":
+        print_json(summary)
+        return
+    _print_reading(summary)
+    rows = [(kind, _listed(own)) for kind, own in summary.counts.items()]
+    print_table(["Kind", f"Papers among the best {summary.counted:,}"], rows)
+
+
+def _listed(counts: Sequence[Count]) -> str:
+    return ", ".join(f"{each.name} ({each.documents:,})" for each in counts)
 
 
 @click.command("expand")
@@ -149,6 +195,8 @@ def _details(hit: Hit) -> list[str]:
         " et al." if len(hit.authors) > _AUTHORS_SHOWN else ""
     )
     lines = ["  ".join(part for part in (hit.id, hit.book or hit.venue, authors) if part)]
+    if hit.snippet or hit.reason:
+        lines.append(f"“{hit.snippet}”" if hit.snippet else hit.reason)
     if hit.concepts:
         lines.append(f"concepts: {', '.join(hit.concepts)}")
     if hit.links:

@@ -27,3 +27,5 @@ class Query:
     # The documents that the whole query names, and how surely.
     papers: Weighted = field(default_factory=Weighted)
     vector: Scores | None = None
+    # How many times more than usual the vector counts.
+    vector_boost: float = 1.0

@@ -4,7 +4,7 @@ The first pass adds up BM25, the cosine of the text vectors, and how well a pape
 The second lets alike hits share their scores, and expands the query through the maps of the best.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -32,6 +32,10 @@ NAMED_PAPER_LEAD = 0.1
 LEADERS = 300
 # Every vector is nearest to something, so a paper with none of the query's words must be this near.
 LEAST_COSINE = 0.35
+
+# BM25 is trusted in full once its best hit has this share of the most that the words could score, or this many
+# times what chance gives in so many documents. Short of both, the vector counts up to so many times more.
+COVERED, BEYOND_CHANCE, MOST_BOOST = 0.8, 1.15, 4.0
 
 
 @dataclass(frozen=True)
@@ -63,7 +67,9 @@ class Index:
         if self.maps:
             scores += CONCEPT_WEIGHT * _scaled(self.maps.scores(*query.concepts) * allowed)
         if self.vectors and query.vector is not None:
-            scores += VECTOR_WEIGHT * _cosines(self.vectors, query.vector, scores, allowed)
+            scores += (
+                VECTOR_WEIGHT * query.vector_boost * _cosines(self.vectors, query.vector, scores, allowed)
+            )
         expansion = self._reorder(query, scores)
         # Last, or its map alone would expand the query, and "BERT" would find "deep bidirectional" models.
         named, certainty = query.papers
@@ -83,6 +89,16 @@ class Index:
         scores[leaders] += LINK_WEIGHT * link_coverage(self.words, self.maps, query.terms.rows, leaders)
         scores[leaders] += EXPANDED_TERM_WEIGHT * _scaled(self.words.scores_of(leaders, *expansion.terms))
         return expansion.concepts
+
+
+def leaning_on_meaning(words: WordIndex, query: Query) -> Query:
+    """A question in everyday words is not worded like any paper, so its best match by words is an accident."""
+    top = float(words.scores(*query.terms).max(initial=0))
+    if not top:
+        return query
+    most, chance = words.idf(query.terms.rows) @ query.terms.weights, np.log1p(words.documents)
+    trust = max(top / (COVERED * most), top / (BEYOND_CHANCE * chance))
+    return replace(query, vector_boost=float(np.clip(trust**-3, 1, MOST_BOOST)))
 
 
 def _scaled(scores: Scores) -> Scores:

@@ -40,7 +40,7 @@ class Encoder:
             self._session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
             self._inputs = [entry.name for entry in self._session.get_inputs()]
             self._tokenizer = _read_tokenizer(tokenizer)
-            self.signature = self._run([self._tokens(_PROBE)])[0]
+            self.signature = self._run(self._tokens(_PROBE))
         except Exception as error:  # Neither library has a narrower base for its errors.
             raise EncoderUnavailableError(f"{model} is not a usable text encoder: {error}") from error
 
@@ -49,20 +49,21 @@ class Encoder:
         vectors = np.empty((len(texts), len(self.signature)), np.float32)
         # One at a time: quantisation scales by the whole batch, so a vector would depend on its neighbours.
         for row, text in enumerate(texts):
-            vectors[row] = self._run([self._tokens(text)])[0]
+            vectors[row] = self._run(self._tokens(text))
         return vectors
+
+    def has_word(self, word: str) -> bool:
+        """Whether it is among the 20,000 or so commonest in English, which have a token of their own."""
+        return len(self._tokens(word)) == len(self._tokens("a"))
 
     def _tokens(self, text: str) -> list[int]:
         return list(self._tokenizer.encode(text[:_MAX_CHARACTERS]).ids)
 
-    def _run(self, texts: Sequence[list[int]]) -> NDArray[np.float32]:
-        ids, mask = np.zeros((2, len(texts), max(map(len, texts))), np.int64)
-        for row, tokens in enumerate(texts):
-            ids[row, : len(tokens)], mask[row, : len(tokens)] = tokens, 1
-        given = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
-        outputs = self._session.run(None, {name: given[name] for name in self._inputs})[0]
-        sums = outputs.sum(axis=1, where=mask[:, :, None] > 0)
-        return np.asarray(sums / np.linalg.norm(sums, axis=1, keepdims=True), np.float32)
+    def _run(self, tokens: list[int]) -> NDArray[np.float32]:
+        ids = np.array([tokens], np.int64)
+        given = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        total = self._session.run(None, {name: given[name] for name in self._inputs})[0][0].sum(axis=0)
+        return np.asarray(total / np.linalg.norm(total), np.float32)
 
 
 def _read_tokenizer(path: Path) -> Any:

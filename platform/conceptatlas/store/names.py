@@ -44,7 +44,7 @@ class Names:
         """The rows of the listed concepts that a short text names, longest first. They do not overlap."""
         found: list[int] = []
         listed = self._corpus.column("concepts", "listed")
-        clauses = [re.findall(r"\w[\w'’+#]*", clause) for clause in re.split(r"[,;:()?!]|\.\s", text)]
+        clauses = [re.findall(r"\w[\w'’+#*]*", clause) for clause in re.split(r"[,;:()?!]|\.\s", text)]
         taken: set[tuple[int, int]] = set()
         for length in range(LONGEST_NAME, 0, -1):
             for number, words in enumerate(clauses):

@@ -137,7 +137,8 @@ def test_an_unknown_name_is_a_404_with_near_names(client):
 @pytest.mark.parametrize(
     ("method", "path", "status", "words"),
     [
-        ("GET", "/search", 400, "q: Field required"),
+        ("GET", "/search", 400, "give it, or a filter"),
+        ("GET", "/reading-list", 400, "q: Field required"),
         ("GET", "/search?q=a&limt=3", 400, "limt: There is no such parameter"),
         ("GET", "/search?q=a&limit=0", 400, "limit: "),
         ("GET", "/search?q=a&q=b", 400, "only once"),

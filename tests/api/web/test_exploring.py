@@ -77,6 +77,18 @@ def test_a_search_is_paged_and_narrowed(visit, server):
     expect(page.locator(".papers .title")).to_have_text([hit["title"] for hit in expected])
 
 
+def test_a_search_links_to_the_person_counts_by_kind_and_exports(visit, server):
+    page = visit(server, "/search?q=Sennrich+translation")
+    expect(under(page, "People").get_by_role("link")).to_have_attribute("href", "/authors/rico-sennrich")
+    task = server.get("/search/summary?q=Sennrich+translation")["counts"]["task"][0]
+    under(page, "Tasks").get_by_role("link", name=task["name"], exact=True).click()
+    expect(page.get_by_label("Tasks")).to_have_value(task["name"])
+    page.get_by_text("Export the best").click()
+    with page.expect_download() as download:
+        page.get_by_role("link", name="BibTeX").click()
+    assert "Rico Sennrich" in download.value.path().read_text(encoding="utf-8")
+
+
 def test_ticking_a_known_step_replans_and_the_address_shares_the_list(visit, server):
     page = visit(server, "/reading-list", permissions=["clipboard-read", "clipboard-write"])
     page.get_by_label("Subject").fill("neural machine translation")

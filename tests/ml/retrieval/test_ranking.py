@@ -7,7 +7,7 @@ from conceptatlas_ml.retrieval.bm25 import WordIndex, count_terms
 from conceptatlas_ml.retrieval.map_index import MapIndex
 from conceptatlas_ml.retrieval.neighbours import VectorIndex
 from conceptatlas_ml.retrieval.query import Query, Weighted
-from conceptatlas_ml.retrieval.ranking import Index, link_coverage
+from conceptatlas_ml.retrieval.ranking import Index, leaning_on_meaning, link_coverage
 
 
 def index_of(texts, maps, links=(), vectors=None):
@@ -91,3 +91,12 @@ def test_a_hit_that_is_like_the_best_passes_its_equal():
     plain, smoothed = index.without(smoothing=True).rank(query).scores, index.rank(query).scores
     assert plain[1] == plain[2]
     assert smoothed[0] > smoothed[2] > smoothed[1]
+
+
+def test_the_vector_counts_for_more_where_no_paper_is_worded_like_the_query():
+    index, _ = index_of(["wind load", "bridge", "deck", "span", "bees", "honey"], [[]] * 6)
+    boosts = [
+        leaning_on_meaning(index.words, query_of(index, text)).vector_boost
+        for text in ("bridge", "bridge bees wind", "x")
+    ]
+    assert boosts == [pytest.approx(1, abs=0.5), 4, 1]

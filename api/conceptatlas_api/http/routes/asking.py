@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from flask import Response
-from pydantic import Field
+from pydantic import Field, ValidationInfo, field_validator
 
 from conceptatlas.ask.browse import suggestions
 from conceptatlas.ask.browse.paging import Page
@@ -13,9 +13,10 @@ from conceptatlas.ask.maps.results import ConceptMap
 from conceptatlas.ask.reading_lists import paths, planning
 from conceptatlas.ask.reading_lists import request as reading
 from conceptatlas.ask.reading_lists.results import ReadingList
-from conceptatlas.ask.search import searching
-from conceptatlas.ask.search.results import Hit
-from conceptatlas.show.lists import rendering
+from conceptatlas.ask.search import filters, searching, summarising
+from conceptatlas.ask.search.engine import MAX_QUERY_CHARACTERS
+from conceptatlas.ask.search.results import Hit, SearchSummary
+from conceptatlas.show.lists import papers, rendering
 from conceptatlas.store.snapshot import Snapshot
 from conceptatlas_api.http.inputs import Body, Name, Paging, Query, Year
 from conceptatlas_api.http.operations import Routes, download
@@ -28,27 +29,58 @@ ListFormat = Literal["json", "text", "markdown", "csv", "bibtex", "ris", "svg", 
 _LIST_TYPES = [each.media_type for name, each in rendering.FORMATS.items() if name != "json"]
 
 
-class Filters(Paging):
-    offset: int = Field(0, ge=0, le=DEEPEST_HIT, description="How many hits to pass over.")
-    limit: int = Field(10, ge=1, le=100, description="The most hits to give.")
+class Filters(Query):
     since: Year | None = Field(None, description="Leave out papers from before this year.")
     until: Year | None = Field(None, description="Leave out papers from after this year.")
     venue: Name | None = None
     author: Name | None = None
     topic: Name | None = None
+    task: Name | None = None
+    method: Name | None = None
+    data: Name | None = None
+    metric: Name | None = None
+
+    @property
+    def filters(self) -> dict[str, Any]:
+        return self.model_dump(include=set(Filters.model_fields))
+
+
+class PagedHits(Filters, Paging):
+    offset: int = Field(0, ge=0, le=DEEPEST_HIT, description="How many hits to pass over.")
+    limit: int = Field(10, ge=1, le=100, description="The most hits to give.")
 
     @property
     def arguments(self) -> dict[str, Any]:
-        filters = self.model_dump(include={"since", "until", "venue", "author", "topic"})
-        return filters | {"limit": self.offset + self.limit + 1}
+        return self.filters | {"limit": self.offset + self.limit + 1}
 
     def page(self, hits: list[Hit]) -> Page[Hit]:
         page = self.window.cut(hits)
         return Page(page.items, None) if self.offset + self.limit > DEEPEST_HIT else page
 
 
-class SearchQuery(Filters):
-    q: str = Field(min_length=1, max_length=reading.MAX_QUERY_CHARACTERS)
+class FilteredQuery(Filters):
+    q: str = Field(
+        "",
+        max_length=MAX_QUERY_CHARACTERS,
+        validate_default=True,
+        description="Needed unless there is a filter.",
+    )
+
+    @field_validator("q")
+    @classmethod
+    def asks_for_something(cls, q: str, others: ValidationInfo) -> str:
+        if not q and all(others.data.get(name) is None for name in Filters.model_fields):
+            raise ValueError("give it, or a filter")
+        return q
+
+
+class SearchQuery(PagedHits, FilteredQuery):
+    pass
+
+
+class BibliographyQuery(FilteredQuery):
+    limit: int = Field(100, ge=1, le=searching.MAX_HITS, description="The most hits to give.")
+    format: Literal["bibtex", "ris", "csv"] = "bibtex"
 
 
 class SuggestionQuery(Query):
@@ -93,8 +125,27 @@ def search(snapshot: Snapshot, query: SearchQuery) -> Page[Hit]:
     return query.page(searching.search(snapshot, query.q, **query.arguments))
 
 
+@routes("GET", "/search/summary")
+def search_summary(snapshot: Snapshot, query: FilteredQuery) -> SearchSummary:
+    """How a query is read, and the tasks, methods, data and metrics of its best hits."""
+    return summarising.summarise(snapshot, query.q, filters.Filters(**query.filters))
+
+
+@routes(
+    "GET", "/search/bibliography", formats=[rendering.FORMATS[name].media_type for name in papers.WRITERS]
+)
+def search_bibliography(snapshot: Snapshot, query: BibliographyQuery) -> Response:
+    """A search's hits for a reference manager or a spreadsheet."""
+    hits, chosen = (
+        searching.search(snapshot, query.q, query.limit, **query.filters),
+        rendering.FORMATS[query.format],
+    )
+    text = papers.bibliography(snapshot.corpus, [hit.id for hit in hits], query.format)
+    return download(text, chosen.media_type, f"papers {query.q}{chosen.suffix}")
+
+
 @routes("GET", "/documents/<id:id>/similar")
-def similar_documents(snapshot: Snapshot, id: str, query: Filters) -> Page[Hit]:
+def similar_documents(snapshot: Snapshot, id: str, query: PagedHits) -> Page[Hit]:
     """More papers like this one."""
     return query.page(searching.similar(snapshot, id, **query.arguments))
 

@@ -25,5 +25,5 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
     known = known[np.cumsum(encoded)[places[encoded[places]]] - 1]
     # Fitted anew each time and never stored, so that no model outlives a removed paper's words.
     vectors = with_estimates(WordIndex.load(inputs.one("search_index").array), encoded[places], known)
-    arrays = VectorIndex.build(vectors).arrays() | {"encoded": encoded[places], "signature": signature}
+    arrays = VectorIndex.build(vectors).arrays() | {"signature": signature}
     return {f"{name}.npy": array for name, array in arrays.items()}

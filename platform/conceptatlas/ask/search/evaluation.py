@@ -10,6 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from conceptatlas.ask.search.engine import Engine
+from conceptatlas.ask.search.filters import Filters
+from conceptatlas.ask.search.finding import find
 from conceptatlas.ask.search.trec_files import Ranking, read_judgments, read_queries, run_text
 from conceptatlas.errors import InputError
 from conceptatlas.store.destination import check_outside, new_folder
@@ -105,9 +107,8 @@ def rank_with_each_system(snapshot: Snapshot, queries: Mapping[str, str]) -> Ran
     rankings: Rankings = {}
     ids = snapshot.corpus.column("documents", "id")
     for identifier, text in queries.items():
-        query = engine.parse(text)
         for system, index in systems.items():
-            scores = index.rank(query).scores
+            scores = find(snapshot, text, Filters(), index).ranking.scores
             rows = best(scores, RUN_DEPTH)
             ranking = zip(ids.take(rows).to_pylist(), scores[rows].tolist(), strict=True)
             rankings.setdefault(system, {})[identifier] = list(ranking)

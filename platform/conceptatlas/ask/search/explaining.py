@@ -1,20 +1,32 @@
 """From ranked rows to hits that say which of their concepts and links matched."""
 
+from typing import Any
+
 import numpy as np
 
+from conceptatlas.ask.search.engine import Engine
+from conceptatlas.ask.search.finding import Found
 from conceptatlas.ask.search.results import Hit, MatchedLink
+from conceptatlas.ask.search.texts import read_texts
 from conceptatlas.store.corpus import Corpus
+from conceptatlas.store.snapshot import Snapshot
 from conceptatlas_ml.retrieval.map_index import MapIndex
 from conceptatlas_ml.retrieval.postings import Rows
 from conceptatlas_ml.retrieval.query import Query
 from conceptatlas_ml.retrieval.ranking import Ranking
+from conceptatlas_ml.retrieval.terms import term_keys, words_of
 
+SENTENCES_READ, SNIPPET_CHARACTERS = 300, 300
 MAX_CONCEPTS = 6
 # A map's concept matches when the query's words make up this much of its name.
 LEAST_NAMED_SHARE = 0.3
 
 
-def hits_of(corpus: Corpus, maps: MapIndex, query: Query, ranking: Ranking, rows: Rows) -> list[Hit]:
+def hits_of(snapshot: Snapshot, found: Found, rows: Rows) -> list[Hit]:
+    corpus, engine, query, ranking = snapshot.corpus, snapshot.load(Engine), found.query, found.ranking
+    maps, words, terms = engine.maps, engine.index.words, query.terms.rows
+    rarities = dict(zip(words.keys[terms].tolist(), words.idf(terms).tolist(), strict=True))
+    texts = read_texts(snapshot, rows, ["text", "sentence_starts", "sentence_ends"])
     papers = (
         corpus.table("documents", ["id", "title", "year", "authors", "venue", "url", "book"])
         .take(rows)
@@ -25,14 +37,54 @@ def hits_of(corpus: Corpus, maps: MapIndex, query: Query, ranking: Ranking, rows
     hits = []
     for place, (row, paper) in enumerate(zip(rows.tolist(), papers, strict=True)):
         own = [concept for concept, used in uses_own.items() if used[place]]
-        concepts = list(dict.fromkeys(own + _matched_in_map(maps, query, ranking, row)))[:MAX_CONCEPTS]
+        typed = found.typed[0][found.typed[1] == row]
+        ends = np.column_stack([maps.link_sources[typed], maps.link_targets[typed]]).ravel().tolist()
+        concepts = list(dict.fromkeys(ends + own + _matched_in_map(maps, query, ranking, row)))[:MAX_CONCEPTS]
         matched = {concept: names[concept].as_py() for concept in concepts}
         paper["authors"] = tuple(paper["authors"])
         links = _links(corpus, maps, row, matched)
+        paper["snippet"] = _snippet(texts[place], rarities)
+        paper["reason"] = "" if paper["snippet"] else _reason(found, row, paper["title"], rarities, bool(own))
         hits.append(
             Hit(**paper, score=float(ranking.scores[row]), concepts=tuple(matched.values()), links=links)
         )
     return hits
+
+
+def _worth(text: str, rarities: dict[int, float]) -> float:
+    return sum(
+        rarities[key] for key in sorted(rarities.keys() & term_keys(words_of(text, indexing=True)).tolist())
+    )
+
+
+def _snippet(stored: dict[str, Any], rarities: dict[int, float]) -> str:
+    """Sentence 0 is the title."""
+    bounds = list(zip(stored["sentence_starts"], stored["sentence_ends"], strict=True))
+    sentences = [stored["text"][start:end] for start, end in bounds[1:SENTENCES_READ] if rarities]
+    sentence = max(sentences, key=lambda each: _worth(each, rarities), default="")
+    if not _worth(sentence, rarities):
+        return ""
+    sentence = " ".join(sentence.split())
+    if len(sentence) <= SNIPPET_CHARACTERS:
+        return sentence
+    starts = range(0, len(sentence) - SNIPPET_CHARACTERS // 2, SNIPPET_CHARACTERS // 2)
+    start = max(starts, key=lambda start: _worth(sentence[start : start + SNIPPET_CHARACTERS], rarities))
+    end = start + SNIPPET_CHARACTERS
+    return f"{'…' * (start > 0)}{sentence[start:end]}{'…' * (end < len(sentence))}"
+
+
+def _reason(found: Found, row: int, title: str, rarities: dict[int, float], has_concept: bool) -> str:
+    if row in found.query.papers.rows:
+        return "The query names this paper, or what it introduced."
+    if _worth(title, rarities):
+        return "Its title has words of the query."
+    if has_concept:
+        return "It has a concept of the query."
+    if found.query.vector is not None:
+        return "Near the query in meaning."
+    if rarities:
+        return "Its keywords or later pages have words of the query."
+    return "By the people named." if found.understood.people else "It passes the filters."
 
 
 def _among(rows: Rows, rising: Rows) -> Rows:
@@ -57,7 +109,7 @@ def _links(corpus: Corpus, maps: MapIndex, document: int, matched: dict[int, str
         source, target = int(maps.link_sources[link]), int(maps.link_targets[link])
         if source in ranks and target in ranks:
             phrase = corpus.column("map_links", "phrase")[link].as_py() or ""
-            found.append(
-                (ranks[source] + ranks[target], link, MatchedLink(matched[source], matched[target], phrase))
-            )
+            relation = corpus.column("map_links", "relation")[link].as_py()
+            said = MatchedLink(matched[source], matched[target], phrase, relation)
+            found.append((ranks[source] + ranks[target], link, said))
     return tuple(link for _, _, link in sorted(found))

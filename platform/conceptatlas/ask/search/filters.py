@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from conceptatlas.analyse.corpus.joining.people import author_id, slug
+from conceptatlas.analyse.corpus.joining.people import slug
+from conceptatlas.ask.search.kinds import using
+from conceptatlas.ask.search.people import Families, name_words, papers_of
 from conceptatlas.errors import InputError, NotFoundError
 from conceptatlas.store.snapshot import Snapshot
 from conceptatlas_ml.retrieval.postings import Mask
@@ -24,18 +24,29 @@ class Filters:
     venue: str | None = None
     author: str | None = None
     topic: str | None = None
+    # Each names a concept.
+    task: str | None = None
+    method: str | None = None
+    data: str | None = None
+    metric: str | None = None
 
     def allowed(self, snapshot: Snapshot) -> Mask:
         allowed = np.ones(snapshot.corpus.summary["documents"], bool)
         if self.since is not None or self.until is not None:
             allowed &= _in_years(snapshot, self.since, self.until)
-        for name, papers in ((self.venue, _in_venue), (self.author, _by_author), (self.topic, _on_topic)):
+        concepts = [(name, using) for name in (self.task, self.method, self.data, self.metric)]
+        for name, papers in [
+            (self.venue, _in_venue),
+            (self.author, _by_author),
+            (self.topic, _on_topic),
+            *concepts,
+        ]:
             if name is not None:
                 allowed &= papers(snapshot, name)
         return allowed
 
 
-def _years(snapshot: Snapshot) -> NDArray[np.float64]:
+def publication_years(snapshot: Snapshot) -> NDArray[np.float64]:
     return snapshot.corpus.array("documents", "year").astype(np.float64)
 
 
@@ -47,7 +58,7 @@ def _in_years(snapshot: Snapshot, since: int | None, until: int | None) -> Mask:
     first, last = -np.inf if since is None else since, np.inf if until is None else until
     if first > last:
         raise InputError(f"No year lies from {since} until {until}. Swap the two.")
-    years = snapshot.load(_years)
+    years = snapshot.load(publication_years)
     return (years >= first) & (years <= last)
 
 
@@ -65,22 +76,18 @@ def _in_venue(snapshot: Snapshot, name: str) -> Mask:
     return named[of_document]
 
 
-def _author_keys(snapshot: Snapshot) -> pa.Array:
-    names = snapshot.corpus.column("authors", "name").to_pylist()
-    return pa.array([f"-{author_id(name)}" for name in names], pa.string())
-
-
 def _by_author(snapshot: Snapshot, name: str) -> Mask:
-    """By an id, a full name in either order, or the end of one, such as the family name."""
-    corpus = snapshot.corpus
-    named = np.array(pc.ends_with(snapshot.load(_author_keys), f"-{author_id(name)}"), bool)
-    if (row := corpus.row_of("authors", name)) is not None:
-        named[row] = True
-    if not named.any():
+    """An id means one person, and a name all who bear it."""
+    corpus, words = snapshot.corpus, name_words(name)
+    bearers = Families(snapshot, words).called(words)
+    row = corpus.row_of("authors", name)
+    # One word is a family name, even if it is also the id of someone who has no other.
+    if row is not None and (len(words) > 1 or not bearers):
+        bearers = [row]
+    if not bearers:
         near = _near(name, corpus.column("authors", "name").to_pylist())
         raise NotFoundError(f"The atlas has no author {name!r}.", near)
-    wrote = named[corpus.array("authorships", "author")]
-    return _marked(snapshot, corpus.array("authorships", "document")[wrote])
+    return papers_of(snapshot, bearers)
 
 
 def _topics(snapshot: Snapshot) -> tuple[list[dict[str, str]], Mask]:

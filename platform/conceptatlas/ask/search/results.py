@@ -10,6 +10,7 @@ class MatchedLink:
     source: str
     target: str
     phrase: str
+    relation: str | None = None
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,31 @@ class Hit:
     url: str
     # A lesson's book.
     book: str = ""
+    # The sentence that says most of the query; and where no sentence does, why the paper is a hit.
+    snippet: str = ""
+    reason: str = ""
+
+
+@dataclass(frozen=True)
+class Count:
+    """A person or a concept, and its number of papers."""
+
+    id: str
+    name: str
+    documents: int
+
+
+@dataclass(frozen=True)
+class SearchSummary:
+    # How the query was read, such as a typo that was mended.
+    notes: tuple[str, ...]
+    # The authors that the query names.
+    people: tuple[Count, ...]
+    # For "data sets for X" and its like: what the hits' typed links name.
+    answers: tuple[Count, ...]
+    # Of so many best hits, how many use each task, method, data and metric.
+    counted: int
+    counts: dict[str, tuple[Count, ...]]
 
 
 @dataclass(frozen=True)

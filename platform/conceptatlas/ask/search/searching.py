@@ -5,17 +5,19 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 from numbers import Real
+from typing import Any
 
 import numpy as np
 
 from conceptatlas.ask.search.engine import Engine
 from conceptatlas.ask.search.explaining import hits_of
 from conceptatlas.ask.search.filters import Filters
+from conceptatlas.ask.search.finding import Found, find
 from conceptatlas.ask.search.results import Hit, WeightedConcept
 from conceptatlas.errors import InputError
 from conceptatlas.store.snapshot import Snapshot
-from conceptatlas_ml.retrieval.postings import Mask, Scores, best
-from conceptatlas_ml.retrieval.query import Query
+from conceptatlas_ml.retrieval.postings import Scores, best
+from conceptatlas_ml.retrieval.ranking import leaning_on_meaning
 
 log = logging.getLogger("conceptatlas")
 
@@ -27,42 +29,23 @@ EXPANDED_WEIGHT = 0.5
 
 
 def search(
-    snapshot: Snapshot,
-    query: str,
-    limit: int = 10,
-    until: int | None = None,
-    *,
-    since: int | None = None,
-    venue: str | None = None,
-    author: str | None = None,
-    topic: str | None = None,
+    snapshot: Snapshot, query: str, limit: int = 10, until: int | None = None, **filters: Any
 ) -> list[Hit]:
-    allowed = Filters(until, since, venue, author, topic).allowed(snapshot)
-    return _best_hits(snapshot, snapshot.load(Engine).parse(query), allowed, limit)
+    _check_limit(limit)
+    found = find(snapshot, query, Filters(until, **filters))
+    return hits_of(snapshot, found, best(found.ranking.scores, limit))
 
 
 def similar(
-    snapshot: Snapshot,
-    document_id: str,
-    limit: int = 10,
-    until: int | None = None,
-    *,
-    since: int | None = None,
-    venue: str | None = None,
-    author: str | None = None,
-    topic: str | None = None,
+    snapshot: Snapshot, document_id: str, limit: int = 10, until: int | None = None, **filters: Any
 ) -> list[Hit]:
-    document = snapshot.names.document(document_id)
-    allowed = Filters(until, since, venue, author, topic).allowed(snapshot)
-    allowed[document] = False
-    return _best_hits(snapshot, snapshot.load(Engine).like(document), allowed, limit)
-
-
-def _best_hits(snapshot: Snapshot, query: Query, allowed: Mask, limit: int) -> list[Hit]:
     _check_limit(limit)
-    engine = snapshot.load(Engine)
-    ranking = engine.index.rank(query, allowed)
-    return hits_of(snapshot.corpus, engine.maps, query, ranking, best(ranking.scores, limit))
+    engine, document = snapshot.load(Engine), snapshot.names.document(document_id)
+    allowed = Filters(until, **filters).allowed(snapshot)
+    allowed[document] = False
+    query = engine.like(document)
+    found = Found(query, engine.index.rank(query, allowed))
+    return hits_of(snapshot, found, best(found.ranking.scores, limit))
 
 
 def _check_limit(limit: int) -> None:
@@ -73,7 +56,7 @@ def _check_limit(limit: int) -> None:
 def expand_query(snapshot: Snapshot, query: str, limit: int = 10) -> list[WeightedConcept]:
     _check_limit(limit)
     engine = snapshot.load(Engine)
-    parsed = engine.parse(query)
+    parsed = leaning_on_meaning(engine.index.words, engine.parse(query))
     expansion = engine.index.rank(parsed).expansion
     own = dict.fromkeys(parsed.concepts.rows.tolist(), 1.0)
     found = zip(expansion.rows.tolist(), expansion.weights.tolist(), strict=True)
@@ -91,7 +74,7 @@ def expand_query(snapshot: Snapshot, query: str, limit: int = 10) -> list[Weight
 def rerank(snapshot: Snapshot, query: str, hits: Sequence[str | tuple[str, float]]) -> list[Hit]:
     """Every hit comes back once. Those that the atlas lacks come last, in their old order, with no title."""
     engine = snapshot.load(Engine)
-    parsed, theirs = engine.parse(query), _scored(hits)
+    parsed, theirs = leaning_on_meaning(engine.index.words, engine.parse(query)), _scored(hits)
     found = {identifier: snapshot.corpus.row_of("documents", identifier) for identifier in theirs}
     known = {identifier: row for identifier, row in found.items() if row is not None}
     absent = [identifier for identifier in theirs if identifier not in known]
@@ -104,7 +87,7 @@ def rerank(snapshot: Snapshot, query: str, hits: Sequence[str | tuple[str, float
     scores = ranking.scores.copy()
     scores[rows] += OTHER_ENGINE_WEIGHT * _from_zero_to_one(np.array([theirs[each] for each in known]))
     rows = rows[np.argsort(-scores[rows], kind="stable")]
-    reranked = hits_of(snapshot.corpus, engine.maps, parsed, replace(ranking, scores=scores), rows)
+    reranked = hits_of(snapshot, Found(parsed, replace(ranking, scores=scores)), rows)
     return reranked + [Hit(identifier, "", None, 0.0, (), (), (), "", "") for identifier in absent]
 
 

@@ -4,6 +4,9 @@ import hashlib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+import numpy as np
+
+from conceptatlas.ask.search.kinds import KINDS
 from conceptatlas.ask.search.results import WeightedConcept
 from conceptatlas.show.exports.map_records import Record, json_line, map_records
 from conceptatlas.show.exports.selection import rows_of
@@ -31,6 +34,7 @@ MAPPING = {
             "book": _KEYWORD,
             "position": {"type": "integer"},
             "concepts": _ENGLISH | {"fields": {"keyword": _KEYWORD}},
+            **dict.fromkeys(KINDS, _KEYWORD),
             "concept_weights": {"type": "rank_features"},
             "link_weights": {"type": "rank_features"},
         },
@@ -56,13 +60,23 @@ def _filled_files(actions: Iterator[bytes]) -> Iterator[bytearray]:
 
 def _actions(corpus: Corpus) -> Iterator[bytes]:
     texts = rows_of(corpus.artifact.table("texts", ["text"]))
-    for record, text in zip(map_records(corpus), texts, strict=True):
+    for record, text, used in zip(map_records(corpus), texts, _used_by_kind(corpus), strict=True):
+        record |= used
         concepts, links = record.pop("concepts"), record.pop("links")
         record["text"] = text["text"].partition("\n")[2]
         record["concepts"] = [concept["name"] for concept in concepts]
         record["concept_weights"] = {_feature(concept["id"]): concept["weight"] for concept in concepts}
         record["link_weights"] = {_feature(link["source"], link["target"]): link["weight"] for link in links}
         yield json_line({"index": {"_id": _engine_id(record["id"])}}) + json_line(record)
+
+
+def _used_by_kind(corpus: Corpus) -> Iterator[Record]:
+    """For each document, the names of the tasks, methods, data and metrics in its text."""
+    concepts = corpus.table("concepts", ["name", "kind", "listed"]).to_pylist()
+    starts = np.searchsorted(corpus.array("uses", "document"), np.arange(1, corpus.summary["documents"]))
+    for rows in np.split(corpus.array("uses", "concept"), starts):
+        used = [concepts[row] for row in rows.tolist() if concepts[row]["listed"]]
+        yield {kind: [each["name"] for each in used if each["kind"] == kind] for kind in KINDS}
 
 
 def _engine_id(identifier: str) -> str:
@@ -76,7 +90,7 @@ def _feature(*concept_ids: str) -> str:
 
 
 def query_body(query: str, concepts: Sequence[WeightedConcept]) -> Record:
-    """A request for `_search`: the query's words, and a bonus for each concept that a map holds."""
+    """A request for `_search`: the query's words, a bonus for each concept that a map holds, and counts by kind."""
     words = {"multi_match": {"query": query, "fields": ["title", "text", "concepts"], "type": "most_fields"}}
     # The words' score grows with their number, so the bonuses have to as well.
     scale = len(query_words(query)) / 2
@@ -89,4 +103,5 @@ def query_body(query: str, concepts: Sequence[WeightedConcept]) -> Record:
         }
         for concept in concepts
     ]
-    return {"query": {"bool": {"should": [words, *bonuses]}}}
+    counts = {kind: {"terms": {"field": kind}} for kind in KINDS}
+    return {"query": {"bool": {"should": [words, *bonuses]}}, "aggs": counts}

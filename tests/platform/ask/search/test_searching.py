@@ -60,7 +60,9 @@ def test_filters_hold_for_every_hit_and_combine(example_atlas):
     assert all(2002 <= hit.year <= 2016 and hit.venue == "ACL" for hit in hits)
 
 
-@pytest.mark.parametrize("name", ["Rico Sennrich", "Sennrich, Rico", "sennrich"])
+@pytest.mark.parametrize(
+    "name", ["Rico Sennrich", "Sennrich, Rico", "sennrich", "R. Sennrich", "rico-sennrich"]
+)
 def test_an_author_is_known_by_either_order_or_the_family_name(example_atlas, name):
     hits = example_atlas.search("translation", author=name)
     assert SUBWORDS in ids(hits)

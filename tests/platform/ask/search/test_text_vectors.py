@@ -60,7 +60,13 @@ def test_a_large_atlas_encodes_a_sample_and_finds_the_others_by_meaning(encoder,
     source = write_papers(tmp_path / "papers.jsonl", papers)
 
     def encoded():
-        return Snapshots(tmp_path / "atlas").current().artifacts["text_index"].array("encoded")
+        return (
+            Snapshots(tmp_path / "atlas")
+            .current()
+            .generation.shards[0]
+            .artifacts["text_vectors"]
+            .array("encoded")
+        )
 
     with Atlas.build(tmp_path / "atlas", source, workers=1) as atlas:
         assert encoded().tolist() == [True, False, False] * 20

@@ -1,0 +1,76 @@
+"""The stored texts of a few documents, and which of them hold a phrase."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from conceptatlas.ask.search.lexical import word_index
+from conceptatlas.store.corpus import TEXTS_PER_GROUP
+from conceptatlas.store.snapshot import Snapshot
+from conceptatlas_ml.retrieval.postings import Mask, Rows
+from conceptatlas_ml.retrieval.terms import STOP_WORDS, fold, words_of
+
+# In RE2's syntax. Its own \b knows only ASCII.
+GAP = r"[^0-9A-Za-z\x{c0}-\x{1fff}]"
+
+
+def read_texts(snapshot: Snapshot, rows: Rows, columns: Sequence[str]) -> list[dict[str, Any]]:
+    found: dict[int, dict[str, Any]] = {}
+    for own, table in _by_group(snapshot, rows, columns):
+        found |= dict(zip(own.tolist(), table.to_pylist(), strict=True))
+    return [found[row] for row in rows.tolist()]
+
+
+def holding(snapshot: Snapshot, phrase: str, allowed: Mask) -> Mask:
+    """The allowed documents with these words in this order, whatever their case, accents and hyphens."""
+    index, possible = word_index(snapshot), allowed.copy()
+    # A prefix may stand apart in one and not in the other, so only the words after a space narrow it.
+    sure = [word for word in words_of(re.sub(r"\S*-\S*", " ", phrase)) if word not in STOP_WORDS]
+    for term in index.find(sure).tolist():
+        possible &= (
+            np.bincount(index.by_term.of(term)[0], minlength=len(possible)) > 0 if term >= 0 else False
+        )
+    words = re.findall(r"\w+(?:\+\+|[#*])?", fold(phrase))
+    pattern = f"(?:^|{GAP}){f'{GAP}+'.join(map(with_any_accents, words))}s?(?:$|{GAP})"
+    held = np.zeros_like(allowed)
+    for own, table in _by_group(snapshot, np.flatnonzero(possible), ["text"]):
+        held[own] = pc.match_substring_regex(table["text"], pattern, ignore_case=True).to_pylist()
+    return held
+
+
+def with_any_accents(word: str) -> str:
+    """A pattern for a folded word."""
+    forms = _accented_forms()
+    return "".join(f"[{each}{forms[each]}]" if each in forms else re.escape(each) for each in word)
+
+
+@cache
+def _accented_forms() -> dict[str, str]:
+    forms: dict[str, str] = defaultdict(str)
+    for letter in map(chr, (*range(0xC0, 0x500), *range(0x1E00, 0x1F00))):
+        if letter.islower() and fold(letter) != letter:
+            forms[fold(letter)] += letter
+    return dict(forms)
+
+
+def _by_group(snapshot: Snapshot, rows: Rows, columns: Sequence[str]) -> Iterator[tuple[Rows, pa.Table]]:
+    groups = rows // TEXTS_PER_GROUP
+    with (
+        snapshot.corpus.artifact.reading("texts.parquet") as path,
+        pq.ParquetFile(path, metadata=snapshot.load(_layout)) as file,
+    ):
+        for group in np.unique(groups).tolist():
+            own = rows[groups == group]
+            yield own, file.read_row_group(group, columns, use_threads=False).take(own % TEXTS_PER_GROUP)
+
+
+def _layout(snapshot: Snapshot) -> pq.FileMetaData:
+    with snapshot.corpus.artifact.reading("texts.parquet") as path:
+        return pq.read_metadata(path)
