@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from conceptatlas.ask.reading_lists.results import ReadingList
     from conceptatlas.ask.results import Prerequisite, Topic
     from conceptatlas.ask.search.evaluation import Evaluation
-    from conceptatlas.ask.search.results import Hit, WeightedConcept
+    from conceptatlas.ask.search.results import Hit, SearchSummary, WeightedConcept
     from conceptatlas.read.services.results import Enrichment
     from conceptatlas.show.exports.exporting import Export
     from conceptatlas.store.documents import Document
@@ -320,7 +320,7 @@ class Atlas:
     @_question
     def search(
         self,
-        query: str,
+        query: str = "",
         limit: int = 10,
         until: int | None = None,
         *,
@@ -328,10 +328,25 @@ class Atlas:
         venue: str | None = None,
         author: str | None = None,
         topic: str | None = None,
+        task: str | None = None,
+        method: str | None = None,
+        data: str | None = None,
+        metric: str | None = None,
     ) -> list[Hit]:
+        """With filters and no query, the most cited papers come first."""
         from conceptatlas.ask.search.searching import search
 
-        return search(self._now(), query, limit, until, since=since, venue=venue, author=author, topic=topic)
+        filters = {"since": since, "venue": venue, "author": author, "topic": topic}
+        filters |= {"task": task, "method": method, "data": data, "metric": metric}
+        return search(self._now(), query, limit, until, **filters)
+
+    @_question
+    def search_summary(self, query: str = "", **filters: Any) -> SearchSummary:
+        """How the query is read, and its hits' tasks, methods, data and metrics. The filters are `search`'s."""
+        from conceptatlas.ask.search.filters import Filters
+        from conceptatlas.ask.search.summarising import summarise
+
+        return summarise(self._now(), query, Filters(**filters))
 
     @_question
     def similar(
@@ -344,13 +359,24 @@ class Atlas:
         venue: str | None = None,
         author: str | None = None,
         topic: str | None = None,
+        task: str | None = None,
+        method: str | None = None,
+        data: str | None = None,
+        metric: str | None = None,
     ) -> list[Hit]:
         """More like this paper."""
         from conceptatlas.ask.search.searching import similar
 
-        return similar(
-            self._now(), document_id, limit, until, since=since, venue=venue, author=author, topic=topic
-        )
+        filters = {"since": since, "venue": venue, "author": author, "topic": topic}
+        filters |= {"task": task, "method": method, "data": data, "metric": metric}
+        return similar(self._now(), document_id, limit, until, **filters)
+
+    @_question
+    def bibliography(self, ids: Sequence[str], format: str = "bibtex") -> str:
+        """These papers as `bibtex`, `ris` or `csv`, with their abstracts, and their concepts as keywords."""
+        from conceptatlas.show.lists.papers import bibliography
+
+        return bibliography(self._now().corpus, [ids] if isinstance(ids, str) else ids, format)
 
     @_question
     def expand_query(self, query: str, limit: int = 10) -> list[WeightedConcept]:

@@ -22,8 +22,8 @@ _NEXT_STEPS = {
     "--format",
     "export_format",
     metavar="NAME",
-    help="graphml, gexf, neo4j, parquet, csv, obsidian, jsonl, opensearch or elasticsearch. "
-    "Needed unless PATH ends in .graphml, .gexf or .jsonl.",
+    help="graphml, gexf, neo4j, parquet, csv, obsidian, jsonl, bibtex, ris, papers-csv, opensearch or "
+    "elasticsearch. Needed unless PATH ends in .graphml, .gexf, .jsonl, .bib, .ris or .csv.",
 )
 @click.option("--node", "nodes", multiple=True, metavar="LABEL", help="Only nodes of this label. Repeat it.")
 @click.option(
@@ -51,6 +51,7 @@ def export_command(
     parquet, csv   a folder with a table for each kind of node and edge
     obsidian       a vault with a note for each paper, concept and topic
     jsonl          one file: each document's concept map
+    bibtex, ris    one file: every paper, for a reference manager; papers-csv for a spreadsheet
     opensearch     a folder of bulk files and their mapping; also for elasticsearch
 
     \b

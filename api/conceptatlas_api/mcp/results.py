@@ -32,6 +32,7 @@ class Hit(Cited):
     venue: str = ""
     book: str = ""
     concepts: list[str] = []
+    snippet: str = ""
 
 
 class Hits(Result):

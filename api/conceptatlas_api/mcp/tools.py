@@ -34,10 +34,15 @@ def search(
     venue: str | None = None,
     author: str | None = None,
     topic: str | None = None,
+    task: str | None = None,
+    method: str | None = None,
+    data: str | None = None,
+    metric: str | None = None,
 ) -> results.Hits:
-    """Find papers by keywords, a question or a title. Best first, each with the concepts that matched."""
+    """Find papers by keywords, a question, a title, an author or a DOI. Best first, each with what matched."""
+    kinds = {"task": task, "method": method, "data": data, "metric": metric}
     hits = searching.search(
-        snapshot, query, limit, until, since=since, venue=venue, author=author, topic=topic
+        snapshot, query, limit, until, since=since, venue=venue, author=author, topic=topic, **kinds
     )
     return results.Hits.model_validate({"hits": hits})
 
@@ -51,10 +56,15 @@ def similar(
     venue: str | None = None,
     author: str | None = None,
     topic: str | None = None,
+    task: str | None = None,
+    method: str | None = None,
+    data: str | None = None,
+    metric: str | None = None,
 ) -> results.Hits:
     """More papers like this one."""
+    kinds = {"task": task, "method": method, "data": data, "metric": metric}
     hits = searching.similar(
-        snapshot, document_id, limit, until, since=since, venue=venue, author=author, topic=topic
+        snapshot, document_id, limit, until, since=since, venue=venue, author=author, topic=topic, **kinds
     )
     return results.Hits.model_validate({"hits": hits})
 

@@ -28,7 +28,8 @@ export const likenessItem = (hit) => h("li", paperSummary(hit, conceptChips(hit.
 export function hitItem(hit) {
   const link = hit.links.find((each) => each.phrase);
   const inWords = link && h("p.matched-link", link.source, " ", h("i", link.phrase), " ", link.target);
-  return h("li", paperSummary(hit, conceptChips(hit.concepts.slice(0, 5)), inWords));
+  const why = h("p.reason", hit.snippet ? `“${hit.snippet}”` : hit.reason);
+  return h("li", paperSummary(hit, why, conceptChips(hit.concepts.slice(0, 5)), inWords));
 }
 
 function conceptChips(names) {

@@ -9,8 +9,9 @@ import { chips, ranking } from "./terms.js";
 
 export function profilePage({ kind, profile, path, atlas, more }) {
   const facts = [counted(profile.documents, "paper"), yearSpan(profile.first_year, profile.last_year)];
+  const within = searchWithin(kind, kind === "author" ? profile.id : profile.name); // People have namesakes.
   return [
-    heading({ kind, title: profile.name, lead: profile.full_name, facts, actions: searchWithin(kind, profile.name) }),
+    heading({ kind, title: profile.name, lead: profile.full_name, facts, actions: within }),
     columns(
       [
         section("Papers by year", yearChart(profile.years, atlas.years)),
@@ -24,7 +25,7 @@ export function profilePage({ kind, profile, path, atlas, more }) {
 
 export function searchWithin(kind, name) {
   const label = "Search these papers";
-  const input = h("input", { type: "search", required: true, placeholder: label, "aria-label": label });
+  const input = h("input", { type: "search", placeholder: label, "aria-label": label });
   function onsubmit(event) {
     event.preventDefault();
     location.assign(searchOf(input.value, { [kind]: name }));

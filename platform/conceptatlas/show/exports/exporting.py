@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from conceptatlas.show.exports.obsidian import FOLDERS, write_vault
 from conceptatlas.show.exports.opensearch import write_bulk_files
 from conceptatlas.show.exports.selection import subgraph_of
 from conceptatlas.show.exports.tables import write_csv, write_parquet
+from conceptatlas.show.lists.papers import write_library
 from conceptatlas.store.destination import check_outside, new_file, new_folder
 from conceptatlas.store.snapshot import Snapshot
 
@@ -34,6 +36,9 @@ FORMATS = {
     "csv": Format(write_csv),
     "obsidian": Format(write_vault),
     "jsonl": Format(write_maps, ".jsonl", of_maps=True),
+    "bibtex": Format(partial(write_library, "bibtex"), ".bib", of_maps=True),
+    "ris": Format(partial(write_library, "ris"), ".ris", of_maps=True),
+    "papers-csv": Format(partial(write_library, "csv"), ".csv", of_maps=True),
     "opensearch": Format(write_bulk_files, of_maps=True),
     "elasticsearch": Format(write_bulk_files, of_maps=True),
 }
@@ -62,7 +67,9 @@ def export(
         raise InputError(f"There is no export format {format!r}. Choose from {', '.join(FORMATS)}.")
     chosen, target = FORMATS[name], check_outside(snapshot.folder.path, path)
     if chosen.of_maps and (nodes or edges):
-        raise InputError(f"{name} holds whole concept maps, so nodes and edges cannot be chosen for it.")
+        raise InputError(
+            f"{name} holds whole concept maps or papers, so nodes and edges cannot be chosen for it."
+        )
     with (new_file if chosen.suffix else new_folder)(target, overwrite) as scratch:
         if chosen.of_maps:
             chosen.write(snapshot.corpus, scratch)
