@@ -11,6 +11,7 @@ import gzip
 import json
 import tempfile
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import bm25s
@@ -21,20 +22,21 @@ from numpy.typing import NDArray
 from benchmarks.intervals import RESAMPLES, Interval
 from conceptatlas import Atlas
 from conceptatlas.ask.search.engine import Engine
-from conceptatlas.ask.search.evaluation import Rankings, by_query, judged_queries, rank_with_each_system
-from conceptatlas.ask.search.searching import rerank
-from conceptatlas.store.snapshot import Snapshot, Snapshots
+from conceptatlas.ask.search.evaluation import by_query, judged_queries
+from conceptatlas.ask.search.filters import Filters
+from conceptatlas.ask.search.finding import find
+from conceptatlas.ask.search.lexical import bm25_scores
+from conceptatlas.store.snapshot import Snapshots
+from conceptatlas_ml.retrieval.bm25 import WordIndex
+from conceptatlas_ml.retrieval.estimation import with_estimates
 from conceptatlas_ml.retrieval.expansion import feedback_hits
-from conceptatlas_ml.retrieval.postings import best
+from conceptatlas_ml.retrieval.neighbours import VectorIndex
+from conceptatlas_ml.retrieval.postings import Scores, best
 from conceptatlas_ml.retrieval.query import Weighted
+from conceptatlas_ml.retrieval.ranking import Index
 
 COLLECTIONS = ("scifact", "cisi", "cranfield")
-WHOLE, PEER, MAPS_OFF, WORD_FEEDBACK = (
-    "bm25+vectors+maps",
-    "bm25s",
-    "bm25+vectors",
-    "bm25+vectors+word feedback",
-)
+WHOLE, PEER, MAPS_OFF, WORD_FEEDBACK = "search", "bm25s", "no maps", "no maps, feedback from words"
 FEEDBACK_TERMS, FEEDBACK_WEIGHT = 30, 0.5
 
 Values = NDArray[np.float64]
@@ -57,36 +59,45 @@ def peer_hits(corpus: Path, queries: Mapping[str, str]) -> dict[str, list[tuple[
     }
 
 
-def with_word_feedback(snapshot: Snapshot, text: str) -> list[str]:
-    """Search without maps, expanded through all the words of its best hits: what one would do with no maps."""
-    engine = snapshot.load(Engine)
-    words, scores = engine.index.words, engine.index.without(maps=True).rank(engine.parse(text)).scores
+def with_word_feedback(words: WordIndex, scores: Scores) -> Scores:
+    """Expanded through all the words of the best hits: what one would do with no maps."""
     terms, weights = words.by_document.sparse_total(*feedback_hits(scores))
-    added = Weighted(terms, weights * words.idf(terms)).strongest(FEEDBACK_TERMS)
-    feedback = words.scores(added.rows, added.weights)
-    scores += FEEDBACK_WEIGHT * feedback / (feedback.max() or 1)
-    return list(snapshot.corpus.column("documents", "id").take(best(scores, 10)).to_pylist())
+    feedback = words.scores(*Weighted(terms, weights * words.idf(terms)).strongest(FEEDBACK_TERMS))
+    return np.asarray(scores + FEEDBACK_WEIGHT * feedback / (feedback.max() or 1))
+
+
+def with_a_sample(index: Index) -> Index:
+    """As in a large atlas: one paper in five is encoded, and the other vectors are estimated."""
+    assert index.vectors
+    encoded = np.arange(index.words.documents) % 5 == 0
+    known = (index.vectors.levels[encoded] * index.vectors.step).astype(np.float16)
+    return replace(index, vectors=VectorIndex.build(with_estimates(index.words, encoded, known)))
 
 
 def measure(folder: Path, atlas: Path) -> dict[str, Values]:
     """Each system's nDCG@10 on each query."""
     if not atlas.exists():
-        Atlas.build(atlas, folder / "corpus.jsonl.gz", text_vectors=True).close()
+        Atlas.build(atlas, folder / "corpus.jsonl.gz").close()
     snapshot = Snapshots(atlas).current()
     if "text_index" not in snapshot.artifacts:
         raise SystemExit(f"{atlas} has no text vectors.")
     queries, judgments = judged_queries(snapshot, folder / "queries.jsonl.gz", folder / "qrels.tsv")
+    index, ids = snapshot.load(Engine).index, snapshot.corpus.column("documents", "id")
+    systems = {
+        WHOLE: index,
+        "no vectors": index.without(vectors=True),
+        "vectors from a sample": with_a_sample(index),
+        "no neighbours": index.without(smoothing=True),
+        MAPS_OFF: index.without(maps=True),
+    }
     theirs = peer_hits(folder / "corpus.jsonl.gz", queries)
-    scored: Rankings = {PEER: dict(theirs)}
-    scored |= rank_with_each_system(snapshot, queries)
-    rankings = {
-        system: {query: [document for document, _ in hits] for query, hits in own.items()}
-        for system, own in scored.items()
-    }
-    rankings[WORD_FEEDBACK] = {query: with_word_feedback(snapshot, text) for query, text in queries.items()}
-    rankings["bm25s's top 100, reranked"] = {
-        query: [hit.id for hit in rerank(snapshot, text, theirs[query])] for query, text in queries.items()
-    }
+    rankings = {PEER: {query: [document for document, _ in hits] for query, hits in theirs.items()}}
+    for query, text in queries.items():
+        scores = {name: find(snapshot, text, Filters(), own).ranking.scores for name, own in systems.items()}
+        scores[WORD_FEEDBACK] = with_word_feedback(index.words, scores[MAPS_OFF])
+        scores["words alone"] = bm25_scores(snapshot, text)
+        for name, own in scores.items():
+            rankings.setdefault(name, {})[query] = ids.take(best(own, 10)).to_pylist()
     return {
         system: by_query(own, {query: judgments[query] for query in queries})[:, 0]
         for system, own in rankings.items()
@@ -104,14 +115,14 @@ def mean_of_means(collections: Sequence[Values]) -> Interval:
 def report(title: str, results: Sequence[Mapping[str, Values]], chosen: slice) -> None:
     values = {system: [result[system][chosen] for result in results] for system in results[0]}
     print(f"\n{title} ({', '.join(str(len(own)) for own in values[PEER])})")
-    print(f"{'':28}{''.join(f'{name:>11}' for name in (*COLLECTIONS, 'mean', 'over bm25s'))}")
+    print(f"{'':30}{''.join(f'{name:>11}' for name in (*COLLECTIONS, 'mean', 'over bm25s'))}")
     for system, own in values.items():
         means = [*(each.mean() for each in own), mean_of_means(own).value]
         above = means[-1] / mean_of_means(values[PEER]).value - 1
-        print(f"{system:28}{''.join(f'{mean:11.3f}' for mean in means)}{above:+11.1%}")
-    for ours, other in ((WHOLE, PEER), (WHOLE, MAPS_OFF), (WHOLE, WORD_FEEDBACK), ("bm25+maps", "bm25")):
-        differences = [first - second for first, second in zip(values[ours], values[other], strict=True)]
-        print(f"{ours} less {other}: {mean_of_means(differences):+.4f}")
+        print(f"{system:30}{''.join(f'{mean:11.3f}' for mean in means)}{above:+11.1%}")
+    for other in (PEER, "no neighbours", MAPS_OFF, WORD_FEEDBACK):
+        differences = [first - second for first, second in zip(values[WHOLE], values[other], strict=True)]
+        print(f"{WHOLE} less {other}: {mean_of_means(differences):+.4f}")
 
 
 def main() -> None:
