@@ -31,7 +31,7 @@ class Families:
         names = snapshot.corpus.column("authors", "name")
         if not words or not len(names):
             return
-        pattern = f"(?:^|[ .'’-])(?:{'|'.join(map(with_any_accents, words))})(?:$|[ ,])"
+        pattern = f"(?:^|[^a-z])(?:{'|'.join(map(with_any_accents, words))})(?:$|[^a-z])"
         rows = np.flatnonzero(as_numpy(pc.match_substring_regex(names, pattern, ignore_case=True)))
         for row, name in zip(rows.tolist(), names.take(rows).to_pylist(), strict=True):
             if own := name_words(name):

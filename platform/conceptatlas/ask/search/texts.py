@@ -37,7 +37,7 @@ def holding(snapshot: Snapshot, phrase: str, allowed: Mask) -> Mask:
         possible &= (
             np.bincount(index.by_term.of(term)[0], minlength=len(possible)) > 0 if term >= 0 else False
         )
-    words = re.findall(r"\w+(?:\+\+|[#*])?", fold(phrase))
+    words = re.findall(r"[\w\u0900-\u0df3]+(?:\+\+|[#*])?", fold(phrase))
     pattern = f"(?:^|{GAP}){f'{GAP}+'.join(map(with_any_accents, words))}s?(?:$|{GAP})"
     held = np.zeros_like(allowed)
     for own, table in _by_group(snapshot, np.flatnonzero(possible), ["text"]):
@@ -48,7 +48,15 @@ def holding(snapshot: Snapshot, phrase: str, allowed: Mask) -> Mask:
 def with_any_accents(word: str) -> str:
     """A pattern for a folded word."""
     forms = _accented_forms()
-    return "".join(f"[{each}{forms[each]}]" if each in forms else re.escape(each) for each in word)
+
+    def letters(text: str) -> str:
+        return "".join(f"[{each}{forms[each]}]" if each in forms else re.escape(each) for each in text)
+
+    # One letter may fold to two, as ß does.
+    pieces = re.findall("ss|ae|oe|.", word)
+    return "".join(
+        f"(?:{letters(each)}|[{forms[each]}])" if len(each) > 1 else letters(each) for each in pieces
+    )
 
 
 @cache

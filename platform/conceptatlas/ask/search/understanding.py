@@ -99,6 +99,8 @@ def _authors(snapshot: Snapshot, families: Families, tokens: list[str], is_citat
     if not authors or (not is_capitalised and not STOP_WORDS.isdisjoint(words)):
         return []
     spelt_out = [word for word in words if len(word) > 1]
+    if not spelt_out:
+        return []
     if len(tokens) > 1 and not all(_is_borne(snapshot, authors, word) for word in spelt_out):
         return []
     if is_capitalised and (is_citation or len(tokens) > 1):

@@ -23,7 +23,12 @@ PAPERS = [
         "Parsing is fast. A chart keeps each parse.",
         ["Manning, Christopher D."],
     ),
-    paper("ships", "Manning levels on ships", "Long voyages need manning of the engine room.", ["Ann Long"]),
+    paper(
+        "ships",
+        "Manning levels on ships",
+        "Long voyages need manning of the engine room.",
+        ["Ann Long", "Eva Weiß", "Malcolm X"],
+    ),
     paper(
         "wind",
         "Wind load on bridges",
@@ -70,6 +75,8 @@ def ids(hits):
         ("Manning et al. (2003)", ["star"]),
         ("Manning 1999 heuristic", ["star"]),
         ("soren muller", ["wind"]),
+        ("Eva Weiss", ["ships"]),
+        ("Malcolm X", ["ships"]),
         ("long blades", ["load", "ships"]),
         ('"manning"', ["ships"]),
         ('"wind load"', ["wind"]),
