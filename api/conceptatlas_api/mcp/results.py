@@ -4,7 +4,9 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel
 
-Share = Annotated[float, AfterValidator(lambda value: round(value, 3))]
+MOST_ROWS = 200
+
+Share = Annotated[float, AfterValidator(lambda value: round(value, 4))]
 Authors = Annotated[list[str], AfterValidator(lambda all: all if len(all) <= 4 else [*all[:3], "et al."])]
 
 
@@ -119,6 +121,80 @@ class Work(Cited):
 
 class Works(Result):
     works: list[Work]
+
+
+class KeyPaper(Cited):
+    reason: str = ""
+
+
+class Theme(Counted):
+    topics: list[Named] = []
+    papers: list[KeyPaper]
+
+
+class Period(Result):
+    first: int
+    last: int
+
+
+class Change(Result):
+    """The shares of the earlier and of the recent papers that use a concept."""
+
+    name: str
+    before: Share
+    after: Share
+
+
+class PaperTerms(Cited):
+    tasks: list[str] = []
+    methods: list[str] = []
+    data: list[str] = []
+
+
+class Overview(Result):
+    documents: int
+    first_year: int | None = None
+    last_year: int | None = None
+    themes: list[Theme]
+    start: list[KeyPaper]
+    rising: list[Change] = []
+    missing: list[Work] = []
+    added: list[Cited] = []
+    newest: list[Cited] = []
+    table: Annotated[list[PaperTerms], AfterValidator(lambda rows: rows[:MOST_ROWS])] = []
+
+
+class Replacement(Result):
+    task: Named
+    earlier: Period
+    recent: Period
+    old: Change
+    new: Change
+
+
+class YearShare(Result):
+    year: int
+    share: Share
+
+
+class Company(Result):
+    period: Period
+    concepts: list[Named]
+
+
+class History(Named):
+    peak: int | None = None
+    years: list[YearShare]
+    neighbours: list[Company] = []
+
+
+class Trends(Result):
+    earlier: Period | None = None
+    recent: Period | None = None
+    rising: list[Change]
+    falling: list[Change]
+    replacements: list[Replacement] = []
+    concepts: list[History] = []
 
 
 class Rows(Result):

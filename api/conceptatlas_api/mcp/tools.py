@@ -11,13 +11,15 @@ from conceptatlas.ask import prerequisites as needs
 from conceptatlas.ask.browse import console, papers, works
 from conceptatlas.ask.maps import stored
 from conceptatlas.ask.overview import contents
+from conceptatlas.ask.overview.overview import overview as overview_of
+from conceptatlas.ask.overview.trends import trends as trends_of
 from conceptatlas.ask.reading_lists import paths, planning
 from conceptatlas.ask.search import searching
 from conceptatlas.store.snapshot import Snapshot
 from conceptatlas_api.mcp import results
 
 CYPHER_SECONDS = 10.0
-MOST_ROWS, MOST_ROW_CHARACTERS = 200, 40_000
+MOST_ROW_CHARACTERS = 40_000
 _EXAMPLES_SHOWN = 4
 
 Limit = Annotated[int, Field(ge=1, le=100)]
@@ -109,6 +111,26 @@ def concept_map(snapshot: Snapshot, document_id: str) -> results.ConceptMap:
     return results.ConceptMap.model_validate(stored.concept_map(snapshot, document_id))
 
 
+def overview(
+    snapshot: Snapshot, size: Annotated[int, Field(ge=1, le=20)] = 5, table: bool = False
+) -> results.Overview:
+    """Start here: the themes with `size` key papers each, what to read first, and what is rising, missing and new.
+
+    `table` adds the tasks, methods and data of up to 200 papers.
+    """
+    return results.Overview.model_validate(overview_of(snapshot, size, table))
+
+
+def trends(
+    snapshot: Snapshot, concepts: tuple[str, ...] = (), until: Until = None, limit: Limit = 15
+) -> results.Trends:
+    """The concepts that rise and fall, and what took a method's place for a task.
+
+    For each of `concepts`, its share of the papers by year, and its neighbours over time.
+    """
+    return results.Trends.model_validate(trends_of(snapshot, concepts, until, limit))
+
+
 def topics(snapshot: Snapshot) -> results.Topics:
     """Every topic of the atlas, largest first. `search` can be narrowed to one."""
     return results.Topics.model_validate({"topics": contents.topics(snapshot)})
@@ -142,7 +164,7 @@ def cypher(snapshot: Snapshot, query: str, parameters: dict[str, Any] | None = N
     A long result is cut and marked `truncated`, so return properties and not whole nodes, and aggregate.
     """
     result = console.guarded_cypher(snapshot, query, parameters or {}, CYPHER_SECONDS)
-    sizes = accumulate(len(json.dumps(row, ensure_ascii=False)) for row in result.rows[:MOST_ROWS])
+    sizes = accumulate(len(json.dumps(row, ensure_ascii=False)) for row in result.rows[: results.MOST_ROWS])
     fitting = sum(size <= MOST_ROW_CHARACTERS for size in sizes)
     is_cut = result.truncated or fitting < len(result.rows)
     return results.Rows.model_validate(replace(result, rows=result.rows[:fitting], truncated=is_cut))
@@ -151,5 +173,5 @@ def cypher(snapshot: Snapshot, query: str, parameters: dict[str, Any] | None = N
 TOOLS = (
     *(search, similar, document, concept_map),
     *(reading_list, learning_path, prerequisites),
-    *(topics, missing, schema, cypher),
+    *(overview, trends, topics, missing, schema, cypher),
 )

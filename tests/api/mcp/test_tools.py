@@ -49,6 +49,8 @@ def test_every_tool_answers_as_the_method_of_its_name_does(client, example_atlas
         "reading_list": ("entries", {"query": NMT, "size": 8, "known": [needed]}),
         "learning_path": ("entries", {"start": needed, "goal": NMT}),
         "prerequisites": ("prerequisites", {"concept": "NMT"}),
+        "overview": ("start", {"size": 3, "table": True}),
+        "trends": ("concepts", {"concepts": [NMT], "until": 2020}),
         "topics": ("topics", {}),
         "missing": ("works", {"limit": 3}),
     }
