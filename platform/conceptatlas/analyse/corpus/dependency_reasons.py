@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from conceptatlas.analyse.corpus.concept_usage import is_english
 from conceptatlas.store.corpus import Corpus
 from conceptatlas_ml.dependencies.edges import Edges, cells_at, row_products
 from conceptatlas_ml.dependencies.learned.features import Statistics
@@ -46,9 +45,8 @@ def _by_definitions(edges: Edges, corpus: Corpus, statistics: Statistics) -> dic
 
 
 def _by_papers(edges: Edges, corpus: Corpus, statistics: Statistics) -> list[str]:
-    # Counted afresh, since the model sees only a long paper's main concepts.
-    counted = is_english(corpus)[corpus.array("uses", "document")]
-    document, concept = (corpus.array("uses", name)[counted] for name in ("document", "concept"))
+    # Counted afresh, as the concept's own `uses` is: the model sees only English, and a long paper's main concepts.
+    document, concept = (corpus.array("uses", name) for name in ("document", "concept"))
     usage, names = statistics.usage, corpus.column("concepts", "name")
     columns = (
         np.bincount(concept, minlength=usage.concepts)[edges.source],
