@@ -11,5 +11,7 @@ class Context:
     def __init__(self, settings: ServerSettings) -> None:
         self.settings = settings
         self.snapshots = Snapshots(settings.atlas, settings.graph)
+        # Else a missing folder is a loss, and no call for a first atlas.
+        self.began_empty = not self.snapshots.folder.is_built()
         self.jobs = JobQueue(self.snapshots.folder.path, settings.graph, settings.broker)
         self.cypher_turns = threading.BoundedSemaphore(CYPHER_THREADS)

@@ -44,7 +44,7 @@ def atlas_info(context: Context) -> AtlasInfo:
     """What the atlas holds, and what this server allows."""
     settings, snapshots = context.settings, context.snapshots
     held, examples = Contents(0, {}, {}, []), 0
-    if snapshots.folder.is_built():
+    if not context.began_empty or snapshots.folder.is_built():
         held = snapshots.persist(lambda: snapshots.current().load(contents))
         examples = len(snapshots.current().generation.examples)
     return AtlasInfo(
