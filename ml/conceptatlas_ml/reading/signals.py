@@ -27,9 +27,9 @@ class Match:
     about: Values
     # How like the best hits it is worded.
     kindred: Values
-    vector: Values | None
     terms: int
     is_concept: bool
+    vector: Values | None = None
 
     @cached_property
     def close(self) -> Values:

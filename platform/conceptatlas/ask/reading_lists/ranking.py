@@ -114,7 +114,7 @@ def match_of(library: Library, evidence: Evidence, query: Query, concept: int | 
     terms, shared = index.words.by_document.sparse_total(top, search[top] ** 4)
     telling = best(shared * index.words.idf(terms), FEEDBACK)
     kindred = _scaled(index.words.scores(terms[telling], shared[telling]) * visible)
-    return Match(search, words, coverage, about, kindred, query.vector, len(rarities), concept is not None)
+    return Match(search, words, coverage, about, kindred, len(rarities), concept is not None, query.vector)
 
 
 def _scaled(scores: Values) -> Values:

@@ -16,7 +16,8 @@ from conceptatlas_ml.reading.standing import Values
 from conceptatlas_ml.retrieval.postings import best
 from conceptatlas_ml.retrieval.terms import query_words
 
-# What a want adds to a paper's score, which is the log of its worth. Recent work has had no time to earn one.
+# What a want adds to a paper's score, which is the log of its worth. Recent work has had no time to earn one,
+# and an overview is read more than it is cited.
 WANTED, RECENT = 0.7, 3.5
 # A theme for about so many papers. With fewer than two themes' worth, the subject is one step.
 PAPERS_A_THEME = 4
@@ -31,7 +32,7 @@ def subject_papers(
     ages, recent = _ages(evidence, ranked.rows), round(level.frontier * size)
     is_close, is_central = (ranked.weights >= np.quantile(ranked.weights, share) for share in (0.6, 0.9))
     wants = [
-        Want(np.isin(evidence.papers.roles[ranked.rows], OVERVIEWS) & is_central, size // 10, WANTED),
+        Want(np.isin(evidence.papers.roles[ranked.rows], OVERVIEWS) & is_central, size // 10, RECENT / 2),
         Want((ages <= 1) & is_close, recent, RECENT),
         Want((ages == 0) & is_close, round(recent * 2 / 3), RECENT * level.frontier),
         *(Want(each > 0, 2, WANTED) for each in ranked.affinity.T[: size // PAPERS_A_THEME]),
