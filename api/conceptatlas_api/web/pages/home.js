@@ -3,8 +3,9 @@ import { h, set } from "../core/dom.js";
 import { counted, number, yearSpan } from "../core/format.js";
 import { linkTo } from "../core/links.js";
 import { fieldMap, regionHue } from "../figures/field-map.js";
+import { overview } from "../parts/overview.js";
 import { searchBox } from "../parts/search-box.js";
-import { section } from "../parts/sections.js";
+import { later, section } from "../parts/sections.js";
 import { subjectsToTry } from "../parts/subjects.js";
 
 const TOPICS_IN_VIEW = 7;
@@ -26,9 +27,10 @@ export async function draw({ atlas }) {
     searchBox({ placeholder: "A concept, a question, a paper or an author", buttons }),
     examples,
   );
-  if (!topics.length) return welcome;
+  const glance = later(get("/overview"), overview);
+  if (!topics.length) return [welcome, glance];
   const map = fieldMap(topics);
-  return [welcome, map.element, section("Topics by region", topicIndex(topics, map), "with their papers")];
+  return [welcome, map.element, glance, section("Topics by region", topicIndex(topics, map), "with their papers")];
 }
 
 function topicIndex(topics, map) {

@@ -3,6 +3,7 @@ import { h, joined, set } from "../core/dom.js";
 import { counted, levelName, percent, titleOf } from "../core/format.js";
 import { linkTo, outsideLink, readingListOf, sourceOf } from "../core/links.js";
 import { conceptMapFigure } from "../figures/concept-map.js";
+import { lineageFigure } from "../figures/lineage.js";
 import { changeDialog } from "../parts/change-dialog.js";
 import { markedText } from "../parts/marked-text.js";
 import { fetchedPapers, likenessItem, paperList, paperSummary } from "../parts/papers.js";
@@ -49,6 +50,7 @@ export async function draw({ id, atlas }) {
       actions: actionsOf(paper, path, atlas),
     }),
     h("div.halves.text-and-map", h("div.stack", reading), section("Concept map", figure)),
+    later(get(`${path}/lineage`), (found) => section("Place in the literature", lineageFigure(paper, found))),
     h(
       "div.halves",
       h(

@@ -45,7 +45,7 @@ def trends(
         peaks = (history.peak for history in histories)
         replaced = [_replacements_around(usage, *each, drift) for each in zip(chosen, peaks, strict=True)]
     else:
-        tasks = _main_tasks(usage, np.concatenate(drift.rows), limit)
+        tasks = _main_tasks(usage, np.concatenate(drift.rows), min(limit, 2 * TASKS))
         replaced = [_replacement(usage, task, drift.earlier, drift.recent) for task in tasks]
     rising, falling = ([drift.change(each) for each in drift.moved(way, limit)] for way in (1, -1))
     return Trends(drift.earlier, drift.recent, rising, falling, list(chain(*replaced)), histories)
