@@ -19,7 +19,7 @@ export const regionHue = (region) => HUES[region % HUES.length];
 
 /** Gives the figure, and `point(topic)`, which picks out a topic and its prerequisites. */
 export function fieldMap(topics) {
-  const [land, arrows, names] = [s("g.land"), s("g.arrows"), s("g.names")];
+  const [land, arrows, names] = [s("g.land"), s("g.arrows"), s("g.names", { "aria-hidden": "true" })];
   const label =
     "Map of the topics. Plus and minus zoom, and the arrow keys pan. The topics are listed below.";
   const surface = s("svg", { role: "group", "aria-label": label }, arrowHead(), land, arrows, names);
@@ -27,17 +27,19 @@ export function fieldMap(topics) {
   const legend = h("p.legend");
   const byId = new Map(topics.map((topic) => [topic.id, topic]));
   const shapes = new Map(topics.map((topic) => [topic, territory(topic)]));
+  // A long name reaches over its neighbours, so it is a link of its own, which stays while it is pointed at.
+  const labels = new Map(topics.map((topic) => [topic, linkOnMap(topic, {})]));
   let circles = new Map();
   let view = { k: 1, x: 0, y: 0 };
   let pointed = null;
   let frame;
 
   function territory(topic) {
-    const shape = s(
-      "a",
-      { href: pageOf("topic", topic.id), tabindex: -1, "aria-label": topic.name },
-      s("polygon"),
-    );
+    return linkOnMap(topic, { "aria-label": topic.name }, s("polygon"));
+  }
+
+  function linkOnMap(topic, attributes, content) {
+    const shape = s("a", { href: pageOf("topic", topic.id), tabindex: -1, ...attributes }, content);
     let isFirstTap = false;
     return set(shape, {
       onpointerenter: (event) => event.pointerType === "mouse" && point(topic),
@@ -65,14 +67,8 @@ export function fieldMap(topics) {
       needed.map((topic) => arrow(onScreen(topic), onScreen(pointed))),
     );
     const queue = [...new Set([...picked, ...topics])];
-    fill(
-      names,
-      placeNames(
-        queue.map((topic) => ({ topic, ...onScreen(topic) })),
-        picked,
-        frame,
-      ),
-    );
+    const places = queue.map((topic) => ({ topic, ...onScreen(topic) }));
+    placeNames(places, picked, frame).forEach((name, at) => drawName(labels.get(queue[at]), name));
   }
 
   function point(topic) {
@@ -120,6 +116,7 @@ export function fieldMap(topics) {
       set(shapes.get(topics[at]).firstChild, { points: corners.join(" ") }),
     );
     fill(land, [...shapes.values()]);
+    fill(names, [...labels.values()]);
     zoom.reset();
   }
 
@@ -128,7 +125,9 @@ export function fieldMap(topics) {
     set(land, { transform: `translate(${view.x} ${view.y}) scale(${view.k})` });
     drawOverlay();
   });
-  land.addEventListener("pointerleave", (event) => event.pointerType === "mouse" && point(null));
+  surface.addEventListener("pointerout", ({ pointerType, relatedTarget }) => {
+    if (pointerType === "mouse" && !relatedTarget?.closest(".land, .names")) point(null);
+  });
   surface.addEventListener("click", (event) => event.target === surface && point(null));
   const schemes = Object.keys(SCALES).filter((name) =>
     topics.some((topic) => topic[SCALES[name].measure] !== null),
@@ -183,8 +182,18 @@ function placeNames(places, picked, frame) {
     taken.push(box);
     const line = (text, at) =>
       s("tspan", { x: box.x, y: y + (at - (lines.length - 1) / 2) * size * 1.15 }, text);
-    return s("text", { "font-size": size, class: picked.includes(topic) && "picked" }, lines.map(line));
+    const reach = { x: box.x - width / 2 + 4, y: y - box.height / 2 + 3, width: width - 8, height: box.height - 6 };
+    const text = s("text", { "font-size": size, class: picked.includes(topic) && "picked" }, lines.map(line));
+    return { reach, text };
   });
+}
+
+/** The box that takes the pointer is kept: a click is lost if its target goes between press and release. */
+function drawName(link, name) {
+  if (!name) return fill(link);
+  if (!link.firstChild) link.append(s("rect"), s("text"));
+  set(link.firstChild, name.reach);
+  link.lastChild.replaceWith(name.text);
 }
 
 function arrow(from, to) {
