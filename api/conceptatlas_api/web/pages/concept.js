@@ -6,7 +6,7 @@ import { yearChart } from "../figures/years.js";
 import { correctionMenu, forbidButton } from "../parts/concept-corrections.js";
 import { beforeAndAfter, dependencyItem } from "../parts/dependencies.js";
 import { fetchedPapers, reasonedItem } from "../parts/papers.js";
-import { buttonLink, columns, growingList, heading, later, nothing, section } from "../parts/sections.js";
+import { buttonLink, columns, growingList, heading, section } from "../parts/sections.js";
 import { chips, ranking, relatives } from "../parts/terms.js";
 
 const EDGES_IN_VIEW = 4;
@@ -34,6 +34,7 @@ export async function draw({ id, atlas }) {
   const actions = [
     buttonLink("Reading list", readingListOf(concept.name), ".primary"),
     buttonLink("Path here", address("/path", { goal: concept.name })),
+    buttonLink("Trend", address("/trends", { concept: concept.id })),
     buttonLink("Search", searchOf(concept.name)),
     !atlas.read_only && correctionMenu(concept),
   ];
@@ -52,7 +53,7 @@ export async function draw({ id, atlas }) {
     ),
     columns(
       [
-        section("Key papers", keyPapers(concept)),
+        section("Key papers", fetchedPapers(`${path}/key-papers`, { size: KEY_PAPERS }, reasonedItem)),
         section("All papers", fetchedPapers(`${path}/documents`, { limit: 8 }), "those most about it first"),
       ],
       [
@@ -65,10 +66,4 @@ export async function draw({ id, atlas }) {
       ],
     ),
   ];
-}
-
-function keyPapers(concept) {
-  return later(get("/reading-list", { q: concept.name, size: KEY_PAPERS, depth: 0 }), ({ entries }) =>
-    entries.length ? h("ol.papers", entries.map(reasonedItem)) : nothing("No paper is mainly about it."),
-  );
 }

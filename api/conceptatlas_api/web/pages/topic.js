@@ -14,7 +14,6 @@ import {
   field,
   growingList,
   heading,
-  later,
   section,
 } from "../parts/sections.js";
 import { chips, ranking, relatives } from "../parts/terms.js";
@@ -34,9 +33,7 @@ export async function draw({ id, atlas }) {
     !atlas.read_only && button("Rename", () => changeDialog(renaming(topic))),
     searchWithin("topic", topic.name),
   ];
-  const keyPapers = later(get("/reading-list", { q: topic.name, size: 5, depth: 0 }), ({ entries }) =>
-    h("ol.papers", entries.map(reasonedItem)),
-  );
+  const keyPapers = fetchedPapers(`${path}/key-papers`, {}, reasonedItem);
   return [
     heading({ kind: "Topic", title: topic.name, facts, actions }),
     chips("concept", topic.concepts),
