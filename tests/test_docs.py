@@ -24,6 +24,7 @@ ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 RUNNABLE = [
     "python",
+    "overview",
     "reading-lists",
     "concept-maps",
     "search",

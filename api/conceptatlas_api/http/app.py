@@ -11,13 +11,13 @@ from conceptatlas_api.http.context import Context
 from conceptatlas_api.http.errors import error_response
 from conceptatlas_api.http.operations import specification
 from conceptatlas_api.http.rates import RateLimiter
-from conceptatlas_api.http.routes import asking, browsing, changing, cypher, judging, service
+from conceptatlas_api.http.routes import asking, browsing, changing, cypher, judging, overview, service
 from conceptatlas_api.http.settings import API, JSON_BYTES
 
 WEB = Path(__file__).parent.parent / "web"
 OPERATIONS = [
     operation
-    for module in (asking, browsing, cypher, changing, judging, service)
+    for module in (asking, overview, browsing, cypher, changing, judging, service)
     for operation in module.routes.operations
 ]
 # The browser draws each of these from the one HTML file.
@@ -27,6 +27,7 @@ PAGES = (
         "/search",
         "/reading-list",
         "/path",
+        "/trends",
         "/missing",
         "/cypher",
         "/add",

@@ -10,6 +10,7 @@ import { heading, problem } from "./parts/sections.js";
 
 const PAGES = new Map([
   ["/", "home"],
+  ["/trends", "trends"],
   ["/missing", "missing"],
   ["/judge/report", "report"],
   ...["/topics", "/authors", "/venues"].map((path) => [path, "listing"]),

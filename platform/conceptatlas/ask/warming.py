@@ -41,6 +41,7 @@ def _tend(snapshot: Snapshot, warmed: "weakref.WeakSet[Snapshot]") -> None:
 
 
 def _warm(snapshot: Snapshot) -> None:
+    from conceptatlas.ask.overview.overview import overview
     from conceptatlas.ask.reading_lists.planning import reading_list
     from conceptatlas.ask.search.searching import search
 
@@ -51,6 +52,7 @@ def _warm(snapshot: Snapshot) -> None:
             reading_list(snapshot, topic.name)
     snapshot.load(suggestions.name_indexes)
     snapshot.load(topics.field_map)
+    snapshot.load(overview)
 
 
 def _free_memory() -> None:

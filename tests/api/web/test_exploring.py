@@ -36,7 +36,7 @@ def test_the_map_zooms_and_leads_to_a_topic(visit, server):
     topic = server.get("/topic-map")["topics"][0]
     page = visit(server, "/")
     territory = page.locator(f'.land a[href="/topics/{topic["id"]}"]')
-    territory.hover()
+    territory.hover(force=True)  # Its name lies over it, and is a link of its own.
     expect(page.locator(".map-card")).to_contain_text(topic["phrases"][1])
 
     def width():
@@ -48,7 +48,7 @@ def test_the_map_zooms_and_leads_to_a_topic(visit, server):
     page.locator(".zoomable").press("0")
     page.get_by_role("button", name="Age").click()
     expect(page.locator(".legend")).to_have_text(re.compile(r"\d{4}\d{4}"))
-    territory.click()
+    territory.click(force=True)
     expect(page.locator("h1")).to_have_text(topic["name"])
     expect(page.locator(".years .bar").first).to_be_visible()
 
@@ -57,9 +57,9 @@ def test_on_a_phone_the_first_tap_on_the_map_describes_and_the_second_opens(visi
     page = visit(server, "/", **PHONE)
     territory = page.locator(".land a").first
     name = territory.get_attribute("aria-label")
-    territory.tap()
+    territory.tap(force=True)
     expect(page.locator(".map-card h3")).to_have_text(name)
-    territory.tap()
+    territory.tap(force=True)
     expect(page.locator("h1")).to_have_text(name)
 
 
