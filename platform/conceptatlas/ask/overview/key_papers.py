@@ -67,10 +67,9 @@ def of_topic(snapshot: Snapshot, identifier: str, size: int) -> list[Entry]:
     library, ids = snapshot.load(Library), topic_ids(snapshot)
     if identifier not in ids:
         raise NotFoundError(f"The atlas has no topic {identifier!r}. `conceptatlas topics` lists them.")
-    topic, (main, _) = ids.index(identifier), main_groups(library.papers, np.arange(len(ids)))
-    paper, covered, share = _mixtures(library.papers)
-    weights = np.bincount(paper, share * (covered == topic), len(main)) * credibility(snapshot)
-    return key_papers(library, weights * (main == topic) if (main == topic).any() else weights, size)
+    topic, numbers = ids.index(identifier), np.arange(len(ids))
+    weights, is_main = typicality(library, numbers == topic), main_groups(library.papers, numbers) == topic
+    return key_papers(library, weights * is_main if is_main.any() else weights, size)
 
 
 def topic_ids(snapshot: Snapshot) -> list[str]:
@@ -78,22 +77,22 @@ def topic_ids(snapshot: Snapshot) -> list[str]:
     return list(snapshot.artifacts["topics"].table("topics", ["id"])["id"].to_pylist())
 
 
-def credibility(snapshot: Snapshot) -> Values:
-    """A large share of a bare title says little."""
-    return np.where(snapshot.corpus.array("documents", "length") > 0, 1, 0.5)
+def typicality(library: Library, topic_weights: Values) -> Values:
+    """Each paper's share of some topics. A large share of a bare title says little."""
+    paper, topic, share = _mixtures(library.papers)
+    has_text = library.snapshot.corpus.array("documents", "length") > 0
+    return np.bincount(paper, share * topic_weights[topic], len(has_text)) * np.where(has_text, 1, 0.5)
 
 
-def main_groups(papers: Papers, group_of_topic: Values) -> tuple[Values, Values]:
-    """For each paper, the group of topics that has the largest share of it, or -1; and that share."""
+def main_groups(papers: Papers, group_of_topic: Values) -> Values:
+    """For each paper, the group of topics that has the largest share of it, or -1."""
     paper, topic, share = _mixtures(papers)
-    width = len(group_of_topic) or 1
+    width, main = len(group_of_topic) or 1, np.full(len(papers.years), -1)
     cells, place = np.unique(paper * width + group_of_topic[topic], return_inverse=True)
-    totals = np.bincount(place, share)
-    order = np.argsort(totals, kind="stable")
-    main, largest = np.full(len(papers.years), -1), np.zeros(len(papers.years))
+    rising = cells[np.argsort(np.bincount(place, share), kind="stable")]
     # Of the values given to one place, the last stays.
-    main[cells[order] // width], largest[cells[order] // width] = cells[order] % width, totals[order]
-    return main, largest
+    main[rising // width] = rising % width
+    return main
 
 
 def _mixtures(papers: Papers) -> tuple[Values, Values, Values]:

@@ -7,12 +7,12 @@ import numpy as np
 from conceptatlas.ask.browse.records import Named
 from conceptatlas.ask.browse.works import missing
 from conceptatlas.ask.overview.key_papers import (
-    credibility,
     entries,
     key_papers,
     key_rows,
     main_groups,
     topic_ids,
+    typicality,
 )
 from conceptatlas.ask.overview.results import Overview, PaperTerms, Theme
 from conceptatlas.ask.overview.trends import latest_drift
@@ -37,7 +37,7 @@ def overview(snapshot: Snapshot, size: int = SIZE, table: bool = False) -> Overv
     if not 1 <= size <= MAX_SIZE:
         raise InputError(f"The size must be from 1 to {MAX_SIZE}, and not {size}.")
     library, summary = snapshot.load(Library), snapshot.corpus.summary
-    evidence, typical = library.evidence(None), _typicality(library)
+    evidence, typical = library.evidence(None), _centrality(library)
     themes, theme_of_paper = _themes(library, size)
     start = entries(library, evidence.visible, in_reading_order(evidence, key_rows(library, typical, size)))
     is_newest = evidence.standing["newest"].astype(bool) & (library.papers.years != UNDATED)
@@ -77,21 +77,23 @@ def _themes(library: Library, size: int) -> tuple[list[Theme], Values]:
         return path[-1]
 
     roots = np.array([ids.index(root(each)) for each in ids], int)
-    main, share = main_groups(library.papers, roots)
+    main = main_groups(library.papers, roots)
+    # A theme's key papers are from its core, and not from a topic that it only just took in.
+    closeness = np.array([topics[each]["weight"] if root(each) != each else 1 for each in ids])
     main[~library.evidence(None).visible] = -1
     sizes = np.bincount(main + 1, minlength=len(ids) + 1)[1:]
     topic_sizes = np.bincount(library.papers.topics.members, library.papers.topics.weights, len(ids))
     themes, places = [], np.full(len(main), MOST_THEMES)
     for place, each in enumerate(best(sizes * np.isin(ids, list(topics)), MOST_THEMES)):
         under = [ids[other] for other in best(topic_sizes * (roots == each), len(ids)) if other != each]
-        papers = key_papers(library, share * (main == each) * credibility(snapshot), size)
+        papers = key_papers(library, typicality(library, closeness * (roots == each)) * (main == each), size)
         narrower = [Named(other, topics[other]["name"]) for other in under]
         themes.append(Theme(ids[each], topics[ids[each]]["name"], int(sizes[each]), narrower, papers))
         places[main == each] = place
     return themes, places
 
 
-def _typicality(library: Library) -> Values:
+def _centrality(library: Library) -> Values:
     """Above 0 for every paper, and the higher the more its terms are those of the whole library."""
     terms, size = library.papers.by_document, len(library.papers.years)
     places, paper = spans(terms.starts, np.arange(size))
