@@ -28,7 +28,8 @@ def key_rows(library: Library, weights: Values, size: int, shelf: Shelf | None =
     if not weights.any():
         return []
     near = np.sqrt(weights / weights.max())
-    rows, signals = signals_for(library, evidence, Match(near, near, np.sign(near), near, near, 2, True))
+    match = Match(near, near, np.sign(near), near, near, vector=None, terms=2, is_concept=True)
+    rows, signals = signals_for(library, evidence, match)
     # The ranker is for a query's reader. A key paper must also be squarely among these, and cited by them.
     scores = shipped_ranker().scores(signals) + 2 * near[rows] + signals["broad_vote"] / 2
     no_themes = np.zeros((len(rows), 0))
