@@ -1,7 +1,7 @@
 """A reading list as plain data. `dataclasses.asdict` gives its JSON form."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import ClassVar, Literal
 
 StepKind = Literal["prerequisite", "subject", "start"]
 
@@ -27,6 +27,9 @@ class Step:
 
 @dataclass(frozen=True)
 class Entry:
+    # A type that one answer holds twice loses that answer's settings in the OpenAPI document.
+    __pydantic_config__: ClassVar = {"json_schema_serialization_defaults_required": True}
+
     id: str
     title: str
     year: int | None
