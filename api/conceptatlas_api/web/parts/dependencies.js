@@ -1,7 +1,6 @@
 // What comes before and after a concept or a topic, with the evidence for each edge.
 import { h } from "../core/dom.js";
 import { linkTo } from "../core/links.js";
-import { evidence } from "./evidence.js";
 import { nothing } from "./sections.js";
 
 export function dependencyItem(kind, edge, control) {
@@ -12,7 +11,7 @@ export function dependencyItem(kind, edge, control) {
     title: strength,
     "aria-label": strength,
   });
-  return h("li", h("div", linkTo(kind, edge), meter, control), evidence(edge.reason));
+  return h("li", h("div", linkTo(kind, edge), meter, control), h("p.grounds", edge.reason));
 }
 
 export function beforeAndAfter(name, before, after) {

@@ -4,7 +4,6 @@ import { h, joined } from "../core/dom.js";
 import { authorLine, titleOf } from "../core/format.js";
 import { outsideLink, pageOf, sourceOf } from "../core/links.js";
 import { stepDiagram } from "../figures/steps.js";
-import { evidence } from "./evidence.js";
 import { paperSummary } from "./papers.js";
 import { copyAddressButton, menu } from "./sections.js";
 
@@ -53,7 +52,7 @@ export function planView(plan, { stepControl, paperControl } = {}) {
       { id: `step-${step.number}`, onpointerenter: point, onfocusin: point },
       h("header", h("div", h("p.kind", stage(step, plan)), h("h2", name)), stepControl?.(step)),
       step.definition && h("p.definition", `“${step.definition}”`),
-      evidence(step.reason),
+      h("p.grounds", step.reason),
       h("ol.papers.numbered", plan.entries.map(paper), absent),
     );
   }
