@@ -53,8 +53,8 @@ def reading_list(
         drafts = _prerequisites(library, shelf, request, subject, anchors, min(left, request.size - 1))
         shelf.allowed[[row for anchor in anchors for row in shelf.banned(anchor)]] = False
         left -= sum(len(draft.picks) for draft in drafts)
-        # What is a step before the subject is no theme of it.
-        ranked.affinity[:, np.isin(ranked.themes, [draft.concept for draft in drafts])] = 0
+        # What is a step before the subject, or stands for all of it, is no theme of it.
+        ranked.affinity[:, np.isin(ranked.themes, [*anchors, *(draft.concept for draft in drafts)])] = 0
         rows = subject_papers(library, evidence, shelf, ranked, request.level, left)
         if subject.paper is not None:
             opening.picks, rows = in_reading_order(evidence, rows) | goal, []

@@ -18,7 +18,7 @@ from conceptatlas_ml.retrieval.terms import query_words
 
 # What a want adds to a paper's score, which is the log of its worth. Recent work has had no time to earn one,
 # and an overview is read more than it is cited.
-WANTED, RECENT = 0.7, 3.5
+WANTED, RECENT = 0.4, 3.5
 # A theme for about so many papers. With fewer than two themes' worth, the subject is one step.
 PAPERS_A_THEME = 4
 
