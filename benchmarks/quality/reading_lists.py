@@ -73,7 +73,7 @@ def classics(data: Path, library: Library) -> Iterator[Case]:
 
 def references(data: Path, library: Library, year: int = 2018) -> Iterator[Case]:
     """Papers drawn at random, asked by title, of those that cite five or more earlier papers of the Anthology."""
-    cited = defaultdict(list)
+    cited: dict[str, list[list[str]]] = defaultdict(list)
     with gzip.open(data / "acl-extra" / "citations.csv.gz", "rt", encoding="utf-8", newline="") as file:
         for row in csv.DictReader(file):
             cited[row["citing"]] += [[row["cited"]]] * (not row["cited"].startswith("ext"))
@@ -95,7 +95,7 @@ def references(data: Path, library: Library, year: int = 2018) -> Iterator[Case]
 def surveys(data: Path, library: Library) -> Iterator[Case]:
     """The atlas's own surveys, asked by title as of the year before."""
     papers = library.papers
-    for row in np.flatnonzero(papers.roles == Role.SURVEY):
+    for row in np.flatnonzero(papers.roles == Role.SURVEY).tolist():
         cited, year = (
             [[library.text("documents", "id", each)] for each in papers.cited[papers.citing == row]],
             int(papers.years[row]) - 1,

@@ -2,8 +2,8 @@
 
     python -m benchmarks.quality.teaching --atlas DIR
 
-The atlas is the rich Anthology. labels/teaching.jsonl names the fitting sections of its two books for 40 concepts. It is
-model-labelled, from the sections' titles.
+The atlas is the rich Anthology. labels/teaching.jsonl names the fitting sections of its two books for 40 concepts.
+It is model-labelled, from the sections' titles.
 """
 
 import argparse

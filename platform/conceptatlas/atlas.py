@@ -270,7 +270,7 @@ class Atlas:
     @_question
     def topics(self) -> list[Topic]:
         """Largest first."""
-        from conceptatlas.ask.overview.contents import topics
+        from conceptatlas.ask.browse.contents import topics
 
         return topics(self._now())
 
@@ -283,7 +283,7 @@ class Atlas:
 
     @_question
     def info(self) -> dict[str, Any]:
-        from conceptatlas.ask.overview.contents import info
+        from conceptatlas.ask.browse.contents import info
 
         return info(self._now())
 

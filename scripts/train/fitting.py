@@ -16,7 +16,8 @@ Examples = tuple[Features, list[str]]
 
 def read_labels(name: str) -> dict[str, str]:
     """From a file of `[class]` headings, each followed by its members."""
-    labels, heading = {}, ""
+    labels: dict[str, str] = {}
+    heading = ""
     for line in (LABELS / f"{name}.txt").read_text(encoding="utf-8").splitlines():
         if line.startswith("["):
             heading = line.strip("[]")

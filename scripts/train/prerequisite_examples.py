@@ -101,8 +101,8 @@ def _examples(data: Path, library: str, corpus: Corpus, papers: Mask) -> Example
     # An edge is only ever made for a candidate, so the other right pairs must not raise its chance.
     is_candidate = np.isin(labels.keys(), candidates.keys())
     read, right = labels.take(is_candidate), labels.take(labels.weight > 0)
-    unread = np.bincount(labels.source, minlength=usage.concepts)[candidates.source] >= WELL_READ
-    unread = candidates.take(unread & ~np.isin(candidates.keys(), labels.keys()))
+    well_read = np.bincount(labels.source, minlength=usage.concepts)[candidates.source] >= WELL_READ
+    unread = candidates.take(well_read & ~np.isin(candidates.keys(), labels.keys()))
     parts = [(read.take(read.weight > 0), RIGHT, "read"), (read.take(read.weight == 0), WRONG, "read")]
     parts.append((some(unread, UNREAD_KEPT * len(unread)), WRONG, "unread"))
     step = right.matrix(usage.concepts)

@@ -104,7 +104,7 @@ def _network(*arrays: Values) -> list[Values]:
         optimiser, 0.01, total_steps=EPOCHS * -(-len(given) // BATCH)
     )
     for _ in range(EPOCHS):
-        for batch in torch.randperm(len(given)).split(BATCH):
+        for batch in torch.split(torch.randperm(len(given)), BATCH):
             rows = given[batch]
             scores = (linear(rows) + output(hidden(rows).relu()))[..., 0]
             optimiser.zero_grad()

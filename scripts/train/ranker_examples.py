@@ -64,7 +64,7 @@ class Teacher:
                 rows, signals = signals_for(library, evidence, match)
                 own = self.rows_of_plain[rows] if state == "plain" else rows
                 compact = {name: values.astype(np.float16) for name, values in signals.items()}
-                yield Example(kind, state, year, compact, worth[own], np.count_nonzero(worth))
+                yield Example(kind, state, year, compact, worth[own], int(np.count_nonzero(worth)))
 
     def _evidence(self, library: Library, year: int, state: str) -> Evidence:
         papers, visible = library.papers, library.papers.visible(year)

@@ -37,7 +37,7 @@ def test_a_relationship_names_its_ends_even_when_they_are_not_returned(graph):
         "MATCH (d:Document {id: 'bare'}) OPTIONAL MATCH p = (d)-[r:CITES]->(x) RETURN d, r, x, p",
         "MATCH (d:Document) RETURN count(*), sum( d.year ), min(d.year) AS `first, year`",
         "MATCH (v:Venue) RETURN DISTINCT toLower(v.name), v.id ORDER BY v.id LIMIT 5;",
-        "RETURN log10(100), 0.0 / 0.0 AS nan, {a: [1, 2]} AS nested",
+        "RETURN log10(100), 0.0 / 0.0 AS undefined, {a: [1, 2]} AS nested",
         "/* why */ RETURN 1 AS n // one\nUNION ALL RETURN 2 AS n",
         "MATCH (v:Venue) WHERE v.id = 'none' RETURN v.name, v.id AS id",
     ],

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from conceptatlas import Atlas
-from conceptatlas.ask.overview.overview import MAX_SIZE, SIZE
+from conceptatlas.ask.overview.results import MAX_SIZE, SIZE
 from conceptatlas.show.overviews import PAGES, as_text
 from conceptatlas_api.cli import options
 from conceptatlas_api.cli.output import console, plain, print_json, print_table

@@ -5,8 +5,7 @@ from pathlib import Path
 import click
 
 from conceptatlas import Atlas
-from conceptatlas.ask.overview.results import History
-from conceptatlas.ask.overview.trends import MOST_CHANGES
+from conceptatlas.ask.overview.results import MOST_CHANGES, History
 from conceptatlas.show.overviews import percent, shift
 from conceptatlas_api.cli import options
 from conceptatlas_api.cli.output import plain, print_json, print_table

@@ -8,9 +8,8 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from conceptatlas.ask import prerequisites as needs
-from conceptatlas.ask.browse import console, papers, works
+from conceptatlas.ask.browse import console, contents, papers, works
 from conceptatlas.ask.maps import stored
-from conceptatlas.ask.overview import contents
 from conceptatlas.ask.overview.overview import overview as overview_of
 from conceptatlas.ask.overview.trends import trends as trends_of
 from conceptatlas.ask.reading_lists import paths, planning

@@ -39,7 +39,7 @@ class Match:
     @cached_property
     def broad(self) -> Values:
         """The same, alike for all that have the whole query."""
-        return np.square(self.words * self.coverage / (self.coverage.max(initial=0) or 1))
+        return np.asarray((self.words * self.coverage / (self.coverage.max(initial=0) or 1)) ** 2)
 
 
 def candidates(papers: Papers, standing: Signals, match: Match, visible: Values) -> tuple[Values, Signals]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, fields, is_dataclass
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -53,16 +53,13 @@ class Papers:
     @classmethod
     def load(cls, array: Callable[[str], Values]) -> "Papers":
         def column(name: str, kind: Any) -> Any:
-            return (
-                kind(*(array(f"{name}_{part.name}") for part in fields(kind)))
-                if is_dataclass(kind)
-                else array(name)
-            )
+            parts = [array(f"{name}_{part.name}") for part in fields(kind)] if is_dataclass(kind) else []
+            return cast(Any, kind)(*parts) if parts else array(name)
 
         return cls(*(column(field.name, field.type) for field in fields(cls)))
 
     def arrays(self) -> dict[str, Values]:
-        arrays = {}
+        arrays: dict[str, Values] = {}
         for name, column in vars(self).items():
             parts = vars(column) if is_dataclass(column) else {"": column}
             arrays |= {f"{name}_{part}".rstrip("_"): values for part, values in parts.items()}

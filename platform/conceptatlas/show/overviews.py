@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from conceptatlas.ask.browse.records import Work
 from conceptatlas.ask.overview.results import Change, Overview
-from conceptatlas.ask.reading_lists.reasons import counted
 from conceptatlas.ask.reading_lists.results import Entry
+from conceptatlas.ask.wording import counted
 from conceptatlas.show.escaping.markdown import markdown_link, markdown_text
 from conceptatlas.show.escaping.xml import xml_text
 from conceptatlas.store.controls import one_line

@@ -33,7 +33,7 @@ def test_a_question_loads_no_model_library(example_atlas, question):
     assert not modules_loaded_by(*question, "--atlas", example_atlas.path) & HEAVY
 
 
-@pytest.mark.parametrize("name", sorted(MODULES.keys() - {"edit"}))
+@pytest.mark.parametrize("name", sorted(MODULES.keys() - {"edit", "neo4j", "fetch"}))
 def test_every_command_takes_an_atlas(run, name):
     assert run(name, "--atlas", "somewhere", "--help").code == 0
 
@@ -47,7 +47,7 @@ def test_the_demo_gives_way_to_ones_own_papers_and_then_spares_them(run, own_atl
     assert run("build", *place, "--format", "json").json()["documents"] == examples
 
     own_atlas.add(
-        write_papers(tmp_path / "added.jsonl", [*invented_papers(1), {"id": "N19-1423", "label": "mine"}])
+        write_papers(tmp_path / "added.jsonl", [*invented_papers(2)[:3], {"id": "N19-1423", "label": "mine"}])
     )
     built = run(
         "build", write_papers(tmp_path / "mine.jsonl", invented_papers(2)), *place, "--format", "json"

@@ -25,7 +25,7 @@ def test_a_stored_map_prints_as_text_and_as_json(run, example_atlas):
 
 
 def test_a_file_needs_no_atlas(run, note):
-    assert "Viterbi algorithm --decodes--> hidden Markov model" in run("map", "--file", note).stdout
+    assert "Viterbi algorithm --used for--> hidden Markov model" in run("map", "--file", note).stdout
 
 
 @pytest.mark.parametrize(

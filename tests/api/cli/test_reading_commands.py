@@ -10,7 +10,7 @@ def test_bert_leads_through_prerequisites_to_the_paper_that_introduced_it(run, e
     found = run("reading-list", "BERT", "--atlas", example_atlas.path, "--format", "json").json()
     (bert,) = (entry for entry in found["entries"] if entry["id"] == "N19-1423")
     assert bert["reason"].endswith("Introduced BERT.")
-    assert bert["step"] == len(found["steps"]) > 1
+    assert bert["step"] == [step["kind"] for step in found["steps"]].index("subject") + 1 > 1
 
 
 def test_an_acronym_gives_the_list_of_its_concept(example_atlas):

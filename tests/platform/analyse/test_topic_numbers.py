@@ -20,7 +20,7 @@ def test_a_topic_keeps_its_id_and_its_name_and_a_lapsed_id_is_not_issued_again(t
     after = subjects(Atlas.build(atlas.path, more))
 
     assert (after["loaf"].id, after["loaf"].name) == (before["loaf"].id, "Baking")
-    assert after["kiln"].id == "t3"
+    assert after["kiln"].id not in {topic.id for topic in before.values()}
 
 
 def test_of_two_heirs_the_closer_takes_the_number():

@@ -1,13 +1,14 @@
 import gc
 
 from conceptatlas.ask.browse.console import guarded_cypher
+from conceptatlas_graphdb.embedded import sandbox_child
 from tests.processes import PATIENCE_SECONDS, children_with
 
 
 def query_process(atlas):
-    snapshot = atlas._now()
+    snapshot, others = atlas._now(), children_with(sandbox_child.__name__)
     assert guarded_cypher(snapshot, "RETURN 1 AS one", {}, PATIENCE_SECONDS).rows == [{"one": 1}]
-    [process] = children_with(snapshot.graph.path)
+    [process] = (each for each in children_with(sandbox_child.__name__) if each not in others)
     return process
 
 

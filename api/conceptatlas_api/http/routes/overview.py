@@ -6,7 +6,7 @@ from flask import Response
 from pydantic import Field
 
 from conceptatlas.ask.browse.paging import Page
-from conceptatlas.ask.overview import key_papers, lineage, overview, trends
+from conceptatlas.ask.overview import key_papers, lineage, overview, results, trends
 from conceptatlas.ask.overview.results import Overview, Trends
 from conceptatlas.ask.reading_lists.results import Entry
 from conceptatlas.show.overviews import PAGES
@@ -18,7 +18,7 @@ routes = Routes("Overview")
 
 
 class SizeQuery(Query):
-    size: int = Field(overview.SIZE, ge=1, le=overview.MAX_SIZE, description="How many papers in a list.")
+    size: int = Field(results.SIZE, ge=1, le=results.MAX_SIZE, description="How many papers in a list.")
 
 
 class OverviewQuery(SizeQuery):
@@ -26,9 +26,9 @@ class OverviewQuery(SizeQuery):
 
 
 class TrendsQuery(Query):
-    concept: list[Name] = Field([], max_length=trends.MOST_CONCEPTS, description="One to follow. Repeat it.")
+    concept: list[Name] = Field([], max_length=results.MOST_CONCEPTS, description="One to follow. Repeat it.")
     until: Year | None = None
-    limit: int = Field(15, ge=1, le=trends.MOST_CHANGES)
+    limit: int = Field(15, ge=1, le=results.MOST_CHANGES)
 
 
 @routes("GET", "/overview", formats=[media_type for _, media_type, _ in PAGES.values()])
@@ -37,7 +37,7 @@ def get_overview(snapshot: Snapshot, query: OverviewQuery) -> Overview | Respons
     if query.format in PAGES:
         write, media_type, suffix = PAGES[query.format]
         return download(write(overview.overview(snapshot, query.size, True)), media_type, f"overview{suffix}")
-    if query.size == overview.SIZE:
+    if query.size == results.SIZE:
         return snapshot.load(overview.overview)
     return overview.overview(snapshot, query.size)
 

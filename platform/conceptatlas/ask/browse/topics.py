@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
+from conceptatlas.ask.browse import contents
 from conceptatlas.ask.browse.concepts import relatives
 from conceptatlas.ask.browse.paging import Page, Window
 from conceptatlas.ask.browse.papers import PaperLine, paper_lines
 from conceptatlas.ask.browse.records import Counted, Dependency, Relatives, Weighted, YearCount, records
-from conceptatlas.ask.overview import contents as overview
 from conceptatlas.ask.results import Topic
 from conceptatlas.errors import NotFoundError
 from conceptatlas.store.snapshot import Snapshot
@@ -55,7 +55,7 @@ class FieldMap:
 
 def topics_by_id(snapshot: Snapshot) -> dict[str, Topic]:
     """Largest first. Use it through `snapshot.load`."""
-    return {topic.id: topic for topic in overview.topics(snapshot)}
+    return {topic.id: topic for topic in contents.topics(snapshot)}
 
 
 def topic_list(snapshot: Snapshot, window: Window) -> Page[Topic]:

@@ -14,7 +14,7 @@ from conceptatlas.ask.overview.key_papers import (
     topic_ids,
     typicality,
 )
-from conceptatlas.ask.overview.results import Overview, PaperTerms, Theme
+from conceptatlas.ask.overview.results import MAX_SIZE, SIZE, Overview, PaperTerms, Theme
 from conceptatlas.ask.overview.trends import latest_drift
 from conceptatlas.ask.overview.usage import Usage
 from conceptatlas.ask.reading_lists.library import Library
@@ -26,7 +26,6 @@ from conceptatlas_ml.papers.timeline import UNDATED
 from conceptatlas_ml.reading.standing import Values
 from conceptatlas_ml.retrieval.postings import best, spans
 
-SIZE, MAX_SIZE = 5, 50
 MOST_THEMES = 12
 # The table of a larger library has only the papers that the overview names.
 MOST_ROWS = 2000

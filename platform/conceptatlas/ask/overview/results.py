@@ -5,6 +5,9 @@ from dataclasses import dataclass
 from conceptatlas.ask.browse.records import Named, Work
 from conceptatlas.ask.reading_lists.results import Entry
 
+SIZE, MAX_SIZE = 5, 50
+MOST_CONCEPTS, MOST_CHANGES = 8, 100
+
 
 @dataclass(frozen=True)
 class Period:

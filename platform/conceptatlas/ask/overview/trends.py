@@ -6,7 +6,17 @@ from itertools import chain
 
 import numpy as np
 
-from conceptatlas.ask.overview.results import Change, Company, History, Period, Replacement, Trends, YearShare
+from conceptatlas.ask.overview.results import (
+    MOST_CHANGES,
+    MOST_CONCEPTS,
+    Change,
+    Company,
+    History,
+    Period,
+    Replacement,
+    Trends,
+    YearShare,
+)
 from conceptatlas.ask.overview.usage import Tally, Usage, title_rate
 from conceptatlas.errors import InputError
 from conceptatlas.store.snapshot import Snapshot
@@ -14,7 +24,6 @@ from conceptatlas_ml.phrases.ids import IS_TERM
 from conceptatlas_ml.reading.standing import Values
 from conceptatlas_ml.retrieval.postings import best
 
-MOST_CONCEPTS, MOST_CHANGES = 8, 100
 SHORTLIST = 100
 # The two periods' years. One is widened until it has so many papers, or a third of them all.
 RECENT_YEARS, EARLIER_YEARS, ENOUGH_PAPERS = 3, 6, 300

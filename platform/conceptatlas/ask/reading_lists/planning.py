@@ -10,11 +10,11 @@ from conceptatlas.ask.reading_lists.drafts import Draft, Shelf
 from conceptatlas.ask.reading_lists.groundwork import groundwork, needs
 from conceptatlas.ask.reading_lists.library import Library
 from conceptatlas.ask.reading_lists.ranking import FEEDBACK, Ranked, rank
-from conceptatlas.ask.reading_lists.reasons import counted, listed
 from conceptatlas.ask.reading_lists.request import Request, checked_request
 from conceptatlas.ask.reading_lists.results import ReadingList
 from conceptatlas.ask.reading_lists.shape import in_reading_order, laid_out, subject_papers
 from conceptatlas.ask.reading_lists.subject import Subject, subject_of
+from conceptatlas.ask.wording import counted, listed
 from conceptatlas.store.snapshot import Snapshot
 from conceptatlas_ml.papers.aboutness import IN_TITLE
 from conceptatlas_ml.papers.timeline import UNDATED
@@ -54,7 +54,7 @@ def reading_list(
         shelf.allowed[[row for anchor in anchors for row in shelf.banned(anchor)]] = False
         left -= sum(len(draft.picks) for draft in drafts)
         # What is a step before the subject, or stands for all of it, is no theme of it.
-        ranked.affinity[:, np.isin(ranked.themes, [*anchors, *(draft.concept for draft in drafts)])] = 0
+        ranked.affinity[:, np.isin(ranked.themes, [*anchors, *(draft.concept or 0 for draft in drafts)])] = 0
         rows = subject_papers(library, evidence, shelf, ranked, request.level, left)
         if subject.paper is not None:
             opening.picks, rows = in_reading_order(evidence, rows) | goal, []

@@ -2,11 +2,11 @@
 
 import re
 import textwrap
-from collections.abc import Sequence
 
 import numpy as np
 
 from conceptatlas.ask.reading_lists.library import Evidence, Library
+from conceptatlas.ask.wording import counted
 from conceptatlas_ml.papers.aboutness import IN_TITLE
 from conceptatlas_ml.papers.role_names import OVERVIEWS, Role
 from conceptatlas_ml.reading.standing import Values
@@ -80,11 +80,3 @@ def _by_its_terms(library: Library, evidence: Evidence, members: Values, row: in
             return f"On {name}, which {counted(int(later[place]), 'later paper')} on the subject took up."
         return f"On {name}, like {counted(int(others[place]), 'other paper')} on the subject."
     return "On the subject as a whole."
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
-def listed(names: Sequence[str]) -> str:
-    return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))

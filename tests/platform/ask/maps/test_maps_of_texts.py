@@ -61,6 +61,7 @@ def test_a_link_shows_its_sentence_and_its_joining_words():
         2,
         "The Viterbi algorithm decodes a hidden Markov model.",
         "decodes",
+        "used_for",
     )
 
 

@@ -171,4 +171,5 @@ def test_only_the_two_commands_have_a_way_to_the_services():
         for path in (root / package).rglob("*.py")
         if path.parent.name != "services" and ways_in.search(path.read_text("utf-8"))
     }
-    assert users == {"online.py", "atlas.py", "writer.py"}
+    # The last two are the pages' buttons for the same two commands.
+    assert users == {"online.py", "atlas.py", "writer.py", "changing.py", "work.py"}
