@@ -12,7 +12,7 @@ import numpy as np
 from conceptatlas_ml.reading.standing import Values
 
 # The score that a paper loses for being just like one that is chosen; and the likeness of two editions of one.
-REPETITION = 2.0
+REPETITION = 0.7
 SAME_PAPER = 0.9
 
 

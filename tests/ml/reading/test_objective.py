@@ -5,7 +5,7 @@ from hypothesis.extra.numpy import arrays
 
 from conceptatlas_ml.reading.objective import SAME_PAPER, Want, choose, themes
 
-SCORES, UNLIKE = np.array([3.0, 2.9, 2.0, 1.9]), np.eye(4)
+SCORES, UNLIKE = np.array([3.0, 2.9, 2.6, 2.5]), np.eye(4)
 
 
 def alike(first, second, likeness):

@@ -16,7 +16,7 @@ from conceptatlas_ml.retrieval.query import Query
 from conceptatlas_ml.retrieval.terms import query_words
 
 # A list is not padded. A paper's match, its kinship and the subject's share of its citations must add up to this.
-BELONGS = 0.75
+BELONGS = 0.6
 # A paper's kinship is by so many terms of so many best hits.
 FEEDBACK = 30
 THEMES = 60
