@@ -7,7 +7,7 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from werkzeug.routing import BaseConverter
 
-_UNDER_A_PAPER = ("map", "text", "similar", "references", "citations", "works")
+_UNDER_A_PAPER = ("map", "text", "similar", "references", "citations", "works", "lineage")
 _SLASH_OR_PERCENT = re.compile("(%2[fF]|%25)")
 
 

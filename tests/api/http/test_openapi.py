@@ -18,6 +18,11 @@ expected-statuses = ["2xx", "401", "404", "409", "422"]
 [checks.negative_data_rejection]
 expected-statuses = ["400", "401", "403", "404", "405", "409", "413", "415", "422", "429"]
 
+# OpenAPI cannot say that a search needs either words or a filter.
+[[operations]]
+include-path-regex = "/search"
+checks.positive_data_acceptance.expected-statuses = ["2xx", "400", "401", "404", "409", "422"]
+
 [dictionaries]
 ids.values = ["N19-1423", "language-model", "t1", "jacob-devlin", "acl"]
 subjects.values = ["BERT", "machine translation", "language model"]

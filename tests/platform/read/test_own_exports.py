@@ -9,7 +9,8 @@ def test_no_export_in_a_source_folder_is_read_back_and_the_users_own_notes_are(
     papers = [paper | {"url": "", "concepts": [], "links": ["a"]} for paper in invented_papers(1)]
     write_papers(tmp_path / "papers.jsonl", papers)
     for name, known in FORMATS.items():
-        example_atlas.export(tmp_path / f"{name}{known.suffix}", name)
+        if known.suffix not in (".bib", ".ris", ".csv"):  # A bibliography is papers, and may be a source.
+            example_atlas.export(tmp_path / f"{name}{known.suffix}", name)
     annotated, moved, *_ = (tmp_path / "obsidian" / "Papers").iterdir()
     annotated.write_text("# My thoughts\n\nIt was an export once.")
     moved.rename(tmp_path / "moved.md")

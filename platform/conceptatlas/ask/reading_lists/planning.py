@@ -50,11 +50,18 @@ def reading_list(
     drafts = []
     if opening.picks or goal or (ranked.belongs & shelf.allowed[ranked.rows]).any():
         left = request.size - len(opening.picks) - len(goal)
-        drafts = _prerequisites(library, shelf, request, subject, anchors, min(left, request.size - 1))
+        dependencies = Dependencies(snapshot)
+        drafts = _prerequisites(
+            library, shelf, dependencies, request, subject, anchors, min(left, request.size - 1)
+        )
         shelf.allowed[[row for anchor in anchors for row in shelf.banned(anchor)]] = False
         left -= sum(len(draft.picks) for draft in drafts)
-        # What is a step before the subject, or stands for all of it, is no theme of it.
-        ranked.affinity[:, np.isin(ranked.themes, [*anchors, *(draft.concept or 0 for draft in drafts)])] = 0
+        # What comes before the subject, or stands for all of it, is no theme of it.
+        before = [
+            *map(snapshot.names.concept, request.known),
+            *(library.row("concepts", each) for each in dependencies.levels),
+        ]
+        ranked.affinity[:, np.isin(ranked.themes, [*anchors, *before])] = 0
         rows = subject_papers(library, evidence, shelf, ranked, request.level, left)
         if subject.paper is not None:
             opening.picks, rows = in_reading_order(evidence, rows) | goal, []
@@ -108,10 +115,15 @@ def _take_own_texts(
 
 
 def _prerequisites(
-    library: Library, shelf: Shelf, request: Request, subject: Subject, anchors: dict[int, float], room: int
+    library: Library,
+    shelf: Shelf,
+    dependencies: Dependencies,
+    request: Request,
+    subject: Subject,
+    anchors: dict[int, float],
+    room: int,
 ) -> list[Draft]:
-    snapshot, dependencies = library.snapshot, Dependencies(library.snapshot)
-    known = dependencies.implied_by({snapshot.names.concept_id(name) for name in request.known})
+    known = dependencies.implied_by({library.snapshot.names.concept_id(name) for name in request.known})
     for row in shelf.read:
         concepts, about = library.papers.by_document.of(row)
         known |= {library.text("concepts", "id", each) for each in concepts[about > IN_TITLE]}
