@@ -26,11 +26,9 @@ AGE_DISCOUNT = 0.6
 class Example:
     kind: str
     state: str
-    year: int
     signals: Signals
-    # For each candidate; and the number of papers that the answer holds, candidates or not.
+    # For each candidate.
     worth: Values
-    wanted: int
 
 
 class Teacher:
@@ -64,7 +62,7 @@ class Teacher:
                 rows, signals = signals_for(library, evidence, match)
                 own = self.rows_of_plain[rows] if state == "plain" else rows
                 compact = {name: values.astype(np.float16) for name, values in signals.items()}
-                yield Example(kind, state, year, compact, worth[own], int(np.count_nonzero(worth)))
+                yield Example(kind, state, compact, worth[own])
 
     def _evidence(self, library: Library, year: int, state: str) -> Evidence:
         papers, visible = library.papers, library.papers.visible(year)

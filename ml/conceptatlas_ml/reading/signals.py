@@ -10,7 +10,7 @@ from conceptatlas_ml.papers.timeline import UNDATED
 from conceptatlas_ml.reading.standing import Papers, Signals, Values
 from conceptatlas_ml.retrieval.bm25 import WordIndex
 from conceptatlas_ml.retrieval.neighbours import VectorIndex
-from conceptatlas_ml.retrieval.postings import Postings, best, spans
+from conceptatlas_ml.retrieval.postings import Postings, best, scaled, spans
 
 # From each source: the search, the hits and their kin weighed by standing, and what they cite or take terms from.
 CANDIDATES = 240
@@ -41,6 +41,10 @@ class Match:
         """The same, alike for all that have the whole query."""
         return np.asarray((self.words * self.coverage / (self.coverage.max(initial=0) or 1)) ** 2)
 
+    @cached_property
+    def weights(self) -> Values:
+        return np.asarray((self.close + self.broad) / 2)
+
 
 def candidates(papers: Papers, standing: Signals, match: Match, visible: Values) -> tuple[Values, Signals]:
     """The rows of the candidates, in rising order, and the ranker's signals for each."""
@@ -53,14 +57,16 @@ def candidates(papers: Papers, standing: Signals, match: Match, visible: Values)
         "broad": broad * has_references,
         "recent": _top(kin * has_references * np.exp(-2 * standing["age"]), CANDIDATES),
     }
-    votes = {name: np.bincount(papers.cited, each[papers.citing], size) for name, each in voters.items()}
+    votes: Signals = {
+        name: np.bincount(papers.cited, each[papers.citing], size) for name, each in voters.items()
+    }
     named = np.bincount(papers.named, (kin + broad)[papers.named_by], size) * visible
     implied = _implied_citations(papers, kin * np.exp(-standing["age"]), visible)
     hits = np.flatnonzero(match.search + match.kindred)
     fame = np.exp(
         sum(standing[name][hits] for name in ("authors", "venue", "title_uptake", "counted", "named")) / 2
     )
-    voted = sum(each / (each.max(initial=0) or 1) for each in (*votes.values(), named)) * visible
+    voted = sum(scaled(each) for each in (*votes.values(), named)) * visible
     famous = [
         hits[best(weights[hits] * fame, CANDIDATES)]
         for weights in (close + broad, np.square(match.kindred) / np.exp(standing["age"] / 2))
@@ -72,7 +78,7 @@ def candidates(papers: Papers, standing: Signals, match: Match, visible: Values)
     )
 
     signals = {name: values[rows] for name, values in standing.items()}
-    search, weight, years = match.search[rows], (close + broad)[rows] / 2, papers.years[rows]
+    search, weight, years = match.search[rows], match.weights[rows], papers.years[rows]
     signals |= {
         "search": search,
         "rank": np.log1p(len(rows) - np.searchsorted(np.sort(search), search, "right")),
@@ -105,14 +111,14 @@ def candidates(papers: Papers, standing: Signals, match: Match, visible: Values)
     # A paper that cites what the subject cites is on the subject.
     typical = votes["close"] / (np.expm1(standing["cited"]) + 3)
     coupling = np.bincount(papers.citing, typical[papers.cited], size)[rows]
-    signals["coupling"] = np.sqrt(coupling / (coupling.max(initial=0) or 1)) * visible[rows]
+    signals["coupling"] = np.sqrt(scaled(coupling)) * visible[rows]
     # And so is one that is cited along with the best hits.
     alongside = (
         np.bincount(papers.citing, (kin / np.sqrt(np.expm1(standing["cited"]) + 3))[papers.cited], size)
         * visible
     )
     cocited = np.bincount(papers.cited, np.square(alongside)[papers.citing], size)[rows]
-    signals["cocited"] = np.sqrt(cocited / (cocited.max(initial=0) or 1))
+    signals["cocited"] = np.sqrt(scaled(cocited))
     signals["cocited_share"] = np.sqrt(
         cocited / (np.expm1(signals["cited"]) + 3) / (np.square(alongside).max() or 1)
     )

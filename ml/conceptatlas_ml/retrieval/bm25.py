@@ -157,6 +157,13 @@ class WordIndex:
     def scores(self, terms: Rows, weights: Scores) -> Scores:
         return self.by_term.total(terms, weights * self.idf(terms), self.documents)
 
+    def coverage(self, terms: Rows) -> Scores:
+        """For each document, the share that it holds of the terms, each weighed by its rarity."""
+        rarities, coverage = self.idf(terms), np.zeros(self.documents, np.float32)
+        for term, share in zip(terms.tolist(), rarities / rarities.sum(), strict=True):
+            coverage[self.by_term.of(term)[0]] += share
+        return coverage
+
     def scores_of(self, documents: Rows, terms: Rows, weights: Scores) -> Scores:
         """`scores` for a few documents, which is quicker when the terms are many or common."""
         asked = np.zeros(len(self.keys), np.float32)

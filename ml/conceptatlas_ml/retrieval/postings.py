@@ -77,6 +77,11 @@ def spans(starts: Rows, keys: Rows) -> tuple[Rows, Rows]:
     return np.arange(len(owners)) + (starts[keys] + sizes - np.cumsum(sizes))[owners], owners
 
 
+def scaled(scores: Scores) -> Scores:
+    """So that the highest is 1, unless all are 0."""
+    return scores / (scores.max(initial=0) or 1)
+
+
 def best(scores: Scores | Rows, count: int) -> Rows:
     """The places of the highest positive scores, best first. Of equals, the earlier place wins."""
     places = np.flatnonzero(scores > 0)

@@ -12,7 +12,7 @@ from conceptatlas_ml.retrieval.bm25 import WordIndex
 from conceptatlas_ml.retrieval.expansion import expand
 from conceptatlas_ml.retrieval.map_index import MapIndex
 from conceptatlas_ml.retrieval.neighbours import SHORTLIST, VectorIndex
-from conceptatlas_ml.retrieval.postings import Mask, Rows, Scores, best, spans
+from conceptatlas_ml.retrieval.postings import Mask, Rows, Scores, best, scaled, spans
 from conceptatlas_ml.retrieval.query import Query, Weighted
 from conceptatlas_ml.retrieval.smoothing import neighbours_scores
 
@@ -63,9 +63,9 @@ class Index:
 
     def rank(self, query: Query, allowed: Mask | None = None) -> Ranking:
         allowed = np.ones(self.words.documents, bool) if allowed is None else allowed
-        scores = _scaled(self.words.scores(*query.terms) * allowed)
+        scores = scaled(self.words.scores(*query.terms) * allowed)
         if self.maps:
-            scores += CONCEPT_WEIGHT * _scaled(self.maps.scores(*query.concepts) * allowed)
+            scores += CONCEPT_WEIGHT * scaled(self.maps.scores(*query.concepts) * allowed)
         if self.vectors and query.vector is not None:
             scores += (
                 VECTOR_WEIGHT * query.vector_boost * _cosines(self.vectors, query.vector, scores, allowed)
@@ -87,7 +87,7 @@ class Index:
         if not self.maps or not expansion:
             return Weighted()
         scores[leaders] += LINK_WEIGHT * link_coverage(self.words, self.maps, query.terms.rows, leaders)
-        scores[leaders] += EXPANDED_TERM_WEIGHT * _scaled(self.words.scores_of(leaders, *expansion.terms))
+        scores[leaders] += EXPANDED_TERM_WEIGHT * scaled(self.words.scores_of(leaders, *expansion.terms))
         return expansion.concepts
 
 
@@ -99,10 +99,6 @@ def leaning_on_meaning(words: WordIndex, query: Query) -> Query:
     most, chance = words.idf(query.terms.rows) @ query.terms.weights, np.log1p(words.documents)
     trust = max(top / (COVERED * most), top / (BEYOND_CHANCE * chance))
     return replace(query, vector_boost=float(np.clip(trust**-3, 1, MOST_BOOST)))
-
-
-def _scaled(scores: Scores) -> Scores:
-    return scores / (scores.max(initial=0) or 1)
 
 
 def _cosines(vectors: VectorIndex, query: Scores, lexical: Scores, allowed: Mask) -> Scores:

@@ -24,9 +24,8 @@ def needs(
     strongest = 0.0
     while True:
         walked = [each for each, (_, down) in reached.items() if down < depth]
-        links = [
-            link for link in dependencies.links_from(walked) if link.prerequisite not in (*reached, *known)
-        ]
+        settled = {*reached, *known}
+        links = [link for link in dependencies.links_from(walked) if link.prerequisite not in settled]
         need = {link: reached[link.concept][0] * link.weight for link in links}
         strongest = strongest or max(need.values(), default=0)
         links = [

@@ -11,7 +11,7 @@ from conceptatlas_ml.phrases.ids import IS_TERM
 from conceptatlas_ml.reading.ranker import shipped_ranker
 from conceptatlas_ml.reading.signals import Match, candidates, meaning, wording
 from conceptatlas_ml.reading.standing import Signals, Values
-from conceptatlas_ml.retrieval.postings import best, spans
+from conceptatlas_ml.retrieval.postings import best, scaled, spans
 from conceptatlas_ml.retrieval.query import Query
 from conceptatlas_ml.retrieval.terms import query_words
 
@@ -44,7 +44,7 @@ def rank(library: Library, evidence: Evidence, subject: Subject) -> Ranked:
         none = np.zeros(0, int)
         return Ranked(none, none, none, none > 0, none, np.zeros((0, 0)), match.search > 0)
     rows, signals = signals_for(library, evidence, match)
-    scores, weights = shipped_ranker().scores(signals), (match.close + match.broad) / 2
+    scores, weights = shipped_ranker().scores(signals), match.weights
     belongs = (
         signals["search"] + signals["kindred"] + np.maximum(signals["close_share"], signals["broad_share"])
         >= BELONGS
@@ -88,7 +88,7 @@ def _themes(
 
 def signals_for(library: Library, evidence: Evidence, match: Match) -> tuple[Values, Signals]:
     rows, signals = candidates(evidence.papers, evidence.standing, match, evidence.visible)
-    weights, years = (match.close + match.broad)[rows] / 2, evidence.papers.years[rows]
+    weights, years = match.weights[rows], evidence.papers.years[rows]
     signals |= meaning(library.engine.index.vectors, match.vector, rows, weights)
     return rows, signals | wording(library.engine.index.words, rows, weights, years)
 
@@ -96,12 +96,10 @@ def signals_for(library: Library, evidence: Evidence, match: Match) -> tuple[Val
 def match_of(library: Library, evidence: Evidence, query: Query, concept: int | None) -> Match:
     """`concept` is the one that the whole query names, if any."""
     index, papers, visible = library.engine.index, evidence.papers, evidence.visible
-    size, rarities = len(visible), index.words.idf(query.terms.rows)
-    search = _scaled(index.rank(query, visible).scores)
-    words = _scaled(index.words.scores(*query.terms) * visible)
-    holders, _ = index.words.by_term.gather(query.terms.rows, rarities)
-    shares = np.repeat(rarities / (rarities.sum() or 1), index.words.by_term.sizes(query.terms.rows))
-    coverage = np.bincount(holders, shares, size) * visible
+    size, asked = len(visible), len(query.terms.rows)
+    search = scaled(index.rank(query, visible).scores)
+    words = scaled(index.words.scores(*query.terms) * visible)
+    coverage = index.words.coverage(query.terms.rows) * visible
     named = query.concepts.rows if concept is None else np.array([concept])
     weights = np.log1p(size / (papers.by_concept.sizes(named) + 1))
     about = papers.by_concept.total(named, weights / (weights.sum() or 1), size) * visible
@@ -113,9 +111,5 @@ def match_of(library: Library, evidence: Evidence, query: Query, concept: int | 
     top = best(search, FEEDBACK)
     terms, shared = index.words.by_document.sparse_total(top, search[top] ** 4)
     telling = best(shared * index.words.idf(terms), FEEDBACK)
-    kindred = _scaled(index.words.scores(terms[telling], shared[telling]) * visible)
-    return Match(search, words, coverage, about, kindred, len(rarities), concept is not None, query.vector)
-
-
-def _scaled(scores: Values) -> Values:
-    return np.asarray(scores / (scores.max(initial=0) or 1))
+    kindred = scaled(index.words.scores(terms[telling], shared[telling]) * visible)
+    return Match(search, words, coverage, about, kindred, asked, concept is not None, query.vector)

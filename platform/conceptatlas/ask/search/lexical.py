@@ -1,7 +1,5 @@
 """BM25 alone, for the parts of the product that rank papers in their own way."""
 
-import numpy as np
-
 from conceptatlas.store.snapshot import Snapshot
 from conceptatlas_ml.retrieval.bm25 import WordIndex
 from conceptatlas_ml.retrieval.postings import Scores
@@ -25,12 +23,7 @@ def bm25_scores(snapshot: Snapshot, query: str) -> Scores:
 def query_coverage(snapshot: Snapshot, query: str) -> Scores:
     """For each document, the share that it holds of the query's known words, each weighed by its rarity."""
     index = word_index(snapshot)
-    terms, _ = index.terms_of(query_words(query))
-    rarities = index.idf(terms)
-    coverage = np.zeros(index.documents, np.float32)
-    for term, share in zip(terms.tolist(), rarities / rarities.sum(), strict=True):
-        coverage[index.by_term.of(term)[0]] += share
-    return coverage
+    return index.coverage(index.terms_of(query_words(query))[0])
 
 
 def unknown_words(snapshot: Snapshot, query: str) -> list[str]:
