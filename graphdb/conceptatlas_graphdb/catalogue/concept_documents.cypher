@@ -2,5 +2,5 @@
 // example: {"id": "attention", "offset": 0, "limit": 10}
 // example: {"id": "attention", "offset": 1, "limit": 1}
 MATCH (:Concept {id: $id})<-[m:MENTIONS]-(d:Document)
-RETURN d.id AS id, d.title AS title, d.year AS year, d.citation_count AS citation_count, m.weight AS weight
+RETURN d.id AS id, m.weight AS weight
 ORDER BY weight DESC, id SKIP $offset LIMIT $limit

@@ -1,5 +1,5 @@
 // A venue's papers, newest first.
 // example: {"id": "acl", "offset": 0, "limit": 10}
 MATCH (:Venue {id: $id})<-[:PUBLISHED_IN]-(d:Document)
-RETURN d.id AS id, d.title AS title, d.year AS year, d.citation_count AS citation_count
+RETURN d.id AS id, d.year AS year
 ORDER BY coalesce(year, 0) DESC, id SKIP $offset LIMIT $limit

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from conceptatlas.ask import facts
 from conceptatlas.ask.results import Prerequisite
 from conceptatlas.errors import InputError
 from conceptatlas.store.snapshot import Snapshot
@@ -11,7 +12,7 @@ from conceptatlas.store.snapshot import Snapshot
 
 def prerequisites(snapshot: Snapshot, name: str) -> list[Prerequisite]:
     """Best first."""
-    rows = snapshot.rows("prerequisites", id=snapshot.names.concept_id(name))
+    rows = facts.dependencies(snapshot, "prerequisites", snapshot.names.concept_id(name))
     return [Prerequisite(row["id"], row["name"], row["weight"], row["reason"], row["method"]) for row in rows]
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from conceptatlas.ask import facts
 from conceptatlas.ask.browse.paging import Page, Window
 from conceptatlas.ask.browse.papers import PaperLine, not_published, paper_lines
 from conceptatlas.ask.browse.records import Counted, Dependency, Relatives, Weighted, YearCount, records
@@ -75,14 +76,14 @@ def relatives(snapshot: Snapshot, kind: str, identifier: str) -> Relatives:
 
 
 def prerequisites(snapshot: Snapshot, name: str, window: Window) -> Page[Dependency]:
-    rows = snapshot.rows("prerequisites", id=snapshot.names.concept_id(name))
+    rows = facts.dependencies(snapshot, "prerequisites", snapshot.names.concept_id(name))
     return window.cut(records(Dependency, rows))
 
 
 def dependants(snapshot: Snapshot, name: str, window: Window) -> Page[Dependency]:
     """Thousands may build on a basic concept, so those that the most papers are about come first."""
-    rows = snapshot.rows("dependants", id=snapshot.names.concept_id(name))
-    rows.sort(key=lambda row: -row["weight"] * row["documents"])
+    rows = facts.dependencies(snapshot, "dependants", snapshot.names.concept_id(name))
+    rows.sort(key=lambda row: -row["weight"] * (row["documents"] or 1))
     return window.cut(records(Dependency, rows))
 
 

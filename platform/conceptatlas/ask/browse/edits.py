@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from conceptatlas.ask import facts
 from conceptatlas.store.edits.file import Edit, read_edits
 from conceptatlas.store.snapshot import Snapshot
 
@@ -54,19 +55,16 @@ def _about(snapshot: Snapshot, edit: Edit) -> list[EditedThing]:
 
 
 def _concept(snapshot: Snapshot, name: str) -> EditedThing:
-    if (row := snapshot.names.find_concept(name)) is None:
-        return EditedThing("concept", None, name.replace("-", " "))
-    identifier, shown, is_listed = (
-        snapshot.corpus.column("concepts", column)[row].as_py() for column in ("id", "name", "listed")
-    )
-    return EditedThing("concept", identifier if is_listed else None, shown)
+    row = snapshot.names.find_concept(name)
+    ids = facts.ids_of(snapshot, "concepts", [] if row is None else [row])
+    for (_, identifier), shown in facts.names(snapshot, concept=ids).items():
+        return EditedThing("concept", identifier, shown)
+    return EditedThing("concept", None, name.replace("-", " "))
 
 
 def _document(snapshot: Snapshot, identifier: str) -> EditedThing:
-    if (row := snapshot.corpus.row_of("documents", identifier)) is None:
-        return EditedThing("document", None, identifier)
-    title = snapshot.corpus.column("documents", "title")[row].as_py()
-    return EditedThing("document", identifier, title or identifier)
+    title = facts.names(snapshot, document=[identifier]).get(("document", identifier))
+    return EditedThing("document", None if title is None else identifier, title or identifier)
 
 
 def _why_idle(edit: Edit, about: list[EditedThing]) -> str | None:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from conceptatlas.ask import facts
 from conceptatlas.ask.browse.paging import Page, Window
 from conceptatlas.ask.browse.records import Named, Weighted, records
 from conceptatlas.ask.browse.summary import contents
@@ -13,7 +14,6 @@ from conceptatlas.store.snapshot import Snapshot
 from conceptatlas_graphdb.graph import Row
 
 LONGEST_TEXT = 200_000
-_LINE = ("id", "title", "year", "authors", "venue", "url", "times_cited")
 
 
 @dataclass(frozen=True)
@@ -80,45 +80,48 @@ class MarkedText:
 
 def paper_list(snapshot: Snapshot, window: Window) -> Page[PaperLine]:
     total = snapshot.load(contents).nodes["Document"]
-    return _as_lines(snapshot.corpus, window.rows(snapshot, "document_list", total))
+    return _as_lines(snapshot, window.rows(snapshot, "document_list", total))
 
 
 def paper_lines(snapshot: Snapshot, query: str, window: Window, id: str) -> Page[PaperLine]:
     """The papers that a catalogue query lists for a node."""
-    return _as_lines(snapshot.corpus, window.rows(snapshot, query, id=id))
+    return _as_lines(snapshot, window.rows(snapshot, query, id=id))
 
 
-def _as_lines(corpus: Corpus, listed: Page[Row]) -> Page[PaperLine]:
-    lines = []
-    for each in listed.items:
-        row = corpus.row_of("documents", each["id"])
-        if row is not None:  # While a publish runs, Neo4j may hold papers of another generation.
-            described = {name: corpus.column("documents", name)[row].as_py() for name in _LINE}
-            described["citation_count"] = described.pop("times_cited")
-            lines.append(PaperLine(**described, weight=each.get("weight")))
-    return Page(lines, listed.next_offset)
+def _documents(snapshot: Snapshot, ids: list[str]) -> dict[str, Row]:
+    """The stored count of citations knows nothing of one that a user added."""
+    papers = facts.documents(snapshot, ids)
+    for each in snapshot.rows("cited_counts", ids=list(papers)) if papers else []:
+        if each["cited_by"] > (papers[each["id"]]["citation_count"] or 0):
+            papers[each["id"]]["citation_count"] = each["cited_by"]
+    return papers
+
+
+def _as_lines(snapshot: Snapshot, listed: Page[Row]) -> Page[PaperLine]:
+    papers = _documents(snapshot, [each["id"] for each in listed.items])
+    lines = (
+        paper | {"authors": list(paper["author_names"]), "weight": each.get("weight")}
+        for each in listed.items
+        if (paper := papers.get(each["id"]))
+    )
+    return Page(records(PaperLine, lines), listed.next_offset)
 
 
 def paper(snapshot: Snapshot, identifier: str) -> Paper:
     row = snapshot.names.document(identifier)
-    found = snapshot.rows("document", id=identifier)
-    if not found:
+    if (node := _documents(snapshot, [identifier]).get(identifier)) is None:
         raise not_published(identifier)
-    node = found[0]
-    texts = ("title", "abstract", "url", "doi", "language", "label", "role", "book")
-    plain = {name: node[name] for name in ("id", "year", "citation_count", "position", "level")}
-    plain |= {name: node[name] or "" for name in texts}
-    return Paper(
-        **plain,
-        authors=records(Named, node["authors"]),
-        venue=Named(node["venue_id"], node["venue"]) if node["venue_id"] else None,
-        other_venues=records(Named, snapshot.rows("document_venues", id=identifier)[1:]),
-        retracted=bool(node["retracted"]),
-        booktitle=snapshot.corpus.column("documents", "booktitle")[row].as_py() or "",
-        keywords=node["keywords"] or [],
-        topics=records(Weighted, snapshot.rows("document_topics", id=identifier)),
-        introduces=records(Weighted, snapshot.rows("document_introduces", id=identifier)),
-    )
+    node |= {
+        "authors": records(Named, node["authors"]),
+        "venue": Named(node["venue_id"], node["venue"]) if node["venue_id"] else None,
+        "other_venues": records(Named, snapshot.rows("document_venues", id=identifier)[1:]),
+        "retracted": bool(node["retracted"]),
+        "booktitle": snapshot.corpus.column("documents", "booktitle")[row].as_py() or "",
+        "keywords": node["keywords"] or [],
+        "topics": records(Weighted, snapshot.rows("document_topics", id=identifier)),
+        "introduces": records(Weighted, snapshot.rows("document_introduces", id=identifier)),
+    }
+    return records(Paper, [node])[0]
 
 
 def not_published(identifier: str) -> ServiceError:

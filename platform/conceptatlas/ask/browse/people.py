@@ -1,8 +1,9 @@
 """An author or a venue, by what its papers are about."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
+from conceptatlas.ask import facts
 from conceptatlas.ask.browse.paging import Page, Window
 from conceptatlas.ask.browse.papers import PaperLine, paper_lines
 from conceptatlas.ask.browse.records import Counted, YearCount, records
@@ -67,7 +68,7 @@ def venue(snapshot: Snapshot, identifier: str) -> Venue:
     if identifier not in seen:
         profile = _profile(snapshot, "venue", identifier, "topics", "concepts", "authors")
         seen[identifier] = Venue(**profile, full_name=snapshot.load(full_names).get(profile["name"]))
-    return seen[identifier]
+    return replace(seen[identifier], name=facts.names_of(snapshot, "venue", [identifier])[0])
 
 
 def _venues_seen(snapshot: Snapshot) -> dict[str, Venue]:

@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
+from conceptatlas.ask import facts
 from conceptatlas.ask.browse.topics import topics_by_id
 from conceptatlas.store.snapshot import Snapshot
 
@@ -40,9 +41,15 @@ def suggest(snapshot: Snapshot, typed: str, kind: Kind | None = None) -> list[Su
     if not words:
         return []
     indexes = snapshot.load(name_indexes)
-    if kind:
-        return indexes[kind].matches(words, _WHEN_ALONE)
-    return [found for each, share in _SHARES.items() for found in indexes[each].matches(words, share)]
+    shares = {kind: _WHEN_ALONE} if kind else _SHARES
+    found = {each: indexes[each].matches(words, share) for each, share in shares.items()}
+    names = facts.names(snapshot, **{each: list(counts) for each, counts in found.items()})
+    return [
+        Suggestion(each, identifier, names[each, identifier], count)
+        for each, counts in found.items()
+        for identifier, count in counts.items()
+        if (each, identifier) in names
+    ]
 
 
 class _Index:
@@ -50,7 +57,6 @@ class _Index:
 
     def __init__(
         self,
-        kind: Kind,
         ids: pa.Array,
         names: pa.Array,
         counts: NDArray[Any],
@@ -58,7 +64,7 @@ class _Index:
         standing: NDArray[Any] | None = None,
     ) -> None:
         """`others` has the further spellings of each name. `standing` orders them, where the counts do not."""
-        self._kind, self._ids, self._names, self._counts = kind, ids, names, counts
+        self._ids, self._counts = ids, counts
         rows, spellings = np.arange(len(names)), names
         if others is not None:
             rows = np.concatenate([rows, pc.list_parent_indices(others).to_numpy()])
@@ -74,18 +80,15 @@ class _Index:
         self._word_starts = np.flatnonzero(self._text == ord(" ")).astype(np.int32) + 1
         self._keys = sliding_window_view(self._text, _KEY)[self._word_starts].view("<u4").ravel()
 
-    def matches(self, words: bytes, most: int) -> list[Suggestion]:
-        """Whole names come before those that only hold the words."""
+    def matches(self, words: bytes, most: int) -> dict[str, int]:
+        """Their ids and counts. Whole names come before those that only hold the words."""
         whole = np.flatnonzero(self._hashes == hash(words)).tolist()
         rows: dict[int, None] = {}
         for line in chain(whole, self._lines_holding(words)):
             rows[int(self._rows[line])] = None
             if len(rows) == most:
                 break
-        return [
-            Suggestion(self._kind, self._ids[row].as_py(), self._names[row].as_py(), int(self._counts[row]))
-            for row in rows
-        ]
+        return {self._ids[row].as_py(): int(self._counts[row]) for row in rows}
 
     def _lines_holding(self, words: bytes) -> Iterator[int]:
         head = words[:_KEY]
@@ -102,18 +105,18 @@ def name_indexes(snapshot: Snapshot) -> dict[Kind, _Index]:
     concepts = concepts.filter(corpus.column("concepts", "listed"))
     ids, names, aliases, mapped = (column.combine_chunks() for column in concepts.columns)
     papers, titles = corpus.column("documents", "id"), corpus.column("documents", "title")
-    cited = pc.fill_null(corpus.column("documents", "citation_count"), 0).to_numpy()
+    cited = pc.fill_null(corpus.column("documents", "times_cited"), 0).to_numpy()
     own_id = pa.ListArray.from_arrays(np.arange(len(papers) + 1, dtype=np.int32), papers)
     authors = corpus.column("authors", "id")
     written = np.bincount(corpus.array("authorships", "author"), minlength=len(authors))
     topics = [(topic.id, topic.name, topic.documents) for topic in snapshot.load(topics_by_id).values()]
     venues = [(row["id"], row["name"], row["documents"]) for row in snapshot.rows("venue_list")]
     return {
-        "concept": _Index("concept", ids, names, mapped.to_numpy(), aliases),
-        "topic": _listed_index("topic", topics),
-        "author": _Index("author", authors, corpus.column("authors", "name"), written),
-        "venue": _listed_index("venue", venues),
-        "document": _Index("document", papers, titles, cited, own_id, _standing(snapshot, cited, written)),
+        "concept": _Index(ids, names, mapped.to_numpy(), aliases),
+        "topic": _listed_index(topics),
+        "author": _Index(authors, corpus.column("authors", "name"), written),
+        "venue": _listed_index(venues),
+        "document": _Index(papers, titles, cited, own_id, _standing(snapshot, cited, written)),
     }
 
 
@@ -121,18 +124,18 @@ def _standing(snapshot: Snapshot, cited: NDArray[Any], written: NDArray[Any]) ->
     """How likely a paper is to be the one meant: by its citations, the ideas it brought, and its authors."""
     corpus = snapshot.corpus
     introduced, known = np.zeros(len(cited)), np.zeros(len(cited))
-    claims = snapshot.artifacts["papers"].table("introduces", ["document", "concept"])
-    uses = corpus.array("concepts", "uses")[claims["concept"].to_numpy()]
-    np.maximum.at(introduced, claims["document"].to_numpy(), uses)
+    claims = snapshot.rows("introducers")
+    rows = facts.rows_of(snapshot, "documents", [each["id"] for each in claims])
+    introduced[rows[rows >= 0]] = np.array([each["uses"] for each in claims])[rows >= 0]
     np.maximum.at(
         known, corpus.array("authorships", "document"), written[corpus.array("authorships", "author")]
     )
     return np.asarray(np.log1p(np.maximum(cited, 0) + introduced) + 0.5 * np.log1p(known))
 
 
-def _listed_index(kind: Kind, rows: list[tuple[str, str, int]]) -> _Index:
+def _listed_index(rows: list[tuple[str, str, int]]) -> _Index:
     ids, names = (pa.array([row[column] for row in rows], pa.string()) for column in (0, 1))
-    return _Index(kind, ids, names, np.array([row[2] for row in rows], np.int64))
+    return _Index(ids, names, np.array([row[2] for row in rows], np.int64))
 
 
 def _folded(names: pa.Array) -> pa.Array:

@@ -1,7 +1,8 @@
 """The topics: as a list, one by one, and as a map of the field."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from conceptatlas.ask import facts
 from conceptatlas.ask.browse import contents
 from conceptatlas.ask.browse.concepts import relatives
 from conceptatlas.ask.browse.paging import Page, Window
@@ -59,14 +60,20 @@ def topics_by_id(snapshot: Snapshot) -> dict[str, Topic]:
 
 
 def topic_list(snapshot: Snapshot, window: Window) -> Page[Topic]:
-    return window.cut(list(snapshot.load(topics_by_id).values()))
+    return window.cut(_named_now(snapshot, list(snapshot.load(topics_by_id).values())))
+
+
+def _named_now(snapshot: Snapshot, topics: list[Topic]) -> list[Topic]:
+    """Counting their papers is slow, and is done once. A name may change in Neo4j at any time."""
+    names = facts.names_of(snapshot, "topic", [topic.id for topic in topics])
+    return [replace(topic, name=name) for topic, name in zip(topics, names, strict=True)]
 
 
 def find_topic(snapshot: Snapshot, identifier: str) -> Topic:
     found = snapshot.load(topics_by_id).get(identifier)
     if found is None:
         raise NotFoundError(f"The atlas has no topic {identifier!r}. `conceptatlas topics` lists them.")
-    return found
+    return _named_now(snapshot, [found])[0]
 
 
 def topic_concepts(snapshot: Snapshot, identifier: str) -> list[Weighted]:
@@ -82,8 +89,8 @@ def topic_profile(snapshot: Snapshot, identifier: str) -> TopicProfile:
         topic.level,
         topic.documents,
         concepts=topic_concepts(snapshot, identifier),
-        prerequisites=records(Dependency, snapshot.rows("topic_prerequisites", id=identifier)),
-        dependants=records(Dependency, snapshot.rows("topic_dependants", id=identifier)),
+        prerequisites=records(Dependency, facts.dependencies(snapshot, "topic_prerequisites", identifier)),
+        dependants=records(Dependency, facts.dependencies(snapshot, "topic_dependants", identifier)),
         relatives=relatives(snapshot, "topic", identifier),
         years=records(YearCount, snapshot.rows("topic_years", id=identifier)),
         authors=records(Counted, snapshot.rows("topic_authors", id=identifier, limit=LEADERS_SHOWN)),

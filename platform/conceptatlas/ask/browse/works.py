@@ -6,15 +6,17 @@ from conceptatlas.ask.browse.records import Work, records
 from conceptatlas.errors import InputError, NotFoundError
 from conceptatlas.store.snapshot import Snapshot
 
+_MOST = 10_000_000
+
 
 def missing(snapshot: Snapshot, limit: int = 20) -> list[Work]:
     if limit < 1:
         raise InputError(f"The limit must be at least 1, and not {limit}.")
-    return work_list(snapshot, Window(0, min(limit, _total(snapshot)))).items
+    return work_list(snapshot, Window(0, min(limit, _MOST))).items
 
 
 def work_list(snapshot: Snapshot, window: Window) -> Page[Work]:
-    listed = window.rows(snapshot, "work_list", _total(snapshot))
+    listed = window.rows(snapshot, "work_list")
     return Page(_described(snapshot, [row["id"] for row in listed.items]), listed.next_offset)
 
 
@@ -26,13 +28,9 @@ def cited_works(snapshot: Snapshot, identifier: str, window: Window) -> Page[Wor
 
 
 def citing_papers(snapshot: Snapshot, identifier: str, window: Window) -> Page[PaperLine]:
-    if snapshot.corpus.row_of("works", identifier) is None:
+    if not snapshot.rows("works", ids=[identifier]):
         raise NotFoundError(f"No paper here cites a missing work with the id {identifier!r}.")
     return paper_lines(snapshot, "work_citations", window, id=identifier)
-
-
-def _total(snapshot: Snapshot) -> int:
-    return len(snapshot.corpus.column("works", "id"))
 
 
 def _described(snapshot: Snapshot, ids: list[str]) -> list[Work]:

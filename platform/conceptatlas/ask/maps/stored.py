@@ -1,26 +1,24 @@
 """The stored map of a document."""
 
+from conceptatlas.ask import facts
 from conceptatlas.ask.maps.results import ConceptMap, MapConcept, MapLink, Prediction
 from conceptatlas.store.snapshot import Snapshot
 
 
 def concept_map(snapshot: Snapshot, document_id: str) -> ConceptMap:
     document = snapshot.names.document(document_id)
-    identifier, title = (
-        snapshot.corpus.column("documents", name)[document].as_py() for name in ("id", "title")
-    )
+    title = facts.names(snapshot, document=[document_id]).get(("document", document_id), "")
     stored = snapshot.corpus.text_of(document)
     starts, ends = stored["sentence_starts"], stored["sentence_ends"]
 
     def sentence_text(number: int | None) -> str:
-        # A graph server may for a moment hold another generation's map.
         if number is None or number >= len(starts):
             return ""
         return " ".join(stored["text"][starts[number] : ends[number]].split())
 
     concepts = [
         MapConcept(row["id"], row["name"], row["weight"], row["kind"])
-        for row in snapshot.rows("map_concepts", id=identifier)
+        for row in snapshot.rows("map_concepts", id=document_id)
     ]
     links = [
         MapLink(
@@ -32,9 +30,9 @@ def concept_map(snapshot: Snapshot, document_id: str) -> ConceptMap:
             row["phrase"] or "",
             row["relation"],
         )
-        for row in snapshot.rows("map_links", id=identifier)
+        for row in snapshot.rows("map_links", id=document_id)
     ]
-    return ConceptMap(identifier, title or "", tuple(concepts), tuple(links), _prediction(snapshot, document))
+    return ConceptMap(document_id, title, tuple(concepts), tuple(links), _prediction(snapshot, document))
 
 
 def _prediction(snapshot: Snapshot, document: int) -> Prediction | None:

@@ -95,8 +95,9 @@ def _map_batch(snapshot: Snapshot | None, items: Sequence[tuple[str, str]]) -> l
     uses: defaultdict[tuple[int, str], list[dict[str, Any]]] = defaultdict(list)
     for use in mentions.filter(pc.is_in(mentions["concept"], value_set=maps.concepts["concept"])).to_pylist():
         uses[use["row"], use["concept"]].append(use)
+    held = {} if snapshot is None else _held(snapshot, maps.concepts["concept"].to_pylist())
     for row, concept, _, weight in zip(*maps.concepts.to_pydict().values(), strict=True):
-        name, kind = _name_and_kind(snapshot, concept, uses[row, concept])
+        name, kind = held.get(concept) or _name_and_kind(concept, uses[row, concept])
         concepts[row].append(MapConcept(concept, name, weight, kind))
 
     links: list[list[MapLink]] = [[] for _ in items]
@@ -135,11 +136,13 @@ def _edited(mentions: pa.Table, snapshot: Snapshot) -> pa.Table:
     return mentions.filter(pa.array([concept not in edits.hidden for concept in standing], pa.bool_()))
 
 
-def _name_and_kind(snapshot: Snapshot | None, concept: str, uses: list[dict[str, Any]]) -> tuple[str, str]:
-    """As the atlas has them, or else as the text's own uses show them."""
-    if snapshot is not None and (row := snapshot.corpus.row_of("concepts", concept)) is not None:
-        name, kind = (snapshot.corpus.column("concepts", each)[row].as_py() for each in ("name", "kind"))
-        return name, kind
+def _held(snapshot: Snapshot, concepts: list[str]) -> dict[str, tuple[str, str]]:
+    """The names and kinds of those that the atlas has."""
+    return {row["id"]: (row["name"], row["kind"]) for row in snapshot.rows("concepts", ids=set(concepts))}
+
+
+def _name_and_kind(concept: str, uses: list[dict[str, Any]]) -> tuple[str, str]:
+    """As the text's own uses show them."""
     return name_of(concept, Counter(use["spelling"] for use in uses)), KINDS[
         min(multimode(use["kind"] for use in uses))
     ]

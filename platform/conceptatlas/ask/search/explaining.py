@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from conceptatlas.ask import facts
 from conceptatlas.ask.search.engine import Engine
 from conceptatlas.ask.search.finding import Found
 from conceptatlas.ask.search.results import Hit, MatchedLink
@@ -23,32 +24,45 @@ LEAST_NAMED_SHARE = 0.3
 
 
 def hits_of(snapshot: Snapshot, found: Found, rows: Rows) -> list[Hit]:
-    corpus, engine, query, ranking = snapshot.corpus, snapshot.load(Engine), found.query, found.ranking
-    maps, words, terms = engine.maps, engine.index.words, query.terms.rows
+    engine = snapshot.load(Engine)
+    maps, words, terms = engine.maps, engine.index.words, found.query.terms.rows
     rarities = dict(zip(words.keys[terms].tolist(), words.idf(terms).tolist(), strict=True))
     texts = read_texts(snapshot, rows, ["text", "sentence_starts", "sentence_ends"])
-    papers = (
-        corpus.table("documents", ["id", "title", "year", "authors", "venue", "url", "book"])
-        .take(rows)
-        .to_pylist()
-    )
-    names = corpus.column("concepts", "name")
-    uses_own = {concept: _among(rows, maps.users.of(concept)[0]) for concept in query.concepts.rows.tolist()}
+    ids = facts.ids_of(snapshot, "documents", rows)
+    papers, matched = facts.documents(snapshot, ids), _matched(maps, found, rows)
+    shown = sorted({concept for own in matched for concept in own})
+    names = dict(zip(shown, facts.named_rows(snapshot, "concept", shown), strict=True))
     hits = []
-    for place, (row, paper) in enumerate(zip(rows.tolist(), papers, strict=True)):
+    for row, identifier, text, concepts in zip(rows.tolist(), ids, texts, matched, strict=True):
+        if (paper := papers.get(identifier)) is None:
+            continue
+        named, snippet = {each: names[each][1] for each in concepts}, _snippet(text, rarities)
+        has_concept = any(concepts.values())
+        hits.append(
+            Hit(
+                **{name: paper[name] for name in ("id", "title", "year", "venue", "url", "book")},
+                score=float(found.ranking.scores[row]),
+                concepts=tuple(named.values()),
+                links=_links(snapshot.corpus, maps, row, named),
+                authors=paper["author_names"],
+                snippet=snippet,
+                reason="" if snippet else _reason(found, row, paper["title"], rarities, has_concept),
+            )
+        )
+    return hits
+
+
+def _matched(maps: MapIndex, found: Found, rows: Rows) -> list[dict[int, bool]]:
+    """For each paper, its concepts that matched, each with whether the query names it."""
+    query, matched = found.query, []
+    uses_own = {concept: _among(rows, maps.users.of(concept)[0]) for concept in query.concepts.rows.tolist()}
+    for place, row in enumerate(rows.tolist()):
         own = [concept for concept, used in uses_own.items() if used[place]]
         typed = found.typed[0][found.typed[1] == row]
         ends = np.column_stack([maps.link_sources[typed], maps.link_targets[typed]]).ravel().tolist()
-        concepts = list(dict.fromkeys(ends + own + _matched_in_map(maps, query, ranking, row)))[:MAX_CONCEPTS]
-        matched = {concept: names[concept].as_py() for concept in concepts}
-        paper["authors"] = tuple(paper["authors"])
-        links = _links(corpus, maps, row, matched)
-        paper["snippet"] = _snippet(texts[place], rarities)
-        paper["reason"] = "" if paper["snippet"] else _reason(found, row, paper["title"], rarities, bool(own))
-        hits.append(
-            Hit(**paper, score=float(ranking.scores[row]), concepts=tuple(matched.values()), links=links)
-        )
-    return hits
+        concepts = dict.fromkeys(ends + own + _matched_in_map(maps, query, found.ranking, row))
+        matched.append({concept: concept in own for concept in list(concepts)[:MAX_CONCEPTS]})
+    return matched
 
 
 def _worth(text: str, rarities: dict[int, float]) -> float:

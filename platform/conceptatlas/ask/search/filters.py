@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from conceptatlas.analyse.corpus.joining.people import slug
+from conceptatlas.ask import facts
 from conceptatlas.ask.search.kinds import using
 from conceptatlas.ask.search.people import Families, name_words, papers_of
 from conceptatlas.errors import InputError, NotFoundError
@@ -90,27 +91,23 @@ def _by_author(snapshot: Snapshot, name: str) -> Mask:
     return papers_of(snapshot, bearers)
 
 
-def _topics(snapshot: Snapshot) -> tuple[list[dict[str, str]], Mask]:
-    """The topics, and which rows of the mixtures are large enough."""
-    documents, weights = (snapshot.corpus.array("mixtures", column) for column in ("document", "weight"))
+def _largest_shares(snapshot: Snapshot) -> NDArray[np.float64]:
     largest = np.zeros(snapshot.corpus.summary["documents"])
-    np.maximum.at(largest, documents, weights)
-    large = weights >= np.minimum(largest[documents], LEAST_TOPIC_SHARE)
-    return snapshot.artifacts["topics"].table("topics", ["id", "name"]).to_pylist(), large
+    np.maximum.at(largest, *(snapshot.corpus.array("mixtures", column) for column in ("document", "weight")))
+    return largest
 
 
 def _on_topic(snapshot: Snapshot, name: str) -> Mask:
-    topics, large = snapshot.load(_topics)
-    named = np.array([slug(name) in (topic["id"], slug(topic["name"])) for topic in topics], bool)
-    if not named.any():
-        near = _near(name, [topic["name"] for topic in topics])
+    topics = {row["id"]: str(row["name"]) for row in snapshot.rows("topic_parents")}
+    named = [each for each, own in topics.items() if slug(name) in (each, slug(own))]
+    if not named:
+        near = _near(name, list(topics.values()))
         raise NotFoundError(f"The atlas has no topic {name!r}; `conceptatlas topics` lists them.", near)
-    covers = large & named[snapshot.corpus.array("mixtures", "topic")]
-    return _marked(snapshot, snapshot.corpus.array("mixtures", "document")[covers])
-
-
-def _marked(snapshot: Snapshot, documents: NDArray[np.int32]) -> Mask:
-    return np.bincount(documents, minlength=snapshot.corpus.summary["documents"]) > 0
+    largest = snapshot.load(_largest_shares)
+    covers = np.zeros(len(largest), bool)
+    for rows, shares in (facts.topic_shares(snapshot, each) for each in named):
+        covers[rows] |= shares >= np.minimum(largest[rows], LEAST_TOPIC_SHARE)
+    return covers
 
 
 def _near(typed: str, names: Sequence[str]) -> list[str]:

@@ -1,11 +1,9 @@
 """Tasks, methods, data and metrics: which of them some hits use, and which a typed link joins to a subject."""
 
-from typing import Any
-
 import numpy as np
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
+from conceptatlas.ask import facts
 from conceptatlas.ask.search.engine import Engine
 from conceptatlas.ask.search.results import Count
 from conceptatlas.store.corpus import as_numpy
@@ -15,6 +13,7 @@ from conceptatlas_ml.retrieval.terms import query_words
 
 KINDS = ("task", "method", "data", "metric")
 SHOWN = 8
+_MOST_KINDS = 10_000
 # A link is about the subject if the concept at its end has this much of the subject's words.
 LEAST_SUBJECT_SHARE = 0.4
 
@@ -26,8 +25,12 @@ def of_kind(snapshot: Snapshot) -> dict[str, Mask]:
 
 
 def with_narrower(snapshot: Snapshot, concepts: Rows) -> Rows:
-    narrower, broader = snapshot.load(_narrower_than)
-    return np.union1d(concepts, narrower[np.isin(broader, concepts)])
+    ids = facts.ids_of(snapshot, "concepts", concepts)
+    found = [
+        row["id"] for each in ids for row in snapshot.rows("concept_narrower", id=each, limit=_MOST_KINDS)
+    ]
+    narrower = facts.rows_of(snapshot, "concepts", found)
+    return np.union1d(concepts, narrower[narrower >= 0])
 
 
 def using(snapshot: Snapshot, name: str) -> Mask:
@@ -76,14 +79,9 @@ def commonest(snapshot: Snapshot, documents: Rows, concepts: Rows) -> tuple[Coun
 
 
 def _counted(snapshot: Snapshot, concepts: Rows, counts: Rows) -> tuple[Count, ...]:
-    named = snapshot.corpus.table("concepts", ["id", "name"]).take(concepts).to_pylist()
-    found = [Count(**each, documents=count) for each, count in zip(named, counts.tolist(), strict=True)]
+    named = facts.named_rows(snapshot, "concept", concepts)
+    found = [Count(*each, count) for each, count in zip(named, counts.tolist(), strict=True)]
     return tuple(sorted(found, key=lambda each: -each.documents))
-
-
-def _narrower_than(snapshot: Snapshot) -> list[NDArray[Any]]:
-    edges = snapshot.artifacts["concept_relations"].table("narrower_than", ["source", "target"])
-    return [as_numpy(column.combine_chunks()) for column in edges.columns]
 
 
 def _use_starts(snapshot: Snapshot) -> Rows:

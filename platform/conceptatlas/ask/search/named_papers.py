@@ -5,6 +5,7 @@ import re
 import numpy as np
 import pyarrow.compute as pc
 
+from conceptatlas.ask import facts
 from conceptatlas.store.corpus import as_numpy
 from conceptatlas.store.snapshot import Snapshot
 from conceptatlas_ml.retrieval.query import Weighted
@@ -21,9 +22,8 @@ def is_address(query: str) -> bool:
 
 class NamedPapers:
     def __init__(self, snapshot: Snapshot) -> None:
-        self._corpus, self._names = snapshot.corpus, snapshot.names
+        self._snapshot, self._corpus = snapshot, snapshot.corpus
         self._title_keys = snapshot.artifacts["search_index"].array("title_keys")
-        self._introduces = snapshot.artifacts["papers"].table("introduces", ["document", "concept", "weight"])
 
     def __call__(self, query: str) -> Weighted:
         named = self._introducers(query) | dict.fromkeys(titled(self._title_keys, query).tolist(), 1.0)
@@ -48,8 +48,9 @@ class NamedPapers:
         return list(np.flatnonzero(np.any(held, axis=0)).tolist())
 
     def _introducers(self, query: str) -> dict[int, float]:
-        concept = self._names.find_concept(query)
-        if concept is None:
+        if (concept := self._snapshot.names.find_concept(query)) is None:
             return {}
-        own = self._introduces.filter(self._introduces["concept"].to_numpy() == concept).to_pydict()
-        return dict(zip(own["document"], own["weight"], strict=True))
+        [identifier] = facts.ids_of(self._snapshot, "concepts", [concept])
+        found = self._snapshot.rows("concept_introducers", id=identifier)
+        rows = facts.rows_of(self._snapshot, "documents", [each["id"] for each in found]).tolist()
+        return {row: each["weight"] for row, each in zip(rows, found, strict=True) if row >= 0}

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from conceptatlas.ask import facts
 from conceptatlas.ask.search.engine import Engine
 from conceptatlas.ask.search.explaining import hits_of
 from conceptatlas.ask.search.filters import Filters
@@ -63,12 +64,9 @@ def expand_query(snapshot: Snapshot, query: str, limit: int = 10) -> list[Weight
     others = {row: weight for row, weight in found if row not in own}
     strongest = max(others.values(), default=1)
     weights = own | {row: round(EXPANDED_WEIGHT * weight / strongest, 4) for row, weight in others.items()}
-    ids, names = snapshot.corpus.column("concepts", "id"), snapshot.corpus.column("concepts", "name")
-    return [
-        WeightedConcept(ids[row].as_py(), names[row].as_py(), weight, row in own)
-        for row, weight in list(weights.items())[:limit]
-        if weight > 0
-    ]
+    rows = [row for row in list(weights)[:limit] if weights[row] > 0]
+    named = facts.named_rows(snapshot, "concept", rows)
+    return [WeightedConcept(*each, weights[row], row in own) for row, each in zip(rows, named, strict=True)]
 
 
 def rerank(snapshot: Snapshot, query: str, hits: Sequence[str | tuple[str, float]]) -> list[Hit]:
@@ -77,9 +75,6 @@ def rerank(snapshot: Snapshot, query: str, hits: Sequence[str | tuple[str, float
     parsed, theirs = leaning_on_meaning(engine.index.words, engine.parse(query)), _scored(hits)
     found = {identifier: snapshot.corpus.row_of("documents", identifier) for identifier in theirs}
     known = {identifier: row for identifier, row in found.items() if row is not None}
-    absent = [identifier for identifier in theirs if identifier not in known]
-    if absent:
-        log.warning(f"The atlas lacks {len(absent):,} of the hits, such as {absent[0]!r}. They come last.")
     rows = np.array(list(known.values()), np.int64)
     allowed = np.zeros(snapshot.corpus.summary["documents"], bool)
     allowed[rows] = True
@@ -88,6 +83,9 @@ def rerank(snapshot: Snapshot, query: str, hits: Sequence[str | tuple[str, float
     scores[rows] += OTHER_ENGINE_WEIGHT * _from_zero_to_one(np.array([theirs[each] for each in known]))
     rows = rows[np.argsort(-scores[rows], kind="stable")]
     reranked = hits_of(snapshot, Found(parsed, replace(ranking, scores=scores)), rows)
+    held = {hit.id for hit in reranked}
+    if absent := [identifier for identifier in theirs if identifier not in held]:
+        log.warning(f"The atlas lacks {len(absent):,} of the hits, such as {absent[0]!r}. They come last.")
     return reranked + [Hit(identifier, "", None, 0.0, (), (), (), "", "") for identifier in absent]
 
 

@@ -1,5 +1,6 @@
 """What a search made of its query, and what its best hits have in common."""
 
+from conceptatlas.ask import facts
 from conceptatlas.ask.search.filters import Filters
 from conceptatlas.ask.search.finding import Found, find
 from conceptatlas.ask.search.kinds import commonest, counts_by_kind
@@ -24,8 +25,8 @@ def summarise(snapshot: Snapshot, query: str, filters: Filters) -> SearchSummary
 def _people(snapshot: Snapshot, authors: tuple[int, ...]) -> list[Count]:
     papers = snapshot.load(paper_counts)
     rows = sorted(authors, key=lambda row: -papers[row])[:NAMESAKES_SHOWN]
-    named = snapshot.corpus.table("authors").take(rows).to_pylist()
-    return [Count(**each, documents=int(papers[row])) for row, each in zip(rows, named, strict=True)]
+    named = facts.named_rows(snapshot, "author", rows)
+    return [Count(*each, int(papers[row])) for row, each in zip(rows, named, strict=True)]
 
 
 def _notes(found: Found) -> tuple[str, ...]:

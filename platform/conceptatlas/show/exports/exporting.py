@@ -72,7 +72,7 @@ def export(
         )
     with (new_file if chosen.suffix else new_folder)(target, overwrite) as scratch:
         if chosen.of_maps:
-            chosen.write(snapshot.corpus, scratch)
+            chosen.write(snapshot, scratch)
             return Export(target, name, {"Document": snapshot.corpus.summary["documents"]})
         graph = subgraph_of(snapshot, nodes, edges)
         chosen.write(graph, scratch)

@@ -11,6 +11,7 @@ import numpy as np
 from conceptatlas.show.exports.selection import rows_of
 from conceptatlas.store.controls import json_safe
 from conceptatlas.store.corpus import Corpus
+from conceptatlas.store.snapshot import Snapshot
 
 Record = dict[str, Any]
 
@@ -18,9 +19,9 @@ _DECIMALS = 6
 _DESCRIBED = ("id", "title", "year", "authors", "venue", "url", "book", "position")
 
 
-def write_maps(corpus: Corpus, path: Path) -> None:
+def write_maps(snapshot: Snapshot, path: Path) -> None:
     with path.open("wb") as file:
-        file.writelines(map(json_line, map_records(corpus)))
+        file.writelines(map(json_line, map_records(snapshot.corpus)))
 
 
 def json_line(record: Record) -> bytes:

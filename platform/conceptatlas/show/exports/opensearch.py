@@ -12,6 +12,7 @@ from conceptatlas.show.exports.map_records import Record, json_line, map_records
 from conceptatlas.show.exports.selection import rows_of
 from conceptatlas.store.corpus import Corpus
 from conceptatlas.store.files import json_text
+from conceptatlas.store.snapshot import Snapshot
 from conceptatlas_ml.retrieval.terms import query_words
 
 # Both engines refuse a request over 100 MB, and an `_id` over 512 bytes.
@@ -42,9 +43,9 @@ MAPPING = {
 }
 
 
-def write_bulk_files(corpus: Corpus, folder: Path) -> None:
+def write_bulk_files(snapshot: Snapshot, folder: Path) -> None:
     (folder / "mapping.json").write_text(json_text(MAPPING), encoding="utf-8")
-    for number, content in enumerate(_filled_files(_actions(corpus)), 1):
+    for number, content in enumerate(_filled_files(_actions(snapshot.corpus)), 1):
         (folder / f"bulk-{number:04}.ndjson").write_bytes(content)
 
 

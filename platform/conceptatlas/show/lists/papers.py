@@ -4,17 +4,15 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
+from conceptatlas.ask import facts
 from conceptatlas.ask.reading_lists.results import Entry
 from conceptatlas.errors import InputError
 from conceptatlas.show.escaping.spreadsheet import csv_text
 from conceptatlas.show.lists.bibliographies import Noted, bibtex_of, ris_of
-from conceptatlas.store.corpus import Corpus
-from conceptatlas.store.names import Names
-from conceptatlas_ml.retrieval.postings import Rows
+from conceptatlas.store.snapshot import Snapshot
 
 _COLUMNS = ("id", "title", "year", "authors", "venue", "booktitle", "book", "url", "doi")
+_BATCH = 5000
 
 
 def _csv_of(noted: Noted) -> str:
@@ -29,30 +27,33 @@ def _csv_of(noted: Noted) -> str:
 WRITERS = {"bibtex": bibtex_of, "ris": ris_of, "csv": _csv_of}
 
 
-def bibliography(corpus: Corpus, ids: Iterable[str], format: str) -> str:
+def bibliography(snapshot: Snapshot, ids: Iterable[str], format: str) -> str:
     if format not in WRITERS:
         raise InputError(f"A bibliography has no format {format!r}. Choose from {', '.join(WRITERS)}.")
-    rows = np.fromiter(map(Names(corpus).document, dict.fromkeys(ids)), np.int64)
-    return WRITERS[format](_noted(corpus, rows))
+    return WRITERS[format](_noted(snapshot, list(map(snapshot.names.document, dict.fromkeys(ids)))))
 
 
-def write_library(format: str, corpus: Corpus, path: Path) -> None:
-    text = WRITERS[format](_noted(corpus, np.arange(corpus.summary["documents"])))
+def write_library(format: str, snapshot: Snapshot, path: Path) -> None:
+    ids = snapshot.corpus.column("documents", "id").to_pylist()
+    text = WRITERS[format](_noted(snapshot, sorted(range(len(ids)), key=ids.__getitem__)))
     path.write_text(text, encoding="utf-8", newline="")
 
 
-def _noted(corpus: Corpus, rows: Rows) -> Noted:
+def _noted(snapshot: Snapshot, rows: list[int]) -> Noted:
     """A paper's keywords are its own, and then its map's concepts."""
-    papers = corpus.table("documents", [*_COLUMNS, "keywords"]).take(rows).to_pylist()
-    abstracts = corpus.artifact.table("texts", ["abstract"])["abstract"].take(rows).to_pylist()
-    mapped = corpus.table("map_concepts").filter(np.isin(corpus.array("map_concepts", "document"), rows))
-    mapped = mapped.sort_by("rank")
-    names = corpus.column("concepts", "name").take(mapped["concept"].combine_chunks()).to_pylist()
-    keywords = {row: paper.pop("keywords") for row, paper in zip(rows.tolist(), papers, strict=True)}
-    for row, name in zip(mapped["document"].to_pylist(), names, strict=True):
-        if name.casefold() not in map(str.casefold, keywords[row]):
-            keywords[row].append(name)
-    return [
-        (Entry(**paper, abstract=abstract, reason="", step=0), "", keywords[row])
-        for row, paper, abstract in zip(rows.tolist(), papers, abstracts, strict=True)
-    ]
+    noted, booktitles = [], snapshot.corpus.column("documents", "booktitle")
+    for start in range(0, len(rows), _BATCH):
+        ids = facts.ids_of(snapshot, "documents", batch := rows[start : start + _BATCH])
+        papers = facts.documents(snapshot, ids)
+        maps = {each["id"]: each["concepts"] for each in snapshot.rows("map_names", ids=ids)}
+        for row, identifier in zip(batch, ids, strict=True):
+            if (paper := papers.get(identifier)) is None:
+                continue
+            keywords = paper["keywords"] or []
+            for concept in maps[identifier]:
+                if concept["name"].casefold() not in map(str.casefold, keywords):
+                    keywords.append(concept["name"])
+            paper |= {"authors": paper["author_names"], "booktitle": booktitles[row].as_py() or ""}
+            described = {name: paper[name] for name in (*_COLUMNS, "abstract")}
+            noted.append((Entry(**described, reason="", step=0), "", keywords))
+    return noted

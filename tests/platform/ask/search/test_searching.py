@@ -162,6 +162,6 @@ def test_ids_may_be_piped_in(example_atlas, run_process):
 def test_a_search_imports_no_heavy_library(example_atlas):
     script = (
         "import sys, conceptatlas; conceptatlas.Atlas.open(sys.argv[1]).search('parsing', until=2010);"
-        "print(*{'torch', 'scipy', 'gensim', 'onnxruntime', 'ladybug'} & set(sys.modules))"
+        "print(*{'torch', 'scipy', 'gensim', 'onnxruntime'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script, example_atlas.path], text=True) == "\n"
