@@ -376,7 +376,7 @@ class Atlas:
         """These papers as `bibtex`, `ris` or `csv`, with their abstracts, and their concepts as keywords."""
         from conceptatlas.show.lists.papers import bibliography
 
-        return bibliography(self._now().corpus, [ids] if isinstance(ids, str) else ids, format)
+        return bibliography(self._now(), [ids] if isinstance(ids, str) else ids, format)
 
     @_question
     def expand_query(self, query: str, limit: int = 10) -> list[WeightedConcept]:

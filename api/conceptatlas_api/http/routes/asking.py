@@ -140,7 +140,7 @@ def search_bibliography(snapshot: Snapshot, query: BibliographyQuery) -> Respons
         searching.search(snapshot, query.q, query.limit, **query.filters),
         rendering.FORMATS[query.format],
     )
-    text = papers.bibliography(snapshot.corpus, [hit.id for hit in hits], query.format)
+    text = papers.bibliography(snapshot, [hit.id for hit in hits], query.format)
     return download(text, chosen.media_type, f"papers {query.q}{chosen.suffix}")
 
 
