@@ -9,6 +9,7 @@ from conceptatlas_ml.phrases.inflection import american, singular
 
 # The termhood from which a phrase names a concept. It stands here so that questions need not load the lexicon.
 IS_TERM = 0.5
+OTHER_SENSE = " (other sense)"
 
 # Bound prefixes, which people write closed, with a hyphen or with a space.
 _PREFIXES = frozenset({"anti", "bi", "co", "de", "hyper", "inter", "intra", "multi", "non", "pre", "re"})
@@ -29,6 +30,11 @@ def concept_id(name: str) -> str:
     Empty only for a name with no letter or digit.
     """
     return join_words([word for part in name.split() for word in normal_words(part)])
+
+
+def words_of_id(identifier: str) -> str:
+    """The words by which a text would name the concept."""
+    return identifier.removesuffix(f"-{concept_id(OTHER_SENSE)}").replace("-", " ")
 
 
 @lru_cache(maxsize=1 << 18)

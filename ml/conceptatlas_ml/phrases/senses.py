@@ -8,14 +8,13 @@ from collections.abc import Mapping
 import numpy as np
 
 from conceptatlas_ml.phrases.background import Values
-from conceptatlas_ml.phrases.ids import IS_TERM, concept_id
+from conceptatlas_ml.phrases.ids import IS_TERM, OTHER_SENSE, concept_id
 from conceptatlas_ml.phrases.keys import keys_of
 from conceptatlas_ml.phrases.meanings import shipped_meanings
 from conceptatlas_ml.phrases.naming import best_spelling, is_acronym
 from conceptatlas_ml.phrases.survey import Survey
 from conceptatlas_ml.phrases.tokens import Indices, Mask
 
-OTHER_SENSE = " (other sense)"
 _LEAST_PAPERS = 25
 # A term has taken off if it is then this many times as common, and few of its papers came before.
 _RISE, _MOST_EARLY = 8, 0.15
