@@ -12,6 +12,7 @@ A file is Cypher that runs on both back ends, under a header of comments:
   suite runs every example on both back ends, and wants the same rows, and at least one.
 - `sort: COLUMN` or `sort: COLUMN by KEY` sorts a list that `collect` made, since the embedded back end
   collects in no fixed order.
+- `ladybug: THIS => THAT` gives Ladybug's spelling of a part that it cannot read as Neo4j does.
 
 Ladybug answers these itself, in its own dialect: lists count from 1, a pattern may use an edge twice, the sum
 of nothing is null, and a filter on a middle edge belongs behind `WITH * WHERE`. Return values, not nodes, and
@@ -39,6 +40,7 @@ class CatalogueQuery:
     examples: tuple[Parameters, ...]
     # Columns of collected lists, each with the key to sort its maps by, or "" for plain values.
     sorted_lists: tuple[tuple[str, str], ...]
+    ladybug_text: str
 
     def finish(self, rows: list[Row]) -> list[Row]:
         for column, key in self.sorted_lists:
@@ -60,7 +62,7 @@ def catalogue_query(name: str) -> CatalogueQuery:
 
 def read_query(path: Path) -> CatalogueQuery:
     lines = path.read_text(encoding="utf-8").splitlines()
-    description, examples, sorted_lists = [], [], []
+    description, examples, sorted_lists, respelt = [], [], [], []
     while lines[0].startswith("//"):
         comment = lines.pop(0).removeprefix("//").strip()
         if comment.startswith("example:"):
@@ -68,8 +70,13 @@ def read_query(path: Path) -> CatalogueQuery:
         elif comment.startswith("sort:"):
             column, _, key = comment.removeprefix("sort:").strip().partition(" by ")
             sorted_lists.append((column, key))
+        elif comment.startswith("ladybug:"):
+            respelt.append(comment.removeprefix("ladybug:").strip().split(" => "))
         else:
             description.append(comment)
+    text = in_ladybug = "\n".join(lines)
+    for ours, theirs in respelt:
+        in_ladybug = in_ladybug.replace(ours, theirs)
     return CatalogueQuery(
-        path.stem, " ".join(description), "\n".join(lines), tuple(examples), tuple(sorted_lists)
+        path.stem, " ".join(description), text, tuple(examples), tuple(sorted_lists), in_ladybug
     )

@@ -57,7 +57,7 @@ class EmbeddedGraph:
     def run(self, name: str, /, **parameters: Any) -> list[Row]:
         query = catalogue_query(name)
         with self._in_use(), self._pooled_connection() as connection:
-            return query.finish(read_rows(connection, query.text, plain_parameters(parameters)))
+            return query.finish(read_rows(connection, query.ladybug_text, plain_parameters(parameters)))
 
     def cypher(self, query: str, parameters: Parameters | None = None) -> QueryResult:
         from conceptatlas_graphdb.embedded.cypher.answering import answer
