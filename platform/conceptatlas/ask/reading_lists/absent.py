@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from conceptatlas.ask import facts
 from conceptatlas.ask.reading_lists.drafts import Draft
 from conceptatlas.ask.reading_lists.library import Evidence, Library
 from conceptatlas.ask.reading_lists.results import Absent
@@ -18,8 +19,7 @@ def absent_works(
     library: Library, evidence: Evidence, members: Values, drafts: Sequence[Draft]
 ) -> list[Absent]:
     """`members` marks the subject's papers. A work must be cited more than most of the list's own papers are."""
-    papers, corpus = evidence.papers, library.snapshot.corpus
-    citing, work = corpus.array("work_citations", "source"), corpus.array("work_citations", "target")
+    papers, (citing, work) = evidence.papers, evidence.work_citations
     own = [number for number, draft in enumerate(drafts, 1) if draft.kind == "subject"]
     if not len(citing) or not own:
         return []
@@ -40,15 +40,15 @@ def absent_works(
         for row, count in most_cited(members, usual, max(len(picked) // ONE_IN, 1)).items()
     }
     for number, draft in enumerate(drafts, 1):
-        if draft.kind == "prerequisite" and draft.concept is not None and not draft.picks:
-            users = (
-                np.isin(np.arange(len(members)), papers.by_concept.of(draft.concept)[0]) & evidence.visible
-            )
+        if draft.kind == "prerequisite" and not draft.picks:
+            if (concept := library.snapshot.corpus.row_of("concepts", draft.concept or "")) is None:
+                continue
+            users = np.isin(np.arange(len(members)), papers.by_concept.of(concept)[0]) & evidence.visible
             for row, count in most_cited(
                 users, np.count_nonzero(users[np.unique(citing)]) / ONE_IN, 1
             ).items():
                 found.setdefault(row, (number, f"Cited by {count:,} of the papers that use {draft.name}."))
-    places = {library.text("works", "id", row): place for row, place in found.items()}
+    places = dict(zip(facts.ids_of(library.snapshot, "works", found), found.values(), strict=True))
     works = [
         Absent(
             each["id"],

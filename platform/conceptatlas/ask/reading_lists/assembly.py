@@ -2,15 +2,20 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
+from conceptatlas.ask import facts
+from conceptatlas.ask.browse.papers import not_published
 from conceptatlas.ask.reading_lists.absent import absent_works
 from conceptatlas.ask.reading_lists.drafts import Draft
-from conceptatlas.ask.reading_lists.library import Evidence, Library, out_of_date
+from conceptatlas.ask.reading_lists.library import Evidence, Library
 from conceptatlas.ask.reading_lists.reasons import contribution, evidence_for
 from conceptatlas.ask.reading_lists.results import Entry, ReadingList, Step
 from conceptatlas_ml.reading.standing import Values
 
 # Of a lesson's prose: about 100 words, which leaves time for its formulas and code.
 CHARACTERS_A_MINUTE = 620
+_FROM_THE_GRAPH = ("id", "title", "year", "venue", "url", "doi", "role", "level", "abstract", "book")
 
 
 def assemble(
@@ -22,52 +27,51 @@ def assemble(
     notes: Sequence[str],
 ) -> ReadingList:
     """`members` marks the subject's papers."""
-    ids = {row: library.text("documents", "id", row) for draft in drafts for row in draft.picks}
-    facts = (
-        {each["id"]: each for each in library.snapshot.rows("documents", ids=list(ids.values()))}
-        if ids
-        else {}
-    )
+    snapshot, rows = library.snapshot, [row for draft in drafts for row in draft.picks]
+    ids = dict(zip(rows, facts.ids_of(snapshot, "documents", rows), strict=True))
+    papers = facts.documents(snapshot, list(ids.values()))
+    # A citation that took another's place leaves the total as it was.
+    cited = {each["id"]: each["cited_by"] for each in snapshot.rows("cited_counts", ids=list(papers))}
+    counts = np.bincount(evidence.papers.cited, minlength=len(members))
+    if any(cited.get(each, 0) != counts[row] for row, each in ids.items()):
+        evidence = library.evidence(evidence.until, in_doubt=True)
+    concepts = {draft.concept for draft in drafts if draft.concept}
+    definitions = {each["id"]: each["definition"] for each in snapshot.rows("concepts", ids=concepts)}
+
+    def entry(row: int, step: int, purpose: str) -> Entry:
+        if (paper := papers.get(ids[row])) is None:
+            raise not_published(ids[row])
+        is_lesson = paper["role"] == "lesson"
+        quoted = contribution(paper["title"], paper["abstract"], is_lesson)
+        minutes = int(snapshot.corpus.array("documents", "length")[row]) / CHARACTERS_A_MINUTE
+        return Entry(
+            reason=f"{quoted} {purpose or evidence_for(library, evidence, members, row)}".strip(),
+            step=step,
+            authors=paper["author_names"],
+            # Under two minutes, the atlas has only the lesson's summary.
+            minutes=5 * max(round(minutes / 5), 1) if is_lesson and minutes > 2 else None,
+            **{name: paper[name] for name in _FROM_THE_GRAPH},
+            **{
+                name: snapshot.corpus.column("documents", name)[row].as_py() or ""
+                for name in ("booktitle", "pages")
+            },
+        )
+
     steps, entries = [], []
     for number, draft in enumerate(drafts, 1):
-        concept = None if draft.concept is None else library.text("concepts", "id", draft.concept)
-        is_defined = draft.concept is not None and not draft.theme and draft.kind != "start"
-        definition = library.text("concepts", "definition", draft.concept or 0) if is_defined else ""
+        said = not draft.theme and draft.kind != "start" and definitions.get(draft.concept)
         steps.append(
             Step(
                 number,
-                concept,
+                draft.concept,
                 draft.name,
                 draft.kind,
                 draft.reason,
                 draft.needed_for,
-                definition,
+                said or "",
                 draft.theme,
             )
         )
-        for row, purpose in draft.picks.items():
-            if (paper := facts.get(ids[row])) is None:
-                raise out_of_date(ids[row])
-            is_lesson = paper["role"] == "lesson"
-            quoted = contribution(paper["title"] or "", paper["abstract"] or "", is_lesson)
-            minutes = int(library.snapshot.corpus.array("documents", "length")[row]) / CHARACTERS_A_MINUTE
-            entry = Entry(
-                id=paper["id"],
-                year=paper["year"],
-                reason=f"{quoted} {purpose or evidence_for(library, evidence, members, row)}".strip(),
-                step=number,
-                authors=tuple(author["name"] for author in paper["authors"]),
-                level=paper["level"],
-                # Under two minutes, the atlas has only the lesson's summary.
-                minutes=5 * max(round(minutes / 5), 1) if is_lesson and minutes > 2 else None,
-                **{name: paper[name] or "" for name in ("title", "venue", "url", "doi", "role", "abstract")},
-                **{name: library.text("documents", name, row) for name in ("booktitle", "pages", "book")},
-            )
-            entries.append(entry)
-    return ReadingList(
-        query,
-        tuple(steps),
-        tuple(entries),
-        tuple(notes),
-        tuple(absent_works(library, evidence, members, drafts)),
-    )
+        entries += [entry(row, number, purpose) for row, purpose in draft.picks.items()]
+    absent = absent_works(library, evidence, members, drafts)
+    return ReadingList(query, tuple(steps), tuple(entries), tuple(notes), tuple(absent))

@@ -3,17 +3,18 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from conceptatlas.ask import facts
 from conceptatlas.ask.reading_lists.library import Library
 from conceptatlas.ask.reading_lists.results import StepKind
 from conceptatlas_ml.papers.naming_cues import NAMED
-from conceptatlas_ml.papers.role_names import Role
+from conceptatlas_ml.papers.role_names import OVERVIEWS, Role
 from conceptatlas_ml.papers.timeline import last_year
 
 
 @dataclass
 class Draft:
     name: str
-    concept: int | None
+    concept: str | None
     kind: StepKind
     reason: str
     # The papers' rows in reading order, each with why it is there, if not for its rank.
@@ -26,43 +27,48 @@ class Shelf:
     """Hands out each paper once, and none that is too late, retracted, a notice, or read already."""
 
     def __init__(self, library: Library, until: int | None, read: list[int]) -> None:
-        self._library, self.read, self.taken = library, read, list(read)
+        self._snapshot, self.read, self.taken = library.snapshot, read, list(read)
         self.pinned: set[int] = set()
         # A lesson has no year, and is no result that could come too early.
         self.allowed = library.papers.visible(last_year(until)) | (library.papers.roles == Role.LESSON)
-        self.allowed &= ~library.snapshot.corpus.array("documents", "retracted")
         self.allowed[read] = False
 
-    def take(self, row: int) -> None:
-        self.allowed[row] = False
-        self.taken.append(row)
+    def take(self, rows: Iterable[int]) -> None:
+        self.taken += rows
+        self.allowed[self.taken] = False
 
-    def banned(self, concept: int) -> list[int]:
-        return self._rows(self._library.snapshot.choices(self._library.text("concepts", "id", concept))[1])
+    def ban(self, concepts: Iterable[str]) -> None:
+        """Puts away what the lecturer banned from these concepts."""
+        for concept in concepts:
+            self.allowed[self._rows(self._snapshot.choices(concept)[1])] = False
 
-    def texts_for(self, concept: int) -> dict[int, str]:
+    def titles(self, rows: list[int]) -> dict[int, str]:
+        """Of those that the graph has, and does not call retracted."""
+        ids = dict(zip(facts.ids_of(self._snapshot, "documents", rows), rows, strict=True))
+        found = self._snapshot.rows("titles", ids=list(ids)) if ids else []
+        return {ids[each["id"]]: str(each["title"] or "") for each in found if not each["retracted"]}
+
+    def texts_for(self, concept: str, name: str) -> dict[int, str]:
         """What the lecturer pinned to a concept, the best text that teaches it, and the paper that introduced it."""
-        library, identifier = self._library, self._library.text("concepts", "id", concept)
-        name, (pinned, banned) = (
-            library.text("concepts", "name", concept),
-            library.snapshot.choices(identifier),
-        )
-        texts = {row: f"Pinned to {name} by an edit." for row in self._rows(pinned) if self.allowed[row]}
-        self.pinned |= texts.keys()
-        for query in ("concept_teachers", "concept_introducers"):
-            for each in library.snapshot.rows(query, id=identifier):
-                if each["id"] not in banned and self.allowed[row := library.row("documents", each["id"])]:
-                    role = Role(library.papers.roles[row])
-                    teaches = f"Teaches {name}." if role == Role.LESSON else f"A {role.label} of {name}."
-                    origin = (
-                        f"Introduced {name}."
-                        if each["weight"] >= NAMED
-                        else f"Work on {name} cites it as a source."
+        pins, banned = self._snapshot.choices(concept)
+        pinned = [row for row in self._rows(pins) if self.allowed[row] and self.titles([row])]
+        self.pinned.update(pinned)
+        best: dict[bool, tuple[int, str]] = {}
+        for each in self._snapshot.rows("concept_texts", id=concept):
+            is_open = each["teaches"] not in best and each["id"] not in banned and not each["retracted"]
+            if is_open and (rows := self._rows([each["id"]])) and self.allowed[rows[0]]:
+                if not each["teaches"]:
+                    purpose = (
+                        "Introduced {}." if each["weight"] >= NAMED else "Work on {} cites it as a source."
                     )
-                    texts.setdefault(row, teaches if query == "concept_teachers" else origin)
-                    break
+                else:
+                    is_overview = each["role"] in (role.label for role in OVERVIEWS)
+                    purpose = f"A {each['role']} of {{}}." if is_overview else "Teaches {}."
+                best[each["teaches"]] = rows[0], purpose.format(name)
+        texts = dict.fromkeys(pinned, f"Pinned to {name} by an edit.")
+        for _, (row, purpose) in sorted(best.items(), reverse=True):
+            texts.setdefault(row, purpose)
         return texts
 
     def _rows(self, ids: Iterable[str]) -> list[int]:
-        rows = (self._library.snapshot.corpus.row_of("documents", each) for each in ids)
-        return [row for row in rows if row is not None]
+        return [row for row in facts.rows_of(self._snapshot, "documents", list(ids)).tolist() if row >= 0]

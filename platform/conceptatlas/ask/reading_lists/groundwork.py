@@ -4,7 +4,6 @@ from collections.abc import Collection, Sequence
 
 from conceptatlas.ask.reading_lists.dependencies import Dependencies, Link, learning_order
 from conceptatlas.ask.reading_lists.drafts import Draft, Shelf
-from conceptatlas.ask.reading_lists.library import Library
 
 # A step is needed at least this much, as a share of the strongest; and a link further down counts this much.
 LEAST_NEED = 0.4
@@ -40,34 +39,28 @@ def needs(
         reached[link.prerequisite] = (need[link] * FURTHER_DOWN, reached[link.concept][1] + 1)
 
 
-def groundwork(
-    library: Library, shelf: Shelf, dependencies: Dependencies, steps: dict[str, Link], places: int
-) -> list[Draft]:
+def groundwork(shelf: Shelf, dependencies: Dependencies, steps: dict[str, Link], places: int) -> list[Draft]:
     """The steps in order. Each gets one text before any gets a second, until the places run out."""
-    drafts = {each: step_for(library, link) for each, link in steps.items()}
+    drafts = {each: step_for(dependencies, link) for each, link in steps.items()}
     fill(shelf, list(drafts.values()), places)
     links = dependencies.links_from(steps)
     order = learning_order(steps, links, dependencies.levels)
     for each in order:
         later = {order.index(link.concept) + 1 for link in links if link.prerequisite == each}
-        is_direct = steps[each].concept == each or steps[each].concept not in steps
+        later = {number for number in later if number > order.index(each) + 1}
+        is_direct = not later or steps[each].concept == each or steps[each].concept not in steps
         drafts[each].needed_for = tuple(sorted({*later, len(order) + 1} if is_direct else later))
     return [drafts[each] for each in order]
 
 
-def step_for(library: Library, link: Link) -> Draft:
-    concept = library.row("concepts", link.prerequisite)
-    needer = library.text("concepts", "name", library.row("concepts", link.concept))
-    reason = (
-        f"Needed for {needer}. {link.reason}"
-        if link.concept != link.prerequisite
-        else "The paper takes it as known."
-    )
-    return Draft(library.text("concepts", "name", concept), concept, "prerequisite", reason.strip())
+def step_for(dependencies: Dependencies, link: Link) -> Draft:
+    needer, name = dependencies.names[link.concept], dependencies.names[link.prerequisite]
+    reason = "The paper takes it as known." if link.concept == link.prerequisite else f"Needed for {needer}."
+    return Draft(name, link.prerequisite, "prerequisite", f"{reason} {link.reason}".strip())
 
 
 def fill(shelf: Shelf, drafts: Sequence[Draft], places: int) -> None:
-    texts = [{} if draft.concept is None else shelf.texts_for(draft.concept) for draft in drafts]
+    texts = [{} if draft.concept is None else shelf.texts_for(draft.concept, draft.name) for draft in drafts]
     offers = [
         (row not in shelf.pinned, turn, number, row, purpose)
         for number, each in enumerate(texts)
@@ -76,7 +69,7 @@ def fill(shelf: Shelf, drafts: Sequence[Draft], places: int) -> None:
     for is_optional, _, number, row, purpose in sorted(offers):
         if shelf.allowed[row] and (places > 0 or not is_optional):
             drafts[number].picks[row], places = purpose, places - 1
-            shelf.take(row)
+            shelf.take([row])
     for draft, offered in zip(drafts, texts, strict=True):
         if not draft.picks:
             is_shared = any(row in other.picks for other in drafts for row in offered)

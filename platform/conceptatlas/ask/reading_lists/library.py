@@ -1,16 +1,20 @@
 """What reading lists are chosen from, as it stood in a given year."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
 
+from conceptatlas.ask import facts
+from conceptatlas.ask.reading_lists.citations import Changes, Citations
 from conceptatlas.ask.search.engine import Engine
-from conceptatlas.errors import ServiceError
 from conceptatlas.store.snapshot import Snapshot
 from conceptatlas_ml.papers.timeline import last_year
+from conceptatlas_ml.phrases.ids import words_of_id
 from conceptatlas_ml.reading.standing import Papers, Signals, Values, standing
-from conceptatlas_ml.retrieval.postings import best
+
+# Until the citations of this share of the papers have changed, what is derived from them over the corpus stands.
+_STALE = 0.01
 
 
 @dataclass(frozen=True)
@@ -20,6 +24,9 @@ class Evidence:
     papers: Papers
     visible: Values
     standing: Signals
+    until: int | None = None
+    # The two ends of each citation of a work that the atlas lacks.
+    work_citations: tuple[Values, Values] = (np.zeros(0, int), np.zeros(0, int))
 
 
 class Library:
@@ -28,41 +35,37 @@ class Library:
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot, self.engine = snapshot, snapshot.load(Engine)
         self.papers = Papers.load(snapshot.artifacts["reading_index"].array)
-        self.evidence = lru_cache(maxsize=4)(self._evidence)
+        self._citations, self._kept = Citations(snapshot, self.papers), lru_cache(maxsize=4)(self._evidence)
+
+    def evidence(self, until: int | None, *, in_doubt: bool = False) -> Evidence:
+        """With the citations that the graph has now. Ask `in_doubt` if one of them was seen to be wrong."""
+        return self._kept(until, self._citations.changes(in_doubt=in_doubt))
 
     def text(self, table: str, column: str, row: int) -> str:
         return str(self.snapshot.corpus.column(table, column)[int(row)].as_py() or "")
 
+    def row(self, table: str, identifier: str) -> int:
+        return int(facts.rows_of(self.snapshot, table, [identifier])[0])
+
+    def concept_id(self, row: int) -> str:
+        return facts.ids_of(self.snapshot, "concepts", [row])[0]
+
     def words(self, concept: int) -> str:
         """From its id, since a rename must change nothing but the name."""
-        return self.text("concepts", "id", concept).partition("-other-sense")[0].replace("-", " ")
+        return words_of_id(self.concept_id(concept))
 
-    def row(self, table: str, identifier: str) -> int:
-        """For an id that came from the graph."""
-        row = self.snapshot.corpus.row_of(table, identifier)
-        if row is None:
-            raise out_of_date(identifier)
-        return row
-
-    @cached_property
-    def spellings(self) -> frozenset[str]:
-        """The words of the most used concepts' names, and their plurals."""
-        corpus = self.snapshot.corpus
-        names = (self.text("concepts", "name", row) for row in best(corpus.array("concepts", "uses"), 5000))
-        return frozenset(
-            word + ending for name in names for word in name.lower().split() for ending in ("", "s")
-        )
-
-    def _evidence(self, until: int | None) -> Evidence:
+    def _evidence(self, until: int | None, changes: Changes) -> Evidence:
         last, stored = last_year(until), self.snapshot.artifacts["reading_index"]
-        visible = self.papers.visible(last)
-        if until is None:
+        visible, (citing, cited) = self.papers.visible(last), self._citations.ends(changes)
+        is_held = cited < len(visible)
+        papers = replace(self.papers, citing=citing[is_held], cited=cited[is_held])
+        if until is not None:
+            # A source's count is of the day of the export, so it would let later years in.
+            papers = replace(papers, citation_counts=np.zeros(len(visible)))
+        if until is not None or len(changes) > _STALE * len(visible):
+            signals = standing(papers, visible, last)
+        else:
             signals = dict(zip(stored.json("signals"), stored.array("standing"), strict=True))
-            return Evidence(self.papers, visible, signals)
-        # A source's count is of the day of the export, so it would let later years in.
-        papers = replace(self.papers, citation_counts=np.zeros(len(visible)))
-        return Evidence(papers, visible, standing(papers, visible, last))
-
-
-def out_of_date(identifier: str) -> ServiceError:
-    return ServiceError(f"The graph and the atlas disagree about {identifier!r}. Run `conceptatlas publish`.")
+            counts = np.bincount(papers.cited, visible[papers.citing], len(visible))
+            signals["cited"] = np.log1p(counts).astype(np.float32)
+        return Evidence(papers, visible, signals, until, (citing[~is_held], cited[~is_held] - len(visible)))

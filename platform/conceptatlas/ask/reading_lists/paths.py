@@ -1,5 +1,6 @@
 """The shortest way to learn one concept for someone who knows another."""
 
+from conceptatlas.ask import facts
 from conceptatlas.ask.reading_lists.assembly import assemble
 from conceptatlas.ask.reading_lists.dependencies import Dependencies
 from conceptatlas.ask.reading_lists.drafts import Draft, Shelf
@@ -13,7 +14,6 @@ from conceptatlas.ask.reading_lists.subject import concept_subject
 from conceptatlas.errors import InputError
 from conceptatlas.store.snapshot import Snapshot
 
-LONGEST_CHAIN = 8
 # Papers for the goal; and steps, where no chain leads to it.
 FEW = 3
 
@@ -24,28 +24,30 @@ def learning_path(snapshot: Snapshot, start: str, goal: str) -> ReadingList:
     known, wanted = snapshot.names.concept(start), snapshot.names.concept(goal)
     if known == wanted:
         raise InputError(f"{start!r} and {goal!r} are the same concept, so there is no path between them.")
-    start_id, goal_id = library.text("concepts", "id", known), library.text("concepts", "id", wanted)
-    first, subject = library.text("concepts", "name", known), concept_subject(library, wanted)
-    shelf, evidence = Shelf(library, None, []), library.evidence(None)
-    final = Draft(subject.name, wanted, "subject", "Your goal.", shelf.texts_for(wanted))
-    for row in final.picks:
-        shelf.take(row)
+    [(start_id, first)], subject = (
+        facts.named_rows(snapshot, "concept", [known]),
+        concept_subject(library, wanted),
+    )
+    shelf, evidence, goal_id = Shelf(library, None, []), library.evidence(None), library.concept_id(wanted)
+    dependencies.names[goal_id] = subject.name
+    final = Draft(subject.name, goal_id, "subject", "Your goal.", shelf.texts_for(goal_id, subject.name))
+    shelf.take(final.picks)
 
     drafts, notes = [], []
-    if chain := dependencies.shortest_chain(goal_id, start_id, LONGEST_CHAIN)[::-1]:
-        drafts = [step_for(library, link) for link in chain]
+    if chain := dependencies.shortest_chain(goal_id, start_id)[::-1]:
+        drafts = [step_for(dependencies, link) for link in chain]
         drafts[0].kind, drafts[0].reason = "start", f"You know this. {drafts[0].reason}"
         fill(shelf, drafts[1:], 2 * len(drafts))
         for number, draft in enumerate(drafts, 1):
             draft.needed_for = (number + 1,)
-    elif dependencies.shortest_chain(start_id, goal_id, LONGEST_CHAIN):
+    elif dependencies.shortest_chain(start_id, goal_id):
         notes.append(f"In this atlas {first} builds on {subject.name}, so you may know it already.")
     else:
         steps = needs(dependencies, {goal_id: 1.0}, 1, dependencies.implied_by({start_id}), FEW)
-        drafts = groundwork(library, shelf, dependencies, steps, FEW)
+        drafts = groundwork(shelf, dependencies, steps, FEW)
         instead = f" These are the main prerequisites that {first} does not give you." if drafts else ""
         notes.append(f"No chain of prerequisites leads from {first} to {subject.name}.{instead}")
-    shelf.allowed[shelf.banned(wanted)] = False
+    shelf.ban([goal_id])
     ranked = rank(library, evidence, subject)
     rows = subject_papers(library, evidence, shelf, ranked, LEVELS["beginner"], FEW - len(final.picks))
     drafts += laid_out(library, evidence, ranked, final, rows)

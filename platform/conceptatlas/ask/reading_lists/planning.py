@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from conceptatlas.ask import facts
 from conceptatlas.ask.reading_lists.assembly import assemble
 from conceptatlas.ask.reading_lists.dependencies import Dependencies, Link
 from conceptatlas.ask.reading_lists.drafts import Draft, Shelf
@@ -18,7 +19,8 @@ from conceptatlas.ask.wording import counted, listed
 from conceptatlas.store.snapshot import Snapshot
 from conceptatlas_ml.papers.aboutness import IN_TITLE
 from conceptatlas_ml.papers.timeline import UNDATED
-from conceptatlas_ml.retrieval.postings import best
+from conceptatlas_ml.reading.standing import Papers, Values
+from conceptatlas_ml.retrieval.postings import best, scaled, spans
 
 # The concepts that stand for a question which names no single one.
 ANCHORS = 4
@@ -36,45 +38,63 @@ def reading_list(
     depth: int | None = None,
 ) -> ReadingList:
     request, library = checked_request(query, size, known, read, until, level, depth), snapshot.load(Library)
-    subject = subject_of(library, request.query)
-    read_rows = {each: snapshot.corpus.row_of("documents", each) for each in request.read}
-    shelf = Shelf(library, request.until, [row for row in read_rows.values() if row is not None])
-    evidence = library.evidence(request.until)
-    ranked = rank(library, evidence, subject)
-    anchors = _anchors(library, subject, ranked)
-    opening = Draft(
-        subject.name, subject.concept, "subject", _introduction(library, subject, ranked, anchors)
-    )
-    goal = _take_own_texts(library, shelf, subject, anchors, opening, request.size)
+    subject, evidence = subject_of(library, request.query), library.evidence(request.until)
+    ranked, dependencies = rank(library, evidence, subject), Dependencies(snapshot)
+    read_rows = facts.rows_of(snapshot, "documents", request.read)
+    shelf = Shelf(library, request.until, read_rows[read_rows >= 0].tolist())
+
+    goal, brought = {}, []
+    if subject.paper is not None:
+        is_given = shelf.allowed[subject.paper] and shelf.titles([subject.paper])
+        goal = {subject.paper: "The paper that you asked about."} if is_given else {}
+        brought = [each["id"] for each in snapshot.rows("document_introduces", id=request.query)]
+        shelf.allowed &= _before(evidence.papers, subject.paper, facts.rows_of(snapshot, "concepts", brought))
+    anchors = _anchors(library, dependencies, subject, ranked)
+    anchors = {each: weight for each, weight in anchors.items() if each not in brought}
+    names = dict(zip(anchors, facts.names_of(snapshot, "concept", list(anchors)), strict=True))
+    dependencies.names |= names
+    texts = _own_texts(library, shelf, subject, names, request.size)
+    opening = Draft(subject.name, subject.concept_id, "subject", _introduction(subject, ranked, names), texts)
+    shelf.take([*texts, *goal])
 
     drafts = []
-    if opening.picks or goal or (ranked.belongs & shelf.allowed[ranked.rows]).any():
-        left = request.size - len(opening.picks) - len(goal)
-        dependencies = Dependencies(snapshot)
-        drafts = _prerequisites(
-            library, shelf, dependencies, request, subject, anchors, min(left, request.size - 1)
+    if texts or goal or (ranked.belongs & shelf.allowed[ranked.rows]).any():
+        left = request.size - len(texts) - len(goal)
+        known_ids = {snapshot.names.concept_id(name) for name in request.known}
+        steps = _steps(library, shelf, dependencies, request, subject, anchors, known_ids)
+        drafts = groundwork(
+            shelf, dependencies, steps, min(_places(request, subject), left, request.size - 1)
         )
-        shelf.allowed[[row for anchor in anchors for row in shelf.banned(anchor)]] = False
+        shelf.ban(anchors)
         left -= sum(len(draft.picks) for draft in drafts)
         # What comes before the subject, or stands for all of it, is no theme of it.
-        before = [
-            *map(snapshot.names.concept, request.known),
-            *(library.row("concepts", each) for each in dependencies.levels),
-        ]
-        ranked.affinity[:, np.isin(ranked.themes, [*anchors, *before])] = 0
+        before = facts.rows_of(snapshot, "concepts", [*anchors, *known_ids, *dependencies.levels])
+        ranked.affinity[:, np.isin(ranked.themes, before)] = 0
         rows = subject_papers(library, evidence, shelf, ranked, request.level, left)
         if subject.paper is not None:
             opening.picks, rows = in_reading_order(evidence, rows) | goal, []
         drafts += laid_out(library, evidence, ranked, opening, rows)
         opening.needed_for = tuple(number for number, draft in enumerate(drafts, 1) if draft.theme)
-    notes = _notes(request, drafts, [each for each, row in read_rows.items() if row is None])
+    notes = _notes(
+        request, drafts, [each for each, row in zip(request.read, read_rows, strict=True) if row < 0]
+    )
     return assemble(library, evidence, ranked.members, request.query, drafts, [*subject.notes, *notes])
 
 
-def _anchors(library: Library, subject: Subject, ranked: Ranked) -> dict[int, float]:
+def _before(papers: Papers, paper: int, introduced: Values) -> Values:
+    """Marks what does not build on a paper: by its year, by citing it, or by using what it introduced."""
+    before: Values = (papers.years <= papers.years[paper]) | (papers.years == UNDATED)
+    before[papers.citing[papers.cited == paper]] = False
+    before[papers.by_concept.members[spans(papers.by_concept.starts, introduced[introduced >= 0])[0]]] = False
+    return before
+
+
+def _anchors(
+    library: Library, dependencies: Dependencies, subject: Subject, ranked: Ranked
+) -> dict[str, float]:
     """The concepts whose prerequisites are the subject's, each with a weight up to 1."""
-    papers, own = library.papers, {} if subject.concept is None else {subject.concept: 1.0}
-    if any(library.snapshot.rows("prerequisites", id=library.text("concepts", "id", each)) for each in own):
+    papers, own = library.papers, {} if subject.concept_id is None else {subject.concept_id: 1.0}
+    if dependencies.links_from(own):
         return own
     top = best(ranked.weights, FEEDBACK)
     rows = ranked.rows[top] if subject.paper is None else np.array([subject.paper])
@@ -84,68 +104,49 @@ def _anchors(library: Library, subject: Subject, ranked: Ranked) -> dict[int, fl
     usable = sizes if subject.paper is None else papers.uses.count(concepts, last=papers.years[subject.paper])
     totals *= np.log1p(len(papers.years) / sizes) * np.log(usable.clip(1, 50)) * termhood[concepts]
     # What the question itself names comes first, if its best matches use it at all.
-    totals *= 1 + np.isin(concepts, subject.query.concepts.rows)
+    totals = scaled(totals * (1 + np.isin(concepts, subject.query.concepts.rows)))
     return {
-        int(concepts[place]): float(totals[place] / totals.max()) for place in best(totals, ANCHORS)
+        library.concept_id(concepts[place]): float(totals[place]) for place in best(totals, ANCHORS)
     } | own
 
 
-def _take_own_texts(
-    library: Library, shelf: Shelf, subject: Subject, anchors: dict[int, float], opening: Draft, size: int
+def _own_texts(
+    library: Library, shelf: Shelf, subject: Subject, names: dict[str, str], size: int
 ) -> dict[int, str]:
-    """Puts the texts that teach the subject into its first step. For a paper, gives it, and shelves what came later."""
-    papers, goal = library.papers, {}
-    if subject.concept is not None:
-        opening.picks = dict(list(shelf.texts_for(subject.concept).items())[:size])
-    elif subject.paper is None:
-        for main in [each for each in list(anchors)[:1] if each in subject.query.concepts.rows]:
-            opening.picks = dict(list(shelf.texts_for(main).items())[:1])
-    else:
-        goal = {subject.paper: "The paper that you asked about."} if shelf.allowed[subject.paper] else {}
-        shelf.allowed &= (papers.years <= papers.years[subject.paper]) | (papers.years == UNDATED)
-        shelf.allowed[papers.citing[papers.cited == subject.paper]] = False
-        for each in library.snapshot.rows(
-            "document_introduces", id=library.text("documents", "id", subject.paper)
-        ):
-            shelf.allowed[papers.by_concept.of(concept := library.row("concepts", each["id"]))[0]] = False
-            anchors.pop(concept, None)
-    for row in (*opening.picks, *goal):
-        shelf.take(row)
-    return goal
+    """What teaches the subject. For keywords, one text on the first anchor, if they name it."""
+    main = subject.concept_id or next(iter(names), "")
+    if subject.concept is None:
+        size = int(subject.paper is None and main in map(library.concept_id, subject.query.concepts.rows))
+    return dict(list(shelf.texts_for(main, names[main]).items())[:size]) if size else {}
 
 
-def _prerequisites(
+def _places(request: Request, subject: Subject) -> int:
+    return max(round(request.level.groundwork * request.size * (1 if subject.paper is None else 2)), 1)
+
+
+def _steps(
     library: Library,
     shelf: Shelf,
     dependencies: Dependencies,
     request: Request,
     subject: Subject,
-    anchors: dict[int, float],
-    room: int,
-) -> list[Draft]:
-    known = dependencies.implied_by({library.snapshot.names.concept_id(name) for name in request.known})
-    for row in shelf.read:
-        concepts, about = library.papers.by_document.of(row)
-        known |= {library.text("concepts", "id", each) for each in concepts[about > IN_TITLE]}
-    weights = {library.text("concepts", "id", each): weight for each, weight in anchors.items()}
-    places = round(request.level.groundwork * request.size * (1 if subject.paper is None else 2))
+    anchors: dict[str, float],
+    known: set[str],
+) -> dict[str, Link]:
+    known = dependencies.implied_by(known)
+    for concepts, about in map(library.papers.by_document.of, shelf.read):
+        known.update(map(library.concept_id, concepts[about > IN_TITLE]))
     # A paper takes its own concepts as known, so they are steps too.
-    taken_as_known = weights if subject.paper is not None and request.depth else {}
-    steps = {
-        each: Link(each, each, weight, "") for each, weight in taken_as_known.items() if each not in known
-    }
-    steps |= needs(dependencies, weights, request.depth, known, max(places, 1) - len(steps))
-    return groundwork(library, shelf, dependencies, steps, min(max(places, 1), room))
+    own = anchors if subject.paper is not None and request.depth else {}
+    steps = {each: Link(each, each, weight, "") for each, weight in own.items() if each not in known}
+    return steps | needs(dependencies, anchors, request.depth, known, _places(request, subject) - len(steps))
 
 
-def _introduction(library: Library, subject: Subject, ranked: Ranked, anchors: dict[int, float]) -> str:
+def _introduction(subject: Subject, ranked: Ranked, names: dict[str, str]) -> str:
     if subject.paper is not None:
         return "The earlier work that is closest to the paper that you asked about."
-    size = f"The atlas has {counted(int(ranked.members.sum()), 'paper')} on the subject"
-    names = [library.text("concepts", "name", each) for each in anchors]
-    return (
-        f"{size}." if subject.concept is not None or not names else f"{size}, mostly about {listed(names)}."
-    )
+    about = f", mostly about {listed(list(names.values()))}" if subject.concept is None and names else ""
+    return f"The atlas has {counted(int(ranked.members.sum()), 'paper')} on the subject{about}."
 
 
 def _notes(request: Request, drafts: list[Draft], gone: list[str]) -> list[str]:

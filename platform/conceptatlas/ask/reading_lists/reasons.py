@@ -5,6 +5,7 @@ import textwrap
 
 import numpy as np
 
+from conceptatlas.ask import facts
 from conceptatlas.ask.reading_lists.library import Evidence, Library
 from conceptatlas.ask.wording import counted
 from conceptatlas_ml.papers.aboutness import IN_TITLE
@@ -75,7 +76,7 @@ def _by_its_terms(library: Library, evidence: Evidence, members: Values, row: in
     termhood = library.snapshot.corpus.array("concepts", "termhood")[concepts]
     rarity = np.log(members.sum() / (others + 1) + 1e-9)
     for place in best((about + (about > IN_TITLE)) * termhood * rarity * np.log1p(others), 1):
-        name = library.text("concepts", "name", concepts[place])
+        [(_, name)] = facts.named_rows(library.snapshot, "concept", [concepts[place]])
         if 2 * later[place] > others[place]:
             return f"On {name}, which {counted(int(later[place]), 'later paper')} on the subject took up."
         return f"On {name}, like {counted(int(others[place]), 'other paper')} on the subject."

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from conceptatlas.ask import facts
 from conceptatlas.ask.reading_lists.drafts import Draft, Shelf
 from conceptatlas.ask.reading_lists.library import Evidence, Library
 from conceptatlas.ask.reading_lists.ranking import Ranked
@@ -41,13 +42,13 @@ def subject_papers(
     short = [best(worth, 3 * size), *(best(worth * want.members, 2 * want.count) for want in wants)]
     places = np.unique(np.concatenate(short))
     # What the reader has already is compared too, so that its other editions are left out.
+    named = shelf.titles([*ranked.rows[places].tolist(), *shelf.taken[-200:]])
+    places = places[np.isin(ranked.rows[places], list(named))]
     rows = np.concatenate([ranked.rows[places], np.array(shelf.taken[-200:], int)])
     paper, column, value = word_vectors(library.engine.index.words, rows)
     vectors = np.zeros((len(rows), column.max(initial=0) + 1), np.float32)
     vectors[paper, column] = value
-    titles = np.array(
-        [" ".join(query_words(library.text("documents", "title", row))) or str(row) for row in rows]
-    )
+    titles = np.array([" ".join(query_words(named.get(row, ""))) or str(row) for row in rows])
     likeness = np.maximum(vectors @ vectors[: len(places)].T, titles[:, None] == titles[: len(places)])
     wants = [replace(want, members=want.members[places]) for want in wants]
     chosen = places[choose(ranked.scores[places], likeness, wants, size)]
@@ -84,7 +85,7 @@ def laid_out(
         set(theme[theme >= 0]), key=lambda each: np.median(papers.years[settled[theme == each]])
     ):
         count = ranked.members[papers.by_concept.of(ranked.themes[column])[0]].sum()
-        name = library.text("concepts", "name", ranked.themes[column])
+        [(_, name)] = facts.named_rows(library.snapshot, "concept", [ranked.themes[column]])
         parts.append(
             (name, f"A theme of {count:,} of the subject's papers.", settled[theme == column].tolist())
         )

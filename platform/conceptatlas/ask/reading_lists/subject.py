@@ -3,14 +3,14 @@
 import re
 from dataclasses import dataclass
 
+from conceptatlas.ask import facts
 from conceptatlas.ask.reading_lists.library import Library
 from conceptatlas.ask.search.lexical import query_coverage, unknown_words
+from conceptatlas.ask.search.spelling import corrected, corrections
 from conceptatlas.errors import NotFoundError
 from conceptatlas_ml.retrieval.query import Query
 from conceptatlas_ml.retrieval.terms import query_words
 
-# A word is a slip if one that is a letter away is in so many times more papers.
-SLIP_RATIO = 100
 # The words with which people ask for a list, which say nothing of its subject.
 _ASKING = re.compile(
     r"\b(?:(?:give me|make|I (?:want|need)) )?(?:an? )?(?:reading list|list of \w+|papers|articles) (?:about|on)\b"
@@ -24,60 +24,38 @@ _ASKING = re.compile(
 class Subject:
     name: str
     query: Query
-    # The row of the concept or the paper that the question names, if it is just that.
+    # The row and the id of the concept that the question names, if it is just that; or the row of the paper.
     concept: int | None = None
+    concept_id: str | None = None
     paper: int | None = None
     notes: tuple[str, ...] = ()
 
 
 def subject_of(library: Library, question: str) -> Subject:
-    if (paper := library.snapshot.corpus.row_of("documents", question)) is not None:
+    snapshot = library.snapshot
+    if (paper := snapshot.corpus.row_of("documents", question)) is not None:
         return Subject(
-            library.text("documents", "title", paper) or question, library.engine.like(paper), paper=paper
+            facts.names_of(snapshot, "document", [question])[0], library.engine.like(paper), paper=paper
         )
-    text, notes = _ASKING.sub(" ", question).strip(" .?") or question, []
-    if (mended := _without_slips(library, text)) != text:
-        if (meant := _concept_named(library, mended)) is not None and meant != _concept_named(library, text):
-            raise _not_covered(question, "", [library.text("concepts", "name", meant)])
-        text, notes = mended, [f"The query was read as “{mended}”."] * (meant is None)
+    typed = _ASKING.sub(" ", question).strip(" .?") or question
+    text = corrected(typed, corrections(snapshot, typed))
     if (concept := _concept_named(library, text)) is not None:
-        return concept_subject(library, concept)
-    return Subject(question, library.engine.parse(text), notes=(*notes, *_coverage_notes(library, text)))
+        subject = concept_subject(library, concept)
+        if text != typed and concept != _concept_named(library, typed):
+            raise _not_covered(question, "", [subject.name])
+        return subject
+    notes = [f"The query was read as “{text}”."] * (text != typed) + _coverage_notes(library, text)
+    return Subject(question, library.engine.parse(text), notes=tuple(notes))
 
 
 def concept_subject(library: Library, concept: int) -> Subject:
-    query = library.engine.parse(library.words(concept))
-    return Subject(library.text("concepts", "name", concept), query, concept)
+    [(identifier, name)] = facts.named_rows(library.snapshot, "concept", [concept])
+    return Subject(name, library.engine.parse(library.words(concept)), concept, identifier)
 
 
 def _concept_named(library: Library, text: str) -> int | None:
     concept = library.snapshot.names.find_concept(text)
     return concept if concept is not None and len(library.papers.by_concept.of(concept)[0]) else None
-
-
-def _without_slips(library: Library, text: str) -> str:
-    """That some paper makes the same slip does not make it a subject."""
-    index = library.engine.index.words
-
-    def papers_with(word: str) -> int:
-        return int(index.by_term.sizes(index.terms_of([word])[0]).sum())
-
-    def mend(found: re.Match[str]) -> str:
-        word, letters = found[0].lower(), "abcdefghijklmnopqrstuvwxyz"
-        least = SLIP_RATIO * papers_with(word) + 2
-        if least > min(index.documents, 10 * SLIP_RATIO):
-            return found[0]
-        cuts = [(word[:place], word[place:]) for place in range(1, len(word))]
-        near = {
-            start + letter + end[skip:] for start, end in cuts for letter in (*letters, "") for skip in (0, 1)
-        }
-        near |= {start + end[1] + end[0] + end[2:] for start, end in cuts[:-1]}
-        # The index holds stems, and so takes many a non-word for a word. The concepts' names are spelt right.
-        meant = max(sorted(near & library.spellings), key=papers_with, default="")
-        return meant if meant and papers_with(meant) >= least else found[0]
-
-    # A capital inside a word marks a name. Short words are too near to each other.
-    return re.sub(r"\b[A-Za-z][a-z]{5,24}\b", mend, text, count=30)
 
 
 def _coverage_notes(library: Library, text: str) -> list[str]:

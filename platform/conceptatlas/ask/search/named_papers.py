@@ -51,6 +51,6 @@ class NamedPapers:
         if (concept := self._snapshot.names.find_concept(query)) is None:
             return {}
         [identifier] = facts.ids_of(self._snapshot, "concepts", [concept])
-        found = self._snapshot.rows("concept_introducers", id=identifier)
+        found = [each for each in self._snapshot.rows("concept_texts", id=identifier) if not each["teaches"]]
         rows = facts.rows_of(self._snapshot, "documents", [each["id"] for each in found]).tolist()
         return {row: each["weight"] for row, each in zip(rows, found, strict=True) if row >= 0}

@@ -23,11 +23,15 @@ def corrections(snapshot: Snapshot, text: str) -> dict[str, str]:
     found = {}
     for word in dict.fromkeys(_MENDABLE.findall(text)):
         own = holders(snapshot, word.lower())
-        if own > RARE * engine.index.words.documents or is_english(snapshot, word):
+        if own > max(RARE * engine.index.words.documents, 1) or is_english(snapshot, word):
             continue
         if meant := _nearest(snapshot, word.lower(), COMMONER * own):
             found[word] = meant
     return found
+
+
+def corrected(text: str, meant: dict[str, str]) -> str:
+    return _MENDABLE.sub(lambda found: meant.get(found[0], found[0]), text)
 
 
 def holders(snapshot: Snapshot, word: str) -> int:

@@ -8,7 +8,7 @@ import numpy as np
 from conceptatlas.ask.search.engine import Engine
 from conceptatlas.ask.search.named_papers import is_address
 from conceptatlas.ask.search.people import Families, name_words, paper_counts
-from conceptatlas.ask.search.spelling import corrections, holders, is_english
+from conceptatlas.ask.search.spelling import corrected, corrections, holders, is_english
 from conceptatlas.store.snapshot import Snapshot
 from conceptatlas_ml.retrieval.terms import STOP_WORDS, fold, query_words
 
@@ -54,9 +54,7 @@ def understand(snapshot: Snapshot, text: str, *, with_people: bool = True) -> Un
     people, year, rest = _people_in(snapshot, unquoted) if with_people else ((), None, unquoted)
     mended = corrections(snapshot, rest)
     text = " ".join([*phrases, rest]) if people or phrases else text
-    for typed, meant in mended.items():
-        text = re.sub(rf"\b{typed}\b", meant, text)
-    text = " ".join(text.split())
+    text = " ".join(corrected(text, mended).split())
     wanted = _TYPED.fullmatch(text.rstrip("?."))
     kind = next((kind for kind in _KIND_WORDS if wanted and wanted[kind]), None)
     subject = wanted["subject"] if wanted else ""

@@ -1,8 +1,8 @@
 """No list breaks a DEPENDS_ON edge: on random graphs, and on the example atlas with random options."""
 
 import re
-from itertools import combinations
-from types import SimpleNamespace
+from itertools import combinations, pairwise
+from math import prod
 
 import networkx as nx
 import pytest
@@ -35,25 +35,33 @@ def test_of_two_free_steps_the_more_basic_is_first():
     assert learning_order("ab", [], {"a": 0.3, "b": 0.2}) == ["b", "a"]
 
 
-@given(graphs())
-def test_a_chain_is_a_shortest_path(links):
-    def rows(query, id):
-        wanted = [link for link in links if link.concept == id]
-        return [vars(link) | {"id": link.prerequisite, "level": 0, "method": "default"} for link in wanted]
-
-    chain = Dependencies(SimpleNamespace(rows=rows)).shortest_chain("a", "b", len(NODES))
-    graph = nx.DiGraph((link.concept, link.prerequisite) for link in links)
-    graph.add_nodes_from(NODES)
-    if nx.has_path(graph, "a", "b"):
-        assert ["a", *(link.prerequisite for link in chain)] in nx.all_shortest_paths(graph, "a", "b")
-    else:
-        assert chain == []
+@given(graphs(), st.permutations(NODES))
+def test_a_users_link_holds_even_if_it_closes_a_cycle(links, nodes):
+    order = learning_order(NODES, [*links, Link(*nodes[:2], 0.01, "", is_required=True)], {})
+    assert sorted(order) == NODES
+    assert order.index(nodes[1]) < order.index(nodes[0])
 
 
 @pytest.fixture(scope="module")
 def depends_on(example_atlas):
-    rows = example_atlas.cypher("MATCH (a:Concept)-[:DEPENDS_ON]->(b:Concept) RETURN a.id AS a, b.id AS b")
-    return nx.DiGraph(sorted((row["a"], row["b"]) for row in rows))
+    rows = example_atlas.cypher(
+        "MATCH (a:Concept)-[e:DEPENDS_ON]->(b:Concept) RETURN a.id AS a, b.id AS b, e.weight AS w"
+    )
+    return nx.DiGraph(sorted((row["a"], row["b"], {"weight": row["w"]}) for row in rows))
+
+
+@given(data=st.data())
+def test_a_chain_is_the_strongest_of_the_shortest_paths(example_snapshot, depends_on, data):
+    goal = data.draw(st.sampled_from([concept for concept in depends_on if depends_on.out_degree(concept)]))
+    start = data.draw(st.sampled_from(sorted(nx.descendants(depends_on, goal))))
+    dependencies = Dependencies(example_snapshot)
+    strengths = {
+        tuple(path): prod(depends_on.edges[edge]["weight"] for edge in pairwise(path))
+        for path in nx.all_shortest_paths(depends_on, goal, start)
+    }
+    chain = dependencies.shortest_chain(goal, start)
+    assert strengths[(goal, *(link.prerequisite for link in chain))] == max(strengths.values())
+    assert dependencies.shortest_chain(start, goal) == []
 
 
 @given(data=st.data())

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from conceptatlas import Atlas
-from conceptatlas.ask.reading_lists import subject
+from conceptatlas.ask.search import spelling
 from conceptatlas.errors import NotFoundError
 from tests.platform.ask.reading_lists.conftest import ANGLES, paper
 
@@ -91,7 +91,7 @@ def test_among_papers_with_no_year_a_survey_is_read_first(floods):
 
 
 def test_a_slip_that_one_paper_makes_too_is_offered_the_common_concept(floods, monkeypatch):
-    monkeypatch.setattr(subject, "SLIP_RATIO", 20)
+    monkeypatch.setattr(spelling, "COMMONER", 20)
     with pytest.raises(NotFoundError, match="Did you mean: flood forecasting"):
         floods.reading_list("flood forcasting")
     found = floods.reading_list("flood forcasting for barley on steep slopes")
