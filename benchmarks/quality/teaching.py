@@ -30,7 +30,7 @@ def main() -> None:
         teachers = (
             []
             if concept is None
-            else snapshot.rows("concept_teachers", id=library.text("concepts", "id", concept))
+            else snapshot.rows("concept_texts", id=library.text("concepts", "id", concept))
         )
         rows = [row for each in teachers if is_lesson[row := library.row("documents", each["id"])]]
         title = library.text("documents", "title", rows[0]) if rows else "none"

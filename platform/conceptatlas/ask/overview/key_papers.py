@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from conceptatlas.ask import facts
 from conceptatlas.ask.reading_lists.assembly import assemble
 from conceptatlas.ask.reading_lists.drafts import Draft, Shelf
 from conceptatlas.ask.reading_lists.library import Library
@@ -55,10 +56,10 @@ def of_concept(snapshot: Snapshot, name: str, size: int) -> list[Entry]:
     weights, (users, about) = np.zeros(len(shelf.allowed)), library.papers.by_concept.of(concept)
     mapped = corpus.array("map_concepts", "document")[corpus.array("map_concepts", "concept") == concept]
     weights[users] = about * np.isin(users, mapped)
-    picks = dict(list(shelf.texts_for(concept).items())[:size])
-    for row in picks:
-        shelf.take(row)
-    shelf.allowed[shelf.banned(concept)] = False
+    [(identifier, name)] = facts.named_rows(snapshot, "concept", [concept])
+    picks = dict(list(shelf.texts_for(identifier, name).items())[:size])
+    shelf.take(picks)
+    shelf.ban([identifier])
     picks |= dict.fromkeys(key_rows(library, weights, size - len(picks), shelf), "")
     return entries(library, weights > 0, picks)
 
