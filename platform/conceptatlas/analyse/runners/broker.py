@@ -1,7 +1,6 @@
-"""What the caller and the workers agree on: Celery's settings, and the Redis keys of their heartbeats."""
+"""What the caller and the workers agree on: Celery's settings, and a command's two Redis keys."""
 
 import contextlib
-import socket
 import ssl
 from collections.abc import Iterator
 from typing import Any
@@ -16,26 +15,14 @@ from conceptatlas.errors import InputError, ServiceError
 
 QUEUE = "conceptatlas"
 TASK_NAME = "conceptatlas.run_stage"
-BEAT_SECONDS = 1.0
-# A key that is not renewed for this long expires, and whatever it stood for counts as dead.
-SILENCE_SECONDS = 8
-WORKERS_KEY = "conceptatlas:workers"
+# A message that nobody has acknowledged for this long is delivered again.
+VISIBILITY_SECONDS = 8
 BROKER_FAULTS = (redis.RedisError, OperationalError, ConnectionError)
 
 
-def machine_key() -> str:
-    """There while a worker on this machine, or in this container, is alive."""
-    return f"{WORKERS_KEY}:{socket.gethostname()}"
-
-
-def attempt_key(attempt: str) -> str:
-    """There while a worker holds this attempt at a task."""
-    return f"conceptatlas:attempt:{attempt}"
-
-
-def caller_key(caller: str) -> str:
-    """There while the command that sent a task still waits for it."""
-    return f"conceptatlas:caller:{caller}"
+def wanted_key(caller: str) -> str:
+    """The places of the tasks that a command waits for. It expires soon after the command dies."""
+    return f"conceptatlas:wanted:{caller}"
 
 
 def replies_key(caller: str) -> str:
@@ -73,24 +60,34 @@ def celery_app(address: str) -> Celery:
         # The result is the artifact in the atlas folder.
         task_ignore_result=True,
         task_acks_late=True,
-        # Celery would send a task that kills its process round for ever. The caller resends it a few times.
-        task_reject_on_worker_lost=False,
+        task_reject_on_worker_lost=True,
         worker_prefetch_multiplier=1,
-        # Longer than any task, so that none is run twice for being slow. Heartbeats find the lost ones.
         broker_transport_options={
-            "visibility_timeout": 24 * 3600,
+            "visibility_timeout": VISIBILITY_SECONDS,
+            "unacked_restore_interval": 1,
+            "unacked_restore_throttle": 1,
+            "unacked_mutex_expire": VISIBILITY_SECONDS,
+            # Under the usual names, our short time-out would repeat the tasks of a user's own application.
+            **{f"{name}_key": f"{QUEUE}:{name}" for name in ("unacked", "unacked_index", "unacked_mutex")},
             "socket_connect_timeout": 5,
             "socket_timeout": 30,
         },
+        control_exchange=QUEUE,
         broker_connection_retry_on_startup=True,
         broker_connection_max_retries=None,
         task_publish_retry=False,
         # A task that is under way still stores its result when Redis restarts.
         worker_cancel_long_running_tasks_on_connection_loss=False,
-        worker_enable_remote_control=False,
         worker_redirect_stdouts=False,
     )
     return app
+
+
+def has_worker(app: Celery, seconds: float, host: str = "*") -> bool:
+    with app.connection_for_write() as connection:
+        connection.ensure_connection(max_retries=0)
+        whom = {"pattern": f"{QUEUE}-*@{host}", "matcher": "glob", "limit": 1}
+        return bool(app.control.ping(timeout=seconds, connection=connection, **whom))
 
 
 def connect(address: str) -> redis.Redis:

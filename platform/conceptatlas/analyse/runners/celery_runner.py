@@ -1,8 +1,7 @@
-"""Sends tasks to Celery workers, and sends again those that are lost.
+"""Sends tasks to Celery workers, and waits for their results.
 
-A task is lost when it is not in the queue, no worker beats for it, and no reply has come. That covers a
-killed worker and a Redis that restarted empty. Redis's visibility time-out cannot do this job: one value
-would have to be longer than the longest task and shorter than a user's patience.
+Celery delivers again the task of a worker or a process that dies. It cannot do so for a message that is itself
+lost, in a Redis that restarts or a worker that dies as it takes one. At any sign of that, the tasks are sent again.
 """
 
 import contextlib
@@ -10,8 +9,8 @@ import json
 import logging
 import time
 import uuid
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from typing import Any
 
 from conceptatlas import errors
@@ -23,27 +22,20 @@ from conceptatlas.store.progress import Progress
 log = logging.getLogger("conceptatlas")
 
 MOST_ATTEMPTS = 5
-# On top of the heartbeat's expiry: a worker takes a moment between fetching a task and beating for it.
-LOST_AFTER_SECONDS = 5
 WAIT_FOR_FIRST_WORKER_SECONDS = 10
 OUTAGE_SECONDS = 60
+WANTED_SECONDS = 8
+# After this long with no reply, the tasks are sent again. It doubles each time, as they may just be slow.
+SILENCE_SECONDS = 15
 
 
 def check_workers_listen(address: str) -> None:
     deadline = time.monotonic() + WAIT_FOR_FIRST_WORKER_SECONDS
-    with broker.broker_errors(address), broker.connect(address) as client:
-        while not client.exists(broker.WORKERS_KEY):
+    with broker.broker_errors(address), broker.connect(address) as client, broker.celery_app(address) as app:
+        client.ping()
+        while not broker.has_worker(app, 1):
             if time.monotonic() > deadline:
                 raise _no_worker(address)
-            time.sleep(0.2)
-
-
-@dataclass
-class _Sent:
-    task: Task
-    attempts: int = 0
-    attempt: str = ""  # Empty while it waits to be sent.
-    seen: float = field(default_factory=time.monotonic)
 
 
 class CeleryRunner:
@@ -52,75 +44,74 @@ class CeleryRunner:
         self._client: Any = broker.connect(address)
         self._app = broker.celery_app(address)
         self._caller = uuid.uuid4().hex
+        self._wanted, self._replies = broker.wanted_key(self._caller), broker.replies_key(self._caller)
+        self._starts: Counter[str] = Counter()
 
     def run(self, tasks: Sequence[Task], progress: Progress) -> Iterator[Task]:
-        waiting = {task.place: _Sent(task) for task in tasks}
-        heard = checked = time.monotonic()
+        waiting = {task.place: task for task in tasks}
+        is_sent, patience = False, SILENCE_SECONDS
+        alive = news = time.monotonic()
         while waiting:
             try:
-                self._client.set(broker.caller_key(self._caller), 1, ex=broker.SILENCE_SECONDS)
-                self._send(waiting)
-                yield from self._take_reply(waiting, progress)
-                if time.monotonic() - checked >= broker.BEAT_SECONDS:
-                    checked = time.monotonic()
-                    self._mark_lost(waiting)
-                    heard = checked if self._client.exists(broker.WORKERS_KEY) else heard
-                if time.monotonic() - heard > OUTAGE_SECONDS:
+                if not (is_sent and self._client.expire(self._wanted, WANTED_SECONDS)):
+                    self._send(waiting)
+                    is_sent, news = True, time.monotonic()
+                if popped := self._client.blpop([self._replies], timeout=1):
+                    yield from self._take(json.loads(popped[1]), waiting, progress)
+                    alive = news = time.monotonic()
+                elif time.monotonic() - alive > OUTAGE_SECONDS / 6 and broker.has_worker(self._app, 1):
+                    alive = time.monotonic()
+                elif time.monotonic() - alive > OUTAGE_SECONDS:
                     raise _no_worker(self._address)
+                if time.monotonic() - news > patience:
+                    is_sent, patience = False, 2 * patience
             except broker.BROKER_FAULTS:
-                if time.monotonic() - heard > OUTAGE_SECONDS:
+                if time.monotonic() - alive > OUTAGE_SECONDS:
                     raise ServiceError(
                         f"Redis at {broker.shown(self._address)} went away. Run the command again: it resumes."
                     ) from None
-                time.sleep(broker.BEAT_SECONDS)
+                is_sent = False
+                time.sleep(0.5)
 
     def close(self) -> None:
         with contextlib.suppress(*broker.BROKER_FAULTS):
-            self._client.delete(broker.caller_key(self._caller), broker.replies_key(self._caller))
+            self._client.delete(self._wanted, self._replies)
         self._client.close()
         self._app.close()
 
-    def _send(self, waiting: dict[str, _Sent]) -> None:
-        for sent in waiting.values():
-            if not sent.attempt:
-                attempt = str(uuid.uuid4())
-                arguments = [self._caller, self._atlas_id, sent.task.to_message()]
-                self._app.send_task(broker.TASK_NAME, arguments, task_id=attempt, argsrepr=sent.task.place)
-                sent.attempt, sent.attempts, sent.seen = attempt, sent.attempts + 1, time.monotonic()
+    def _send(self, waiting: dict[str, Task]) -> None:
+        """A second copy does no harm: it waits for the first, and is dropped once that is done."""
+        self._client.pipeline().delete(self._wanted).sadd(self._wanted, *waiting).execute()
+        for place, task in waiting.items():
+            self._client.expire(self._wanted, WANTED_SECONDS)
+            arguments = [self._caller, self._atlas_id, task.to_message()]
+            self._app.send_task(broker.TASK_NAME, arguments, argsrepr=place)
 
-    def _take_reply(self, waiting: dict[str, _Sent], progress: Progress) -> Iterator[Task]:
-        popped = self._client.blpop([broker.replies_key(self._caller)], timeout=broker.BEAT_SECONDS)
-        reply: Message = json.loads(popped[1]) if popped else {}
-        sent = waiting.get(reply.get("place", ""))
-        if sent is None:
+    def _take(self, reply: Message, waiting: dict[str, Task], progress: Progress) -> Iterator[Task]:
+        if (task := waiting.get(reply["place"])) is None:
             return
-        if "progress" in reply:
-            progress(sent.task.stage, *reply["progress"])
-        elif "error" not in reply and "fault" not in reply:
-            yield waiting.pop(sent.task.place).task
-        elif reply["attempt"] == sent.attempt:  # An attempt that was given up on no longer counts.
-            if "error" in reply:
-                raise getattr(errors, reply["error"], AtlasError)(reply["message"])
-            _try_again(sent, f"failed in a worker with {reply['fault']}")
-
-    def _mark_lost(self, waiting: dict[str, _Sent]) -> None:
-        queued = {json.loads(raw)["headers"]["id"] for raw in self._client.lrange(broker.QUEUE, 0, -1)}
-        beats = self._client.mget([broker.attempt_key(sent.attempt) for sent in waiting.values()] or [""])
-        for sent, beat in zip(waiting.values(), beats, strict=False):
-            if beat or sent.attempt in queued:
-                sent.seen = time.monotonic()
-            elif sent.attempt and time.monotonic() - sent.seen > LOST_AFTER_SECONDS:
-                _try_again(sent, "was lost with its worker or the broker")
+        match reply:
+            case {"progress": counts}:
+                progress(task.stage, *counts)
+            case {"error": kind, "message": message}:
+                raise getattr(errors, kind, AtlasError)(message)
+            case {"started_after": cause}:
+                _check_may_start(task, self._starts[task.place], cause)
+                self._starts[task.place] += 1
+            case _:
+                self._client.srem(self._wanted, task.place)
+                yield waiting.pop(task.place)
 
 
-def _try_again(sent: _Sent, cause: str) -> None:
-    if sent.attempts >= MOST_ATTEMPTS:
+def _check_may_start(task: Task, failures: int, cause: str) -> None:
+    """Celery would send a task that kills its process round for ever."""
+    if failures >= MOST_ATTEMPTS:
         raise AtlasError(
-            f"A task of the stage '{sent.task.stage}' {cause}, for the {MOST_ATTEMPTS}th time. "
+            f"A task of the stage '{task.stage}' {cause}, for the {MOST_ATTEMPTS}th time. "
             "See the workers' logs and their memory, then run the command again: it resumes."
         )
-    log.info(f"A task of the stage '{sent.task.stage}' {cause}. Sending it again.")
-    sent.attempt = ""
+    if failures:
+        log.info(f"A task of the stage '{task.stage}' {cause}. It has started again.")
 
 
 def _no_worker(address: str) -> ServiceError:

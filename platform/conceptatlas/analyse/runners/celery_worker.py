@@ -5,24 +5,25 @@ import json
 import logging
 import os
 import socket
-import threading
-import time
+import traceback
+import uuid
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import redis
-from celery import signals
-from celery.worker import state
+from filelock import FileLock, Timeout
 
 from conceptatlas.analyse.runners import broker
 from conceptatlas.analyse.task import Message, carry_out_message
-from conceptatlas.errors import AtlasError, ServiceError
+from conceptatlas.errors import AtlasError, ServiceError, StoreError
+from conceptatlas.store.files import writing_to
 from conceptatlas.store.folder import AtlasFolder
 
 log = logging.getLogger("conceptatlas")
 
 REPLIES_KEPT_SECONDS = 3600
-STALLED_BEATS = 5
+LOOK_AGAIN_SECONDS = 2
+ANSWER_SECONDS = 3
 
 
 def run_worker(address: str, processes: int, atlas_path: Path | None = None) -> int:
@@ -32,85 +33,85 @@ def run_worker(address: str, processes: int, atlas_path: Path | None = None) -> 
         client.ping()
     app = broker.celery_app(address)
 
-    def run_stage(task: Any, caller: str, atlas_id: str, message: Message) -> None:
-        def send(reply: Message) -> None:
-            text = json.dumps(reply | {"place": message["place"], "attempt": task.request.id})
+    def run_stage(
+        task: Any, caller: str, atlas_id: str, message: Message, cause: str = "was lost with its worker"
+    ) -> None:
+        """`cause` is what became of the attempt before this one, if there was one."""
+        place = message["place"]
+
+        def send(**reply: Any) -> None:
+            key, text = broker.replies_key(caller), json.dumps(reply | {"place": place})
             # A reply that is lost costs only a resend, which finds the result stored.
             with contextlib.suppress(*broker.BROKER_FAULTS):
-                client.rpush(broker.replies_key(caller), text)
-                client.expire(broker.replies_key(caller), REPLIES_KEPT_SECONDS)
+                client.pipeline().rpush(key, text).expire(key, REPLIES_KEPT_SECONDS).execute()
 
-        if not client.exists(broker.caller_key(caller)):
-            return  # Its command has ended. Redis hands a dead worker's tasks out again a day later.
-        root = _find_atlas(atlas_id, [atlas_path, Path(message["root"])])
-        if root is None:
-            text = f"A worker on {socket.gethostname()} cannot see {message['root']}. Workers must share that folder."
-            send({"error": "StoreError", "message": text})
+        if not client.sismember(broker.wanted_key(caller), place):
             return
-        log.info("Running %s", message["place"])
         try:
-            carry_out_message(message | {"root": str(root)}, lambda *counts: send({"progress": counts}))
-            send({})
+            root = _find_atlas(atlas_id, atlas_path, Path(message["root"]))
+            with _turn(root, caller + place):
+                log.info("Running %s", place)
+                send(started_after=cause)
+                carry_out_message(message | {"root": str(root)}, lambda *counts: send(progress=counts))
+                send()
+        except _UnderWayError:
+            raise task.retry(countdown=LOOK_AGAIN_SECONDS) from None
         except AtlasError as error:
-            send({"error": type(error).__name__, "message": str(error)})
+            send(error=type(error).__name__, message=str(error))
         except Exception as fault:
-            send({"fault": f"{type(fault).__name__}: {fault}"})
-            raise
+            log.error(traceback.format_exc())
+            cause = f"failed in a worker with {type(fault).__name__}: {fault}"
+            raise task.retry(kwargs={"cause": cause}, countdown=0) from None
 
-    def start_beating(sender: Any, **_: Any) -> None:
-        threading.Thread(target=_beat, args=(address, sender, processes), daemon=True).start()
-
-    app.task(name=broker.TASK_NAME, bind=True)(run_stage)
-    signals.worker_ready.connect(start_beating, weak=False)
+    app.task(name=broker.TASK_NAME, bind=True, max_retries=None)(run_stage)
     worker = app.Worker(
-        hostname=f"conceptatlas-{os.getpid()}@{socket.gethostname()}",
+        hostname=f"{broker.QUEUE}-{os.getpid()}@{socket.gethostname()}",
         concurrency=processes,
-        loglevel="INFO",
+        loglevel="WARNING",
         quiet=True,
         without_gossip=True,
         without_mingle=True,
         without_heartbeat=True,
     )
+    log.info(f"Taking tasks from {broker.shown(address)}.")
     worker.start()
     return int(worker.exitcode or 0)
 
 
 def check_worker_is_alive(address: str) -> None:
-    with broker.broker_errors(address), broker.connect(address) as client:
-        if not client.exists(broker.machine_key()):
+    with broker.broker_errors(address), broker.connect(address) as client, broker.celery_app(address) as app:
+        client.ping()
+        if not broker.has_worker(app, ANSWER_SECONDS, socket.gethostname()):
             raise ServiceError(f"No worker on this machine is listening on {broker.shown(address)}.")
 
 
-def _find_atlas(atlas_id: str, places: list[Path | None]) -> Path | None:
+def _find_atlas(atlas_id: str, own: Path | None, callers: Path) -> Path:
     """A message can make a worker write only into the atlas that it names."""
-    for folder in (AtlasFolder(place) for place in places if place):
+    for folder in (AtlasFolder(place) for place in (own, callers) if place):
         with contextlib.suppress(AtlasError):
             if folder.manifest().id == atlas_id:
                 return folder.path
-    return None
+    raise StoreError(
+        f"A worker on {socket.gethostname()} cannot see {callers}. Workers must share that folder."
+    )
 
 
-def _beat(address: str, consumer: Any, processes: int) -> None:
-    """Runs in the worker's main process: a task's own process may sit in C code for minutes."""
-    client = broker.connect(address)
-    idle_beats = taken = 0
-    while True:
-        # The sets belong to another thread, and may change while they are read.
-        with contextlib.suppress(*broker.BROKER_FAULTS, RuntimeError):
-            held = {request.id for request in (*state.reserved_requests, *state.active_requests)}
-            keys = client.pipeline(transaction=False)
-            for key in (broker.WORKERS_KEY, broker.machine_key(), *map(broker.attempt_key, held)):
-                keys.set(key, 1, ex=broker.SILENCE_SECONDS)
-            keys.llen(broker.QUEUE)
-            queued = keys.execute()[-1]
-            is_stalled = queued and len(held) < processes and taken == state.all_total_count[0]
-            idle_beats, taken = idle_beats + 1 if is_stalled else 0, state.all_total_count[0]
-            if idle_beats == STALLED_BEATS:
-                idle_beats = 0
-                consumer.call_soon(_reconnect)
-        time.sleep(broker.BEAT_SECONDS)
+class _UnderWayError(Exception):
+    """Another process is running the task."""
 
 
-def _reconnect() -> None:
-    """An acknowledgement that fails while Redis is down never frees its slot, so Celery fetches no more tasks."""
-    raise redis.ConnectionError("Tasks are waiting and this worker takes none, so it connects again.")
+@contextlib.contextmanager
+def _turn(root: Path, name: str) -> Iterator[None]:
+    """The visibility time-out cannot tell a slow worker from a dead one. A lock can: the system frees a dead one's."""
+    lock = FileLock(
+        root / f".partial-{uuid.uuid5(uuid.NAMESPACE_OID, name).hex}"
+    )  # The writer tidies it away.
+    with writing_to(root):
+        try:
+            lock.acquire(timeout=0)
+        except Timeout:
+            raise _UnderWayError from None
+    try:
+        yield
+    finally:
+        lock.release()

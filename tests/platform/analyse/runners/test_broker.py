@@ -27,12 +27,12 @@ def by_celery(address):
         return connection.ensure_connection(max_retries=0).default_channel.client.ping()
 
 
-def by_heartbeat(address):
+def by_client(address):
     with broker.connect(address) as client:
         return client.ping()
 
 
-@pytest.mark.parametrize("ping", [by_celery, by_heartbeat])
+@pytest.mark.parametrize("ping", [by_celery, by_client])
 @pytest.mark.parametrize("trusted_by", ["the address", "the system"])
 def test_tls_needs_a_trusted_certificate_for_the_servers_name(secured, ping, trusted_by, monkeypatch):
     def assert_refused(address):

@@ -12,11 +12,15 @@ from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
+from celery import Celery
 
 from conceptatlas import Atlas, AtlasError, ServiceError
 from conceptatlas.analyse.runners import broker
 from conceptatlas.analyse.runners import celery_runner as runner
 from conceptatlas.analyse.task import Task
+from conceptatlas.store.documents import Document
+from conceptatlas.store.folder import AtlasFolder
+from conceptatlas.store.shards import write_shards
 from scripts.services.stack import Stack
 from tests.corpora import assert_answers_whole, build, example_papers, graph_of, write_papers
 from tests.processes import PATIENCE_SECONDS, eventually
@@ -25,7 +29,7 @@ from tests.services import clear_neo4j
 # A worker that, if the file `hold` is there, stays in its task of fitting topics until `held` is deleted.
 HOLDABLE_WORKER = """
 import os, pathlib, time
-from conceptatlas.analyse.runners import celery_worker as worker
+from conceptatlas.analyse.runners import broker, celery_worker as worker
 from conceptatlas_api.cli.main import main
 
 hold, held, carry_out = pathlib.Path("hold"), pathlib.Path("held"), worker.carry_out_message
@@ -37,6 +41,7 @@ def holding(message, report):
             time.sleep(0.05)
     carry_out(message, report)
 worker.carry_out_message = holding
+broker.VISIBILITY_SECONDS, worker.LOOK_AGAIN_SECONDS = 1, 0.2
 main()
 """
 
@@ -70,9 +75,6 @@ def workers(processes, redis_server, neo4j_server, monkeypatch):
         processes.daemon(name).start(
             [sys.executable, "-c", HOLDABLE_WORKER, "worker", "--broker", redis_server.address], {}
         )
-    with redis_server.client() as client:
-        eventually(lambda: client.exists(broker.WORKERS_KEY))
-    # The key may be that of a worker that has just been killed, while the next is still starting.
     for limit in ("WAIT_FOR_FIRST_WORKER_SECONDS", "OUTAGE_SECONDS"):
         monkeypatch.setattr(runner, limit, PATIENCE_SECONDS)
     return processes
@@ -133,24 +135,47 @@ def test_workers_build_into_neo4j_what_one_process_builds(
 
 
 @pytest.mark.parametrize("victim", ["the whole worker", "the task's process"])
-def test_a_task_whose_worker_is_killed_is_sent_again(scene, workers, redis_server, tmp_path, caplog, victim):
+def test_a_task_whose_worker_is_killed_is_delivered_again(
+    scene, workers, redis_server, tmp_path, caplog, monkeypatch, victim
+):
     def kill(process):
         if victim == "the whole worker":
             os.killpg(os.getpgid(process.pid), signal.SIGKILL)
         else:
             process.kill()
-            return
-        # The heartbeats end by themselves. That is seen in their time to live, and need not be waited for.
-        with redis_server.client() as client:
-            for key in client.scan_iter(broker.attempt_key("*")):
-                assert -1 != client.ttl(key) <= broker.SILENCE_SECONDS
-                client.delete(key)
 
+    monkeypatch.setattr(
+        runner, "SILENCE_SECONDS", 10 * PATIENCE_SECONDS
+    )  # It is Celery that must deliver it.
     caplog.set_level("INFO", "conceptatlas")
     with in_task(workers, kill):
         atlas = build_on_workers(scene, tmp_path, redis_server)
     assert "'topic_model' was lost" in caplog.text
     assert graph_of(atlas.path) == graph_of(scene[1])
+
+
+def test_a_slow_task_is_delivered_again_but_runs_once(scene, workers, redis_server, tmp_path, caplog):
+    def outlast_the_time_out(_):
+        with redis_server.client() as client:
+            eventually(lambda: any(b'"retries": 2' in held for held in client.hvals("conceptatlas:unacked")))
+
+    caplog.set_level("INFO", "conceptatlas")
+    with in_task(workers, outlast_the_time_out):
+        build_on_workers(scene, tmp_path, redis_server)
+    assert "started again" not in caplog.text
+    assert not list((tmp_path / "atlas").glob(".partial-*"))
+
+
+def test_a_message_that_vanishes_is_sent_again(scene, workers, redis_server, tmp_path, monkeypatch):
+    folder = AtlasFolder(shutil.copytree(scene[1], tmp_path / "atlas"))
+    (shard,) = write_shards(folder.path, [Document("a", "A paper")])
+    task = Task(folder.path, "words", {"documents": [shard.artifacts["documents"]]})
+    sends, send = iter([lambda *_, **__: None]), Celery.send_task
+    monkeypatch.setattr(Celery, "send_task", lambda *given, **named: next(sends, send)(*given, **named))
+    monkeypatch.setattr(runner, "SILENCE_SECONDS", 0)
+    with contextlib.closing(runner.CeleryRunner(redis_server.address, folder.manifest().id)) as celery:
+        assert list(celery.run([task], lambda *_: None)) == [task]
+    assert task.result()
 
 
 def test_a_build_outlives_a_redis_that_restarts_empty(scene, workers, redis_server, tmp_path):
