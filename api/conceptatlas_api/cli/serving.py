@@ -12,7 +12,6 @@ from conceptatlas_api.cli import options
 DEFAULT_PORT = 8000
 # Each worker holds its own indexes, so more than this by default would cost more memory than it is worth.
 _MOST_WORKERS_UNASKED = 4
-_SHORT_TOKEN = 16
 
 
 @click.command()
@@ -90,7 +89,7 @@ def serve_command(
     from conceptatlas.store.folder import AtlasFolder
     from conceptatlas.store.graph_access import connect_neo4j
     from conceptatlas_api.http.server import serve
-    from conceptatlas_api.http.settings import ServerSettings
+    from conceptatlas_api.http.settings import LONG_TOKEN, ServerSettings
 
     folder = AtlasFolder(atlas_path)
     token = os.environ.pop("CONCEPTATLAS_TOKEN", "").strip() or None  # No child process needs it.
@@ -101,8 +100,12 @@ def serve_command(
         folder.check_usable()
     if settings.graph:
         connect_neo4j(settings.graph).close()  # Checks the address only: the server may still be starting.
-    if token and len(token) < _SHORT_TOKEN:
-        click.echo(f"Warning: a token of fewer than {_SHORT_TOKEN} characters can be guessed.", err=True)
+    if token and len(token) < LONG_TOKEN:
+        click.echo(
+            f"Warning: the token has fewer than {LONG_TOKEN} characters, so guesses at it are limited, "
+            "and whoever keeps guessing shuts everyone out. `openssl rand -hex 24` makes a long one.",
+            err=True,
+        )
 
     def announce(address: str) -> None:
         query = "" if token or settings.read_only else f"/?token={settings.made_token}"

@@ -3,13 +3,14 @@
 import hmac
 import math
 
-from flask import Response, request
+from flask import Response, g, request
 
 from conceptatlas_api.http.errors import RefusalError
 from conceptatlas_api.http.rates import RateLimiter
 from conceptatlas_api.http.settings import (
     ADDRESS_BYTES,
     API,
+    LONG_TOKEN,
     ServerSettings,
     host_name,
     ip_address,
@@ -87,7 +88,18 @@ def unauthorized(message: str) -> RefusalError:
 
 
 def same_secret(given: str, expected: str) -> bool:
-    return hmac.compare_digest(given.encode(errors="replace"), expected.encode())
+    settings: ServerSettings = g.context.settings
+    is_limited = bool(given) and len(settings.secret) < LONG_TOKEN
+    # The right one must wait too, or the answer would still tell it from a wrong one.
+    if is_limited and (wait := settings.guesses.wait()):
+        message = (
+            f"Too many wrong tokens were tried. A token of {LONG_TOKEN} characters or more has no such limit."
+        )
+        raise RefusalError(429, "rate_limited", message, {"Retry-After": str(math.ceil(wait))})
+    is_same = hmac.compare_digest(given.encode(errors="replace"), expected.encode())
+    if is_limited and not is_same:
+        settings.guesses.count(given)
+    return is_same
 
 
 def sign_in(response: Response, token: str) -> Response:

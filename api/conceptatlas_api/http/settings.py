@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from conceptatlas.errors import InputError
+from conceptatlas_api.http.rates import Guesses
 
 API = "/api/v1"
 MEGABYTE = 1 << 20
@@ -18,6 +19,8 @@ THREADS = 8
 # Slow queries may hold this many of a worker's threads, so that other requests always have some.
 CYPHER_THREADS = THREADS // 2
 LOOPBACK_RATE, NETWORK_RATE = 1000, 100
+# A shorter token could be found at the rate that requests are let in, so guesses at it are limited.
+LONG_TOKEN = 16
 _HOST = re.compile(r"(\[[0-9a-f:.]+\]|[\w.-]+?)\.?(?::[0-9]{1,5})?", re.ASCII)
 
 
@@ -36,6 +39,7 @@ class ServerSettings:
     rate_limit: int | None = None
     upload_megabytes: int = 200
     cypher_seconds: float = 10.0
+    guesses: Guesses = field(default_factory=Guesses, repr=False, compare=False)
 
     def __post_init__(self) -> None:
         if not self.token and not is_loopback(self.host):

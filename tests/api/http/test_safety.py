@@ -2,13 +2,14 @@ import io
 import re
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import pytest
 
 from conceptatlas import InputError
 from conceptatlas.ask.browse import console
 from conceptatlas_api.http.app import OPERATIONS
-from conceptatlas_api.http.rates import BURST_SECONDS, RateLimiter
+from conceptatlas_api.http.rates import BURST_SECONDS, GUESSES_AT_ONCE, SECONDS_A_GUESS, RateLimiter
 from conceptatlas_api.http.settings import CYPHER_THREADS, THREADS, ServerSettings
 from tests.processes import eventually
 
@@ -97,6 +98,32 @@ def test_with_a_token_only_the_probes_and_signing_in_are_open(client_of, example
         ("", "unauthorized"),
     ):
         assert code_of(client.get("/api/v1/info", headers={"Authorization": f"Bearer {given}"})) == code
+
+
+@pytest.mark.parametrize("way", ["header", "cookie", "session"])
+@pytest.mark.parametrize("token", ["short", TOKEN])
+def test_a_short_token_works_but_only_a_few_wrong_ones_may_be_tried(
+    client_of, example_atlas, monkeypatch, token, way
+):
+    client, clock = client_of(example_atlas, token=token), [50.0]
+    del client.environ_base["HTTP_AUTHORIZATION"]
+    monkeypatch.setattr("conceptatlas_api.http.rates.time", SimpleNamespace(monotonic=lambda: clock[0]))
+
+    def tried(given, way=way):
+        if way == "session":
+            return code_of(client.post("/api/v1/session", json={"token": given}))
+        client.set_cookie("conceptatlas_", given if way == "cookie" else "")
+        headers = {"Authorization": f"Bearer {given}"} if way == "header" else {}
+        return code_of(client.get("/api/v1/jobs", headers=headers))
+
+    assert {tried("outdated") for _ in range(GUESSES_AT_ONCE + 1)} == {"unauthorized"}
+    assert tried(token, "header") == "ok"
+    assert {tried(f"wrong-{number}") for number in range(1, GUESSES_AT_ONCE)} == {"unauthorized"}
+    expected = ["unauthorized", "ok"] if token == TOKEN else ["rate_limited"] * 2
+    assert [tried("one more"), tried(token, "header")] == expected
+    assert client.json("/health")
+    clock[0] += SECONDS_A_GUESS
+    assert tried(token, "header") == "ok"
 
 
 def test_with_no_token_given_anyone_reads_and_every_change_needs_the_one_made(client_of, own_atlas, tmp_path):
