@@ -65,7 +65,7 @@ class _Gunicorn(BaseApplication):  # type: ignore[misc]
 
     def load(self) -> Any:
         """Runs in each worker after the fork, which neither the graph nor Arrow's threads would survive."""
-        from conceptatlas.ask.browse.memory import share_one_heap
+        from conceptatlas.analyse.runners.memory import share_one_heap
         from conceptatlas.ask.warming import keep_warm
         from conceptatlas_api.http.app import create_app
         from conceptatlas_api.http.context import Context

@@ -1,13 +1,12 @@
 """Keeps a server's snapshot ready: loads each new generation before it is asked for, and frees the last."""
 
 import contextlib
-import gc
 import logging
 import time
 import weakref
 
+from conceptatlas.analyse.runners.memory import release_memory
 from conceptatlas.ask.browse import suggestions, summary, topics
-from conceptatlas.ask.browse.memory import return_free_memory
 from conceptatlas.errors import AtlasError
 from conceptatlas.store.snapshot import Snapshot, Snapshots
 
@@ -33,10 +32,10 @@ def keep_warm(snapshots: Snapshots) -> None:
 
 def _tend(snapshot: Snapshot, warmed: "weakref.WeakSet[Snapshot]") -> None:
     if any(each is not snapshot for each in warmed):  # A slow request may hold an old one for a while.
-        _free_memory()
+        release_memory()
     if snapshot not in warmed:
         _warm(snapshot)
-        _free_memory()
+        release_memory()
         warmed.add(snapshot)
 
 
@@ -53,8 +52,3 @@ def _warm(snapshot: Snapshot) -> None:
     snapshot.load(suggestions.name_indexes)
     snapshot.load(topics.field_map)
     snapshot.load(overview)
-
-
-def _free_memory() -> None:
-    gc.collect()  # A snapshot and its indexes refer to each other.
-    return_free_memory()

@@ -1,21 +1,24 @@
 """Runs tasks on this machine's cores."""
 
 import os
+import sys
 import threading
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from functools import partial
+from functools import cache, partial
 
 import psutil
 
-from conceptatlas.analyse.task import Task, carry_out, carry_out_message
+from conceptatlas.analyse.runners.memory import release_memory
+from conceptatlas.analyse.task import Task, carry_out
 from conceptatlas.errors import AtlasError
 from conceptatlas.store.progress import Progress
 from conceptatlas_graphdb.child import Child, ChildEndedError
 
-# A worker that holds more than this after a stage is replaced by a new one, which costs about a second.
-MOST_KEPT_BYTES = 600_000_000
+# A worker that holds more than this after a stage empties its caches.
+MOST_KEPT_BYTES = 500_000_000
+_CACHED = type(cache(len))
 
 
 def available_cores() -> int:
@@ -38,60 +41,56 @@ class InlineRunner:
 
 class ProcessRunner:
     def __init__(self, workers: int) -> None:
-        self._children = {_start_worker() for _ in range(workers)}
+        self._children = [_start_worker() for _ in range(workers)]
         # Never empty when a task starts, as there are as many threads as children. The last is the warmest.
         self._idle = deque(self._children)
         self._threads = ThreadPoolExecutor(workers)
         self._unstarted: Counter[str] = Counter()
-        self._lock, self._is_closed = threading.Lock(), False
+        self._lock = threading.Lock()
 
     def run(self, tasks: Sequence[Task], progress: Progress) -> Iterator[Task]:
         self._unstarted = Counter(task.stage for task in tasks)
-        for finished in as_completed(
-            [self._threads.submit(self._hand_out, task, progress) for task in tasks]
-        ):
+        started = [self._threads.submit(self._hand_out, task, progress) for task in tasks]
+        for finished in as_completed(started):
             yield finished.result()
-        self._idle = deque(map(self._renewed_if_large, self._idle))
 
     def close(self) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)
-        with self._lock:
-            self._is_closed = True
-            for child in self._children:
-                child.process.kill()
+        for child in self._children:
+            child.process.kill()
         self._threads.shutdown()
         for child in self._children:
             child.close()
 
     def _hand_out(self, task: Task, progress: Progress) -> Task:
-        child = successor = self._idle.pop()
+        child = self._idle.pop()
         try:
             with self._lock:
                 self._unstarted[task.stage] -= 1
-            child.call(carry_out_message, task.to_message(), report=partial(progress, task.stage))
+            child.call(carry_out, task, report=partial(progress, task.stage))
             # While shards of the stage remain, the models that it has loaded are worth keeping.
             if not self._unstarted[task.stage]:
-                successor = self._renewed_if_large(child)
+                child.call(_shrink_to, MOST_KEPT_BYTES)
         except ChildEndedError as status:
             raise AtlasError(
                 f"A worker process ended with status {status} in the stage '{task.stage}'. "
                 "If memory ran out, lower --workers. Run the command again: it resumes."
             ) from None
         finally:
-            (self._idle.append if successor is child else self._idle.appendleft)(successor)
+            self._idle.append(child)
         return task
 
-    def _renewed_if_large(self, child: Child) -> Child:
-        """Allocators and caches hold on to what a stage used, and the next stage's needs would come on top."""
-        with self._lock:
-            if self._is_closed or not child.alive:
-                return child
-            if psutil.Process(child.process.pid).memory_info().rss <= MOST_KEPT_BYTES:
-                return child
-            child.close()
-            successor = _start_worker()
-            self._children ^= {child, successor}
-            return successor
+
+def _shrink_to(most_bytes: int) -> None:
+    """Allocators and caches hold on to what a stage used, and the next stage's needs would come on top."""
+    if psutil.Process().memory_info().rss <= most_bytes:
+        return
+    for name, module in list(sys.modules.items()):
+        for value in list(vars(module).values()) if name.startswith("conceptatlas") else ():
+            # One with no bound holds what ships with the code, and does not grow with the corpus.
+            if isinstance(value, _CACHED) and value.cache_info().maxsize:
+                value.cache_clear()
+    release_memory()
 
 
 def _start_worker() -> Child:

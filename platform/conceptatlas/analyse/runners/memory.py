@@ -1,17 +1,31 @@
-"""Hands freed memory back to the system, where the workers can use it."""
+"""Keeps a long-lived process from holding memory that it has freed."""
 
 import contextlib
 import ctypes
 import gc
-import sys
 
 import pyarrow as pa
 
+_M_ARENA_MAX = -8  # From glibc's malloc.h.
+
+
+def share_one_heap() -> None:
+    """Call it before threads start.
+
+    Arrow's allocator and glibc's each keep a heap for every thread, and each heap grows to the largest
+    request that its thread has answered.
+    """
+    pa.set_memory_pool(pa.system_memory_pool())
+    _ask_glibc("mallopt", _M_ARENA_MAX, 1)
+
 
 def release_memory() -> None:
-    """After reading a corpus, the allocators would else keep most of it for the whole build."""
+    """Hands it back to the system. After reading a corpus, the allocators would else keep most of it."""
     gc.collect()
     pa.default_memory_pool().release_unused()
-    if sys.platform == "linux":
-        with contextlib.suppress(AttributeError, OSError):  # Only glibc has it.
-            ctypes.CDLL(None).malloc_trim(0)
+    _ask_glibc("malloc_trim", 0)
+
+
+def _ask_glibc(function: str, *arguments: int) -> None:
+    with contextlib.suppress(AttributeError, OSError, TypeError):  # Other C libraries lack it.
+        getattr(ctypes.CDLL(None), function)(*arguments)
