@@ -103,3 +103,10 @@ def run_process():
         return Outcome(done.returncode, done.stdout, done.stderr)
 
     return run_process
+
+
+@pytest.fixture
+def patching(monkeypatch):
+    """A small atlas takes changes as a large one does: as a patch, with no refresh."""
+    monkeypatch.setattr("conceptatlas.analyse.drift.ALWAYS_REFRESHED", 0)
+    monkeypatch.setattr("conceptatlas.analyse.drift.MOST_RECENT_SHARE", 1)

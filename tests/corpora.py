@@ -9,6 +9,7 @@ from filelock import FileLock
 
 from benchmarks.robustness.whole_maps import broken_maps
 from conceptatlas import Atlas
+from conceptatlas.analyse.corpus.graph_view import GraphView
 from conceptatlas.example import EXAMPLE_PAPERS
 from conceptatlas_graphdb.schema import EDGE_TABLES
 from conceptatlas_graphdb.tables import check_tables
@@ -77,7 +78,7 @@ def built_once(tmp_path_factory, name, sources, **settings):
 def graph_of(path):
     """Every node and edge of the current generation, as rows, once they are seen to fit the schema."""
     with Atlas.open(path) as atlas:
-        tables = atlas._now().artifacts["graph_tables"].tables()
+        tables = GraphView(atlas._now().artifacts).tables()
     check_tables(tables)
     graph = {key: table.to_pylist() for key, table in tables.items()}
     # A topic's id depends on the atlas's earlier builds, so its phrases stand in.

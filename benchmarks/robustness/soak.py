@@ -26,6 +26,7 @@ import psutil
 from benchmarks.processes import COMMAND, machine, measure
 from benchmarks.robustness.whole_maps import broken_maps
 from conceptatlas import Atlas
+from conceptatlas.analyse.corpus.graph_view import GraphView
 from conceptatlas.example import EXAMPLE_PAPERS, example_ids
 from conceptatlas.store.graph_access import connect_neo4j
 from conceptatlas.store.snapshot import Snapshots
@@ -99,7 +100,7 @@ def disturbed_run(arguments: list[str], stack: Stack, draw: random.Random, most:
 
 def rows_that_differ(undisturbed: Path, stack: Stack) -> int:
     expected, stored = (
-        conform(Snapshots(path).current().artifacts["graph_tables"].tables())
+        conform(GraphView(Snapshots(path).current().artifacts).tables())
         for path in (undisturbed, stack.atlas)
     )
     with contextlib.closing(connect_neo4j(stack.neo4j.address)) as graph:

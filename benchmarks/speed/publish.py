@@ -21,6 +21,7 @@ import pyarrow.compute as pc
 
 from benchmarks.processes import processor_seconds
 from benchmarks.speed.cypher import report
+from conceptatlas.analyse.corpus.graph_view import GraphView
 from conceptatlas.store.folder import AtlasFolder
 from conceptatlas.store.neo4j_server import Neo4jServer
 from conceptatlas_graphdb.embedded.graph import EmbeddedGraph, write_embedded
@@ -68,7 +69,7 @@ def measure(name: str, work: Callable[[], int | None]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("atlas", type=Path)
-    tables = AtlasFolder(parser.parse_args().atlas).current().artifacts["graph_tables"].tables()
+    tables = GraphView(AtlasFolder(parser.parse_args().atlas).current().artifacts).tables()
     earlier = before_adding(tables)
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))

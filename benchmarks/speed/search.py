@@ -28,7 +28,7 @@ def peer(snapshot: Snapshot) -> Callable[[str], object]:
         bm25s.tokenize, stopwords="en", stemmer=Stemmer.Stemmer("english"), show_progress=False
     )
     retriever = bm25s.BM25()
-    retriever.index(tokenize(snapshot.corpus.column("texts", "text").to_pylist()), show_progress=False)
+    retriever.index(tokenize(snapshot.corpus.texts()["text"].to_pylist()), show_progress=False)
     return lambda query: retriever.retrieve(tokenize([query]), k=10, show_progress=False)
 
 

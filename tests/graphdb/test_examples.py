@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from benchmarks.speed.cypher import comparable
+from conceptatlas.analyse.corpus.graph_view import GraphView
 from conceptatlas_graphdb.examples import examples
 from conceptatlas_graphdb.graph import Limits
 from conceptatlas_graphdb.neo4j.publish import publish
@@ -47,7 +48,7 @@ def test_an_example_has_rows_on_the_example_atlas(example, example_atlas):
 
 
 def test_the_example_atlas_answers_alike_once_it_is_published(example_snapshot, empty_neo4j, neo4j_graph):
-    tables = example_snapshot.artifacts["graph_tables"].tables()
+    tables = GraphView(example_snapshot.artifacts).tables()
     publish(neo4j_graph, tables, atlas_id="example", generation="1")
     graphs = (example_snapshot.graph, neo4j_graph)
     # Some of the embedded engine's faults show only on more rows than the sample has.

@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
     from conceptatlas.analyse.writer import Writer
 
 Decorator = Callable[[options.Command], options.Command]
+
+_PAPERS_NAMED = 100
 
 
 def service_options(command: options.Command) -> options.Command:
@@ -156,6 +159,11 @@ def _report(changes: Changes, atlas_path: Path, output_format: str) -> None:
         return
     if changes.read or changes.skipped:
         click.echo(f"Records: {changes.read:,} read, {changes.merged:,} merged, {changes.skipped:,} skipped.")
+    for paper in changes.papers[:_PAPERS_NAMED]:
+        click.echo(plain(f"  {paper.id}  {paper.title[:80]}  [{paper.theme or 'fits no theme'}]"))
+    if others := Counter(paper.theme or "no theme" for paper in changes.papers[_PAPERS_NAMED:]):
+        themes = ", ".join(f"{count:,} on {theme}" for theme, count in others.most_common())
+        click.echo(plain(f"  ... and {others.total():,} more: {themes}."))
     counts = {"added": changes.added, "replaced": changes.replaced, "removed": changes.removed}
     changed = ", ".join(f"{count:,} {what}" for what, count in counts.items() if count) or "none changed"
     click.echo(f"Documents in {plain(atlas_path)}: {changes.documents:,} ({changed}).")

@@ -28,7 +28,7 @@ LABELS = {
     "topic_relations": "Relating topics",
     "papers": "Weighing papers",
     "reading_index": "Weighing papers",
-    "graph_tables": "Laying out the graph",
+    "recent": "Counting the change",
     "embedded_graph": "Writing the graph",
     "neo4j_publish": "Publishing to Neo4j",
     "text_vectors": "Text vectors",

@@ -6,7 +6,7 @@ edges of the graph: the cited paper may be a namesake's, from outside the corpus
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -48,13 +48,16 @@ def key_of(authors: Sequence[str], year: int) -> Key:
     return first, _MANY if len(authors) > 2 else second, year
 
 
+def cited_in(texts: pa.ChunkedArray) -> dict[int, set[Key]]:
+    rows = pc.indices_nonzero(pc.match_substring_regex(texts, _YEAR.pattern))
+    return dict(zip(rows.to_pylist(), map(cited_keys, texts.take(rows).to_pylist()), strict=True))
+
+
 def text_citations(
-    texts: pa.ChunkedArray, authors: pa.Array, years: NDArray[Any], about: Postings
+    citations: Mapping[int, set[Key]], authors: pa.Array, years: NDArray[Any], about: Postings
 ) -> tuple[NDArray[Any], NDArray[Any]]:
     """The citing and the cited. Self-citations are left out."""
-    rows = pc.indices_nonzero(pc.match_substring_regex(texts, _YEAR.pattern))
-    citations = dict(zip(rows.to_pylist(), map(cited_keys, texts.take(rows).to_pylist()), strict=True))
-    keys = list(map(key_of, authors.fill_null([]).to_pylist(), years.tolist()))
+    keys = list(map(key_of, pc.list_slice(authors, 0, 3).to_pylist(), years.tolist()))
     papers: defaultdict[Key, list[int]] = defaultdict(list)
     for paper, key in enumerate(keys):
         papers[key].append(paper)

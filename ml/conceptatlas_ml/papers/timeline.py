@@ -30,6 +30,13 @@ class Timeline:
         keys, counts = np.unique(subjects.astype(np.int64) * _SPAN + years, return_counts=True)
         return cls(keys, np.concatenate([[0], np.cumsum(counts)]).astype(np.int64))
 
+    def plus(self, other: "Timeline", sign: int = 1) -> "Timeline":
+        keys, places = np.unique(np.concatenate([self.keys, other.keys]), return_inverse=True)
+        counts = np.bincount(places, np.concatenate([np.diff(self.totals), sign * np.diff(other.totals)]))
+        return Timeline(
+            keys[counts > 0], np.concatenate([[0], np.cumsum(counts[counts > 0])]).astype(np.int64)
+        )
+
     def count(
         self, subjects: ArrayLike, first: ArrayLike = 0, last: ArrayLike = UNDATED
     ) -> NDArray[np.int64]:

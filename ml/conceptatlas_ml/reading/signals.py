@@ -162,7 +162,7 @@ def word_vectors(words: WordIndex, rows: Values) -> tuple[Values, Values, Values
     """TF-IDF vectors of length 1, as a place in `rows`, a column and a weight for each term of each paper."""
     places, paper = spans(words.by_document.starts, rows)
     member = words.by_document.members[places]
-    terms, column = np.flatnonzero(np.bincount(member)), np.zeros(len(words.keys), np.int64)
+    terms, column = np.flatnonzero(np.bincount(member)), np.zeros(len(words.by_term), np.int64)
     column[terms] = np.arange(len(terms))
     value = words.by_document.weights[places] * words.idf(terms)[column[member]]
     return paper, column[member], value / np.sqrt(np.bincount(paper, value**2))[paper]

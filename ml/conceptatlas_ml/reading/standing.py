@@ -1,7 +1,7 @@
 """What is known of each paper whatever the subject, from the papers up to some year and no later ones."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import dataclass, fields, is_dataclass, replace
 from typing import Any, cast
 
 import numpy as np
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from conceptatlas_ml.papers.aboutness import IN_TITLE
 from conceptatlas_ml.papers.role_names import Role
 from conceptatlas_ml.papers.timeline import UNDATED, Timeline
-from conceptatlas_ml.retrieval.postings import Postings
+from conceptatlas_ml.retrieval.postings import Postings, spans, with_rows
 
 Values = NDArray[Any]
 Signals = dict[str, Values]
@@ -19,6 +19,8 @@ Signals = dict[str, Values]
 WINDOW = 5
 # A group's mean is drawn towards the average as if it had this many more papers, all average.
 SMOOTHING = 10
+
+_ONE_EACH = ("years", "roles", "venues", "volumes", "languages", "pages", "title_lengths", "citation_counts")
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,22 @@ class Papers:
     def visible(self, last: int) -> Values:
         """Marks the papers up to a year. A notice is no paper, and a lesson is no research."""
         return np.asarray((self.years <= last) & (self.roles < Role.NOTICE))
+
+    def with_segment(self, rows: Values, segment: "Papers") -> "Papers":
+        """The segment's papers take these rows. Citations stay as they are."""
+        held, old = len(self.years), rows[rows < len(self.years)]
+        places, owners = spans(self.by_document.starts, old)
+        former = Timeline.of(self.by_document.members[places], self.years[old][owners])
+        columns: dict[str, Any] = {
+            name: with_rows(getattr(self, name), rows, getattr(segment, name)) for name in _ONE_EACH
+        }
+        for name in ("authors", "topics", "by_document"):
+            columns[name] = getattr(self, name).with_keys(rows, getattr(segment, name))
+        by_concept = self.by_concept.with_members(rows, segment.by_concept, held)
+        uses = self.uses.plus(segment.uses)
+        return replace(
+            self, **columns, by_concept=by_concept, uses=uses.plus(former, -1) if len(old) else uses
+        )
 
     @classmethod
     def load(cls, array: Callable[[str], Values]) -> "Papers":
@@ -103,9 +121,8 @@ def standing(papers: Papers, visible: Values, last: int) -> Signals:
         "counted": counted,
         "named": named,
         "coverage": could_cite / (later(np.ones(size)) + 1),
-        "title_length": np.log(np.clip(papers.title_lengths, 15, 200) / 70),
         "pages": (pages - usual_pages) * (papers.pages > 0),
-        **{role.label: papers.roles == role for role in Role if Role.METHOD < role < Role.NOTICE},
+        **_own_signals(papers),
     }
 
     paper, author = np.repeat(np.arange(size), np.diff(papers.authors.starts)), papers.authors.members
@@ -138,6 +155,28 @@ def standing(papers: Papers, visible: Values, last: int) -> Signals:
     for name, values in {"record": above_its_year(impact), "record_cited": counted, "company": venue}.items():
         signals[name] = above_its_year(team_mean(of_other_papers(values) / (others + SMOOTHING / 3)))
     return {name: values.astype(np.float32) for name, values in signals.items()}
+
+
+def with_newcomers(papers: Papers, signals: Signals) -> Signals:
+    """For the papers past the end of the signals too. Each stands as is usual in the nearest year that has some."""
+    held = len(signals["age"])
+    years, year = np.unique(papers.years[:held], return_inverse=True)
+    nearest = np.abs(papers.years[held:, None].astype(int) - years).argmin(axis=1)
+    peers = np.flatnonzero(np.isin(year, nearest))
+    sizes, own = np.bincount(year[peers])[nearest], _own_signals(papers)
+
+    def usual(name: str) -> Values:
+        return np.asarray(np.bincount(year[peers], signals[name][peers])[nearest] / sizes)
+
+    return {
+        name: (own[name] if name in own else np.append(values, usual(name))).astype(np.float32)
+        for name, values in signals.items()
+    }
+
+
+def _own_signals(papers: Papers) -> Signals:
+    roles = {role.label: papers.roles == role for role in Role if Role.METHOD < role < Role.NOTICE}
+    return {"title_length": np.log(np.clip(papers.title_lengths, 15, 200) / 70), **roles}
 
 
 def _uptake(papers: Papers, years: Values, last: int) -> Signals:

@@ -1,14 +1,13 @@
 """BM25 over two fields, the title and the body (BM25F: Robertson, Zaragoza and Taylor 2004)."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, fields
-from itertools import chain
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from conceptatlas_ml.retrieval.postings import Postings, Rows, Scores, spans
+from conceptatlas_ml.retrieval.postings import Postings, Rows, Scores, spans, with_rows
 from conceptatlas_ml.retrieval.terms import STOP_WORDS, term_keys, words_of
 
 K1 = 1.5
@@ -16,6 +15,8 @@ B = 0.75
 TITLE_WEIGHT = 2.0
 # An abstract repeats its title's words, so a paper that lacks one would otherwise always rank lower.
 LONE_TITLE_WEIGHT = 3.5
+
+_ARRAYS = ("first_keys", "later_keys", "averages", "title_keys")
 
 
 @dataclass(frozen=True)
@@ -30,12 +31,23 @@ class TermCounts:
     in_title: Rows
     in_body: Rows
 
-    def arrays(self) -> dict[str, NDArray[Any]]:
-        return {field.name: getattr(self, field.name) for field in fields(self)}
+    def of(self, documents: Rows) -> "TermCounts":
+        """Of these rising rows alone. The others leave no trace."""
+        if len(documents) == len(self.title_lengths):
+            return self
+        kept = np.isin(self.document, documents)
+        terms, term = np.unique(self.term[kept], return_inverse=True)
+        lengths = self.title_lengths[documents], self.body_lengths[documents]
+        document = np.searchsorted(documents, self.document[kept])
+        return TermCounts(self.keys[terms], *lengths, document, term, self.in_title[kept], self.in_body[kept])
 
-    @classmethod
-    def load(cls, array: Callable[[str], NDArray[Any]]) -> "TermCounts":
-        return cls(*(array(field.name) for field in fields(cls)))
+    def title_keys(self) -> NDArray[np.uint64]:
+        """For each document, the sum of the keys of its title's words. The sums wrap around."""
+        held, keys = np.flatnonzero(self.in_title), np.zeros(len(self.title_lengths), np.uint64)
+        np.add.at(
+            keys, self.document[held], self.keys[self.term[held]] * self.in_title[held].astype(np.uint64)
+        )
+        return keys
 
 
 def count_terms(titles: Sequence[str], bodies: Sequence[str]) -> TermCounts:
@@ -60,28 +72,6 @@ def count_terms(titles: Sequence[str], bodies: Sequence[str]) -> TermCounts:
     )
 
 
-def merge_counts(parts: Sequence[TermCounts], origin_parts: Rows, origin_rows: Rows) -> TermCounts:
-    """The counts of the documents that the origins name, in that order. The others leave no trace."""
-    title_lengths, body_lengths = np.zeros((2, len(origin_parts)), np.int32)
-    kept = []
-    for number, part in enumerate(parts):
-        targets = np.flatnonzero(origin_parts == number)
-        title_lengths[targets] = part.title_lengths[origin_rows[targets]]
-        body_lengths[targets] = part.body_lengths[origin_rows[targets]]
-        renumbered = np.full(len(part.title_lengths), -1, np.int32)
-        renumbered[origin_rows[targets]] = targets
-        documents = renumbered[part.document]
-        alive = documents >= 0
-        kept.append((documents[alive], part.term[alive], part.in_title[alive], part.in_body[alive]))
-    used = (part.keys[np.flatnonzero(np.bincount(rows[1]))] for part, rows in zip(parts, kept, strict=True))
-    keys = np.unique(np.concatenate(list(chain([term_keys([])], used))))
-    columns = [
-        (documents, np.searchsorted(keys, part.keys).astype(np.int32)[terms], in_title, in_body)
-        for part, (documents, terms, in_title, in_body) in zip(parts, kept, strict=True)
-    ]
-    return TermCounts(keys, title_lengths, body_lengths, *map(np.concatenate, zip(*columns, strict=True)))
-
-
 def inverse_frequency(holders: Rows, documents: int) -> Scores:
     """Lucene's form, which is never negative."""
     return np.log1p((documents - holders + 0.5) / (holders + 0.5))
@@ -91,39 +81,72 @@ def saturate(frequency: Scores) -> Scores:
     return frequency / (frequency + K1)
 
 
-def length_factors(lengths: Rows) -> Scores:
-    """Below 1 for a field that is longer than those that are not empty."""
-    average = lengths[lengths > 0].mean() if lengths.any() else 1.0
-    factors: Scores = (1 / (1 - B + B * lengths / average)).astype(np.float32)
-    return factors
+def _frequencies(counts: TermCounts, averages: Scores) -> Scores:
+    """A field counts for less where it is longer than the average of those that are not empty."""
+    title, body = (
+        (1 / (1 - B + B * lengths / average)).astype(np.float32)
+        for lengths, average in zip((counts.title_lengths, counts.body_lengths), averages, strict=True)
+    )
+    title *= np.where(counts.body_lengths > 0, TITLE_WEIGHT, LONE_TITLE_WEIGHT)
+    return saturate(counts.in_title * title[counts.document] + counts.in_body * body[counts.document])
 
 
 @dataclass(frozen=True)
 class WordIndex:
     """A posting's weight is its saturated frequency; the inverse frequency follows from their number."""
 
-    keys: NDArray[np.uint64]
+    # Of the terms, in rising order; and after them those that a segment brought, likewise.
+    first_keys: NDArray[np.uint64]
+    later_keys: NDArray[np.uint64]
+    # The average lengths of a title and of a body.
+    averages: Scores
+    title_keys: NDArray[np.uint64]
     by_term: Postings
     by_document: Postings
 
     @classmethod
-    def build(cls, counts: TermCounts) -> "WordIndex":
-        from scipy.sparse import csr_array
-
-        title_weights = np.where(counts.body_lengths > 0, TITLE_WEIGHT, LONE_TITLE_WEIGHT).astype(np.float32)
-        frequency = counts.in_title * (title_weights * length_factors(counts.title_lengths))[counts.document]
-        frequency += counts.in_body * length_factors(counts.body_lengths)[counts.document]
-        shape = (len(counts.title_lengths), len(counts.keys))
-        matrix = csr_array((saturate(frequency), (counts.document, counts.term)), shape=shape)
-        return cls(counts.keys, Postings.of_rows(matrix.T), Postings.of_rows(matrix))
+    def build(cls, parts: Callable[[], Iterable[TermCounts]], base: "WordIndex | None" = None) -> "WordIndex":
+        """It goes through the parts twice. With a `base` it is a segment, on that one's terms and averages."""
+        keys, titles, bodies = zip(
+            *((each.keys, each.title_lengths, each.body_lengths) for each in parts()), strict=True
+        )
+        distinct, none = np.unique(np.concatenate(keys)), Postings.of_entries(*np.zeros((3, 0), int), 0)
+        if base is None:
+            lengths = np.concatenate(titles), np.concatenate(bodies)
+            averages = np.array(
+                [each.sum() / np.count_nonzero(each) if each.any() else 1.0 for each in lengths]
+            )
+            index = cls(distinct, distinct[:0], averages, distinct[:0], none, none)
+        else:
+            index = replace(base, later_keys=distinct[base._terms(distinct) < 0])
+        lists, title_keys = [], []
+        for part in parts():
+            entries = part.document, index._terms(part.keys)[part.term], _frequencies(part, index.averages)
+            lists.append(Postings.of_entries(*entries, len(part.title_lengths)))
+            title_keys.append(part.title_keys())
+        by_document = Postings.joined(lists)
+        del lists
+        by_term = by_document.transposed(len(index.first_keys) + len(index.later_keys))
+        return replace(index, title_keys=np.concatenate(title_keys), by_term=by_term, by_document=by_document)
 
     @classmethod
     def load(cls, array: Callable[[str], NDArray[Any]]) -> "WordIndex":
-        return cls(array("term_keys"), Postings.load(array, "term"), Postings.load(array, "document_term"))
+        keys, later, averages, titles = map(array, _ARRAYS)
+        return cls(
+            keys, later, averages, titles, Postings.load(array, "term"), Postings.load(array, "document_term")
+        )
 
     def arrays(self) -> dict[str, NDArray[Any]]:
-        return (
-            {"term_keys": self.keys} | self.by_term.arrays("term") | self.by_document.arrays("document_term")
+        own = {name: getattr(self, name) for name in _ARRAYS}
+        return own | self.by_term.arrays("term") | self.by_document.arrays("document_term")
+
+    def with_segment(self, rows: Rows, segment: "WordIndex") -> "WordIndex":
+        """The segment's documents take these rows."""
+        return replace(
+            segment,
+            title_keys=with_rows(self.title_keys, rows, segment.title_keys),
+            by_term=self.by_term.with_members(rows, segment.by_term, self.documents),
+            by_document=self.by_document.with_keys(rows, segment.by_document),
         )
 
     @property
@@ -132,11 +155,28 @@ class WordIndex:
 
     def find(self, words: Sequence[str]) -> Rows:
         """Each word's term, or -1 where no document has it."""
-        if not len(self.keys):
-            return np.full(len(words), -1)
-        keys = term_keys(words)
-        places = np.searchsorted(self.keys, keys).clip(max=len(self.keys) - 1)
-        return np.where(self.keys[places] == keys, places, -1)
+        terms = self._terms(term_keys(words))
+        terms[terms >= 0] = np.where(self.by_term.sizes(terms[terms >= 0]) > 0, terms[terms >= 0], -1)
+        return terms
+
+    def _terms(self, keys: NDArray[np.uint64]) -> Rows:
+        terms = np.full(len(keys), -1)
+        for run, start in ((self.first_keys, 0), (self.later_keys, len(self.first_keys))):
+            if len(run):
+                places = np.searchsorted(run, keys).clip(max=len(run) - 1)
+                terms = np.where(run[places] == keys, start + places, terms)
+        return terms
+
+    def keys_of(self, terms: Rows) -> list[int]:
+        first = len(self.first_keys)
+        return [
+            int(self.first_keys[each] if each < first else self.later_keys[each - first]) for each in terms
+        ]
+
+    def titled(self, text: str) -> Rows:
+        """The documents with this whole title, whatever its case and punctuation."""
+        words = words_of(text, indexing=True)
+        return np.flatnonzero(self.title_keys == term_keys(words).sum()) if words else np.zeros(0, np.int64)
 
     def terms_of(self, words: Sequence[str]) -> tuple[Rows, Scores]:
         """The known terms among the words, and how often each is there."""
@@ -166,7 +206,7 @@ class WordIndex:
 
     def scores_of(self, documents: Rows, terms: Rows, weights: Scores) -> Scores:
         """`scores` for a few documents, which is quicker when the terms are many or common."""
-        asked = np.zeros(len(self.keys), np.float32)
+        asked = np.zeros(len(self.by_term), np.float32)
         asked[terms] = weights * self.idf(terms)
         places, owners = spans(self.by_document.starts, documents)
         found = asked[self.by_document.members[places]] * self.by_document.weights[places]

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from conceptatlas_ml.retrieval.bm25 import WordIndex
-from conceptatlas_ml.retrieval.postings import Mask, Scores
+from conceptatlas_ml.retrieval.postings import Mask, Rows, Scores, spans
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -23,28 +23,29 @@ def with_estimates(words: WordIndex, encoded: Mask, known: NDArray[np.float16]) 
     vectors[encoded] = known
     if encoded.all() or not encoded.any():
         return vectors
-    terms, targets = _unit_terms(words), known.astype(np.float32)
-    # Only the sample's terms can get a vector.
-    terms = terms[:, np.unique(terms[np.flatnonzero(encoded)].indices)]
-    centre = targets.mean(axis=0)
-    by_term = _ridge(terms[np.flatnonzero(encoded)], targets - centre)
+    sample, targets = _unit_terms(words, np.flatnonzero(encoded)), known.astype(np.float32)
+    terms, centre = (
+        np.unique(sample.indices),
+        targets.mean(axis=0),
+    )  # Only the sample's terms can get a vector.
+    by_term = _ridge(sample[:, terms], targets - centre)
     # A regression shrinks towards the centre, where every estimate would seem near every query.
     spread = np.linalg.norm(targets - centre, axis=1).mean()
     others = np.flatnonzero(~encoded)
     for rows in np.split(others, range(_ROWS_AT_ONCE, len(others), _ROWS_AT_ONCE)):
-        offsets = _unit(terms[rows] @ by_term)
+        offsets = _unit(_unit_terms(words, rows)[:, terms] @ by_term)
         vectors[rows] = _unit(centre + spread * offsets) * offsets.any(axis=1, keepdims=True)
     return vectors
 
 
-def _unit_terms(words: WordIndex) -> "csr_array":
+def _unit_terms(words: WordIndex, rows: Rows) -> "csr_array":
     from scipy.sparse import csr_array
 
-    held = words.by_document
-    weights = held.weights * (words.idf(np.arange(len(words.keys))) ** RARITY_POWER)[held.members]
-    owners = np.repeat(np.arange(len(held)), np.diff(held.starts))
+    places, owners = spans(words.by_document.starts, rows)
+    terms = words.by_document.members[places]
+    weights = words.by_document.weights[places] * words.idf(terms) ** RARITY_POWER
     weights /= np.sqrt(np.bincount(owners, weights**2))[owners]
-    return csr_array((weights.astype(np.float32), held.members, held.starts), (len(held), len(words.keys)))
+    return csr_array((weights.astype(np.float32), (owners, terms)), (len(rows), len(words.by_term)))
 
 
 def _ridge(terms: "csr_array", targets: Scores) -> Scores:

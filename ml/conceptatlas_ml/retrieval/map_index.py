@@ -1,8 +1,8 @@
 """The concept maps, laid out for search."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any, cast
 
 import numpy as np
 import pyarrow as pa
@@ -12,9 +12,6 @@ from numpy.typing import NDArray
 from conceptatlas_ml.retrieval.bm25 import WordIndex, inverse_frequency
 from conceptatlas_ml.retrieval.postings import Mask, Postings, Rows, Scores, spans
 from conceptatlas_ml.retrieval.terms import STOP_WORDS, words_of
-
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
 
 _POSTINGS = ("maps", "users", "terms")
 _ARRAYS = ("link_starts", "link_sources", "link_targets")
@@ -35,19 +32,20 @@ class MapIndex:
 
     @classmethod
     def build(
-        cls, maps: "csr_array", uses: "csr_array", links: pa.Table, ids: pa.Array, words: WordIndex
+        cls,
+        parts: Iterable[tuple[Postings, Postings]],
+        concepts: int,
+        links: Sequence[Rows],
+        ids: pa.Array,
+        words: WordIndex,
     ) -> "MapIndex":
-        """`maps` holds weights and `uses` counts, as documents by concepts. `links` is sorted by document."""
-        saturated = uses.copy()
-        saturated.data /= saturated.data + 1
-        starts = np.searchsorted(links["document"].to_numpy(), np.arange(maps.shape[0] + 1))
+        """A part has some documents' maps and their counts of uses. `links` are documents, sources and targets."""
+        pieces = [(maps, _strengths(maps, uses)) for maps, uses in parts]
+        maps, strengths = (Postings.joined(own) for own in zip(*pieces, strict=True))
+        del pieces
+        starts = np.searchsorted(links[0], np.arange(len(maps) + 1))
         return cls(
-            Postings.of_rows(maps),
-            Postings.of_rows((saturated + maps).T / 2),
-            Postings.of_rows(_terms_of_names(ids, words)),
-            starts,
-            links["source"].to_numpy(),
-            links["target"].to_numpy(),
+            maps, strengths.transposed(concepts), _terms_of_names(ids, words), starts, links[1], links[2]
         )
 
     @classmethod
@@ -60,6 +58,22 @@ class MapIndex:
         for name in _POSTINGS:
             arrays |= getattr(self, name).arrays(f"concept_{name}")
         return arrays
+
+    def with_segment(self, rows: Rows, segment: "MapIndex") -> "MapIndex":
+        """The segment's documents take these rows, and its names are those of the concepts that come next."""
+        links = self._links.with_keys(rows, segment._links)
+        return MapIndex(
+            self.maps.with_keys(rows, segment.maps),
+            self.users.with_members(rows, segment.users, len(self.maps)),
+            Postings.joined([self.terms, segment.terms]),
+            links.starts,
+            links.members,
+            cast(Rows, links.weights),
+        )
+
+    @property
+    def _links(self) -> Postings:
+        return Postings(self.link_starts, self.link_sources, cast(Scores, self.link_targets))
 
     def idf(self, concepts: Rows) -> Scores:
         return inverse_frequency(self.users.sizes(concepts), len(self.maps))
@@ -89,22 +103,22 @@ class MapIndex:
         return np.bincount(owners, named, len(concepts)).astype(np.float32)
 
 
-def _terms_of_names(ids: pa.Array, words: WordIndex) -> "csr_array":
-    """An id is its name's words joined by hyphens, so only the distinct words need stemming."""
-    from scipy.sparse import csr_array, diags_array
+def _strengths(maps: Postings, uses: Postings) -> Postings:
+    weights = np.concatenate([maps.weights, uses.weights / (uses.weights + 1)]) / 2
+    keys, members = np.concatenate([maps.keys, uses.keys]), np.concatenate([maps.members, uses.members])
+    return Postings.of_entries(keys, members, weights, len(maps))
 
+
+def _terms_of_names(ids: pa.Array, words: WordIndex) -> Postings:
+    """An id is its name's words joined by hyphens, so only the distinct words need stemming."""
     split = pc.split_pattern(ids, "-")
     pieces = split.flatten().dictionary_encode()
     spelt = [
-        (number, word)
-        for number, piece in enumerate(pieces.dictionary.to_pylist())
-        for word in words_of(piece)
-        if word not in STOP_WORDS
+        [each for each in words_of(piece) if each not in STOP_WORDS]
+        for piece in pieces.dictionary.to_pylist()
     ]
-    terms = words.find([word for _, word in spelt])
-    known = terms >= 0
-    places = (np.array([number for number, _ in spelt], np.int64)[known], terms[known])
-    rarities = csr_array((words.idf(terms[known]), places), shape=(len(pieces.dictionary), len(words.keys)))
-    held = (np.ones(len(pieces)), pieces.indices.to_numpy(), split.offsets.to_numpy())
-    names = csr_array(held, shape=(len(ids), len(pieces.dictionary))) @ rarities
-    return diags_array(1 / np.maximum(names.sum(axis=1), 1e-9)) @ names
+    places, piece = spans(np.cumsum([0, *map(len, spelt)]), np.asarray(pieces.indices))
+    terms = words.find([word for own in spelt for word in own])[places]
+    name, terms = np.asarray(pc.list_parent_indices(split))[piece][terms >= 0], terms[terms >= 0]
+    rarities = words.idf(terms)
+    return Postings.of_entries(name, terms, rarities / np.bincount(name, rarities)[name], len(ids))

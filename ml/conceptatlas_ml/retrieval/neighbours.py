@@ -1,15 +1,17 @@
 """Nearest vectors: a shortlist by one bit a dimension, then exact cosines (Charikar 2002)."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, fields
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, fields, replace
+from itertools import count
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from conceptatlas_ml.retrieval.postings import Mask, Rows, Scores, best
+from conceptatlas_ml.retrieval.postings import Mask, Rows, Scores, best, with_rows
 
 SHORTLIST = 1500
+_ROWS_AT_ONCE = 10_000
 
 
 @dataclass(frozen=True)
@@ -24,13 +26,21 @@ class VectorIndex:
     @classmethod
     def build(cls, vectors: NDArray[np.float16]) -> "VectorIndex":
         centre = vectors.mean(axis=0, dtype=np.float64).astype(np.float32)
-        step = np.maximum(np.abs(vectors).max(axis=0).astype(np.float32), 1e-6) / 127
-        return cls(
-            np.rint(vectors / step).astype(np.int8),
-            step,
-            centre,
-            np.ascontiguousarray(_signs(vectors, centre).T),
-        )
+        greatest = np.max([np.abs(block).max(axis=0) for block in _blocks(vectors)], axis=0)
+        empty = np.zeros(0, np.int8), np.zeros(0, np.uint64)
+        return cls(empty[0], np.maximum(greatest, 1e-6) / 127, centre, empty[1]).segment(vectors)
+
+    def segment(self, vectors: NDArray[np.float16]) -> "VectorIndex":
+        """Of other vectors, in the same units."""
+        levels, signs = np.empty(vectors.shape, np.int8), []
+        for start, block in zip(count(0, _ROWS_AT_ONCE), _blocks(vectors)):
+            levels[start : start + len(block)] = np.rint(block / self.step).clip(-127, 127)
+            signs.append(_signs(block, self.centre))
+        return replace(self, levels=levels, signs=np.ascontiguousarray(np.concatenate(signs).T))
+
+    def with_segment(self, rows: Rows, segment: "VectorIndex") -> "VectorIndex":
+        signs = np.ascontiguousarray(with_rows(self.signs.T, rows, segment.signs.T).T)
+        return replace(self, levels=with_rows(self.levels, rows, segment.levels), signs=signs)
 
     @classmethod
     def load(cls, array: Callable[[str], NDArray[Any]]) -> "VectorIndex":
@@ -51,6 +61,11 @@ class VectorIndex:
 
     def vector(self, row: int) -> Scores:
         return np.asarray(self.levels[row] * self.step, np.float32)
+
+
+def _blocks(vectors: NDArray[np.float16]) -> Iterator[Scores]:
+    starts = range(0, len(vectors), _ROWS_AT_ONCE)
+    return (vectors[start : start + _ROWS_AT_ONCE].astype(np.float32) for start in starts)
 
 
 def _signs(vectors: Scores, centre: Scores) -> NDArray[np.uint64]:

@@ -1,6 +1,6 @@
 """A sparse matrix as three plain arrays, which can be mapped from files and read without scipy."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -33,6 +33,22 @@ class Postings:
         return cls(rows.indptr.astype(np.int64), rows.indices.astype(np.int32), rows.data.astype(np.float32))
 
     @classmethod
+    def of_entries(cls, keys: Rows, members: Rows, weights: NDArray[Any], size: int) -> "Postings":
+        """For `size` keys. The weights of a key's repeated member are added."""
+        cells, places = np.unique(keys.astype(np.int64) << 32 | members, return_inverse=True)
+        starts = np.searchsorted(cells >> 32, np.arange(size + 1))
+        return cls(starts, cells.astype(np.int32), np.bincount(places, weights).astype(np.float32))
+
+    @classmethod
+    def joined(cls, parts: Sequence["Postings"]) -> "Postings":
+        """The keys of one after those of another."""
+        sizes = np.concatenate([[0], *(np.diff(part.starts) for part in parts)])
+        members, weights = (
+            np.concatenate([getattr(part, name) for part in parts]) for name in ("members", "weights")
+        )
+        return cls(np.cumsum(sizes), members, weights)
+
+    @classmethod
     def load(cls, array: Callable[[str], NDArray[Any]], name: str) -> "Postings":
         return cls(array(f"{name}_starts"), array(f"{name}_members"), array(f"{name}_weights"))
 
@@ -41,6 +57,55 @@ class Postings:
 
     def __len__(self) -> int:
         return len(self.starts) - 1
+
+    @property
+    def keys(self) -> Rows:
+        """Of each entry."""
+        return np.repeat(np.arange(len(self), dtype=np.int32), np.diff(self.starts))
+
+    def transposed(self, size: int) -> "Postings":
+        """For each of `size` members, its keys."""
+        starts = np.concatenate([[0], np.cumsum(np.bincount(self.members, minlength=size))])
+        # Sorting both in one number takes half the memory and time of sorting by one.
+        order = self.members.astype(np.int64)
+        order <<= 32
+        order |= np.arange(len(order), dtype=np.uint32)
+        order.sort()
+        order &= 2**32 - 1
+        return Postings(starts, self.keys[order], self.weights[order])
+
+    def with_keys(self, keys: Rows, new: "Postings") -> "Postings":
+        """With the lists of `new` as those of these keys, which are here already or come next."""
+        keys, lists = np.sort(keys), np.argsort(keys)
+        sizes = np.append(np.diff(self.starts), np.zeros((keys >= len(self)).sum(), np.int64))
+        sizes[keys] = 0
+        old = self._without(spans(self.starts, keys[keys < len(self)])[0])
+        places, owners = spans(new.starts, lists)
+        before = np.cumsum(sizes)[keys][owners]
+        sizes[keys] = new.sizes(lists)
+        added = (new.members[places], new.weights[places])
+        members, weights = (np.insert(own, before, more) for own, more in zip(old, added, strict=True))
+        return Postings(np.concatenate([[0], np.cumsum(sizes)]), members, weights)
+
+    def with_members(self, members: Rows, new: "Postings", held: int) -> "Postings":
+        """With these members wherever `new` has their places, and nowhere else. There were `held` members."""
+        gone = np.flatnonzero(np.isin(self.members, members)) if (members < held).any() else np.zeros(0, int)
+        starts = np.pad(self.starts - np.searchsorted(gone, self.starts), (0, len(new) - len(self)), "edge")
+        old, weights = self._without(gone)
+        order = np.lexsort((members[new.members], new.keys))
+        added, low, high = members[new.members][order], starts[new.keys], starts[new.keys + 1]
+        while (active := np.flatnonzero(low < high)).size:  # A binary search in each key's list, all at once.
+            middle = (low[active] + high[active]) // 2
+            is_after = old[middle] < added[active]
+            low[active[is_after]], high[active[~is_after]] = middle[is_after] + 1, middle[~is_after]
+        return Postings(
+            starts + new.starts, np.insert(old, low, added), np.insert(weights, low, new.weights[order])
+        )
+
+    def _without(self, places: Rows) -> tuple[Rows, Scores]:
+        if not len(places):
+            return self.members, self.weights
+        return np.delete(self.members, places), np.delete(self.weights, places)
 
     def of(self, key: int) -> tuple[Rows, Scores]:
         span = slice(self.starts[key], self.starts[key + 1])
@@ -75,6 +140,13 @@ def spans(starts: Rows, keys: Rows) -> tuple[Rows, Rows]:
     sizes = starts[keys + 1] - starts[keys]
     owners = np.repeat(np.arange(len(keys)), sizes)
     return np.arange(len(owners)) + (starts[keys] + sizes - np.cumsum(sizes))[owners], owners
+
+
+def with_rows(values: NDArray[Any], rows: Rows, new: NDArray[Any]) -> NDArray[Any]:
+    """With the new values in these rows, which are there already or come next."""
+    longer = np.concatenate([values, new[rows >= len(values)].astype(values.dtype)])
+    longer[rows] = new
+    return longer
 
 
 def scaled(scores: Scores) -> Scores:

@@ -13,6 +13,8 @@ LEAST_IN_COMMON = 0.25
 
 # Each phrase's share of a topic.
 Shares = Mapping[str, float]
+# If its id is gone, a user's name goes to the topic that holds the most of its phrases, if it holds this share.
+_LEAST_OVERLAP = 0.4
 
 
 def lasting_numbers(topics: Sequence[Shares], earlier: Mapping[int, Shares], issued: int) -> list[int]:
@@ -32,6 +34,22 @@ def lasting_numbers(topics: Sequence[Shares], earlier: Mapping[int, Shares], iss
         numbers[heir], common[heir], common[:, place] = place, 0, 0
     numbers[numbers == 0] = issued + 1 + np.arange(np.count_nonzero(numbers == 0))
     return [int(number) for number in numbers]
+
+
+def with_chosen_names(
+    names: Sequence[str], topics: Mapping[str, Sequence[str]], chosen: Sequence[tuple[Sequence[str], str]]
+) -> tuple[list[str], list[str]]:
+    """The names, and warnings. An edit remembers its topic by phrases, after `@` and its id where it has one."""
+    named, warnings = dict(zip(topics, names, strict=True)), []
+    for words, name in chosen:
+        phrases = [word for word in words if not word.startswith("@")]
+        if topic := remembered_topic(words[0].removeprefix("@"), phrases, topics, _LEAST_OVERLAP):
+            named[topic] = name
+        else:
+            warnings.append(
+                f"No topic is now like the one that you named {name!r}, so the name is not in use."
+            )
+    return list(named.values()), warnings
 
 
 def remembered_topic(

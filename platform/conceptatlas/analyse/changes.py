@@ -4,6 +4,16 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
+class AddedPaper:
+    """`topic` is the one that covers most of it, and `theme` the broad one above that. Empty if none fits."""
+
+    id: str
+    title: str
+    topic: str
+    theme: str
+
+
+@dataclass(frozen=True)
 class Changes:
     """What a command did to the documents."""
 
@@ -15,3 +25,4 @@ class Changes:
     replaced: int = 0
     removed: int = 0
     documents: int = 0  # in the atlas afterwards
+    papers: tuple[AddedPaper, ...] = ()  # those that `add` brought

@@ -33,7 +33,7 @@ def checked_edit(snapshot: Snapshot, action: str, arguments: Sequence[str]) -> E
 
 
 def _check_closes_no_cycle(snapshot: Snapshot, concept: int, prerequisite: int) -> None:
-    edges = snapshot.artifacts["concept_relations"].table("depends_on", ["source", "target"]).to_pydict()
+    edges = snapshot.layers("concept_relations").table("depends_on", ["source", "target"]).to_pydict()
     learned = zip(edges["source"], edges["target"], strict=True)
     refuse_cycles(
         snapshot.corpus, [(concept, prerequisite)], learned, "Forbid one of the other dependencies first."
@@ -53,7 +53,7 @@ def _check_name_is_free(snapshot: Snapshot, concept: int, name: str) -> None:
 
 def _topic_phrases(snapshot: Snapshot, topic: str) -> list[str]:
     artifact = snapshot.artifacts["topics"]
-    topics = artifact.table("topics", ["id", "name"]).to_pylist()
+    topics = snapshot.layers("topics").table("topics", ["id", "name"]).to_pylist()
     matches = [
         row for row, each in enumerate(topics) if topic.casefold() in (each["id"], each["name"].casefold())
     ]

@@ -16,6 +16,7 @@ from pathlib import Path
 
 from neo4j.exceptions import Neo4jError
 
+from conceptatlas.analyse.corpus.graph_view import GraphView
 from conceptatlas.errors import ServiceError
 from conceptatlas.store.daemon import is_free
 from conceptatlas.store.files import replace_text, writing_to
@@ -106,15 +107,17 @@ class LocalNeo4j:
         server.start()
         held, wanted = _documents_in(server), self._documents()
         _record_documents(server, held | wanted)
-        kept = {each.artifacts["graph_tables"].digest: each for each in self._folder.kept_generations()}
-        tables = self._folder.current().artifacts["graph_tables"]
+        kept, now = (
+            {each.graph_digest: each for each in self._folder.kept_generations()},
+            self._folder.current(),
+        )
         with _connected(server) as graph:
             publish(
                 graph,
-                tables.tables(),
+                GraphView(now.artifacts).tables(),
                 atlas_id=self._folder.manifest().id,
-                generation=tables.digest,
-                previous=lambda old: kept[old].artifacts["graph_tables"].tables() if old in kept else None,
+                generation=now.graph_digest,
+                previous=lambda old: GraphView(kept[old].artifacts).tables() if old in kept else None,
             )
             if held <= wanted:
                 return server
@@ -127,8 +130,8 @@ class LocalNeo4j:
         self, server: Neo4jServer, old: Neo4jServer | None = None, additions: Additions | None = None
     ) -> Neo4jServer:
         log.info("Loading the atlas into its local Neo4j.")
-        artifact, atlas_id = self._folder.current().artifacts["graph_tables"], self._folder.manifest().id
-        tables, rows = artifact.tables(), server.home / "import"
+        now, atlas_id = self._folder.current(), self._folder.manifest().id
+        tables, rows = GraphView(now.artifacts).tables(), server.home / "import"
         self._delete_all_but(old)
         server.check_ports()
         try:
@@ -142,7 +145,7 @@ class LocalNeo4j:
                     graph,
                     tables,
                     atlas_id=atlas_id,
-                    generation=artifact.digest,
+                    generation=now.graph_digest,
                     previous=lambda _: as_imported(tables),
                 )
                 if additions:
@@ -168,9 +171,7 @@ class LocalNeo4j:
         return self._root / f"load-{number:06}"
 
     def _documents(self) -> set[str]:
-        return set(
-            self._folder.current().artifacts["graph_tables"].table("Document", ["id"])["id"].to_pylist()
-        )
+        return set(GraphView(self._folder.current().artifacts).ids("Document").to_pylist())
 
 
 def _on_ports(home: Path, port: int | None, browser_port: int | None) -> Neo4jServer:

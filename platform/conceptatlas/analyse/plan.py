@@ -1,12 +1,13 @@
 """Turns stages into tasks, each with its inputs and the settings that it reads."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from conceptatlas.analyse.runners.scheduler import Scheduler
-from conceptatlas.analyse.stages import ONCE, PER_SHARD
+from conceptatlas.analyse.stages import DOCUMENTS_PER_BLOCK, ONCE, PER_BLOCK, PER_SHARD
 from conceptatlas.analyse.task import Task
 from conceptatlas.analyse.topic_numbers import topic_numbers
 from conceptatlas.settings import BuildSettings
@@ -24,39 +25,49 @@ class Plan:
         self._root, self._start, self._edits = root, start, edits
         self._settings = BuildSettings(**start.settings)
         self._shards, self._artifacts = list(start.shards), dict(start.artifacts)
-        self._artifacts.pop("text_index", None)  # It is row for row with the corpus, which may now change.
 
     def generation(self) -> Generation:
         return replace(self._start, shards=tuple(self._shards), artifacts=dict(self._artifacts))
 
     def run(self, steps: Sequence[Sequence[str]], scheduler: Scheduler) -> None:
         for step in steps:
-            work = [(stage, shard) for stage in step for shard in self._shards_lacking(stage)]
-            results = scheduler.run([self._task(stage, shard) for stage, shard in work])
-            for (stage, shard), artifact in zip(work, results, strict=True):
-                if shard is None:
-                    self._artifacts[stage] = artifact
+            work = [(stage, number) for stage in step for number in self._parts_lacking(stage)]
+            results = scheduler.run([self._task(stage, number) for stage, number in work])
+            for (stage, number), artifact in zip(work, results, strict=True):
+                if stage in PER_SHARD:
+                    self._shards[number] = self._shards[number].adding(stage, artifact)
                 else:
-                    self._shards[shard] = self._shards[shard].adding(stage, artifact)
+                    self._artifacts[f"{stage}.{number}" if stage in PER_BLOCK else stage] = artifact
 
-    def _shards_lacking(self, stage: str) -> list[int | None]:
-        if stage in ONCE:
-            return [None]
-        return [number for number, shard in enumerate(self._shards) if stage not in shard.artifacts]
+    def _parts_lacking(self, stage: str) -> Sequence[int]:
+        if stage in PER_SHARD:
+            return [number for number, shard in enumerate(self._shards) if stage not in shard.artifacts]
+        return range(self._blocks() if stage in PER_BLOCK else 1)
 
-    def _task(self, stage: str, shard: int | None) -> Task:
-        shards = self._shards if shard is None else [self._shards[shard]]
+    def _blocks(self) -> int:
+        return math.ceil(self._documents() / DOCUMENTS_PER_BLOCK)
+
+    def _documents(self) -> int:
+        return int(Corpus(self._artifacts["corpus"]).summary["documents"])
+
+    def _task(self, stage: str, number: int) -> Task:
+        first = self._start.refresh.shards if stage == "recent" else 0
+        shards = [self._shards[number]] if stage in PER_SHARD else self._shards[first:]
         inputs = {}
-        for name in (ONCE | PER_SHARD)[stage]:
+        for name in (ONCE | PER_SHARD | PER_BLOCK)[stage]:
             if name == "documents" or name in PER_SHARD:
-                inputs[name] = [each.artifacts[name] for each in shards]
+                if all(name in each.artifacts for each in shards):
+                    inputs[name] = [each.artifacts[name] for each in shards]
+            elif name in PER_BLOCK:
+                inputs[name] = [self._artifacts[f"{name}.{block}"] for block in range(self._blocks())]
             elif name in self._artifacts:
                 inputs[name] = [self._artifacts[name]]
-        return Task(self._root, stage, inputs, self._settings_of(stage))
+        block = {"block": number, "blocks": self._blocks()} if stage in PER_BLOCK else {}
+        return Task(self._root, stage, inputs, self._settings_of(stage) | block)
 
     def _settings_of(self, stage: str) -> dict[str, Any]:
         """Only what a stage reads, so that changing one setting repeats no other stage."""
-        chosen, edits = self._settings, self._edits
+        chosen, edits, refresh = self._settings, self._edits, self._start.refresh
         maps = {"variant": chosen.map_variant, "size": chosen.map_size, "device": chosen.device}
         relations = {"method": chosen.dependency_method, "seed": chosen.seed}
         match stage:
@@ -71,7 +82,14 @@ class Plan:
             case "maps":
                 return maps
             case "text_vectors":
-                return {"share": chosen.encoded_share(Corpus(self._artifacts["corpus"]).summary["documents"])}
+                # A patch cannot estimate a vector, and its papers are few.
+                return {"share": 1.0 if refresh.documents_since else chosen.encoded_share(self._documents())}
+            case "recent":
+                later = edits.derived[len(refresh.edits) :]
+                return {
+                    "dropped": [list(shard.dropped) for shard in self._shards[refresh.shards :]],
+                    "edits": [[edit.action, *edit.arguments] for edit in later],
+                }
             case "corpus":
                 return {"dropped": [list(shard.dropped) for shard in self._shards], **edits.of_concepts()}
             case "topics":

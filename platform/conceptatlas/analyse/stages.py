@@ -1,6 +1,7 @@
 """Which stage reads what, and in which order. Stages in one step run side by side."""
 
 from conceptatlas.errors import InputError
+from conceptatlas.store.generation import GRAPH_SOURCES
 
 # A stage that runs once for each shard, and its inputs: the shard's own artifacts, and models.
 PER_SHARD = {
@@ -26,11 +27,19 @@ WHOLE_CORPUS = {
     "topic_relations": ("corpus", "topics", "concept_relations", "traces_file"),
     "papers": ("corpus",),
     "reading_index": ("corpus", "papers"),
-    "graph_tables": ("corpus", "topics", "concept_relations", "topic_relations", "papers"),
-    "embedded_graph": ("graph_tables",),
+    "embedded_graph": GRAPH_SOURCES,
     "text_index": ("corpus", "search_index", "text_vectors"),
-    "neo4j_publish": ("graph_tables",),
+    "neo4j_publish": (),
+    # Of the shards, it gets only those that came after the last refresh.
+    "recent": (
+        *("documents", "parses", "words", "mentions", "mixtures", "maps", "text_vectors", "lexicon"),
+        *("corpus", "topics", "search_index", "concept_relations", "papers", "reading_index", "text_index"),
+    ),
 }
+# These run once for each block. Their settings say which `block` of how many `blocks`, a number that follows the
+# corpus's size alone. A later stage gets every block's artifact.
+PER_BLOCK: dict[str, tuple[str, ...]] = {}
+DOCUMENTS_PER_BLOCK = 25_000
 ONCE = MODELS | WHOLE_CORPUS
 
 LEARN = (
@@ -43,18 +52,23 @@ LEARN = (
     ("maps",),
 )
 APPLY = (("parses", "words"), ("mentions",), ("maps", "mixtures"))
-DERIVE = (
+REFRESH = (
     ("corpus",),
     ("concept_relations", "papers", "search_index", "topics"),
     ("topic_relations", "reading_index"),
-    ("graph_tables",),
-    ("embedded_graph",),
 )
+REFIT_TOPICS = (("topic_model",), ("mixtures",))
+PATCH = (("recent",),)
+GRAPH = (("embedded_graph",),)
 EMBED = (("text_vectors",), ("text_index",))
 
 
 def module_of(stage: str) -> str:
-    for folder, stages in {"per_paper": PER_SHARD, "models": MODELS, "corpus": WHOLE_CORPUS}.items():
+    for folder, stages in {
+        "per_paper": PER_SHARD,
+        "models": MODELS,
+        "corpus": WHOLE_CORPUS | PER_BLOCK,
+    }.items():
         if stage in stages:
             return f"conceptatlas.analyse.{folder}.{stage}"
     raise InputError(f"{stage!r} is not the name of a stage.")

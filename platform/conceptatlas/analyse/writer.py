@@ -1,31 +1,26 @@
-"""Every change to an atlas: take the lock, run the stages, switch generations, publish."""
+"""Every change to an atlas: check it, take the lock, and say what the next generation starts from."""
 
 import contextlib
 import logging
 import shutil
-import uuid
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
+from conceptatlas.analyse.added_papers import added_papers
 from conceptatlas.analyse.changes import Changes
 from conceptatlas.analyse.corenlp.jars import jar_folder
-from conceptatlas.analyse.drift import drift_advice
+from conceptatlas.analyse.drift import build_advice
 from conceptatlas.analyse.edit_checks import checked_edit
-from conceptatlas.analyse.erasing import erased
 from conceptatlas.analyse.examples import examples_in, refuse_own_papers
 from conceptatlas.analyse.job_record import erase_from_jobs
 from conceptatlas.analyse.models.devices import usable_device
-from conceptatlas.analyse.plan import Plan
-from conceptatlas.analyse.runners.local_runner import InlineRunner, ProcessRunner, available_cores
-from conceptatlas.analyse.runners.memory import release_memory
-from conceptatlas.analyse.runners.scheduler import Runner, Scheduler
-from conceptatlas.analyse.stages import APPLY, DERIVE, EMBED, LEARN
+from conceptatlas.analyse.production import Production
+from conceptatlas.analyse.stages import LEARN
 from conceptatlas.analyse.taking_in import taken_in
-from conceptatlas.analyse.task import Task
 from conceptatlas.analyse.upgrading import check_writable, topics_in_use
 from conceptatlas.analyse.user_files import FILES, Files, check_files, kept_files
-from conceptatlas.errors import InputError, ServiceError
+from conceptatlas.errors import InputError
 from conceptatlas.read.intake import read_and_report
 from conceptatlas.read.options import PLAINLY, ReadOptions, Sources, listed
 from conceptatlas.read.services.enriching import enrich
@@ -37,12 +32,11 @@ from conceptatlas.store.documents import Document
 from conceptatlas.store.edits.file import Edit, Edits, read_edits, write_edits
 from conceptatlas.store.files import digest_of
 from conceptatlas.store.folder import AtlasFolder
-from conceptatlas.store.generation import Generation, Shard
+from conceptatlas.store.generation import Generation
 from conceptatlas.store.graph_access import (
     check_holds_no_other_atlas,
     connect_neo4j,
     graph_errors,
-    note_publish,
     published_to,
 )
 from conceptatlas.store.names import Names
@@ -51,9 +45,6 @@ from conceptatlas.store.shards import dropping, read_documents, write_shards
 from conceptatlas.store.snapshot import Snapshots
 
 log = logging.getLogger("conceptatlas")
-
-# Up to this size of stored documents, starting worker processes takes longer than they save.
-INLINE_BYTES = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -107,7 +98,9 @@ class Writer:
             start = self._from_scratch(latest, documents, examples, choices, files)
             start = taken.with_waiting(self.folder.path, start)
             del intake, stored, documents, taken  # The stages read the shards, and need the memory.
-            self._produce(start, LEARN, start.settings["text_vectors"] is not False, vectors_may_follow=True)
+            self._production().learn(
+                start, LEARN, start.settings["text_vectors"] is not False, vectors_may_follow=True
+            )
         return changes
 
     def upgrade(self) -> None:
@@ -138,7 +131,10 @@ class Writer:
             changes, outdated, changed = taken.changes, taken.outdated, taken.changed
             start = taken.with_waiting(self.folder.path, current)
             del taken  # The stages need the memory.
+            held = Corpus.of(current.artifacts)
+            new = [paper for paper in changed if held.row_of("documents", paper.id) is None]
             self._change_documents(start, outdated, changed)
+            changes = replace(changes, papers=added_papers(self.folder.current(), new))
         if current.examples:
             log.info(
                 "The demo's example papers are still in this atlas. `conceptatlas build SOURCE...` drops them."
@@ -157,7 +153,7 @@ class Writer:
     def remove(self, ids: Sequence[str]) -> Changes:
         """When it returns, no file of the atlas holds these papers' text."""
         with self._changing() as current:
-            corpus = Corpus(current.artifacts["corpus"])
+            corpus = Corpus.of(current.artifacts)
             gone = set(current.removed)
             held = {
                 each
@@ -207,10 +203,8 @@ class Writer:
             raise InputError(
                 "Name the Neo4j server with --graph bolt://HOST:PORT, or set CONCEPTATLAS_GRAPH."
             )
-        with self._changing(), self._scheduler(()) as scheduler:
-            written = self._publish(scheduler)
-            self.folder.tidy()
-        return written
+        with self._changing():
+            return self._production().publish()
 
     def _derive_again(self, old: Generation) -> None:
         documents = read_documents(old.shards)
@@ -221,21 +215,22 @@ class Writer:
         start = replace(start, artifacts=kept)
         steps = [[stage for stage in step if stage not in kept] for step in LEARN]
         try:
-            self._produce(start, steps, old.has_text_vectors)
+            self._production().learn(start, steps, old.has_text_vectors)
         except InputError:
             # Format 1 used the default, without a word, in place of a method that had no citations.
             method = start.settings["dependency_method"]
             if method == "default" or not self.folder.is_outdated():
                 raise
             start = replace(start, settings={**start.settings, "dependency_method": "default"})
-            self._produce(start, steps, old.has_text_vectors)
+            self._production().learn(start, steps, old.has_text_vectors)
             log.warning(f"The dependency method is now default: {method} needs citations between the papers.")
 
     def _put_in_force(self, current: Generation, edits: Edits, changed: Edit | None = None) -> None:
+        """With no edit that `changed`, the file may have changed anywhere."""
         if changed and changed.is_choice:
             write_edits(self.folder.path, edits)
         else:
-            self._produce(current, (), current.has_text_vectors, edits)
+            self._production().change(current, edits, refresh=changed is None)
 
     def _from_scratch(
         self,
@@ -266,69 +261,22 @@ class Writer:
     ) -> None:
         added = write_shards(self.folder.path, new)
         shards = dropping(current.shards, ids) + added
-        start = replace(current, shards=shards, changed_since=current.changed_since + len(ids))
-        examples = set(start.examples) - ids if by_user else start.examples
-        start = erased(replace(start, examples=tuple(sorted(examples))), from_every_shard=erasing)
-        self._produce(start, APPLY, current.has_text_vectors, vectors_may_follow=True)
-        if ids and (advice := drift_advice(self.folder.current(), len(added))):
+        start = replace(
+            current,
+            shards=shards,
+            changed_since=current.changed_since + len(ids),
+            changed_since_topics=current.changed_since_topics + len(ids),
+            refresh=replace(current.refresh, documents_since=current.refresh.documents_since + len(ids)),
+            examples=tuple(sorted(set(current.examples) - ids)) if by_user else current.examples,
+        )
+        # A row cannot leave a patch, and a removed paper's words must leave every file.
+        is_loss = bool(ids - {document.id for document in new})
+        self._production().change(start, refresh=is_loss, erasing=erasing)
+        if ids and (advice := build_advice(self.folder.current())):
             log.warning(advice)
 
-    def _produce(
-        self,
-        start: Generation,
-        steps: Sequence[Sequence[str]],
-        text_vectors: bool,
-        new_edits: Edits | None = None,
-        vectors_may_follow: bool = False,
-    ) -> None:
-        if _size_of(start.shards) > INLINE_BYTES:
-            release_memory()
-        plan = Plan(self.folder.path, start, new_edits or read_edits(self.folder.path))
-        unembedded = sum("text_vectors" not in shard.artifacts for shard in start.shards)
-        follow = text_vectors and vectors_may_follow and unembedded > 1
-        with self._scheduler(start.shards) as scheduler:
-            plan.run((*steps, *DERIVE), scheduler)
-            if text_vectors and not follow:
-                _embed(plan, scheduler)
-            if new_edits:
-                write_edits(self.folder.path, new_edits)
-            self.folder.commit(plan.generation())
-            self._publish(scheduler)
-            if follow:
-                log.info("The atlas is ready for questions. Text vectors, which improve search, follow.")
-                _embed(plan, scheduler)
-                self.folder.commit(plan.generation())
-        self.folder.tidy()
-
-    def _publish(self, scheduler: Scheduler) -> int:
-        if (self.folder.path / "neo4j").exists():
-            from conceptatlas.analyse.local_neo4j import LocalNeo4j
-
-            LocalNeo4j(self.folder).keep_up()
-        if not self.graph:
-            return 0
-        note_publish(self.folder, self.graph)
-        tables = [generation.artifacts["graph_tables"] for generation in self.folder.kept_generations()]
-        # The result lies outside the folder, so a stored one proves nothing: every run is a new task.
-        settings = {"address": self.graph, "atlas_id": self.folder.manifest().id, "run": uuid.uuid4().hex}
-        (result,) = scheduler.run(
-            [Task(self.folder.path, "neo4j_publish", {"graph_tables": tables}, settings)]
-        )
-        return int(result.json("published")["rows"])
-
-    @contextlib.contextmanager
-    def _scheduler(self, shards: Sequence[Shard]) -> Iterator[Scheduler]:
-        runner: Runner
-        size = _size_of(shards)
-        workers = self.workers or (min(available_cores(), len(shards)) if size > INLINE_BYTES else 1)
-        if self.broker:
-            from conceptatlas.analyse.runners.celery_runner import CeleryRunner
-
-            runner = CeleryRunner(self.broker, self.folder.manifest().id)
-        else:
-            runner = ProcessRunner(workers) if workers > 1 else InlineRunner()
-        with contextlib.closing(runner):
-            yield Scheduler(runner, self.progress)
+    def _production(self) -> Production:
+        return Production(self.folder, self.graph, self.broker, self.workers, self.progress)
 
     @contextlib.contextmanager
     def _changing(self) -> Iterator[Generation]:
@@ -361,17 +309,6 @@ class Writer:
             raise
 
 
-def _size_of(shards: Sequence[Shard]) -> int:
-    return sum(shard.artifacts["documents"].size() for shard in shards)
-
-
 def _holds_an_atlas(address: str, folder: AtlasFolder) -> bool:
     with graph_errors(), contextlib.closing(connect_neo4j(address, folder.path)) as graph:
         return graph.marker() is not None
-
-
-def _embed(plan: Plan, scheduler: Scheduler) -> None:
-    try:
-        plan.run(EMBED, scheduler)
-    except ServiceError as error:
-        log.warning(f"{error} Search works without text vectors; `conceptatlas build` adds them later.")

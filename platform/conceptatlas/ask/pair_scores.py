@@ -3,7 +3,7 @@
 import numpy as np
 
 from conceptatlas.analyse.corpus.concept_usage import is_english, statistics_of
-from conceptatlas.analyse.corpus.relation_tables import read_edges
+from conceptatlas.store.corpus import Corpus
 from conceptatlas.store.snapshot import Snapshot
 from conceptatlas_ml.dependencies.edges import Edges, Values, cells_at
 from conceptatlas_ml.dependencies.learned.cues import Phrasing
@@ -14,16 +14,26 @@ class PairScores:
     """Load it with `snapshot.load(PairScores)`."""
 
     def __init__(self, snapshot: Snapshot) -> None:
-        corpus, relations = snapshot.corpus, snapshot.artifacts["concept_relations"]
+        corpus, relations = Corpus(snapshot.artifacts["corpus"]), snapshot.layers("concept_relations")
         self.statistics = statistics_of(
-            corpus, is_english(corpus), Phrasing.from_arrays(relations.arrays("phrasing"))
+            corpus, is_english(corpus), Phrasing.from_arrays(relations.base.arrays("phrasing"))
         )
-        self._stored = read_edges(relations, "depends_on").matrix(corpus.summary["concepts"])
-        self._forbidden = read_edges(relations, "forbidden").matrix(corpus.summary["concepts"])
+        self._stored, self._forbidden = (
+            Edges(
+                *(each.to_numpy() for each in relations.table(name, ["source", "target", "weight"]))
+            ).matrix(snapshot.corpus.summary["concepts"])
+            for name in ("depends_on", "forbidden")
+        )
 
     def of(self, pairs: Edges) -> Values:
         """The model's own edges lie within these bounds anyway. A required pair gets 1, and its reverse 0."""
-        chance = needed(shipped_model().chances(self.statistics.described(pairs)))
+        # Of a concept that came after the last refresh, the model knows nothing.
+        known, chance = (
+            np.maximum(pairs.source, pairs.target) < self.statistics.usage.concepts,
+            np.zeros(len(pairs)),
+        )
+        if known.any():
+            chance[known] = needed(shipped_model().chances(self.statistics.described(pairs.take(known))))
         along = cells_at(self._stored, pairs.source, pairs.target)
         against = cells_at(self._stored, pairs.target, pairs.source)
         allowed = (cells_at(self._forbidden, pairs.source, pairs.target) == 0) & (

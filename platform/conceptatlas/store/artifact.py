@@ -12,7 +12,6 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
 from conceptatlas.errors import StoreError
@@ -24,6 +23,7 @@ from conceptatlas.store.files import (
     scratch_path,
     writing_to,
 )
+from conceptatlas.store.parquet import TableWriter, read_table
 
 CHECKSUMS = "checksums.json"
 _SUFFIXES = (".parquet", ".json", ".npy", ".safetensors", ".lbug")
@@ -64,11 +64,8 @@ class Artifact:
         return sum(path.stat().st_size for path in self.folder.glob("*"))
 
     def table(self, name: str, columns: Sequence[str] | None = None) -> pa.Table:
-        with (
-            self.reading(f"{name}.parquet") as path,
-            pq.ParquetFile(path, page_checksum_verification=True) as file,
-        ):
-            return file.read(columns).combine_chunks()
+        with self.reading(f"{name}.parquet") as path:
+            return read_table(path, columns)
 
     def tables(self) -> dict[str, pa.Table]:
         files = sorted(self.json("checksums"))
@@ -208,14 +205,7 @@ def _write_file(path: Path, content: Any) -> str:
     if callable(content):
         content(path)
     elif path.suffix == ".parquet":
-        pq.write_table(
-            content.combine_chunks(),
-            path,
-            compression="zstd",
-            use_dictionary=False,
-            write_statistics=False,
-            write_page_checksum=True,
-        )
+        TableWriter(content.schema).add(content)(path)
     elif path.suffix == ".json":
         path.write_text(json_text(content), encoding="utf-8")
     elif path.suffix == ".npy":

@@ -1,208 +1,76 @@
-"""The whole corpus as tables of row numbers: what the stages after the maps, and questions, read.
-
-Documents, works and concepts are sorted by id, and a `document` or `concept` column holds a row number.
-"""
+"""The corpus as tables of row numbers, which `corpus_tables` describes: for stages, and for search."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
 from conceptatlas.store.artifact import Artifact
+from conceptatlas.store.corpus_tables import BY_DOCUMENT, SCHEMAS
+from conceptatlas.store.documents import running_text
+from conceptatlas.store.layers import Layers, Patch, Rows, StoredPatches
+from conceptatlas.store.parquet import as_arrow, as_numpy, in_one_piece, read_rows
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-# Texts are stored in small groups, so that one can be read without the rest.
-TEXTS_PER_GROUP = 512
-
-_ROW, _STRINGS = pa.int32(), pa.list_(pa.string())
-_COLUMNS: dict[str, dict[str, pa.DataType]] = {
-    # `length` counts the characters after the title, so 0 means that there is only a title.
-    # `role` and `citation_count` are those that the source states. `times_cited` counts the citations here too.
-    "documents": {
-        "id": pa.string(),
-        "title": pa.string(),
-        "year": pa.int32(),
-        "authors": _STRINGS,
-        "venue": pa.string(),
-        "booktitle": pa.string(),
-        "url": pa.string(),
-        "doi": pa.string(),
-        "language": pa.string(),
-        "label": pa.string(),
-        "keywords": _STRINGS,
-        "citation_count": pa.int64(),
-        "times_cited": pa.int64(),
-        "other_venues": _STRINGS,
-        "pages": pa.string(),
-        "retracted": pa.bool_(),
-        "role": pa.string(),
-        "book": pa.string(),
-        "position": pa.int32(),
-        "length": pa.int32(),
-        "sentences": pa.int32(),
-    },
-    # Row for row with the documents. `text` is the running text, whose sentence 0 is the title.
-    "texts": {
-        "abstract": pa.string(),
-        "text": pa.string(),
-        "sentence_starts": pa.list_(pa.int32()),
-        "sentence_ends": pa.list_(pa.int32()),
-    },
-    # Whatever is in a map, or in the text of two papers. `documents` counts maps, and `uses` texts.
-    # Those that are not `listed` ("paper", "result") are no nodes of the graph. A `definition` may be null.
-    "concepts": {
-        "id": pa.string(),
-        "name": pa.string(),
-        "aliases": _STRINGS,
-        "documents": pa.int32(),
-        "uses": pa.int32(),
-        "first_year": pa.int32(),
-        "termhood": pa.float32(),
-        "listed": pa.bool_(),
-        "kind": pa.string(),
-        "definition": pa.string(),
-        "defined_in": _ROW,
-    },
-    # Other ids that lead to a concept: those of its acronyms, and of names that an edit replaced.
-    "aliases": {"id": pa.string(), "concept": _ROW},
-    # Every occurrence, by document and then by place. A `nested` one lies inside a longer phrase.
-    "mentions": {
-        "document": _ROW,
-        "concept": _ROW,
-        "sentence": pa.int32(),
-        "start": pa.int32(),
-        "end": pa.int32(),
-        "nested": pa.bool_(),
-    },
-    # The mentions summed for each document and concept. `whole` counts those that are not nested.
-    "uses": {
-        "document": _ROW,
-        "concept": _ROW,
-        "count": pa.int32(),
-        "whole": pa.int32(),
-        "in_title": pa.bool_(),
-        "first_sentence": pa.int32(),
-    },
-    # The maps. `rank` counts from 1; a link that no sentence supports has a null `sentence`.
-    "map_concepts": {"document": _ROW, "concept": _ROW, "rank": pa.int32(), "weight": pa.float64()},
-    "map_links": {
-        "document": _ROW,
-        "source": _ROW,
-        "target": _ROW,
-        "weight": pa.float64(),
-        "sentence": pa.int32(),
-        "phrase": pa.string(),
-        "relation": pa.string(),
-    },
-    "mixtures": {"document": _ROW, "topic": _ROW, "weight": pa.float64()},
-    "citations": {"source": _ROW, "target": _ROW},
-    # What documents cite and the atlas does not hold. The `target` of a work's citation is its row.
-    "works": {
-        "id": pa.string(),
-        "title": pa.string(),
-        "year": pa.int32(),
-        "authors": _STRINGS,
-        "doi": pa.string(),
-        "url": pa.string(),
-    },
-    "work_citations": {"source": _ROW, "target": _ROW},
-    "authors": {"id": pa.string(), "name": pa.string()},
-    "authorships": {"document": _ROW, "author": _ROW, "position": pa.int32()},
-}
-SCHEMAS = {name: pa.schema(columns) for name, columns in _COLUMNS.items()}
-_NUMBERS = {pa.int32(): "i4", pa.int64(): "i8", pa.float32(): "f4", pa.float64(): "f8"}
-
-
-def as_numpy(column: pa.Array) -> NDArray[Any]:
-    """As `to_numpy`, which imports pandas where that is installed and so costs a cold question 0.3 s."""
-    if not len(column) or column.null_count or column.type not in (*_NUMBERS, pa.bool_()):
-        return np.asarray(column.to_numpy(zero_copy_only=False))
-    values, rows = (
-        memoryview(column.buffers()[1]).toreadonly(),
-        slice(column.offset, column.offset + len(column)),
-    )
-    if column.type == pa.bool_():
-        return np.unpackbits(np.frombuffer(values, np.uint8), bitorder="little")[rows].view(np.bool_)
-    return np.frombuffer(values, _NUMBERS[column.type], rows.stop)[rows]
-
-
-class Strings(Sequence[str]):
-    """A column that stays in Arrow. As Python's strings it would take up to four times the memory."""
-
-    def __init__(self, column: pa.ChunkedArray) -> None:
-        self.column = column
-
-    def __len__(self) -> int:
-        return len(self.column)
-
-    def __getitem__(self, rows: Any) -> Any:
-        return self.column[rows].to_pylist() if isinstance(rows, slice) else self.column[rows].as_py()
-
-    def __iter__(self) -> Iterator[str]:
-        for start in range(0, len(self), TEXTS_PER_GROUP):
-            yield from self[start : start + TEXTS_PER_GROUP]
+PART_DOCUMENTS = 10_000
 
 
 class Corpus:
     """Reads each column when it is first asked for, and keeps it."""
 
-    def __init__(self, artifact: Artifact) -> None:
-        self.artifact = artifact
+    def __init__(
+        self,
+        artifact: Artifact,
+        patches: Mapping[str, Patch] | None = None,
+        summary: Mapping[str, Any] | None = None,
+    ) -> None:
+        self.layers = Layers("corpus", artifact, {} if patches is None else patches)
+        self._summary = summary
         self._columns: dict[tuple[str, str], pa.Array] = {}
+        self._appended: dict[str, dict[str, int]] = {}
+
+    @classmethod
+    def of(cls, artifacts: Mapping[str, Artifact]) -> "Corpus":
+        """A generation's, with its small changes."""
+        recent = artifacts.get("recent")
+        return cls(artifacts["corpus"], StoredPatches(recent), recent.json("summary") if recent else None)
+
+    @cached_property
+    def summary(self) -> dict[str, Any]:
+        """The numbers of `documents`, `concepts` and `topics`, among others."""
+        return dict(self._summary or self.layers.base.json("summary"))
+
+    def part(self, documents: Rows) -> "Corpus":
+        """These rising rows alone, numbered from 0. What they cite, and all concepts, keep their numbers."""
+        return _Part(self, documents)
+
+    def parts(self, documents: Rows | None = None) -> Iterator[tuple[Rows, "Corpus"]]:
+        """The rows and the corpus of one part after another, so that memory stays bounded."""
+        rows = np.arange(self.summary["documents"]) if documents is None else documents
+        for own in np.split(rows, range(PART_DOCUMENTS, len(rows), PART_DOCUMENTS)):
+            yield own, self.part(own)
 
     def table(self, name: str, columns: Sequence[str] | None = None) -> pa.Table:
-        return pa.table({column: self.column(name, column) for column in columns or SCHEMAS[name].names})
+        wanted = list(columns or SCHEMAS[name].names)
+        if unread := [column for column in wanted if (name, column) not in self._columns]:
+            read = self._read(name, unread)
+            self._columns.update({(name, column): in_one_piece(read[column]) for column in unread})
+        return pa.Table.from_arrays([self._columns[name, column] for column in wanted], wanted)
 
     def column(self, table: str, name: str) -> pa.Array:
         if (table, name) not in self._columns:
-            column = self.artifact.table(table, [name])[name]
-            # Combining copies even a single chunk.
-            self._columns[table, name] = (
-                column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
-            )
+            self._columns[table, name] = in_one_piece(self._read(table, [name])[name])
         return self._columns[table, name]
 
     def array(self, table: str, name: str) -> NDArray[Any]:
         """A column as numbers. One with nulls, such as `year`, comes as floats with NaN."""
         return as_numpy(self.column(table, name))
-
-    @cached_property
-    def summary(self) -> dict[str, Any]:
-        """The numbers of `documents`, `concepts` and `topics`, among others."""
-        return dict(self.artifact.json("summary"))
-
-    def row_of(self, table: str, identifier: str) -> int | None:
-        """The row with this id, in `documents`, `works`, `concepts`, `aliases` or `authors`."""
-        ids = self.column(table, "id")
-        row = bisect_left(ids, identifier, key=lambda scalar: str(scalar.as_py()))
-        return row if row < len(ids) and ids[row].as_py() == identifier else None
-
-    def text_of(self, document: int) -> dict[str, Any]:
-        """A document's running text, and where its sentences start and end."""
-        group, row = divmod(document, TEXTS_PER_GROUP)
-        with (
-            self.artifact.reading("texts.parquet") as path,
-            pq.ParquetFile(path, metadata=self._texts_index) as file,
-        ):
-            rows = file.read_row_group(group, ["text", "sentence_starts", "sentence_ends"], use_threads=False)
-        return dict(rows.slice(row, 1).to_pylist()[0])
-
-    def texts(self) -> Strings:
-        """Every running text. Not kept, and not one array, which could hold only 2 GB."""
-        with self.artifact.reading("texts.parquet") as path, pq.ParquetFile(path) as file:
-            batches = file.iter_batches(8 * TEXTS_PER_GROUP, columns=["text"], use_threads=False)
-            return Strings(pa.chunked_array([batch["text"] for batch in batches], pa.string()))
-
-    @cached_property
-    def _texts_index(self) -> pq.FileMetaData:
-        return pq.read_metadata(self.artifact.folder / "texts.parquet")
 
     def matrix(self, table: str, values: str) -> "csr_array":
         """Documents by concepts (`uses`, `map_concepts`), or documents by topics (`mixtures`)."""
@@ -212,3 +80,77 @@ class Corpus:
         shape = (self.summary["documents"], self.summary[f"{across}s"])
         places = (self.array(table, "document"), self.array(table, across))
         return csr_array((self.array(table, values).astype(np.float32), places), shape=shape)
+
+    def row_of(self, table: str, identifier: str) -> int | None:
+        """The row with this id, in `documents`, `works`, `concepts`, `aliases` or `authors`."""
+        ids, appended = self.column(table, "id"), self._appended_to(table)
+        order: Any = (
+            self.array("id_order", "row") if table == "documents" else range(len(ids) - len(appended))
+        )
+        place = bisect_left(order, identifier, key=lambda row: str(ids[row].as_py()))
+        is_there = place < len(order) and ids[order[place]].as_py() == identifier
+        row = int(order[place]) if is_there else appended.get(identifier)
+        # A concept that was merged or hidden keeps its row until the next refresh.
+        is_gone = table == "concepts" and row is not None and row in self._unused_concepts
+        return None if is_gone else row
+
+    def texts(self, documents: Rows | None = None) -> pa.Table:
+        """`abstract`, the running `text`, `sentence_starts` and `sentence_ends`, in the order of the rows given."""
+        stored, origins = self.stored(("title", "abstract", "text"), documents), self.table("origins")
+        if documents is not None:
+            origins = origins.take(as_arrow(documents))
+        texts = pa.array(map(running_text, *stored.to_pydict().values()), pa.string())
+        columns = [stored["abstract"], texts, origins["sentence_starts"], origins["sentence_ends"]]
+        return pa.Table.from_arrays(columns, ["abstract", "text", "sentence_starts", "sentence_ends"])
+
+    def text_of(self, document: int) -> dict[str, Any]:
+        return dict(self.texts(np.array([document])).to_pylist()[0])
+
+    def stored(self, columns: Sequence[str], documents: Rows | None = None) -> pa.Table:
+        """Fields of the documents as their shards hold them, which is the only copy of their texts."""
+        chosen = slice(None) if documents is None else documents
+        shards, rows = (self.array("origins", name)[chosen] for name in ("shard", "row"))
+        tables = []
+        for number in np.unique(shards).tolist() or [0]:
+            shard = Artifact(self.layers.base.root, **self.summary["shards"][number])
+            with shard.reading("documents.parquet") as path:
+                tables.append(read_rows(path, columns, rows[shards == number]))
+        return pa.concat_tables(tables).take(as_arrow(np.argsort(np.argsort(shards, kind="stable"))))
+
+    def _read(self, table: str, columns: Sequence[str]) -> pa.Table:
+        return self.layers.table(table, columns)
+
+    def _appended_to(self, table: str) -> dict[str, int]:
+        if table not in self._appended:
+            rows = self.layers.changed(table)
+            rows = rows[rows >= self.layers.base_rows(table)] if len(rows) else rows
+            ids = self.column(table, "id").take(as_arrow(rows)).to_pylist()
+            self._appended[table] = dict(zip(ids, rows.tolist(), strict=True))
+        return self._appended[table]
+
+    @cached_property
+    def _unused_concepts(self) -> set[int]:
+        rows = self.layers.changed("concepts")
+        return set(rows[self.array("concepts", "uses")[rows] == 0].tolist()) if len(rows) else set()
+
+
+class _Part(Corpus):
+    def __init__(self, whole: Corpus, documents: Rows) -> None:
+        summary = whole.summary | {"documents": len(documents)}
+        super().__init__(whole.layers.base, whole.layers.patches, summary)
+        self._whole, self._documents = whole, documents
+
+    def part(self, documents: Rows) -> Corpus:
+        return self._whole.part(self._documents[documents])
+
+    def row_of(self, table: str, identifier: str) -> int | None:
+        return self._whole.row_of(table, identifier)
+
+    def _read(self, table: str, columns: Sequence[str]) -> pa.Table:
+        if table not in BY_DOCUMENT:
+            return self._whole.table(table, columns)
+        read, first = self.layers.table(table, columns, self._documents), SCHEMAS[table].names[0]
+        if first not in ("document", "source") or first not in columns:
+            return read
+        own = np.searchsorted(self._documents, as_numpy(in_one_piece(read[first])))
+        return read.set_column(list(columns).index(first), first, as_arrow(own).cast(pa.int32()))

@@ -100,9 +100,7 @@ class GraphAccess:
             )
         if marker.atlas_id != folder.manifest().id:
             raise _another_atlas(self._address)
-        return OneGeneration(
-            self._server, marker.atlas_id, generation.artifacts["graph_tables"].digest, embedded
-        )
+        return OneGeneration(self._server, marker.atlas_id, generation.graph_digest, embedded)
 
     def close(self) -> None:
         if self._server is not None:

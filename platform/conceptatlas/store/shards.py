@@ -10,10 +10,13 @@ import pyarrow as pa
 from conceptatlas.store.artifact import Artifact, write_artifact
 from conceptatlas.store.documents import Document, documents_from_table, documents_to_table
 from conceptatlas.store.generation import Shard
+from conceptatlas.store.parquet import TableWriter
 
 # Fixed, and not set by the number of workers, so that every runner gives the same atlas.
 SHARD_DOCUMENTS = 2_500
 SHARD_CHARACTERS = 1_500_000
+# So that one text can be read without the rest.
+DOCUMENTS_PER_GROUP = 256
 
 
 def write_shards(root: Path, documents: Sequence[Document]) -> tuple[Shard, ...]:
@@ -21,7 +24,8 @@ def write_shards(root: Path, documents: Sequence[Document]) -> tuple[Shard, ...]
 
 
 def write_shard(root: Path, documents: pa.Table) -> Shard:
-    stored = write_artifact(root, lambda digest: f"documents/{digest}", {"documents.parquet": documents})
+    file = TableWriter(documents.schema, DOCUMENTS_PER_GROUP).add(documents)
+    stored = write_artifact(root, lambda digest: f"documents/{digest}", {"documents.parquet": file})
     return Shard({"documents": stored})
 
 

@@ -13,6 +13,7 @@ from conceptatlas.store.edits.choices import Choices
 from conceptatlas.store.folder import AtlasFolder, Manifest
 from conceptatlas.store.generation import Generation
 from conceptatlas.store.graph_access import GraphAccess, graph_errors
+from conceptatlas.store.layers import Layers
 from conceptatlas.store.names import Names
 from conceptatlas_graphdb.graph import Graph
 
@@ -25,7 +26,7 @@ class Snapshot:
     def __init__(self, folder: AtlasFolder, generation: Generation, access: GraphAccess) -> None:
         self.folder = folder
         self.generation = generation
-        self.corpus = Corpus(generation.artifacts["corpus"])
+        self.corpus = Corpus.of(generation.artifacts)
         self._access = access
         self._choices = Choices(folder.path, self.corpus)
         self._loaded: dict[Hashable, Any] = {}
@@ -35,6 +36,10 @@ class Snapshot:
     def artifacts(self) -> Mapping[str, Artifact]:
         """By the name of the stage that made each."""
         return self.generation.artifacts
+
+    def layers(self, stage: str) -> Layers:
+        """A stage's tables, with the small changes."""
+        return Layers(stage, self.artifacts[stage], self.corpus.layers.patches)
 
     @cached_property
     def names(self) -> Names:

@@ -6,13 +6,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.sparse import csr_array
 
-from conceptatlas_ml.retrieval.bm25 import WordIndex, count_terms, merge_counts
+from conceptatlas_ml.retrieval.bm25 import WordIndex, count_terms
 from conceptatlas_ml.retrieval.postings import Postings, best
 from conceptatlas_ml.retrieval.terms import query_words, words_of
 
 
 def index_of(titles, bodies=None):
-    return WordIndex.build(count_terms(titles, bodies or [""] * len(titles)))
+    return WordIndex.build(lambda: [count_terms(titles, bodies or [""] * len(titles))])
 
 
 def scores(index, query):
@@ -57,15 +57,18 @@ texts = st.lists(st.sampled_from(["cat", "dogs", "the", "水稻", "bird", "fish"
 
 @given(st.lists(st.tuples(texts, texts, st.integers(0, 2), st.booleans()), min_size=1, max_size=12))
 def test_shards_and_removed_documents_leave_no_trace_in_the_index(documents):
-    shards, origins, alive = [([], []), ([], []), ([], [])], [], []
-    for number, (title, body, shard, removed) in enumerate(documents):
-        if number == 0 or not removed:
-            origins.insert(0, (shard, len(shards[shard][0])))
-            alive.insert(0, (title, body))
-        shards[shard][0].append(title)
-        shards[shard][1].append(body)
-    merged = WordIndex.build(merge_counts([count_terms(*shard) for shard in shards], *np.array(origins).T))
-    direct = index_of(*zip(*alive, strict=True))
+    shards = [[each for each in documents if each[2] == shard] for shard in range(3)]
+    parts = [
+        count_terms([each[0] for each in own], [each[1] for each in own]).of(
+            np.flatnonzero([each[3] for each in own])
+        )
+        for own in shards
+    ]
+    alive = [each for own in shards for each in own if each[3]]
+    merged, direct = (
+        WordIndex.build(lambda: parts),
+        index_of([each[0] for each in alive], [each[1] for each in alive]),
+    )
     for name, array in direct.arrays().items():
         assert np.array_equal(merged.arrays()[name], array), name
 
@@ -96,3 +99,27 @@ def test_a_star_belongs_to_a_lone_letter():
         "b",
         "note",
     ]
+
+
+matrices = st.lists(st.lists(st.integers(0, 3), min_size=4, max_size=4), max_size=5).map(
+    lambda rows: np.reshape(rows, (-1, 4))
+)
+
+
+def postings_of(matrix):
+    return Postings.of_entries(*np.nonzero(matrix), matrix[matrix > 0], len(matrix))
+
+
+@given(matrices, matrices, st.randoms())
+def test_a_segment_gives_the_postings_of_the_changed_matrix_either_way_round(old, new, draw):
+    replaced = draw.sample(range(len(old)), draw.randint(0, min(len(old), len(new))))
+    rows = [*replaced, *range(len(old), len(old) + len(new) - len(replaced))]
+    rows = np.array(draw.sample(rows, len(rows)), int)
+    narrow, whole = old[:, :3], np.zeros((len(old) + len(new) - len(replaced), 4), int)
+    whole[: len(old), :3], whole[rows] = narrow, new
+    by_row = postings_of(narrow).with_keys(rows, postings_of(new))
+    by_column = postings_of(narrow).transposed(3).with_members(rows, postings_of(new).transposed(4), len(old))
+    for made, wanted in ((by_row, postings_of(whole)), (by_column, postings_of(whole.T))):
+        assert [each.tolist() for each in vars(made).values()] == [
+            each.tolist() for each in vars(wanted).values()
+        ]

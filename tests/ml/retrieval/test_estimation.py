@@ -5,7 +5,7 @@ from conceptatlas_ml.retrieval.bm25 import WordIndex, count_terms
 from conceptatlas_ml.retrieval.estimation import with_estimates
 
 TITLES = ["bees honey", "wind bridge", "lava ash", "honey harvest", "bridge deck", "unheard", ""]
-WORDS = WordIndex.build(count_terms(TITLES, [""] * len(TITLES)))
+WORDS = WordIndex.build(lambda: [count_terms(TITLES, [""] * len(TITLES))])
 
 
 def test_a_document_gets_the_vector_of_those_that_share_its_words():

@@ -114,9 +114,10 @@ def test_a_build_is_advised_only_after_much_change(atlas, add, caplog):
     assert "13 documents came, changed or went" in caplog.text
 
 
-def test_a_build_is_advised_for_a_few_papers_from_another_field(own_atlas, tmp_path, caplog):
-    own_atlas.add(write_papers(tmp_path / "new.jsonl", invented_papers(8)))
-    assert "of the new papers' terms" in caplog.text
+def test_papers_from_another_field_get_topics_of_their_own(own_atlas, tmp_path):
+    added = own_atlas.add(write_papers(tmp_path / "new.jsonl", invented_papers(8))).papers
+    assert len(added) == 24 and all(paper.theme for paper in added)
+    assert any("sourdough starter" in topic.phrases for topic in own_atlas.topics())
 
 
 def test_readers_go_on_reading_while_papers_come_and_go(atlas, add):

@@ -9,7 +9,6 @@ import pytest
 from conceptatlas import Atlas, ServiceError
 from conceptatlas.analyse.job_record import is_alive
 from conceptatlas.analyse.jobs.queue import JobQueue
-from conceptatlas.analyse.writer import Writer
 from conceptatlas.ask import prerequisites
 from tests.corpora import assert_answers_whole, build, built_once, invented_papers, write_papers
 from tests.processes import eventually
@@ -110,7 +109,7 @@ def test_a_removal_that_stops_after_the_switch_still_erases_and_can_be_run_again
         raise ServiceError("Neo4j has gone away.")
 
     with monkeypatch.context() as patch, pytest.raises(ServiceError):
-        patch.setattr(Writer, "_publish", unreachable)
+        patch.setattr("conceptatlas.analyse.production.publish", unreachable)
         atlas.remove(IDS)
     assert holders(atlas.path) == []
     assert atlas.remove(IDS).removed == 0

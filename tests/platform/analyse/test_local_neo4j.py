@@ -11,6 +11,7 @@ import pytest
 
 from conceptatlas import Atlas, ServiceError
 from conceptatlas.analyse import local_neo4j
+from conceptatlas.analyse.corpus.graph_view import GraphView
 from conceptatlas.store import neo4j_server
 from conceptatlas.store.neo4j_server import missing_programs, server_in
 from conceptatlas_graphdb.neo4j.difference import difference
@@ -58,9 +59,7 @@ def files_with(text, atlas):
 def assert_holds_exactly(atlas):
     server = server_in(atlas.path)
     with contextlib.closing(Neo4jGraph(server.address, server.username, server.password)) as graph:
-        changes = difference(
-            read_tables(graph.connection, 0), atlas._now().artifacts["graph_tables"].tables()
-        )
+        changes = difference(read_tables(graph.connection, 0), GraphView(atlas._now().artifacts).tables())
     assert {key: change for key, change in changes.items() if len(change)} == {}
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow.compute as pc
 from scipy.sparse import csr_array
 
-from conceptatlas.store.corpus import Corpus, Strings
+from conceptatlas.store.corpus import Corpus
 from conceptatlas_ml.dependencies.edges import Edges, Mask
 from conceptatlas_ml.dependencies.learned.books import Books
 from conceptatlas_ml.dependencies.learned.cues import Mentions, Phrasing, phrasing_of
@@ -22,7 +22,7 @@ def is_english(corpus: Corpus) -> Mask:
 
 def _mentions_in(corpus: Corpus, papers: Mask) -> Mentions:
     # Not through `corpus.array`, which would keep the whole columns beside this copy of them.
-    table = corpus.artifact.table("mentions", [field.name for field in fields(Mentions)])
+    table = corpus.layers.table("mentions", [field.name for field in fields(Mentions)])
     mentions = Mentions(*(column.to_numpy() for column in table.columns))
     return mentions.take(papers[mentions.document])
 
@@ -34,7 +34,7 @@ def citations_of(corpus: Corpus, papers: Mask) -> csr_array:
 
 
 def phrasing_in(corpus: Corpus, papers: Mask) -> Phrasing:
-    mentions, texts = _mentions_in(corpus, papers), corpus.texts()
+    mentions, texts = _mentions_in(corpus, papers), corpus.texts()["text"].to_pylist()
     ends = corpus.array("map_links", "source"), corpus.array("map_links", "target")
     links, relation = Edges(*ends, np.ones(len(ends[0]))), corpus.column("map_links", "relation")
     counted = papers[corpus.array("map_links", "document")]
@@ -46,7 +46,7 @@ def phrasing_in(corpus: Corpus, papers: Mask) -> Phrasing:
     return phrasing_of(mentions, texts, corpus.summary["concepts"], stated)
 
 
-def _in_definitions(corpus: Corpus, mentions: Mentions, texts: Strings) -> Edges:
+def _in_definitions(corpus: Corpus, mentions: Mentions, texts: list[str]) -> Edges:
     """From each concept to those that its definition names."""
     defined = np.flatnonzero(corpus.column("concepts", "definition").is_valid())
     documents = corpus.column("concepts", "defined_in").take(defined).to_numpy()

@@ -1,82 +1,83 @@
-"""Joins the shards into the tables that `conceptatlas.store.corpus` describes."""
+"""Joins the shards into the corpus's tables, one shard at a time."""
 
-from collections import Counter
-from functools import partial
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from conceptatlas.analyse.corpus.joining.concepts import gather_concepts
+from conceptatlas.analyse.corpus.joining.concept_edits import ConceptEdits
+from conceptatlas.analyse.corpus.joining.concept_names import edited_names, edited_other_ids, named, other_ids
+from conceptatlas.analyse.corpus.joining.concepts import (
+    Found,
+    Tally,
+    Traits,
+    encoded,
+    renumbered,
+    years_of_ideas,
+)
+from conceptatlas.analyse.corpus.joining.definitions import best_definitions, placed_glosses
 from conceptatlas.analyse.corpus.joining.people import gather_authors
-from conceptatlas.analyse.corpus.joining.shards import ShardRows
-from conceptatlas.analyse.corpus.joining.texts import lengths_after_titles, write_texts
+from conceptatlas.analyse.corpus.joining.rows import numbers, with_columns
+from conceptatlas.analyse.corpus.joining.shards import Shards, live_rows
+from conceptatlas.analyse.corpus.joining.totals import summary_of, times_cited
 from conceptatlas.analyse.task import Inputs, Settings
 from conceptatlas.read.identity.references import citation_tables
 from conceptatlas.store.artifact import Outputs
-from conceptatlas.store.corpus import SCHEMAS
-from conceptatlas.store.documents import DOCUMENT_SCHEMA
+from conceptatlas.store.corpus import PART_DOCUMENTS
+from conceptatlas.store.corpus_tables import SCHEMAS
+from conceptatlas.store.layers import Rows
+from conceptatlas.store.parquet import TableWriter
+from conceptatlas_ml.phrases.ids import IS_TERM
+
+_SUMMED_RELATIONS = ("used_for", "evaluates")
+
+
+@dataclass(frozen=True)
+class _Vocabulary:
+    # The columns of the concepts that need no counting, and their other ids.
+    concepts: pa.Table
+    aliases: pa.Table
+    # For each shard, the row of each of the ids that are found there, or -1.
+    rows: list[Rows]
+    edits: ConceptEdits
 
 
 def run(inputs: Inputs, settings: Settings) -> Outputs:
-    rows = ShardRows(inputs.each("documents"), settings["dropped"])
-    tables = _described(rows, inputs)
-    concepts, warnings = gather_concepts(
-        _found(rows, inputs), _known_names(inputs), tables["documents"], settings
-    )
-    tables |= concepts
-    tables["mixtures"] = rows.many_per_document(inputs.each("mixtures"), "mixtures", ["topic", "weight"])
-    return {
-        "texts.parquet": partial(write_texts, rows, inputs.each("documents"), inputs.each("parses")),
-        **{
-            f"{name}.parquet": table.select(SCHEMAS[name].names).cast(SCHEMAS[name])
-            for name, table in tables.items()
-        },
-        "origins.parquet": rows.origins(),
-        "summary.json": _summary(tables) | {"topics": len(inputs.one("topic_model").array("alpha"))},
-        "warnings.json": warnings,
+    live = [live_rows(inputs, number, dropped) for number, dropped in enumerate(settings["dropped"])]
+    starts = np.cumsum([0, *map(len, live)])
+    shards = [
+        Shards(inputs, {number: rows}, starts[number] + np.arange(len(rows)))
+        for number, rows in enumerate(live)
+    ]
+    files = {name: TableWriter(schema) for name, schema in SCHEMAS.items()}
+    files |= {name: TableWriter(SCHEMAS[name], PART_DOCUMENTS) for name in ("documents", "origins")}
+    documents = _describe(shards, files)
+    vocabulary = _vocabulary(shards, _known_names(inputs), settings)
+    _gather(shards, vocabulary, documents, files)
+    summary = summary_of(documents) | {
+        "concepts": len(vocabulary.concepts),
+        "topics": len(inputs.one("topic_model").array("alpha")),
+        "shards": [shard.reference for shard in inputs.each("documents")],
+    }
+    return {f"{name}.parquet": file for name, file in files.items()} | {
+        "summary.json": summary,
+        "edits.json": vocabulary.edits.to_json(),
+        "warnings.json": vocabulary.edits.warnings,
     }
 
 
-def _described(rows: ShardRows, inputs: Inputs) -> dict[str, pa.Table]:
-    """The documents without their texts, their authors, and what they cite."""
-    columns = [name for name in DOCUMENT_SCHEMA.names if name not in ("abstract", "text", "language")]
-    documents = rows.one_per_document(inputs.each("documents"), "documents", columns)
-    parses = rows.one_per_document(inputs.each("parses"), "parses", ["language", "sentence_starts"])
-    cited = citation_tables(documents)
-    added = {
-        "times_cited": _times_cited(documents["citation_count"], cited["citations"]["target"]),
-        "language": parses["language"],
-        "length": [lengths_after_titles(rows, inputs.each("documents"))],
-        "sentences": pc.list_value_length(parses["sentence_starts"]),
-    }
-    for name, column in added.items():
-        documents = documents.append_column(name, column)
-    return {"documents": documents.select(SCHEMAS["documents"].names), **cited, **gather_authors(documents)}
-
-
-def _times_cited(stated: pa.ChunkedArray, targets: pa.ChunkedArray) -> pa.ChunkedArray:
-    """Never null where there are citations, since Cypher's descending order puts nulls first."""
-    if not len(targets):
-        return stated
-    return pc.max_element_wise(stated, np.bincount(targets.to_numpy(), minlength=len(stated)))
-
-
-def _found(rows: ShardRows, inputs: Inputs) -> dict[str, pa.Table]:
-    maps = inputs.each("maps")
-    return {
-        "mentions": rows.many_per_document(
-            inputs.each("mentions"),
-            "mentions",
-            ["concept", "sentence", "start", "end", "nested", "termhood", "kind"],
-        ),
-        "glosses": rows.many_per_document(inputs.each("mentions"), "glosses", ["concept", "chance", "text"]),
-        "map_concepts": rows.many_per_document(maps, "map_concepts", ["concept", "weight"]),
-        "map_links": rows.many_per_document(
-            maps, "map_links", ["source", "target", "weight", "sentence", "phrase", "relation"]
-        ),
-    }
+def _describe(shards: list[Shards], files: dict[str, TableWriter]) -> pa.Table:
+    """Writes the documents, their authors and what they cite, and gives the few columns that are still needed."""
+    documents = pa.concat_tables(shard.described() for shard in shards)
+    tables = citation_tables(documents) | gather_authors(documents)
+    counts = times_cited(documents["citation_count"], numbers(tables["citations"], "target"))
+    tables["documents"] = documents.append_column("times_cited", counts)
+    tables["id_order"] = pa.table({"row": pc.sort_indices(documents["id"])})
+    for name, table in tables.items():
+        files[name].add(table)
+    return documents.select(["year", "role", "retracted", "length", "language"])
 
 
 def _known_names(inputs: Inputs) -> pa.Table:
@@ -85,14 +86,64 @@ def _known_names(inputs: Inputs) -> pa.Table:
     return pa.concat_tables([terms, *new], promote_options="default")
 
 
-def _summary(tables: dict[str, pa.Table]) -> dict[str, Any]:
-    documents = tables["documents"]
-    years = pc.min_max(documents.filter(pc.field("role") != "lesson")["year"]).as_py()
-    return {
-        "documents": len(documents),
-        "concepts": len(tables["concepts"]),
-        "title_only": int((documents["length"].to_numpy() == 0).sum()),
-        "first_year": years["min"],
-        "last_year": years["max"],
-        "languages": dict(Counter(documents["language"].to_pylist())),
+def _vocabulary(shards: list[Shards], known: pa.Table, settings: Settings) -> _Vocabulary:
+    censuses = [(found.ids, found.traits()) for found in map(Found.of, shards)]
+    every_id, places = encoded([ids for ids, _ in censuses])
+
+    def find(identifier: str) -> str | None:
+        """An edit may be older than the lexicon's merging of its concept into another."""
+        place = pc.index(known["id"], identifier).as_py()
+        identifier = (place >= 0 and known["concept"][place].as_py()) or identifier
+        return identifier if pc.index(every_id, identifier).as_py() >= 0 else None
+
+    edits = ConceptEdits().following(settings["concept_edits"], find)
+    standing, traits = edits.standing(every_id), Traits.none(len(every_id) + 1)
+    for own, (_, counted) in zip(places, censuses, strict=True):
+        traits.add(standing[own], counted)
+    kept = np.flatnonzero((traits.in_maps > 0) | (traits.in_texts >= 2))
+    kept = kept[kept < len(every_id)]  # The spare last place took the hidden ones.
+    kept = kept[pc.sort_indices(every_id.take(kept)).to_numpy()]
+    # Those that were merged away stand last, until their names have gone to the others.
+    ids = every_id.take(np.concatenate([kept, np.flatnonzero(standing != np.arange(len(standing)))]))
+    concepts, uses = named(ids, known), np.append(traits.in_texts[kept], np.zeros(len(ids) - len(kept), int))
+    aliases = edited_other_ids(other_ids(concepts, uses), ids, edits)
+    concepts = edited_names(concepts, edits)[: len(kept)]
+    row_of = np.full(len(every_id) + 1, -1, np.int32)
+    row_of[kept] = np.arange(len(kept))
+    return _Vocabulary(
+        with_columns(concepts, termhood=traits.termhood[kept], kind=traits.kinds(kept)),
+        aliases,
+        [row_of[standing[own]] for own in places],
+        edits,
+    )
+
+
+def _gather(
+    shards: list[Shards], vocabulary: _Vocabulary, documents: pa.Table, files: dict[str, TableWriter]
+) -> None:
+    concepts, years = vocabulary.concepts, years_of_ideas(documents)
+    tally, glosses, stated = Tally(len(concepts)), [], []
+    for shard, row_of in zip(shards, vocabulary.rows, strict=True):
+        found = Found.of(shard).tables
+        tables = renumbered(found, row_of)
+        tables["mixtures"] = shard.many_per_document("mixtures", "mixtures", ["topic", "weight"])
+        tables["origins"] = shard.origins()
+        for name, table in tables.items():
+            files[name].add(table)
+        tally.add(tables, years)
+        glosses.append(placed_glosses(found["glosses"], row_of, tables["uses"]))
+        links = tables["map_links"].select(["source", "target", "relation"])
+        stated.append(links.filter(pc.is_in(links["relation"], pa.array(_SUMMED_RELATIONS))))
+    columns: dict[str, Any] = {
+        "documents": tally.in_maps,
+        "uses": np.maximum(tally.in_texts, tally.in_maps),
+        "first_year": pa.array(tally.first_year, mask=np.isnan(tally.first_year)),
+        "listed": (tally.in_maps > 0) | (numbers(concepts, "termhood") >= IS_TERM),
+        **best_definitions(pa.concat_tables(glosses), documents, np.arange(len(concepts))),
     }
+    files["concepts"].add(with_columns(concepts, **columns))
+    files["aliases"].add(vocabulary.aliases)
+    summed = pa.concat_tables(stated).group_by(["source", "target", "relation"], use_threads=False)
+    files["stated_links"].add(
+        summed.aggregate([([], "count_all")]).rename_columns({"count_all": "documents"})
+    )

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from conceptatlas.analyse.corpus.graph_view import GraphView
 from conceptatlas.analyse.task import Inputs, Settings
 from conceptatlas.store.artifact import Outputs
 from conceptatlas.store.graph_access import GRAPH_FILE, graph_errors
@@ -9,5 +10,5 @@ from conceptatlas_graphdb.embedded.graph import write_embedded
 
 
 def run(inputs: Inputs, settings: Settings) -> Outputs:
-    write = partial(write_embedded, tables=inputs.one("graph_tables").tables(), in_order=settings["in_order"])
+    write = partial(write_embedded, tables=GraphView.of(inputs).tables(), in_order=settings["in_order"])
     return {GRAPH_FILE: graph_errors()(write)}

@@ -1,5 +1,7 @@
-"""Each paper's role, how far it is about each concept, and what it introduced or teaches."""
+"""Each paper's role, and what it introduced or teaches."""
 
+from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -8,14 +10,12 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from conceptatlas.analyse.corpus.teaching import teaches
+from conceptatlas.analyse.corpus.paper_terms import listed_uses, roles_in, taught_by
 from conceptatlas.analyse.task import Inputs, Settings
 from conceptatlas.store.artifact import Outputs
-from conceptatlas.store.corpus import Corpus
-from conceptatlas_ml.papers.aboutness import aboutness
+from conceptatlas.store.corpus import PART_DOCUMENTS, Corpus
 from conceptatlas_ml.papers.introductions import Mentions, Uses, introductions
 from conceptatlas_ml.papers.role_names import Role
-from conceptatlas_ml.papers.roles import roles_of
 from conceptatlas_ml.papers.timeline import whole_years
 
 Values = NDArray[Any]
@@ -24,69 +24,56 @@ _INTRODUCE_NOTHING = (Role.NOTICE, Role.SURVEY, Role.TUTORIAL, Role.REPORT, Role
 
 def run(inputs: Inputs, settings: Settings) -> Outputs:
     corpus = Corpus(inputs.one("corpus"))
-    roles = roles_of(
-        corpus.column("documents", "title"),
-        corpus.column("texts", "abstract"),
-        corpus.column("documents", "booktitle"),
-        corpus.column("documents", "role"),
-    )
-    document, concept = corpus.array("uses", "document"), corpus.array("uses", "concept")
-    rows = np.flatnonzero(corpus.array("concepts", "listed")[concept])
-    rows = rows[np.argsort(document[rows].astype(np.int64) << 32 | concept[rows], kind="stable")]
-    uses = Uses(document[rows], concept[rows], corpus.array("uses", "in_title")[rows])
-
-    def edges(weights: Values) -> pa.Table:
-        return pa.table({"document": uses.document, "concept": uses.concept, "weight": weights}).filter(
-            weights > 0
-        )
-
+    roles = np.concatenate([roles_in(part) for _, part in corpus.parts()])
+    introduces = pa.table(list(_introductions(corpus, roles)), names=["document", "concept", "weight"])
     return {
-        "roles.npy": roles,
-        "documents.parquet": pa.table({"role": pa.array([role.label for role in Role]).take(roles)}),
-        "about.parquet": edges(_aboutness(corpus, uses, rows)),
-        "introduces.parquet": pa.table(
-            list(_introductions(corpus, uses, rows, roles)), names=["document", "concept", "weight"]
-        ),
-        "teaches.parquet": edges(teaches(corpus, uses, corpus.array("uses", "count")[rows], roles)),
+        "roles.parquet": pa.table({"role": roles.astype(np.int32)}),
+        "introduces.parquet": introduces.sort_by("document"),
+        "teaches.parquet": taught_by(corpus, np.arange(len(roles)), roles),
     }
 
 
-def _introductions(corpus: Corpus, uses: Uses, rows: Values, roles: Values) -> tuple[Values, ...]:
-    is_name = pc.match_substring_regex(corpus.column("concepts", "name"), r"\p{Lu}")
-    is_phrase = pc.match_substring(corpus.column("concepts", "id"), "-").to_numpy(zero_copy_only=False)
-    # One word inside a longer phrase is seldom an idea by itself.
-    stands_alone = (corpus.array("uses", "whole")[rows] > 0) | (uses.in_title & is_phrase[uses.concept])
-    whole = np.flatnonzero(~corpus.array("mentions", "nested"))
-    use = uses.find(corpus.array("mentions", "document")[whole], corpus.array("mentions", "concept")[whole])
-    start, end = (corpus.array("mentions", name)[whole[use >= 0]] for name in ("start", "end"))
+def _introductions(corpus: Corpus, roles: Values) -> tuple[Values, ...]:
+    is_name = np.asarray(pc.match_substring_regex(corpus.column("concepts", "name"), r"\p{Lu}"))
+    is_phrase = np.asarray(pc.match_substring(corpus.column("concepts", "id"), "-"))
+    pieces, so_far = [], 0
+    for documents, part in corpus.parts():
+        uses, rows = listed_uses(part)
+        # One word inside a longer phrase is seldom an idea by itself.
+        eligible = (part.array("uses", "whole")[rows] > 0) | (uses.in_title & is_phrase[uses.concept])
+        eligible &= ~np.isin(roles[documents], _INTRODUCE_NOTHING)[uses.document]
+        use = uses.find(part.array("mentions", "document"), part.array("mentions", "concept"))
+        may_name = np.append(eligible & (uses.in_title | is_name[uses.concept]), False)
+        kept = may_name[use] & ~part.array("mentions", "nested")
+        spans = [part.array("mentions", name)[kept] for name in ("start", "end")]
+        own = documents[uses.document].astype(np.int32), uses.concept, uses.in_title
+        pieces.append((*own, eligible, use[kept] + so_far, *spans))
+        so_far += len(rows)
+    document, concept, in_title, eligible, *mentions = map(np.concatenate, zip(*pieces, strict=True))
+    del pieces
     ends = corpus.array("citations", "source"), corpus.array("citations", "target")
     return introductions(
-        uses,
-        Mentions(use[use >= 0], start, end),
+        Uses(document, concept, in_title),
+        Mentions(*mentions),
         csr_array((np.ones(len(ends[0]), np.float32), ends), shape=(len(roles), len(roles))),
         years=whole_years(corpus.array("documents", "year")),
-        texts=corpus.texts(),
-        is_name=is_name.to_numpy(zero_copy_only=False),
-        eligible=~np.isin(roles, _INTRODUCE_NOTHING)[uses.document] & stands_alone,
+        texts=_Texts(corpus),
+        is_name=is_name,
+        eligible=eligible,
     )
 
 
-def _aboutness(corpus: Corpus, uses: Uses, rows: Values) -> NDArray[np.float32]:
-    def by_use(table: str, chosen: Values | slice, values: Values) -> NDArray[np.float32]:
-        use = uses.find(corpus.array(table, "document")[chosen], corpus.array(table, "concept")[chosen])
-        greatest = np.zeros(len(rows), np.float32)
-        np.maximum.at(greatest, use[use >= 0], values[use >= 0].astype(np.float32))
-        return greatest
+class _Texts(Sequence[str]):
+    """The running texts, for one who asks in rising order. It holds one part of them."""
 
-    titled = np.flatnonzero(corpus.array("mentions", "sentence") == 0)
-    covered = corpus.array("mentions", "end")[titled] - corpus.array("mentions", "start")[titled]
-    # Inside a longer phrase, the title is about something narrower.
-    covered = np.where(corpus.array("mentions", "nested")[titled], covered / 3, covered)
-    title_lengths = pc.utf8_length(corpus.column("documents", "title")).fill_null(0).to_numpy()
-    return aboutness(
-        title_share=by_use("mentions", titled, covered) / np.maximum(title_lengths[uses.document], 1),
-        map_weight=by_use("map_concepts", slice(None), corpus.array("map_concepts", "weight")),
-        count=corpus.array("uses", "count")[rows],
-        sentences=corpus.array("documents", "sentences")[uses.document],
-        first_sentence=corpus.array("uses", "first_sentence")[rows],
-    )
+    def __init__(self, corpus: Corpus) -> None:
+        self._rows = np.arange(corpus.summary["documents"])
+        self._from = lru_cache(1)(
+            lambda start: corpus.texts(self._rows[start : start + PART_DOCUMENTS])["text"]
+        )
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def __getitem__(self, row: Any) -> Any:
+        return self._from(row - row % PART_DOCUMENTS)[row % PART_DOCUMENTS].as_py()

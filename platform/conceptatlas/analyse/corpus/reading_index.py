@@ -1,64 +1,92 @@
 """The arrays from which the ranker of reading lists reads its signals."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
 
+from conceptatlas.analyse.corpus.joining.rows import numbers
+from conceptatlas.analyse.corpus.paper_terms import about
 from conceptatlas.analyse.task import Inputs, Settings
 from conceptatlas.store.artifact import Outputs
 from conceptatlas.store.corpus import Corpus
-from conceptatlas_ml.papers.text_citations import text_citations
+from conceptatlas_ml.papers.text_citations import cited_in, text_citations
 from conceptatlas_ml.papers.timeline import UNDATED, Timeline, whole_years
 from conceptatlas_ml.reading.standing import Papers, standing
 from conceptatlas_ml.retrieval.postings import Postings
 
+# For each of these columns, the number of each value in lower case.
+Codes = dict[str, dict[str, int]]
+_CODED = ("venue", "booktitle", "language")
+
 
 def run(inputs: Inputs, settings: Settings) -> Outputs:
-    corpus, analysed = Corpus(inputs.one("corpus")), inputs.one("papers")
-    years = whole_years(corpus.array("documents", "year"))
-    document, concept, weight = (column.to_numpy() for column in analysed.table("about").columns)
-    about = csr_array((weight, (document, concept)), shape=(len(years), corpus.summary["concepts"]))
-    by_document = Postings.of_rows(about)
-    written = corpus.array("authorships", "document"), corpus.array("authorships", "author")
-    authors = csr_array(
-        (np.ones(len(written[0])), written), shape=(len(years), len(corpus.column("authors", "id")))
-    )
+    corpus, codes = Corpus(inputs.one("corpus")), Codes()
+    papers = papers_in(corpus, numbers(inputs.one("papers").table("roles"), "role"), codes)
+    said = {
+        int(rows[row]): keys
+        for rows, part in corpus.parts()
+        for row, keys in cited_in(part.texts()["text"]).items()
+    }
     named_by, named = text_citations(
-        corpus.texts().column, corpus.column("documents", "authors"), years, by_document
+        said, corpus.column("documents", "authors"), papers.years, papers.by_document
     )
-    papers = Papers(
-        years=years,
-        roles=analysed.array("roles"),
-        venues=_codes(corpus.column("documents", "venue")),
-        volumes=_codes(corpus.column("documents", "booktitle")),
-        languages=_codes(corpus.column("documents", "language")),
-        pages=_page_counts(corpus.column("documents", "pages")),
-        title_lengths=pc.utf8_length(corpus.column("documents", "title")).fill_null(0).to_numpy(),
-        citation_counts=np.nan_to_num(corpus.array("documents", "citation_count")).astype(np.int64),
-        citing=corpus.array("citations", "source"),
-        cited=corpus.array("citations", "target"),
-        named_by=named_by,
-        named=named,
-        authors=Postings.of_rows(authors),
-        topics=Postings.of_rows(corpus.matrix("mixtures", "weight")),
-        by_document=by_document,
-        by_concept=Postings.of_rows(about.T),
-        uses=Timeline.of(concept, years[document]),
-    )
+    citing, cited = corpus.array("citations", "source"), corpus.array("citations", "target")
+    papers = replace(papers, named_by=named_by, named=named, citing=citing, cited=cited)
     today = standing(papers, papers.visible(UNDATED), UNDATED)
     arrays = papers.arrays() | {"standing": np.array(list(today.values()))}
-    return {f"{name}.npy": values for name, values in arrays.items()} | {"signals.json": list(today)}
+    return {f"{name}.npy": values for name, values in arrays.items()} | {
+        "signals.json": list(today),
+        "codes.json": codes,
+    }
 
 
-def _codes(names: pa.Array) -> NDArray[np.int32]:
-    """A number for each distinct name, and 0 for none."""
-    names = names.fill_null("")
-    codes = pc.utf8_lower(names).dictionary_encode().indices.to_numpy() + 1
-    return np.where(pc.equal(names, "").to_numpy(zero_copy_only=False), 0, codes).astype(np.int32)
+def papers_in(corpus: Corpus, roles: NDArray[Any], codes: Codes) -> Papers:
+    """Without citations of either kind. `codes` gains the values that it lacked."""
+    years, none = whole_years(corpus.array("documents", "year")), np.zeros(0, np.int32)
+    by_document = Postings.joined([_about(part) for _, part in corpus.parts()])
+    venues, volumes, languages = (
+        _coded(corpus.column("documents", name), codes.setdefault(name, {"": 0})) for name in _CODED
+    )
+    written, covered = corpus.table("authorships"), corpus.table("mixtures")
+    return Papers(
+        years=years,
+        roles=roles.astype(np.int8),
+        venues=venues,
+        volumes=volumes,
+        languages=languages,
+        pages=_page_counts(corpus.column("documents", "pages")),
+        title_lengths=np.asarray(pc.utf8_length(corpus.column("documents", "title"))),
+        citation_counts=np.nan_to_num(corpus.array("documents", "citation_count")).astype(np.int64),
+        citing=none,
+        cited=none,
+        named_by=none,
+        named=none,
+        authors=Postings.of_entries(
+            numbers(written, "document"), numbers(written, "author"), np.ones(len(written)), len(years)
+        ),
+        topics=Postings.of_entries(*(numbers(covered, name) for name in covered.column_names), len(years)),
+        by_document=by_document,
+        by_concept=by_document.transposed(corpus.summary["concepts"]),
+        uses=Timeline.of(by_document.members, np.repeat(years, np.diff(by_document.starts))),
+    )
+
+
+def _about(part: Corpus) -> Postings:
+    uses, weights = about(part)
+    kept = weights > 0
+    return Postings.of_entries(
+        uses.document[kept], uses.concept[kept], weights[kept], part.summary["documents"]
+    )
+
+
+def _coded(names: pa.Array, codes: dict[str, int]) -> NDArray[np.int32]:
+    encoded = pc.utf8_lower(names).dictionary_encode()
+    own = [codes.setdefault(name, len(codes)) for name in encoded.dictionary.to_pylist()]
+    return np.asarray(np.array(own, np.int32)[np.asarray(encoded.indices)])
 
 
 def _page_counts(pages: pa.Array) -> NDArray[Any]:

@@ -1,25 +1,45 @@
 """The index of the whole corpus, as arrays that a question maps from their files."""
 
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import pyarrow as pa
+
+from conceptatlas.analyse.corpus.joining.rows import numbers
+from conceptatlas.analyse.per_paper.words import read_counts
 from conceptatlas.analyse.task import Inputs, Settings
-from conceptatlas.store.artifact import Outputs
+from conceptatlas.store.artifact import Artifact, Outputs
 from conceptatlas.store.corpus import Corpus
-from conceptatlas_ml.retrieval.bm25 import TermCounts, WordIndex, merge_counts
+from conceptatlas.store.layers import Rows
+from conceptatlas_ml.retrieval.bm25 import TermCounts, WordIndex
 from conceptatlas_ml.retrieval.map_index import MapIndex
-from conceptatlas_ml.retrieval.titles import title_keys
+from conceptatlas_ml.retrieval.postings import Postings
 
 
 def run(inputs: Inputs, settings: Settings) -> Outputs:
     corpus = Corpus(inputs.one("corpus"))
-    origins = corpus.artifact.table("origins")
-    shards = [TermCounts.load(shard.array) for shard in inputs.each("words")]
-    counts = merge_counts(shards, origins["shard"].to_numpy(), origins["row"].to_numpy())
-    words = WordIndex.build(counts)
-    maps = MapIndex.build(
-        corpus.matrix("map_concepts", "weight"),
-        corpus.matrix("uses", "count"),
-        corpus.table("map_links", ["document", "source", "target"]),
-        corpus.column("concepts", "id"),
-        words,
-    )
-    arrays = words.arrays() | maps.arrays() | {"title_keys": title_keys(counts)}
+    shards, rows = corpus.array("origins", "shard"), corpus.array("origins", "row")
+    live = np.split(rows, np.searchsorted(shards, np.arange(1, len(inputs.each("words")))))
+    words = WordIndex.build(lambda: live_counts(inputs.each("words"), live))
+    arrays = words.arrays() | map_index(corpus, corpus.column("concepts", "id"), words).arrays()
     return {f"{name}.npy": array for name, array in arrays.items()}
+
+
+def live_counts(shards: Sequence[Artifact], live: Sequence[Rows]) -> Iterator[TermCounts]:
+    return (read_counts(shard).of(rows) for shard, rows in zip(shards, live, strict=True))
+
+
+def map_index(corpus: Corpus, ids: pa.Array, words: WordIndex) -> MapIndex:
+    """`ids` are those of the concepts whose names it is to hold."""
+
+    def lists(part: Corpus, name: str, value: str) -> Postings:
+        table = part.table(name, ["document", "concept", value])
+        return Postings.of_entries(
+            *(numbers(table, each) for each in table.column_names), part.summary["documents"]
+        )
+
+    parts = (
+        (lists(part, "map_concepts", "weight"), lists(part, "uses", "count")) for _, part in corpus.parts()
+    )
+    links = [corpus.array("map_links", name) for name in ("document", "source", "target")]
+    return MapIndex.build(parts, corpus.summary["concepts"], links, ids, words)

@@ -12,7 +12,7 @@ from conceptatlas_ml.vectors.encoder import FOLDER_VARIABLE, same_model
 
 
 def run(inputs: Inputs, settings: Settings) -> Outputs:
-    shards, origins = inputs.each("text_vectors"), inputs.one("corpus").table("origins")
+    shards, origins = inputs.each("text_vectors"), inputs.one("corpus").table("origins", ["shard", "row"])
     signature = shards[0].array("signature")
     if not all(same_model(signature, shard.array("signature")) for shard in shards):
         raise ServiceError(

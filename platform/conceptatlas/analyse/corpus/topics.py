@@ -1,6 +1,6 @@
 """The topics as people see them: names, phrases and coherence, over the documents that are there now."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import pyarrow as pa
@@ -22,15 +22,13 @@ from conceptatlas_ml.dependencies.edges import (
     with_values,
 )
 from conceptatlas_ml.topics.coherence import coherence, most_telling_first, pairwise_npmi
-from conceptatlas_ml.topics.identity import remembered_topic
+from conceptatlas_ml.topics.identity import with_chosen_names
 from conceptatlas_ml.topics.naming import Candidates, name_topics
 from conceptatlas_ml.topics.themes import themes_of
 
 FEATURES = 100
 PHRASES_SHOWN = 20
 TYPICAL_PAPERS = 100
-# If its id is gone, a user's name goes to the topic that holds the most of its phrases, if it holds this share.
-LEAST_OVERLAP = 0.4
 
 _TOPICS = pa.schema(
     {
@@ -59,7 +57,7 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
         f"t{number}": corpus.column("concepts", "id").take(rows[:PHRASES_SHOWN]).to_pylist()
         for number, (rows, _) in zip(settings["numbers"], tops, strict=True)
     }
-    warnings = _apply_chosen_names(names, ids, settings["names"])
+    names, warnings = with_chosen_names(names, ids, settings["names"])
     orders = [
         most_telling_first(own[:PHRASES_SHOWN], scores) for (_, own), scores in zip(tops, npmi, strict=True)
     ]
@@ -167,19 +165,3 @@ def _top_features(counts: csr_array, topic: int) -> tuple[NDArray[np.int32], NDA
     span = slice(counts.indptr[topic], counts.indptr[topic + 1])
     order = np.argsort(-counts.data[span], kind="stable")[:FEATURES]
     return counts.indices[span][order], counts.data[span][order]
-
-
-def _apply_chosen_names(
-    names: list[str], topics: Mapping[str, Sequence[str]], chosen: Sequence[tuple[Sequence[str], str]]
-) -> list[str]:
-    """An edit remembers its topic by phrases, after `@` and its id where it has one."""
-    warnings = []
-    for words, name in chosen:
-        phrases = [word for word in words if not word.startswith("@")]
-        if topic := remembered_topic(words[0].removeprefix("@"), phrases, topics, LEAST_OVERLAP):
-            names[list(topics).index(topic)] = name
-        else:
-            warnings.append(
-                f"No topic is now like the one that you named {name!r}, so the name is not in use."
-            )
-    return warnings

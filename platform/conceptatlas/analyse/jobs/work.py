@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from conceptatlas.analyse.job_record import AddedPaper, Job
-from conceptatlas.analyse.stages import APPLY, DERIVE, LEARN
+from conceptatlas.analyse.stages import APPLY, GRAPH, LEARN, REFRESH
 from conceptatlas.example import EXAMPLES
 from conceptatlas.read.options import PLAINLY, ReadOptions
 from conceptatlas.read.services.choosing import FETCHED_UNASKED, SERVICES
@@ -33,9 +33,13 @@ class JobOptions:
 
 def expected_stages(writer: "Writer", job: Job, options: JobOptions) -> int:
     if job.action in ("example", "rebuild") or (job.action in _TAKING_IN and _learns(writer, options)):
-        steps: Sequence[Sequence[str]] = (("reading",), *LEARN, *DERIVE)
+        steps: Sequence[Sequence[str]] = (("reading",), *LEARN, *REFRESH, *GRAPH)
     else:
-        steps = (("reading",), *APPLY, *DERIVE) if job.action in (*_TAKING_IN, "enrich") else DERIVE
+        steps = (
+            (("reading",), *APPLY, *REFRESH, *GRAPH)
+            if job.action in (*_TAKING_IN, "enrich")
+            else (*REFRESH, *GRAPH)
+        )
     return sum(map(len, steps)) + bool(writer.graph)
 
 

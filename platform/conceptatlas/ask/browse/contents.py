@@ -24,6 +24,9 @@ def info(snapshot: Snapshot) -> dict[str, Any]:
         "languages": dict(sorted(summary["languages"].items(), key=lambda counted: -counted[1])),
         "text_vectors": "text_index" in snapshot.artifacts,
         "changed_since_build": snapshot.generation.changed_since,
+        # What the figures over the whole corpus do not count yet.
+        "documents_since_refresh": snapshot.generation.refresh.documents_since,
+        "edits_since_refresh": snapshot.generation.refresh.edits_since,
         "settings": dict(snapshot.generation.settings),
         "nodes": nodes,
         "edges": {row["type"]: row["count"] for row in snapshot.rows("edge_counts")},

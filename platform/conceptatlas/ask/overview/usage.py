@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from conceptatlas.ask import indexes
 from conceptatlas.ask.browse.records import Named
 from conceptatlas.ask.overview.results import Period
 from conceptatlas.store.snapshot import Snapshot
 from conceptatlas_ml.papers.aboutness import IN_TITLE
 from conceptatlas_ml.papers.timeline import UNDATED, last_year
-from conceptatlas_ml.reading.standing import Papers, Values
+from conceptatlas_ml.reading.standing import Values
 from conceptatlas_ml.retrieval.postings import spans
 
 # As much as one mention in a long abstract. Less is a passing word of a full text.
@@ -49,7 +50,7 @@ class Usage:
 
     def __init__(self, snapshot: Snapshot, until: int | None) -> None:
         self.corpus = snapshot.corpus
-        self.papers = papers = Papers.load(snapshot.artifacts["reading_index"].array)
+        self.papers = papers = snapshot.load(indexes.papers)
         self.is_bare = self.corpus.array("documents", "length") == 0
         dated = papers.visible(min(last_year(until), UNDATED - 1))
         # Otherwise a conference in another language would make all its words rise.

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from conceptatlas.ask import facts
+from conceptatlas.ask import facts, indexes
 from conceptatlas.ask.reading_lists.citations import Changes, Citations
 from conceptatlas.ask.search.engine import Engine
 from conceptatlas.store.snapshot import Snapshot
@@ -34,7 +34,7 @@ class Library:
 
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot, self.engine = snapshot, snapshot.load(Engine)
-        self.papers = Papers.load(snapshot.artifacts["reading_index"].array)
+        self.papers = snapshot.load(indexes.papers)
         self._citations, self._kept = Citations(snapshot, self.papers), lru_cache(maxsize=4)(self._evidence)
 
     def evidence(self, until: int | None, *, in_doubt: bool = False) -> Evidence:
@@ -55,7 +55,7 @@ class Library:
         return words_of_id(self.concept_id(concept))
 
     def _evidence(self, until: int | None, changes: Changes) -> Evidence:
-        last, stored = last_year(until), self.snapshot.artifacts["reading_index"]
+        last = last_year(until)
         visible, (citing, cited) = self.papers.visible(last), self._citations.ends(changes)
         is_held = cited < len(visible)
         papers = replace(self.papers, citing=citing[is_held], cited=cited[is_held])
@@ -65,7 +65,7 @@ class Library:
         if until is not None or len(changes) > _STALE * len(visible):
             signals = standing(papers, visible, last)
         else:
-            signals = dict(zip(stored.json("signals"), stored.array("standing"), strict=True))
+            signals = dict(self.snapshot.load(indexes.standing_today))
             counts = np.bincount(papers.cited, visible[papers.citing], len(visible))
             signals["cited"] = np.log1p(counts).astype(np.float32)
         return Evidence(papers, visible, signals, until, (citing[~is_held], cited[~is_held] - len(visible)))

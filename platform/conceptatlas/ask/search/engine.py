@@ -7,12 +7,11 @@ from functools import cached_property
 
 import numpy as np
 
+from conceptatlas.ask import indexes
 from conceptatlas.ask.search.lexical import word_index
 from conceptatlas.ask.search.named_papers import NamedPapers
 from conceptatlas.errors import InputError
 from conceptatlas.store.snapshot import Snapshot
-from conceptatlas_ml.retrieval.map_index import MapIndex
-from conceptatlas_ml.retrieval.neighbours import VectorIndex
 from conceptatlas_ml.retrieval.postings import Rows, best
 from conceptatlas_ml.retrieval.query import Query, Weighted
 from conceptatlas_ml.retrieval.ranking import Index
@@ -50,10 +49,8 @@ class Engine:
         self._names = snapshot.names
         self.named_papers = NamedPapers(snapshot)
         self._text_index = snapshot.artifacts.get("text_index")
-        self.maps = MapIndex.load(snapshot.artifacts["search_index"].array)
-        self.index = Index(word_index(snapshot), self.maps)
-        if stored := self._text_index:
-            self.index = replace(self.index, vectors=VectorIndex.load(stored.array))
+        self.maps = snapshot.load(indexes.maps)
+        self.index = Index(word_index(snapshot), self.maps, snapshot.load(indexes.vectors))
 
     def parse(self, text: str) -> Query:
         text = checked(text)

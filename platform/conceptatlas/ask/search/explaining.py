@@ -8,7 +8,6 @@ from conceptatlas.ask import facts
 from conceptatlas.ask.search.engine import Engine
 from conceptatlas.ask.search.finding import Found
 from conceptatlas.ask.search.results import Hit, MatchedLink
-from conceptatlas.ask.search.texts import read_texts
 from conceptatlas.store.corpus import Corpus
 from conceptatlas.store.snapshot import Snapshot
 from conceptatlas_ml.retrieval.map_index import MapIndex
@@ -26,8 +25,8 @@ LEAST_NAMED_SHARE = 0.3
 def hits_of(snapshot: Snapshot, found: Found, rows: Rows) -> list[Hit]:
     engine = snapshot.load(Engine)
     maps, words, terms = engine.maps, engine.index.words, found.query.terms.rows
-    rarities = dict(zip(words.keys[terms].tolist(), words.idf(terms).tolist(), strict=True))
-    texts = read_texts(snapshot, rows, ["text", "sentence_starts", "sentence_ends"])
+    rarities = dict(zip(words.keys_of(terms), words.idf(terms).tolist(), strict=True))
+    texts = snapshot.corpus.texts(rows).to_pylist()
     ids = facts.ids_of(snapshot, "documents", rows)
     papers, matched = facts.documents(snapshot, ids), _matched(maps, found, rows)
     shown = sorted({concept for own in matched for concept in own})

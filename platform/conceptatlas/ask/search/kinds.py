@@ -6,7 +6,7 @@ import pyarrow.compute as pc
 from conceptatlas.ask import facts
 from conceptatlas.ask.search.engine import Engine
 from conceptatlas.ask.search.results import Count
-from conceptatlas.store.corpus import as_numpy
+from conceptatlas.store.parquet import as_numpy
 from conceptatlas.store.snapshot import Snapshot
 from conceptatlas_ml.retrieval.postings import Mask, Rows, best, spans
 from conceptatlas_ml.retrieval.terms import query_words

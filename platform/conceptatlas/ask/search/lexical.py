@@ -1,5 +1,6 @@
 """BM25 alone, for the parts of the product that rank papers in their own way."""
 
+from conceptatlas.ask import indexes
 from conceptatlas.store.snapshot import Snapshot
 from conceptatlas_ml.retrieval.bm25 import WordIndex
 from conceptatlas_ml.retrieval.postings import Scores
@@ -7,11 +8,7 @@ from conceptatlas_ml.retrieval.terms import query_words
 
 
 def word_index(snapshot: Snapshot) -> WordIndex:
-    return snapshot.load(_load_word_index)
-
-
-def _load_word_index(snapshot: Snapshot) -> WordIndex:
-    return WordIndex.load(snapshot.artifacts["search_index"].array)
+    return snapshot.load(indexes.words)
 
 
 def bm25_scores(snapshot: Snapshot, query: str) -> Scores:

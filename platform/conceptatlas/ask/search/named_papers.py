@@ -5,11 +5,10 @@ import re
 import numpy as np
 import pyarrow.compute as pc
 
-from conceptatlas.ask import facts
-from conceptatlas.store.corpus import as_numpy
+from conceptatlas.ask import facts, indexes
+from conceptatlas.store.parquet import as_numpy
 from conceptatlas.store.snapshot import Snapshot
 from conceptatlas_ml.retrieval.query import Weighted
-from conceptatlas_ml.retrieval.titles import titled
 
 _ADDRESS = re.compile(
     r"(?i)<?(?:https?://|www\.|[a-z.]+\.org/|(?:doi:? ?)?10\.\d{4,9}/|arxiv: ?|pmid:? ?(?=\d))\S+"
@@ -23,10 +22,10 @@ def is_address(query: str) -> bool:
 class NamedPapers:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot, self._corpus = snapshot, snapshot.corpus
-        self._title_keys = snapshot.artifacts["search_index"].array("title_keys")
+        self._words = snapshot.load(indexes.words)
 
     def __call__(self, query: str) -> Weighted:
-        named = self._introducers(query) | dict.fromkeys(titled(self._title_keys, query).tolist(), 1.0)
+        named = self._introducers(query) | dict.fromkeys(self._words.titled(query).tolist(), 1.0)
         if is_address(query):
             named |= dict.fromkeys(self._at_address(query.strip("<>")), 1.0)
         # A bare number is more often a year or a size than an id.

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from conceptatlas.ask.search.texts import with_any_accents
-from conceptatlas.store.corpus import as_numpy
+from conceptatlas.store.parquet import as_numpy
 from conceptatlas.store.snapshot import Snapshot
 from conceptatlas_ml.retrieval.postings import Mask, Rows
 from conceptatlas_ml.retrieval.terms import fold

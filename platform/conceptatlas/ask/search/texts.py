@@ -1,31 +1,19 @@
-"""The stored texts of a few documents, and which of them hold a phrase."""
+"""Which documents hold a phrase."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
 from functools import cache
-from typing import Any
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.parquet as pq
 
 from conceptatlas.ask.search.lexical import word_index
-from conceptatlas.store.corpus import TEXTS_PER_GROUP
 from conceptatlas.store.snapshot import Snapshot
-from conceptatlas_ml.retrieval.postings import Mask, Rows
+from conceptatlas_ml.retrieval.postings import Mask
 from conceptatlas_ml.retrieval.terms import STOP_WORDS, fold, words_of
 
 # In RE2's syntax. Its own \b knows only ASCII.
 GAP = r"[^0-9A-Za-z\x{c0}-\x{1fff}]"
-
-
-def read_texts(snapshot: Snapshot, rows: Rows, columns: Sequence[str]) -> list[dict[str, Any]]:
-    found: dict[int, dict[str, Any]] = {}
-    for own, table in _by_group(snapshot, rows, columns):
-        found |= dict(zip(own.tolist(), table.to_pylist(), strict=True))
-    return [found[row] for row in rows.tolist()]
 
 
 def holding(snapshot: Snapshot, phrase: str, allowed: Mask) -> Mask:
@@ -40,8 +28,9 @@ def holding(snapshot: Snapshot, phrase: str, allowed: Mask) -> Mask:
     words = re.findall(r"[\w\u0900-\u0df3]+(?:\+\+|[#*])?", fold(phrase))
     pattern = f"(?:^|{GAP}){f'{GAP}+'.join(map(with_any_accents, words))}s?(?:$|{GAP})"
     held = np.zeros_like(allowed)
-    for own, table in _by_group(snapshot, np.flatnonzero(possible), ["text"]):
-        held[own] = pc.match_substring_regex(table["text"], pattern, ignore_case=True).to_pylist()
+    for rows, _ in snapshot.corpus.parts(np.flatnonzero(possible)):
+        texts = snapshot.corpus.texts(rows)["text"]
+        held[rows] = pc.match_substring_regex(texts, pattern, ignore_case=True).to_pylist()
     return held
 
 
@@ -66,19 +55,3 @@ def _accented_forms() -> dict[str, str]:
         if letter.islower() and fold(letter) != letter:
             forms[fold(letter)] += letter
     return dict(forms)
-
-
-def _by_group(snapshot: Snapshot, rows: Rows, columns: Sequence[str]) -> Iterator[tuple[Rows, pa.Table]]:
-    groups = rows // TEXTS_PER_GROUP
-    with (
-        snapshot.corpus.artifact.reading("texts.parquet") as path,
-        pq.ParquetFile(path, metadata=snapshot.load(_layout)) as file,
-    ):
-        for group in np.unique(groups).tolist():
-            own = rows[groups == group]
-            yield own, file.read_row_group(group, columns, use_threads=False).take(own % TEXTS_PER_GROUP)
-
-
-def _layout(snapshot: Snapshot) -> pq.FileMetaData:
-    with snapshot.corpus.artifact.reading("texts.parquet") as path:
-        return pq.read_metadata(path)

@@ -14,7 +14,7 @@ from conceptatlas.read.identity import same_paper as identity
 from conceptatlas.read.identity.finder import Finder
 from conceptatlas.read.identity.garbled import Likeness, content_words, garbled_keys, likeness
 from conceptatlas.read.identity.reference_strings import Reference, ids_in, parse_reference
-from conceptatlas.store.corpus import SCHEMAS
+from conceptatlas.store.corpus_tables import SCHEMAS
 from conceptatlas.store.documents import Document
 
 Value = TypeVar("Value")

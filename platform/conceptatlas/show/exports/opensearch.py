@@ -60,7 +60,7 @@ def _filled_files(actions: Iterator[bytes]) -> Iterator[bytearray]:
 
 
 def _actions(corpus: Corpus) -> Iterator[bytes]:
-    texts = rows_of(corpus.artifact.table("texts", ["text"]))
+    texts = (text for _, part in corpus.parts() for text in rows_of(part.texts().select(["text"])))
     for record, text, used in zip(map_records(corpus), texts, _used_by_kind(corpus), strict=True):
         record |= used
         concepts, links = record.pop("concepts"), record.pop("links")

@@ -7,6 +7,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from conceptatlas.analyse.corpus.graph_view import GraphView
 from conceptatlas.errors import InputError
 from conceptatlas.store.snapshot import Snapshot
 from conceptatlas_graphdb.schema import EDGE_TABLES, EDGES, NODES, EdgeTable
@@ -29,7 +30,7 @@ class Subgraph:
 
 
 def subgraph_of(snapshot: Snapshot, nodes: Iterable[str] = (), edges: Iterable[str] = ()) -> Subgraph:
-    return select(snapshot.artifacts["graph_tables"].tables(), nodes, edges)
+    return select(GraphView(snapshot.artifacts).tables(), nodes, edges)
 
 
 def select(tables: GraphTables, nodes: Iterable[str] = (), edges: Iterable[str] = ()) -> Subgraph:

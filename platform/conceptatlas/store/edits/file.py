@@ -81,6 +81,11 @@ class Edits:
     def edits(self) -> list[Edit]:
         return [line for line in self.lines if isinstance(line, Edit)]
 
+    @property
+    def derived(self) -> list[Edit]:
+        """Those that change the graph."""
+        return [edit for edit in self.edits if not edit.is_choice]
+
     def adding(self, edit: Edit) -> "Edits":
         return self if self.edits[-1:] == [edit] else _numbered([*self.lines, edit], self.last_number)
 

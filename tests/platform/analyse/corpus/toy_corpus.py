@@ -11,7 +11,9 @@ from conceptatlas.analyse.corpus import concept_relations
 from conceptatlas.analyse.corpus.relation_tables import edge_table
 from conceptatlas.analyse.task import Inputs
 from conceptatlas.store.artifact import write_artifact
-from conceptatlas.store.corpus import SCHEMAS
+from conceptatlas.store.corpus_tables import SCHEMAS
+from conceptatlas.store.documents import Document, documents_to_table
+from conceptatlas.store.shards import write_shard
 from conceptatlas_ml.dependencies.edges import Edges
 from conceptatlas_ml.phrases.ids import concept_id
 
@@ -36,7 +38,7 @@ def toy_inputs(root, papers, unlisted=(), definitions=None):
     root.mkdir(exist_ok=True)
     names = {concept_id(name): name for paper in papers for name in MARKED.findall(" ".join(paper.sentences))}
     ids = sorted(names)
-    rows = {name: [] for name in SCHEMAS}
+    rows = {name: [] for name in (*SCHEMAS, "stored")}
     for number, paper in enumerate(papers):
         _add_paper(rows, number, paper, ids)
     uses = Counter(use["concept"] for use in rows["uses"])
@@ -48,7 +50,8 @@ def toy_inputs(root, papers, unlisted=(), definitions=None):
     ]
     topics = 1 + max(topic for paper in papers for topic in paper.topics)
     tables = {f"{name}.parquet": pa.Table.from_pylist(rows[name], SCHEMAS[name]) for name in SCHEMAS}
-    summary = {"documents": len(papers), "concepts": len(ids), "topics": topics}
+    shard = write_shard(root, documents_to_table(rows["stored"])).artifacts["documents"]
+    summary = {"documents": len(papers), "concepts": len(ids), "topics": topics, "shards": [shard.reference]}
     return Inputs(
         {
             "corpus": [write_artifact(root, "derived/corpus", tables | {"summary.json": summary})],
@@ -79,7 +82,9 @@ def _add_paper(rows, number, paper, ids):
             text += piece
         ends.append(len(text))
         text += "\n"
-    rows["texts"].append({"text": text, "sentence_starts": starts, "sentence_ends": ends})
+    rows["stored"].append(Document(f"P{number:03}", text[: ends[0]], text=text[ends[0] + 1 :]))
+    rows["origins"].append({"shard": 0, "row": number, "sentence_starts": starts, "sentence_ends": ends})
+    rows["id_order"].append({"row": number})
     described = {"year": paper.year, "language": paper.language, "sentences": len(starts)}
     described |= {"title": text[: ends[0]], "book": paper.book, "position": paper.position}
     rows["documents"].append({"id": f"P{number:03}", "length": len(text) - ends[0] - 1} | described)

@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 from conceptatlas import Atlas, StoreError
-from conceptatlas.analyse.stages import DERIVE, LEARN
+from conceptatlas.analyse.stages import GRAPH, LEARN, REFRESH
 from tests.corpora import COMMAND, assert_answers_whole, build, example_papers, graph_of, write_papers
 from tests.services import require
 
@@ -23,7 +23,7 @@ from conceptatlas import Atlas
 from conceptatlas.analyse import code_version, stages, task, writer
 from conceptatlas.store.folder import AtlasFolder
 
-for name in (name for step in (*stages.LEARN, *stages.DERIVE) for name in step):
+for name in (name for step in (*stages.LEARN, *stages.REFRESH, *stages.GRAPH) for name in step):
     importlib.import_module(stages.module_of(name))
     code_version.code_version(name)
 die = lambda *_: os.kill(os.getpid(), signal.SIGKILL)
@@ -70,7 +70,7 @@ def atlas(scene, tmp_path):
 
 def test_a_build_killed_in_each_stage_leaves_the_last_atlas_whole_and_then_resumes(scene, atlas):
     before, more, undisturbed = scene
-    stages = [stage for step in (*LEARN, *DERIVE) for stage in step]
+    stages = [stage for step in (*LEARN, *REFRESH, *GRAPH) for stage in step]
     command, whole = [sys.executable, "-c", DYING_BUILDS, atlas, more], graph_of(before)
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as builds:
         for stage in (*stages, "the switch of generations"):

@@ -15,16 +15,16 @@ Link = dict[str, Any]
 def bridges(links: pa.Table, sources: NDArray[np.int32], targets: NDArray[np.int32]) -> pa.Table:
     """New links between the former neighbours of hidden concepts, as few as join each map's parts again.
 
-    `links` has the concepts' ids, and is sorted by document. `sources` and `targets` are their rows, with -1 for
-    a hidden one. The new links have rows too, and no sentence, since none speaks of them.
+    `links` has the concepts' old numbers, and is sorted by document. `sources` and `targets` are their rows, with -1
+    for a hidden one. The new links have rows too, and no sentence, since none speaks of them.
     """
     documents = links["document"].to_numpy()
     touched = np.isin(documents, documents[(sources < 0) | (targets < 0)])
     rows = links.filter(touched).to_pylist()
     for link, source, target in zip(rows, sources[touched].tolist(), targets[touched].tolist(), strict=True):
-        # A hidden concept keeps its id, which tells it from the rows and from other hidden ones.
-        link["source"] = source if source >= 0 else link["source"]
-        link["target"] = target if target >= 0 else link["target"]
+        # A hidden concept's old number, as text, tells it from the rows and from other hidden ones.
+        link["source"] = source if source >= 0 else str(link["source"])
+        link["target"] = target if target >= 0 else str(link["target"])
     found = [new for _, own in groupby(rows, itemgetter("document")) for new in _bridges_of_map(list(own))]
     numbered = [
         field.with_type(pa.int64()) if field.name in ("source", "target") else field for field in links.schema

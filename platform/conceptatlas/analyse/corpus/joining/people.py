@@ -4,11 +4,12 @@ import re
 import unicodedata
 from functools import lru_cache
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from conceptatlas.analyse.corpus.joining.rows import first_of_each, with_places
-from conceptatlas.store.corpus import SCHEMAS
+from conceptatlas.store.corpus_tables import SCHEMAS
 from conceptatlas.store.files import digest_of
 
 # Well under what Neo4j can index.
@@ -34,7 +35,8 @@ def commonest_spellings(ids: pa.Array, names: pa.Array) -> pa.Table:
     pairs = pa.table({"id": ids, "name": names}, SCHEMAS["authors"])
     counted = pairs.group_by(["id", "name"], use_threads=False).aggregate([([], "count_all")])
     ranked = counted.sort_by([("id", "ascending"), ("count_all", "descending"), ("name", "ascending")])
-    return first_of_each(ranked, ("id",)).select(["id", "name"])
+    firsts = pc.index_in(pc.unique(ranked["id"]), ranked["id"].combine_chunks())
+    return ranked.select(["id", "name"]).take(firsts)
 
 
 def gather_authors(documents: pa.Table) -> dict[str, pa.Table]:
@@ -48,3 +50,16 @@ def gather_authors(documents: pa.Table) -> dict[str, pa.Table]:
     # Namesakes on one paper cannot be told apart, and two nodes share one edge at most.
     authorships = first_of_each(pa.table({"document": document, "author": author}), ("document", "author"))
     return {"authors": authors, "authorships": with_places(authorships, "position")}
+
+
+def gather_venues(first: pa.Array, others: pa.Array) -> tuple[pa.Table, pa.Table]:
+    """The venues, and each document's: its own, and then a joint conference's others."""
+    names = pa.concat_arrays([first, others.flatten()])
+    documents = np.concatenate([np.arange(len(first)), pc.list_parent_indices(others).to_numpy()])
+    encoded = names.dictionary_encode()
+    slugs = pa.array([slug(name) if name else None for name in encoded.dictionary.to_pylist()], pa.string())
+    ids = slugs.take(encoded.indices)
+    venues = commonest_spellings(ids.drop_null(), names.filter(ids.is_valid()))
+    rows = pc.index_in(slugs, value_set=venues["id"].combine_chunks()).take(encoded.indices)
+    edges = pa.table({"document": documents, "venue": rows}).drop_null()
+    return venues, with_places(first_of_each(edges, ("document", "venue")).sort_by("document"), "position")

@@ -1,66 +1,74 @@
-"""The shards' tables joined into one, with `row` turned into the corpus's `document`."""
+"""Some shards' tables joined, without the dropped documents, and with `row` turned into the corpus's `document`."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from conceptatlas.store.artifact import Artifact, read_each
+from conceptatlas.analyse.task import Inputs
+from conceptatlas.store.documents import DOCUMENT_SCHEMA, running_text
+from conceptatlas.store.layers import Rows
+from conceptatlas.store.parquet import as_arrow, as_numpy, in_one_piece
 
 
-class ShardRows:
-    """Which shard rows are alive, and their order by id."""
+def live_rows(inputs: Inputs, shard: int, dropped: Sequence[str]) -> Rows:
+    ids = inputs.each("documents")[shard].table("documents", ["id"])["id"].to_pylist()
+    gone = set(dropped)
+    return np.array([row for row, each in enumerate(ids) if each not in gone], np.int64)
 
-    def __init__(self, documents: Sequence[Artifact], dropped: Sequence[Sequence[str]]) -> None:
-        ids = [shard.table("documents", ["id"])["id"].combine_chunks() for shard in documents]
-        alive = np.concatenate(
-            [
-                ~np.asarray(pc.is_in(own, value_set=pa.array(gone, pa.string())))
-                for own, gone in zip(ids, dropped, strict=True)
-            ]
+
+class Shards:
+    """`live` has the rows that count in each shard. `documents` numbers them, one shard after another."""
+
+    def __init__(self, inputs: Inputs, live: dict[int, Rows], documents: Rows) -> None:
+        self.inputs, self.live, self.in_shard_order = inputs, live, documents
+        self._order = np.argsort(documents, kind="stable")
+        self.documents = documents[self._order]
+        self._numbers = np.split(documents, np.cumsum([len(rows) for rows in live.values()])[:-1])
+
+    def one_per_document(self, stage: str, columns: Sequence[str]) -> pa.Table:
+        tables = (
+            self.inputs.each(stage)[shard].table(stage, columns).take(as_arrow(rows))
+            for shard, rows in self.live.items()
         )
-        order = pc.sort_indices(pa.concat_arrays(ids)).to_numpy().astype(np.int64)
-        self._starts = np.cumsum([0, *map(len, ids)])
-        self._order = order[alive[order]]
-        self._document_of = np.full(len(alive), -1, dtype=np.int32)
-        self._document_of[self._order] = np.arange(len(self._order))
+        return pa.concat_tables(tables).take(as_arrow(self._order))
 
-    def origins(self) -> pa.Table:
-        shard = np.searchsorted(self._starts, self._order, side="right") - 1
-        return pa.table(
-            {"shard": shard.astype(np.int32), "row": (self._order - self._starts[shard]).astype(np.int32)}
-        )
-
-    def one_per_document(
-        self, shards: Sequence[Artifact], name: str, columns: Sequence[str] | None = None
-    ) -> pa.Table:
-        return pa.concat_tables(read_each(shards, name, columns)).take(self._order).combine_chunks()
-
-    def in_blocks(self, read: Callable[[int], pa.Table], size: int) -> Iterator[pa.Table]:
-        """One row for each document, from a table for each shard's number. Only the shards in use are held."""
-        origins = self.origins()
-        shards, rows = (origins[name].to_numpy() for name in ("shard", "row"))
-        last_document = np.zeros(len(self._starts), np.int64)
-        np.maximum.at(last_document, shards, np.arange(len(shards)))
-        held: dict[int, pa.Table] = {}
-        for start in range(0, len(shards), size):
-            block = slice(start, start + size)
-            needed = np.unique(shards[block]).tolist()
-            held |= {shard: read(shard) for shard in needed if shard not in held}
-            parts = [held[shard].take(rows[block][shards[block] == shard]) for shard in needed]
-            yield pa.concat_tables(parts).take(np.argsort(np.argsort(shards[block], kind="stable")))
-            held = {shard: table for shard, table in held.items() if last_document[shard] >= block.stop}
-
-    def many_per_document(self, shards: Sequence[Artifact], name: str, columns: Sequence[str]) -> pa.Table:
+    def many_per_document(self, stage: str, name: str, columns: Sequence[str]) -> pa.Table:
         """Sorted by document. Each document's rows keep their order."""
-        tables = read_each(shards, name, ["row", *columns])
-        rows = [table["row"].to_numpy() + start for table, start in zip(tables, self._starts, strict=False)]
-        document = self._document_of[np.concatenate(rows)]
-        joined = pa.concat_tables(table.select(columns) for table in tables).add_column(
-            0, "document", [document]
-        )
-        if len(document) and document[0] >= 0 and (np.diff(document) >= 0).all():
-            return joined
+        tables, documents = [], []
+        for (shard, live), numbers in zip(self.live.items(), self._numbers, strict=True):
+            table = self.inputs.each(stage)[shard].table(name, ["row", *columns])
+            rows = as_numpy(in_one_piece(table["row"]))
+            number_of = np.full(max(live.max(initial=0), rows.max(initial=0)) + 1, -1)
+            number_of[live] = numbers
+            tables.append(table.select(columns))
+            documents.append(number_of[rows])
+        document = np.concatenate(documents)
+        joined = pa.concat_tables(tables).add_column(0, "document", as_arrow(document))
         order = np.argsort(document, kind="stable")
-        return joined.take(order[document[order] >= 0])
+        return joined.take(as_arrow(order[document[order] >= 0]))
+
+    def described(self) -> pa.Table:
+        """The documents' fields, with their language and lengths in place of their texts."""
+        given = self.one_per_document(
+            "documents", [each for each in DOCUMENT_SCHEMA.names if each != "language"]
+        )
+        parses = self.one_per_document("parses", ["language", "sentence_starts"])
+        texts = zip(given["abstract"].to_pylist(), given["text"].to_pylist(), strict=True)
+        lengths = np.array([len(running_text("", *own)) - 1 for own in texts], np.int64)
+        return (
+            given.drop_columns(["abstract", "text"])
+            .append_column("language", parses["language"])
+            .append_column("length", as_arrow(lengths))
+            .append_column("sentences", pc.list_value_length(parses["sentence_starts"]))
+        )
+
+    def origins(self, first_shard: int = 0) -> pa.Table:
+        """`first_shard` is the number that the first of the inputs has in the generation."""
+        shards = np.repeat(list(self.live), [len(rows) for rows in self.live.values()]) + first_shard
+        return (
+            self.one_per_document("parses", ["sentence_starts", "sentence_ends"])
+            .append_column("shard", as_arrow(shards[self._order]))
+            .append_column("row", as_arrow(np.concatenate(list(self.live.values()))[self._order]))
+        )

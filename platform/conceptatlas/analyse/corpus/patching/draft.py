@@ -1,0 +1,60 @@
+"""Patches in the making, and the corpus as they leave it."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from conceptatlas.analyse.corpus.joining.concepts import Tables, Tally, years_of_ideas
+from conceptatlas.analyse.corpus.joining.rows import numbers, with_columns
+from conceptatlas.store.artifact import Artifact
+from conceptatlas.store.corpus import Corpus
+from conceptatlas.store.corpus_tables import SCHEMAS
+from conceptatlas.store.layers import Layers, Patch, Rows
+from conceptatlas_ml.phrases.ids import IS_TERM
+
+
+class Draft:
+    def __init__(self, artifacts: Mapping[str, Artifact]) -> None:
+        self.artifacts, self.base = artifacts, Corpus(artifacts["corpus"])
+        self.patches: dict[str, Patch] = {}
+        self.summary: dict[str, Any] = dict(self.base.summary)
+
+    def corpus(self) -> Corpus:
+        """As it is now. It keeps the columns that it reads, so take another after a change to them."""
+        return Corpus(self.artifacts["corpus"], self.patches, self.summary)
+
+    def table(self, name: str, columns: Sequence[str] | None = None, owners: Rows | None = None) -> pa.Table:
+        """`name` is a stage's and a table's, or a table's of the corpus."""
+        stage, _, table = name.rpartition(".")
+        layers = Layers(stage or "corpus", self.artifacts[stage or "corpus"], self.patches)
+        return layers.table(table, columns or SCHEMAS[table].names, owners)
+
+    def put(self, name: str, table: pa.Table, owners: Rows | None = None) -> None:
+        if name in SCHEMAS:
+            name, table = f"corpus.{name}", table.select(SCHEMAS[name].names).cast(SCHEMAS[name])
+        new, old = Patch(table, owners), self.patches.get(name)
+        self.patches[name] = new if old is None else new.over(old)
+
+    def put_occurrences(self, documents: Rows, tables: Tables) -> None:
+        """These documents' mentions, uses and maps, and what that does to the concepts' counts."""
+        size, years = self.summary["concepts"], years_of_ideas(self.table("documents", ["year", "role"]))
+        former = {
+            name: self.table(name, ["document", "concept"], documents) for name in ("uses", "map_concepts")
+        }
+        old, new = Tally(size).add(former, years), Tally(size).add(tables, years)
+        rows = np.flatnonzero(old.in_maps + old.in_texts + new.in_maps + new.in_texts)
+        concepts = self.table("concepts", owners=rows)
+        in_maps = numbers(concepts, "documents") + (new.in_maps - old.in_maps)[rows]
+        in_texts = np.maximum(numbers(concepts, "uses") + (new.in_texts - old.in_texts)[rows], in_maps)
+        first_year = np.fmin(numbers(concepts, "first_year"), new.first_year[rows])
+        counted = {
+            "documents": in_maps,
+            "uses": in_texts,
+            "first_year": pa.array(first_year, mask=np.isnan(first_year)),
+            "listed": (in_maps > 0) | ((in_texts > 1) & (numbers(concepts, "termhood") >= IS_TERM)),
+        }
+        self.put("concepts", with_columns(concepts, **counted), rows)
+        for name, table in tables.items():
+            self.put(name, table, documents)

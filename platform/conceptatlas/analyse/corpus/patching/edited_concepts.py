@@ -1,0 +1,34 @@
+"""The renames, merges and hidings that came after the last refresh."""
+
+import numpy as np
+import pyarrow as pa
+
+from conceptatlas.analyse.corpus.joining.concept_edits import ConceptEdits
+from conceptatlas.analyse.corpus.joining.concept_names import edited_names, edited_other_ids
+from conceptatlas.analyse.corpus.joining.concepts import renumbered
+from conceptatlas.analyse.corpus.joining.rows import first_of_each, numbered, numbers, with_columns
+from conceptatlas.analyse.corpus.patching.draft import Draft
+from conceptatlas.store.layers import Rows
+
+
+def edit_concepts(draft: Draft, ids: pa.Array, edits: ConceptEdits) -> None:
+    rows = np.array(sorted(edits.rows_in(ids).values()), np.int64)
+    draft.put("concepts", edited_names(draft.table("concepts", owners=rows), edits), rows)
+    draft.put("aliases", edited_other_ids(draft.table("aliases"), ids, edits))
+    standing = edits.standing(ids)
+    if len(gone := rows[standing[rows] != rows]):
+        _move_occurrences(draft, gone, standing)
+        none = dict.fromkeys(("documents", "uses", "listed"), np.zeros(len(gone), np.int32))
+        draft.put("concepts", with_columns(draft.table("concepts", owners=gone), **none), gone)
+
+
+def _move_occurrences(draft: Draft, gone: Rows, standing: Rows) -> None:
+    tables = (draft.table(name, ["document", "concept"]) for name in ("uses", "map_concepts"))
+    holders = [numbers(table, "document")[np.isin(numbers(table, "concept"), gone)] for table in tables]
+    documents = np.unique(np.concatenate(holders))
+    held = {name: draft.table(name, owners=documents) for name in ("mentions", "map_concepts", "map_links")}
+    draft.put_occurrences(documents, renumbered(held, standing))
+    taught = draft.table("papers.teaches", ["document", "concept", "weight"], documents)
+    taught = numbered(taught, concept=standing[numbers(taught, "concept")])
+    taught = taught.sort_by([("document", "ascending"), ("weight", "descending")])
+    draft.put("papers.teaches", first_of_each(taught, ("document", "concept")), documents)

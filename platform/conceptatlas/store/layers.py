@@ -1,0 +1,136 @@
+"""The tables of the last refresh, with the rows that small changes have replaced or appended since.
+
+A table has one row for each document, concept or the like, or else many, sorted by its first column. Either way
+that number is the row's owner, and a patch holds all the rows of the owners that it names.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from conceptatlas.store import parquet
+from conceptatlas.store.artifact import Artifact
+from conceptatlas.store.parquet import as_arrow, as_numpy, in_one_piece
+
+Rows = NDArray[np.integer[Any]]
+
+NO_ROWS = np.zeros(0, np.int64)
+_OWNER_COLUMNS = ("document", "source")
+
+
+@dataclass(frozen=True)
+class Patch:
+    table: pa.Table
+    # In rising order. With None, the table takes the place of the whole earlier one.
+    owners: Rows | None = None
+
+    def over(self, earlier: "Patch") -> "Patch":
+        if self.owners is None or earlier.owners is None:
+            return self
+        return Patch(self.spliced(earlier.table, earlier.row_owners), np.union1d(self.owners, earlier.owners))
+
+    @property
+    def row_owners(self) -> Rows:
+        has_column = self.owners is None or self.table.column_names[0] in _OWNER_COLUMNS
+        return _first_column(self.table) if has_column else np.asarray(self.owners)
+
+    def spliced(self, old: pa.Table, old_owners: Rows, wanted: Rows | None = None) -> pa.Table:
+        """The old table's columns, with this patch's rows, or the wanted owners', in their places."""
+        owners = self.row_owners
+        kept = np.flatnonzero(np.isin(old_owners, np.asarray(self.owners), invert=True))
+        taken = np.arange(len(owners)) if wanted is None else np.flatnonzero(np.isin(owners, wanted))
+        order = np.insert(kept, np.searchsorted(old_owners[kept], owners[taken]), len(old) + taken)
+        both = pa.concat_tables([old, self.table.select(old.column_names).cast(old.schema)])
+        return both.take(as_arrow(order)).combine_chunks()
+
+
+class StoredPatches(Mapping[str, Patch]):
+    """Those of the artifact `recent`, under names such as `corpus.documents`."""
+
+    def __init__(self, artifact: Artifact | None) -> None:
+        self._artifact = artifact
+        self._read: dict[str, Patch] = {}
+
+    @cached_property
+    def _owners(self) -> dict[str, list[int] | None]:
+        return dict(self._artifact.json("owners")) if self._artifact else {}
+
+    def __getitem__(self, name: str) -> Patch:
+        if name not in self._read:
+            owners = self._owners[name]
+            assert self._artifact is not None
+            table = self._artifact.table(name)
+            self._read[name] = Patch(table, None if owners is None else np.array(owners, np.int64))
+        return self._read[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._owners)
+
+    def __len__(self) -> int:
+        return len(self._owners)
+
+
+def as_outputs(patches: Mapping[str, Patch]) -> dict[str, Any]:
+    owners = {
+        name: None if patch.owners is None else patch.owners.tolist() for name, patch in patches.items()
+    }
+    return {"owners.json": owners} | {f"{name}.parquet": patch.table for name, patch in patches.items()}
+
+
+@dataclass(frozen=True)
+class Layers:
+    """One stage's tables."""
+
+    stage: str
+    base: Artifact
+    patches: Mapping[str, Patch]
+
+    def patch(self, name: str) -> Patch | None:
+        return self.patches.get(f"{self.stage}.{name}")
+
+    def changed(self, name: str) -> Rows:
+        """The owners whose rows are newer than the refresh."""
+        patch = self.patch(name)
+        return NO_ROWS if patch is None or patch.owners is None else patch.owners
+
+    def base_rows(self, name: str) -> int:
+        with self.base.reading(f"{name}.parquet") as path:
+            return parquet.count_rows(path)
+
+    def table(self, name: str, columns: Sequence[str], owners: Rows | None = None) -> pa.Table:
+        """All of it, or the rows of these rising owners."""
+        patch = self.patch(name)
+        if patch is None:
+            return self._base(name, columns, owners)
+        if patch.owners is None:
+            table = patch.table if owners is None else _owned(patch.table, owners)
+            return table.select(columns)
+        asked = None if owners is None else np.setdiff1d(owners, patch.owners, assume_unique=True)
+        if (first := patch.table.column_names[0]) in _OWNER_COLUMNS:
+            old = self._base(name, list(dict.fromkeys([first, *columns])), asked)
+            return patch.spliced(old, _first_column(old), owners).select(columns)
+        old = self._base(name, columns, asked)
+        return patch.spliced(old, np.arange(len(old)) if asked is None else asked, owners)
+
+    def _base(self, name: str, columns: Sequence[str], owners: Rows | None) -> pa.Table:
+        if owners is None:
+            return self.base.table(name, columns)
+        with self.base.reading(f"{name}.parquet") as path:
+            if parquet.first_column(path) in _OWNER_COLUMNS:
+                return parquet.read_owned(path, columns, owners)
+            return parquet.read_rows(path, columns, owners)
+
+
+def _first_column(table: pa.Table) -> Rows:
+    return as_numpy(in_one_piece(table.column(0)))
+
+
+def _owned(table: pa.Table, owners: Rows) -> pa.Table:
+    if table.column_names[0] in _OWNER_COLUMNS:
+        owners = np.flatnonzero(np.isin(_first_column(table), owners))
+    return table.take(as_arrow(owners))
