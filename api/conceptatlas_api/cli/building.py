@@ -160,10 +160,11 @@ def _report(changes: Changes, atlas_path: Path, output_format: str) -> None:
     if changes.read or changes.skipped:
         click.echo(f"Records: {changes.read:,} read, {changes.merged:,} merged, {changes.skipped:,} skipped.")
     for paper in changes.papers[:_PAPERS_NAMED]:
-        click.echo(plain(f"  {paper.id}  {paper.title[:80]}  [{paper.theme or 'fits no theme'}]"))
+        place = " > ".join(dict.fromkeys((paper.theme, paper.topic))) or "fits no theme"
+        click.echo(f"{plain(paper.id)}  {plain(paper.title)}\n    {plain(place)}")
     if others := Counter(paper.theme or "no theme" for paper in changes.papers[_PAPERS_NAMED:]):
         themes = ", ".join(f"{count:,} on {theme}" for theme, count in others.most_common())
-        click.echo(plain(f"  ... and {others.total():,} more: {themes}."))
+        click.echo(plain(f"... and {others.total():,} more: {themes}."))
     counts = {"added": changes.added, "replaced": changes.replaced, "removed": changes.removed}
     changed = ", ".join(f"{count:,} {what}" for what, count in counts.items() if count) or "none changed"
     click.echo(f"Documents in {plain(atlas_path)}: {changes.documents:,} ({changed}).")

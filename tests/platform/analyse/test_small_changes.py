@@ -119,14 +119,17 @@ def test_every_question_sees_an_added_paper_at_once(atlas):
     assert (paper.id, paper.topic) == ("airship", atlas.cypher(covered)[0]["name"])
     assert atlas.search('"stands by the sea"')[0].id == "airship"
     engine = atlas._now().load(Engine)
-    assert engine.index.vectors.vector(24) @ engine.parse("rusting sheds for dirigibles").vector > 0.25
+    assert (
+        engine.index.vectors.vector(24) @ engine.parse(f"{AIRSHIP['title']} {AIRSHIP['abstract']}").vector
+        > 0.8
+    )
     assert (
         atlas.search("corrosion", author="Z. Author", venue="Airship Letters", until=1999)[0].id == "airship"
     )
     assert "zeppelin hangar" in [concept.name for concept in atlas.concept_map("airship").concepts]
     assert atlas.similar("airship")[0].id.startswith("tide")
     for until in (None, 2005):
-        assert "airship" in [each.id for each in atlas.reading_list("zeppelin hangar", until=until).papers]
+        assert "airship" in [each.id for each in atlas.reading_list("zeppelin hangar", until=until).entries]
     assert atlas.dependency_scores([("salt corrosion", "zeppelin hangar")]) == [0]
 
 

@@ -1,8 +1,8 @@
 """The dependencies that a user requires or forbids, and the cycles that they must not close."""
 
 import logging
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from typing import Any
 
 from conceptatlas.errors import InputError
@@ -45,15 +45,29 @@ def dependency_settings(edits: Edits, corpus: Corpus) -> dict[str, Any]:
 
 def refuse_cycles(corpus: Corpus, new: Sequence[Pair], others: Iterable[Pair], advice: str) -> None:
     """Shows the shortest cycle that one of the new dependencies closes."""
-    if not new:
-        return
-    import networkx
-
-    graph = networkx.DiGraph([*others, *new])
+    graph = Needs([*others, *new])
     for concept, prerequisite in new:
-        with suppress(networkx.NetworkXNoPath):
-            cycle = [concept, *networkx.shortest_path(graph, prerequisite, concept)]
-            names = corpus.column("concepts", "name").take(cycle).to_pylist()
+        if chain := graph.shortest_chain(prerequisite, concept):
+            names = corpus.column("concepts", "name").take([concept, *chain]).to_pylist()
             raise InputError(
                 f"That would close a cycle, in which each needs the next: {' -> '.join(names)}. {advice}"
             )
+
+
+class Needs:
+    """A search of our own, since importing a graph library would take a quarter of an edit's time."""
+
+    def __init__(self, pairs: Iterable[Pair]) -> None:
+        self.of: defaultdict[int, list[int]] = defaultdict(list)
+        for concept, prerequisite in pairs:
+            self.of[concept].append(prerequisite)
+
+    def shortest_chain(self, start: int, goal: int) -> list[int]:
+        """With both ends. Empty if there is none."""
+        chains, waiting = {start: [start]}, [start]
+        for concept in waiting:
+            for prerequisite in self.of[concept]:
+                if prerequisite not in chains:
+                    chains[prerequisite] = [*chains[concept], prerequisite]
+                    waiting.append(prerequisite)
+        return chains.get(goal, [])

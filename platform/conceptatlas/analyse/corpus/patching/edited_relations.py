@@ -6,7 +6,7 @@ import pyarrow.compute as pc
 
 from conceptatlas.analyse.corpus.joining.rows import first_of_each, numbered, numbers, with_columns
 from conceptatlas.analyse.corpus.patching.draft import Draft
-from conceptatlas.store.edits.dependencies import dependency_settings
+from conceptatlas.store.edits.dependencies import Needs, dependency_settings
 from conceptatlas.store.edits.file import Edits
 from conceptatlas.store.layers import Rows
 from conceptatlas_ml.retrieval.postings import Mask
@@ -17,7 +17,7 @@ _ENDS = ("source", "target")
 
 
 def edit_dependencies(draft: Draft, standing: Rows, edits: Edits) -> list[str]:
-    """A learned edge gives way to a required one. No other takes a forbidden one's place before the refresh."""
+    """No other edge takes a forbidden one's place before the refresh."""
     corpus = draft.corpus()
     asked, listed = dependency_settings(edits, corpus), corpus.array("concepts", "listed")
     held = draft.table(_DEPENDS_ON, [*_ENDS, "weight", "method", "reason"])
@@ -51,20 +51,25 @@ def edit_dependencies(draft: Draft, standing: Rows, edits: Edits) -> list[str]:
     is_edit = np.asarray(pc.equal(held["method"], "edit"))
     held = held.take(np.lexsort((-numbers(held, "weight"), ~is_edit)))
     chosen = first_of_each(pa.concat_tables([required, held.filter(~_among(held, forbidden))]), _ENDS)
-    kept = _without_cycles(chosen, len(standing))
+    merged_into = standing[standing != np.arange(len(standing))]
+    kept = _without_cycles(chosen, _among(chosen, required) | np.isin(numbers(chosen, "source"), merged_into))
     draft.put(_DEPENDS_ON, chosen.filter(kept).sort_by([(end, "ascending") for end in _ENDS]))
     draft.put(_FORBIDDEN, barred)
     lost = int((~kept & np.asarray(pc.equal(chosen["method"], "edit"))).sum())
     return [f"{lost} of the edits' dependencies would close a cycle, and are left out."] * bool(lost)
 
 
-def _without_cycles(table: pa.Table, concepts: int) -> Mask:
-    """The earlier edge wins."""
-    from conceptatlas_ml.dependencies.edges import Edges
-    from conceptatlas_ml.dependencies.ordering import without_cycles
-
-    edges = Edges(numbers(table, "source"), numbers(table, "target"), np.ones(len(table)))
-    return without_cycles(edges, concepts)
+def _without_cycles(edges: pa.Table, suspects: Mask) -> Mask:
+    """Only the suspects can close a cycle, and of those the earlier wins."""
+    pairs = np.column_stack([numbers(edges, end) for end in _ENDS])
+    graph, kept = Needs(pairs[~suspects].tolist()), ~suspects
+    for place, (concept, prerequisite) in zip(
+        np.flatnonzero(suspects), pairs[suspects].tolist(), strict=True
+    ):
+        if not graph.shortest_chain(prerequisite, concept):
+            graph.of[concept].append(prerequisite)
+            kept[place] = True
+    return kept
 
 
 def _among(edges: pa.Table, others: pa.Table) -> Mask:
