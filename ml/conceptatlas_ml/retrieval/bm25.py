@@ -110,7 +110,7 @@ class WordIndex:
         keys, titles, bodies = zip(
             *((each.keys, each.title_lengths, each.body_lengths) for each in parts()), strict=True
         )
-        distinct, none = np.unique(np.concatenate(keys)), Postings.of_entries(*np.zeros((3, 0), int), 0)
+        distinct, none = np.unique(np.concatenate(keys)), Postings.of_entries(0, *np.zeros((3, 0), int))
         if base is None:
             lengths = np.concatenate(titles), np.concatenate(bodies)
             averages = np.array(
@@ -122,7 +122,7 @@ class WordIndex:
         lists, title_keys = [], []
         for part in parts():
             entries = part.document, index._terms(part.keys)[part.term], _frequencies(part, index.averages)
-            lists.append(Postings.of_entries(*entries, len(part.title_lengths)))
+            lists.append(Postings.of_entries(len(part.title_lengths), *entries))
             title_keys.append(part.title_keys())
         by_document = Postings.joined(lists)
         del lists

@@ -106,7 +106,7 @@ class MapIndex:
 def _strengths(maps: Postings, uses: Postings) -> Postings:
     weights = np.concatenate([maps.weights, uses.weights / (uses.weights + 1)]) / 2
     keys, members = np.concatenate([maps.keys, uses.keys]), np.concatenate([maps.members, uses.members])
-    return Postings.of_entries(keys, members, weights, len(maps))
+    return Postings.of_entries(len(maps), keys, members, weights)
 
 
 def _terms_of_names(ids: pa.Array, words: WordIndex) -> Postings:
@@ -121,4 +121,4 @@ def _terms_of_names(ids: pa.Array, words: WordIndex) -> Postings:
     terms = words.find([word for own in spelt for word in own])[places]
     name, terms = np.asarray(pc.list_parent_indices(split))[piece][terms >= 0], terms[terms >= 0]
     rarities = words.idf(terms)
-    return Postings.of_entries(name, terms, rarities / np.bincount(name, rarities)[name], len(ids))
+    return Postings.of_entries(len(ids), name, terms, rarities / np.bincount(name, rarities)[name])

@@ -33,7 +33,7 @@ class Postings:
         return cls(rows.indptr.astype(np.int64), rows.indices.astype(np.int32), rows.data.astype(np.float32))
 
     @classmethod
-    def of_entries(cls, keys: Rows, members: Rows, weights: NDArray[Any], size: int) -> "Postings":
+    def of_entries(cls, size: int, keys: Rows, members: Rows, weights: NDArray[Any]) -> "Postings":
         """For `size` keys. The weights of a key's repeated member are added."""
         cells, places = np.unique(keys.astype(np.int64) << 32 | members, return_inverse=True)
         starts = np.searchsorted(cells >> 32, np.arange(size + 1))

@@ -2,6 +2,7 @@
 
 import logging
 from functools import partial
+from typing import Any
 
 from conceptatlas.read.options import ReadOptions, Sources
 from conceptatlas.read.records import Intake
@@ -18,5 +19,5 @@ def read_and_report(sources: Sources, options: ReadOptions, progress: Progress =
     return intake
 
 
-def counts_of(intake: Intake) -> dict[str, int]:
+def counts_of(intake: Intake) -> dict[str, Any]:
     return {"read": intake.read, "merged": intake.merged, "skipped": intake.skipped}

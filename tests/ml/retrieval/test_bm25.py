@@ -107,7 +107,7 @@ matrices = st.lists(st.lists(st.integers(0, 3), min_size=4, max_size=4), max_siz
 
 
 def postings_of(matrix):
-    return Postings.of_entries(*np.nonzero(matrix), matrix[matrix > 0], len(matrix))
+    return Postings.of_entries(len(matrix), *np.nonzero(matrix), matrix[matrix > 0])
 
 
 @given(matrices, matrices, st.randoms())

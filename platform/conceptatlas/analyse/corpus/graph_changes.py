@@ -71,7 +71,7 @@ class _Changed:
         return tables
 
     def _differs(self, *names: str) -> bool:
-        digests = [
+        digests: list[dict[str, str]] = [
             each.artifacts["recent"].json("checksums") if "recent" in each.artifacts else {}
             for each in self._both
         ]

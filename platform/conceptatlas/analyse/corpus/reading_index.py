@@ -66,9 +66,9 @@ def papers_in(corpus: Corpus, roles: NDArray[Any], codes: Codes) -> Papers:
         named_by=none,
         named=none,
         authors=Postings.of_entries(
-            numbers(written, "document"), numbers(written, "author"), np.ones(len(written)), len(years)
+            len(years), numbers(written, "document"), numbers(written, "author"), np.ones(len(written))
         ),
-        topics=Postings.of_entries(*(numbers(covered, name) for name in covered.column_names), len(years)),
+        topics=Postings.of_entries(len(years), *(numbers(covered, name) for name in covered.column_names)),
         by_document=by_document,
         by_concept=by_document.transposed(corpus.summary["concepts"]),
         uses=Timeline.of(by_document.members, np.repeat(years, np.diff(by_document.starts))),
@@ -79,7 +79,7 @@ def _about(part: Corpus) -> Postings:
     uses, weights = about(part)
     kept = weights > 0
     return Postings.of_entries(
-        uses.document[kept], uses.concept[kept], weights[kept], part.summary["documents"]
+        part.summary["documents"], uses.document[kept], uses.concept[kept], weights[kept]
     )
 
 

@@ -35,7 +35,7 @@ def map_index(corpus: Corpus, ids: pa.Array, words: WordIndex) -> MapIndex:
     def lists(part: Corpus, name: str, value: str) -> Postings:
         table = part.table(name, ["document", "concept", value])
         return Postings.of_entries(
-            *(numbers(table, each) for each in table.column_names), part.summary["documents"]
+            part.summary["documents"], *(numbers(table, each) for each in table.column_names)
         )
 
     parts = (

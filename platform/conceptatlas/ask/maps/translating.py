@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from conceptatlas.analyse.corenlp.parsers import parse_with
-from conceptatlas.analyse.corpus.joining.concept_edits import resolve_edits
+from conceptatlas.analyse.corpus.joining.concept_edits import ConceptEdits
 from conceptatlas.analyse.models.stored_models import load_translator
 from conceptatlas.analyse.shard_inputs import load_lexicon
 from conceptatlas.ask.maps.results import ConceptMap, MapConcept, MapLink, Prediction
@@ -130,7 +130,7 @@ def _edited(mentions: pa.Table, snapshot: Snapshot) -> pa.Table:
         is_held = any(snapshot.corpus.row_of(table, name) is not None for table in ("concepts", "aliases"))
         return name if is_held or name in known else None
 
-    edits = resolve_edits(settings, find)
+    edits = ConceptEdits().following(settings["concept_edits"], find)
     standing = [edits.merged.get(concept, concept) for concept in named]
     mentions = mentions.set_column(1, "concept", pa.array(standing, pa.string()))
     return mentions.filter(pa.array([concept not in edits.hidden for concept in standing], pa.bool_()))

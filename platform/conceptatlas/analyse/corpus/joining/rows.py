@@ -41,7 +41,7 @@ def places_among(ids: pa.Array, held: pa.Array) -> Rows:
     found = np.asarray(pc.index_in(held, encoded.dictionary).fill_null(-1))
     places = np.full(len(encoded.dictionary) + 1, -1)
     places[found] = np.arange(len(found))
-    return places[np.asarray(encoded.indices)]
+    return np.asarray(places[np.asarray(encoded.indices)])
 
 
 def with_places(table: pa.Table, name: str) -> pa.Table:

@@ -19,6 +19,7 @@ from conceptatlas.analyse.corpus.joining.totals import SUMMED_COLUMNS, summary_o
 from conceptatlas.analyse.corpus.paper_terms import roles_in, taught_by
 from conceptatlas.analyse.corpus.patching.draft import Draft
 from conceptatlas.analyse.task import Inputs
+from conceptatlas.store.corpus import Corpus
 from conceptatlas.store.layers import Rows
 from conceptatlas_ml.papers.role_names import Role
 
@@ -139,7 +140,7 @@ def _put_findings(draft: Draft, rows: Rows) -> None:
     levels = np.append(levels, np.full(len(new), np.median(levels).round(2) if len(levels) else 0.5))
     draft.put("concept_relations.levels", pa.table({"level": levels[new]}), new)
 
-    def mean_levels(part: Any) -> Any:
+    def mean_levels(part: Corpus) -> Any:
         document, concept, weight = (
             part.array("map_concepts", name) for name in ("document", "concept", "weight")
         )
@@ -153,6 +154,6 @@ def _put_findings(draft: Draft, rows: Rows) -> None:
     compared = np.arange(min(_LEVELS_COMPARED, draft.base.summary["documents"]))
     means = mean_levels(draft.base.part(compared))
     ranks = numbers(draft.table("concept_relations.document_levels", ["level"], compared), "level")
-    scale = (np.append(0, np.sort(each[~np.isnan(means)])) for each in (means, ranks))
-    own = np.nan_to_num(np.interp(mean_levels(corpus.part(rows)), *scale), nan=0.5).round(2)
+    steps, levels_there = (np.append(0, np.sort(each[~np.isnan(means)])) for each in (means, ranks))
+    own = np.nan_to_num(np.interp(mean_levels(corpus.part(rows)), steps, levels_there), nan=0.5).round(2)
     draft.put("concept_relations.document_levels", pa.table({"level": own}), rows)

@@ -32,7 +32,7 @@ def edit_dependencies(draft: Draft, standing: Rows, edits: Edits) -> list[str]:
                 "reason": "".join(entry[2:]),
             }
             for entry in entries
-            if listed[ends := [corpus.row_of("concepts", each) for each in entry[:2]]].all()
+            if listed[ends := np.array([corpus.row_of("concepts", each) for each in entry[:2]])].all()
         ]
         return pa.Table.from_pylist(rows, held.schema)
 
