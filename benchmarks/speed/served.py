@@ -1,28 +1,28 @@
-"""`conceptatlas serve` on a free loopback port, and a light client for it."""
+"""`conceptatlas serve` on a free loopback port, and a client that takes little of the machine from it."""
 
-import json
-import os
+import asyncio
 import re
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from http.client import HTTPConnection
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import psutil
 
 from benchmarks.processes import COMMAND, processor_seconds
+
+ANSWER_SECONDS = 60
 
 
 class Request(NamedTuple):
     """One with a body is posted."""
 
     path: str
-    body: bytes | None = None
+    body: bytes = b""
     media_type: str = "application/json"
 
 
@@ -30,26 +30,28 @@ class Client:
     """Keeps its connection open, as a browser does."""
 
     def __init__(self, server: "Server") -> None:
-        self._connection = HTTPConnection("127.0.0.1", server.port, timeout=60)
-        self._token = {"Authorization": f"Bearer {server.token}"}
-        self._last_used = time.monotonic()
+        self._server = server
+        self._streams: tuple[asyncio.StreamReader, asyncio.StreamWriter] | None = None
 
-    def answer(self, request: Request) -> Any:
-        if time.monotonic() - self._last_used > 10:  # The server closes idle connections.
-            self._connection.close()
-        try:
-            headers = {"Content-Type": request.media_type} | self._token if request.body else {}
-            method = "POST" if request.body else "GET"
-            self._connection.request(method, f"/api/v1{request.path}", request.body, headers)
-            response = self._connection.getresponse()
-            answer = json.loads(response.read())
-        except Exception:
-            self._connection.close()
-            raise
-        self._last_used = time.monotonic()
-        if response.status >= 300:
-            raise RuntimeError(f"{response.status} {answer['error']['message']}")
-        return answer
+    async def answer(self, request: Request) -> bytes:
+        reader, writer = self._streams or await asyncio.open_connection("127.0.0.1", self._server.port)
+        self._streams = None
+        writer.write(
+            f"{'POST' if request.body else 'GET'} /api/v1{request.path} HTTP/1.1\r\nHost: localhost\r\n"
+            f"Authorization: Bearer {self._server.token}\r\nContent-Type: {request.media_type}\r\n"
+            f"Content-Length: {len(request.body)}\r\n\r\n".encode()
+            + request.body
+        )
+        async with asyncio.timeout(ANSWER_SECONDS):
+            head = (await reader.readuntil(b"\r\n\r\n")).lower()
+            body = await reader.readexactly(int(head.partition(b"content-length:")[2].split()[0]))
+        if b"connection: close" in head:
+            writer.close()
+        else:
+            self._streams = reader, writer
+        if not head.startswith(b"http/1.1 2"):
+            raise RuntimeError(f"{head.split()[1].decode()} {body.decode()}")
+        return body
 
 
 @dataclass(frozen=True)
@@ -82,26 +84,21 @@ class Server:
         while waiting:
             with suppress(psutil.Error):
                 each = waiting.pop()
-                if "conceptatlas.analyse.jobs.running" not in each.cmdline():
+                if not any(".jobs." in word for word in each.cmdline()):
                     waiting += each.children()
                     family.append(each)
         return family
 
 
 @contextmanager
-def running_server(atlas: Path, log: Path, workers: int | None) -> Iterator[Server]:
-    flags = ["--atlas", str(atlas), "--port", "0", *(["--workers", str(workers)] if workers else [])]
-    # The user's own graph and broker must not be what the benchmark writes to.
-    environment = {name: value for name, value in os.environ.items() if not name.startswith("CONCEPTATLAS_")}
-    with (
-        log.open("w") as output,
-        subprocess.Popen([*COMMAND, "serve", *flags], stderr=output, env=environment) as process,
-    ):
+def running_server(atlas: Path, log: Path, environment: Mapping[str, str]) -> Iterator[Server]:
+    command = [*COMMAND, "serve", "--atlas", str(atlas), "--port", "0"]
+    with log.open("w") as output, subprocess.Popen(command, stderr=output, env=environment) as process:
         try:
-            while not (announced := re.search(r"http://127\.0\.0\.1:(\d+)/\?token=(\w+) ", log.read_text())):
+            while not (announced := re.search(r"127\.0\.0\.1:(\d+)(?:/\?token=(\w+))?", log.read_text())):
                 if process.poll() is not None:
                     sys.exit(f"The server did not start:\n{log.read_text()}")
                 time.sleep(0.1)
-            yield Server(psutil.Process(process.pid), int(announced[1]), announced[2])
+            yield Server(psutil.Process(process.pid), int(announced[1]), announced[2] or "")
         finally:
             process.terminate()
