@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from conceptatlas.analyse import job_record
 from conceptatlas.analyse.jobs import queue
-from conceptatlas.analyse.runners.broker import WORKERS_KEY
+from conceptatlas.analyse.runners.broker import celery_app, has_worker
 from conceptatlas.store.folder import AtlasFolder
 from conceptatlas.store.snapshot import Snapshot
 from tests.corpora import COMMAND
@@ -138,7 +138,7 @@ def test_with_a_broker_the_work_is_done_by_a_celery_worker(client_of, own_atlas,
     log = tmp_path / "worker.log"
     with log.open("w") as output, subprocess.Popen(command, stderr=output, process_group=0) as worker:
         try:
-            eventually(lambda: empty_redis.client().exists(WORKERS_KEY))
+            eventually(lambda: has_worker(celery_app(empty_redis.address), 1))
             assert added(client.ended(upload(client, papers_file("a")))) == ["a"]
         finally:
             os.killpg(worker.pid, signal.SIGKILL)
