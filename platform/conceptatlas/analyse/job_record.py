@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Literal
 
-from conceptatlas.analyse.changes import Changes
+from conceptatlas.analyse.changes import AddedPaper, Changes
 from conceptatlas.read.services.results import Enrichment
 from conceptatlas.store.files import json_text, replace_text, writing_to
 
@@ -23,12 +23,6 @@ class StageProgress:
     stage: str
     done: int
     total: int
-
-
-@dataclass(frozen=True)
-class AddedPaper:
-    id: str
-    title: str
 
 
 @dataclass(frozen=True)
@@ -78,7 +72,7 @@ def read_job(folder: Path) -> Job | None:
         stored = json.loads((folder / STATE).read_text(encoding="utf-8"))
         stored["stages"] = [StageProgress(**stage) for stage in stored["stages"]]
         stored["added"] = [AddedPaper(**paper) for paper in stored["added"]]
-        stored["changes"] = stored["changes"] and Changes(**stored["changes"])
+        stored["changes"] = stored["changes"] and Changes(**stored["changes"] | {"papers": ()})
         stored["enrichment"] = stored.get("enrichment") and Enrichment(**stored["enrichment"])
         job = Job(**stored)
     except (OSError, ValueError, KeyError, TypeError):
@@ -110,14 +104,15 @@ def erase_from_jobs(atlas: Path, ids: AbstractSet[str]) -> None:
             write_job(folder, quiet)
 
 
-def is_alive(folder: Path) -> bool:
+def is_alive(folder: Path, *, wait: bool = False) -> bool:
+    """With `wait`, it answers only once the job has ended."""
     if os.name == "nt":  # No server runs there, but an atlas may be copied there with its jobs.
         return False
     import fcntl
 
     try:
         with (folder / LOCK).open("rb") as lock:
-            fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
+            fcntl.flock(lock, fcntl.LOCK_SH | (0 if wait else fcntl.LOCK_NB))
     except BlockingIOError:
         return True
     except FileNotFoundError:

@@ -12,10 +12,10 @@ from conceptatlas.analyse import job_record
 from conceptatlas.analyse.job_record import Job, StageProgress
 from conceptatlas.analyse.jobs.work import JobOptions, expected_stages, perform
 from conceptatlas.errors import AtlasError, BusyError
+from conceptatlas.store.folder import AtlasFolder
 
 MOST_WARNINGS = 100
 _PAUSE_SECONDS = 0.25
-_BUSY_PAUSE_SECONDS = 2.0
 
 
 class _Report(logging.Handler):
@@ -57,9 +57,8 @@ def run(folder: Path, graph: str | None, broker: str | None, options: JobOptions
     job = job_record.read_job(folder)
     if job is None:
         return
-    earlier = [each for each in job_record.job_folders(folder.parent) if int(each.name) < job.id]
-    while any(map(job_record.is_alive, earlier)):
-        time.sleep(_PAUSE_SECONDS)
+    for earlier in job_record.job_folders(folder.parent):
+        job_record.is_alive(earlier, wait=int(earlier.name) < job.id)
     report = _Report(folder, job)
     logging.getLogger("conceptatlas").addHandler(report)
     outcome: dict[str, Any]
@@ -82,15 +81,15 @@ def _when_free(
     atlas: Path, graph: str | None, broker: str | None, options: JobOptions, report: _Report
 ) -> dict[str, Any]:
     from conceptatlas.analyse.writer import Writer
-    from conceptatlas.store.folder import AtlasFolder
 
     writer = Writer(AtlasFolder(atlas), graph, broker, workers=None, progress=report.progress)
     while True:
         try:
-            with writer.folder.writing():  # Only a look, so that the files are not read over and over.
+            with writer.folder.writing(
+                wait=True
+            ):  # Only to wait, so that the files are not read over and over.
                 report.update(state="running")
             report.expected_stages = expected_stages(writer, report.job, options)
             return perform(writer, report.job, options, report.uploads)
-        except BusyError:  # A command is writing the atlas.
+        except BusyError:  # A command came in between.
             report.update(state="queued")
-            time.sleep(_BUSY_PAUSE_SECONDS)

@@ -5,11 +5,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from conceptatlas.analyse.job_record import AddedPaper, Job
+from conceptatlas.analyse.added_papers import added_papers
+from conceptatlas.analyse.job_record import Job
 from conceptatlas.analyse.stages import APPLY, GRAPH, LEARN, REFRESH
 from conceptatlas.example import EXAMPLES
 from conceptatlas.read.options import PLAINLY, ReadOptions
 from conceptatlas.read.services.choosing import FETCHED_UNASKED, SERVICES
+from conceptatlas.store.corpus import Corpus
+from conceptatlas.store.documents import Document
 
 if TYPE_CHECKING:
     from conceptatlas.analyse.writer import Writer
@@ -32,14 +35,12 @@ class JobOptions:
 
 
 def expected_stages(writer: "Writer", job: Job, options: JobOptions) -> int:
+    """At most: a small change to a large atlas needs no refresh."""
+    steps: list[Sequence[str]] = [*REFRESH, *GRAPH]
     if job.action in ("example", "rebuild") or (job.action in _TAKING_IN and _learns(writer, options)):
-        steps: Sequence[Sequence[str]] = (("reading",), *LEARN, *REFRESH, *GRAPH)
-    else:
-        steps = (
-            (("reading",), *APPLY, *REFRESH, *GRAPH)
-            if job.action in (*_TAKING_IN, "enrich")
-            else (*REFRESH, *GRAPH)
-        )
+        steps += [("reading",), *LEARN]
+    elif job.action in (*_TAKING_IN, "enrich"):
+        steps += [("reading",), *APPLY]
     return sum(map(len, steps)) + bool(writer.graph)
 
 
@@ -79,17 +80,17 @@ def _learns(writer: "Writer", options: JobOptions) -> bool:
 
 
 def _take_in(writer: "Writer", sources: list[Path], options: JobOptions) -> dict[str, Any]:
-    before = _titles(writer)
-    if _learns(writer, options):
-        changes = writer.build(sources, {}, options.reading)
-    else:
+    if not _learns(writer, options):
         changes = writer.add(sources, options.reading)
-    added = [AddedPaper(*paper) for paper in _titles(writer).items() if paper[0] not in before]
-    return {"changes": changes, "added": added[:MOST_NAMED]}
+        return {"changes": replace(changes, papers=()), "added": changes.papers[:MOST_NAMED]}
+    before = _titles(writer)
+    changes = writer.build(sources, {}, options.reading)
+    new = [Document(*paper) for paper in _titles(writer).items() if paper[0] not in before]
+    return {"changes": changes, "added": added_papers(writer.folder.current(), new[:MOST_NAMED])}
 
 
 def _titles(writer: "Writer") -> dict[str, str]:
     if not writer.folder.is_built():
         return {}
-    papers = writer.folder.current().artifacts["corpus"].table("documents", ["id", "title"]).to_pydict()
+    papers = Corpus.of(writer.folder.current().artifacts).table("documents", ["id", "title"]).to_pydict()
     return dict(zip(papers["id"], papers["title"], strict=True))
