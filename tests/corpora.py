@@ -8,11 +8,9 @@ import sys
 from filelock import FileLock
 
 from benchmarks.robustness.whole_maps import broken_maps
+from benchmarks.robustness.whole_maps import graph_of as graph_of
 from conceptatlas import Atlas
-from conceptatlas.analyse.corpus.graph_view import GraphView
 from conceptatlas.example import EXAMPLE_PAPERS
-from conceptatlas_graphdb.schema import EDGE_TABLES
-from conceptatlas_graphdb.tables import check_tables
 
 COMMAND = [sys.executable, "-m", "conceptatlas_api"]
 
@@ -73,24 +71,6 @@ def built_once(tmp_path_factory, name, sources, **settings):
             Atlas.build(draft / "atlas", sources, **settings).close()
             draft.rename(folder)
     return folder / "atlas"
-
-
-def graph_of(path):
-    """Every node and edge of the current generation, as rows, once they are seen to fit the schema."""
-    with Atlas.open(path) as atlas:
-        tables = GraphView(atlas._now().artifacts).tables()
-    check_tables(tables)
-    graph = {key: table.to_pylist() for key, table in tables.items()}
-    # A topic's id depends on the atlas's earlier builds, so its phrases stand in.
-    phrases = {topic["id"]: f"{topic['name']} {topic['phrases']}" for topic in graph["Topic"]}
-    for key, rows in graph.items():
-        edge = EDGE_TABLES.get(key)
-        ends = [end for end in ("source", "target") if edge and getattr(edge, end) == "Topic"]
-        if columns := ["id"] if key == "Topic" else ends:
-            graph[key] = sorted(
-                (row | {name: phrases[row[name]] for name in columns} for row in rows), key=str
-            )
-    return graph
 
 
 def assert_answers_whole(path, graph=None):
