@@ -40,17 +40,20 @@ class Stack:
 
     def start(self) -> dict[str, str]:
         """Returns the environment for commands. What is running already is left running."""
-        if shutil.which("redis-server") is None:
-            raise ServiceError("The stack needs redis-server on the PATH.")
-        self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
-        self.neo4j.start(os.environ.get("NEO4J_PASSWORD") or None)
-        self.start_redis()
+        self.start_servers()
         environment = self.environment()
         lines = [f"export {name}={shlex.quote(value)}\n" for name, value in environment.items()]
         (self.home / "env").touch(mode=0o600)
         (self.home / "env").write_text("".join(lines))
         self.start_workers()
         return environment
+
+    def start_servers(self) -> None:
+        if shutil.which("redis-server") is None:
+            raise ServiceError("The stack needs redis-server on the PATH.")
+        self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self.neo4j.start(os.environ.get("NEO4J_PASSWORD") or None)
+        self.start_redis()
 
     def start_redis(self) -> None:
         port, _ = self._redis_access()
