@@ -27,8 +27,12 @@ class Timeline:
 
     @classmethod
     def of(cls, subjects: NDArray[Any], years: NDArray[Any]) -> "Timeline":
-        keys, counts = np.unique(subjects.astype(np.int64) * _SPAN + years, return_counts=True)
-        return cls(keys, np.concatenate([[0], np.cumsum(counts)]).astype(np.int64))
+        events = subjects.astype(np.int64)
+        events *= _SPAN
+        events += years
+        events.sort()
+        firsts = np.flatnonzero(np.append(True, events[1:] != events[:-1])[: len(events)])
+        return cls(events[firsts], np.append(firsts, len(events)))
 
     def plus(self, other: "Timeline", sign: int = 1) -> "Timeline":
         keys, places = np.unique(np.concatenate([self.keys, other.keys]), return_inverse=True)

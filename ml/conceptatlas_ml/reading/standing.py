@@ -19,6 +19,7 @@ Signals = dict[str, Values]
 WINDOW = 5
 # A group's mean is drawn towards the average as if it had this many more papers, all average.
 SMOOTHING = 10
+_USES_AT_ONCE = 2**20
 
 _ONE_EACH = ("years", "roles", "venues", "volumes", "languages", "pages", "title_lengths", "citation_counts")
 
@@ -182,25 +183,29 @@ def _own_signals(papers: Papers) -> Signals:
 def _uptake(papers: Papers, years: Values, last: int) -> Signals:
     """Whether a paper was ahead of its time: how many papers soon used its new terms, and how its terms grew."""
     size, users = len(years), papers.by_concept
-    paper, titled = users.members, users.weights > IN_TITLE
     concept, year = papers.uses.subjects_and_years()
-    cell = papers.uses.place_of(np.repeat(np.arange(len(users)), np.diff(users.starts)), papers.years[paper])
     start, end = np.maximum(year - WINDOW, 0), np.minimum(year + WINDOW, min(last, UNDATED - 1))
     before, after = papers.uses.count(concept, start, year), papers.uses.count(concept, year + 1, end)
     so_far = papers.uses.count(concept, last=year)
-    in_all = np.concatenate([[0], np.cumsum(np.bincount(papers.years[paper], minlength=UNDATED + 1))])
+    uses = np.bincount(year, np.diff(papers.uses.totals), UNDATED + 1)
+    in_all = np.concatenate([[0], np.cumsum(uses)])
     all_before, all_after = (
         in_all[year + 1] - in_all[start],
         np.maximum(in_all[end + 1] - in_all[year + 1], 0),
     )
     expected = (before + after) * all_after / (all_before + all_after)
-    growth = np.log((after + 1) / (expected + 1) * (before + after - expected + 1) / (before + 1))[cell]
+    growth = np.log((after + 1) / (expected + 1) * (before + after - expected + 1) / (before + 1))
     # The papers that had a term by then share the credit for those that took it up.
-    credit = (after / so_far * after / (after + so_far))[cell]
+    credit = after / so_far * after / (after + so_far)
+    # For titles and for texts: each paper's credit, its terms' growth, and their number.
+    totals = np.zeros((2, 3, size))
+    for concepts in np.array_split(np.arange(len(users)), len(users.members) // _USES_AT_ONCE + 1):
+        places, owners = spans(users.starts, concepts)
+        paper, titled = users.members[places], users.weights[places] > IN_TITLE
+        cell = papers.uses.place_of(concepts[owners], papers.years[paper])
+        for own, chosen in zip(totals, (titled, ~titled), strict=True):
+            own += [np.bincount(paper, chosen * each, size) for each in (credit[cell], growth[cell], 1)]
     signals = {}
-    for place, chosen in (("title", titled), ("text", ~titled)):
-        signals[f"{place}_uptake"] = np.log1p(np.bincount(paper, credit * chosen, size))
-        signals[f"{place}_trend"] = np.bincount(paper, growth * chosen, size) / (
-            np.bincount(paper, chosen, size) + 2
-        )
+    for place, (credited, grown, terms) in zip(("title", "text"), totals, strict=True):
+        signals |= {f"{place}_uptake": np.log1p(credited), f"{place}_trend": grown / (terms + 2)}
     return signals

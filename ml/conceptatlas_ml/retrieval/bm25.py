@@ -122,7 +122,7 @@ class WordIndex:
         lists, title_keys = [], []
         for part in parts():
             entries = part.document, index._terms(part.keys)[part.term], _frequencies(part, index.averages)
-            lists.append(Postings.of_entries(len(part.title_lengths), *entries))
+            lists.append(Postings.of_entries(len(part.title_lengths), *entries).coarse())
             title_keys.append(part.title_keys())
         by_document = Postings.joined(lists)
         del lists

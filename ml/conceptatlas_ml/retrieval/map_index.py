@@ -106,7 +106,7 @@ class MapIndex:
 def _strengths(maps: Postings, uses: Postings) -> Postings:
     weights = np.concatenate([maps.weights, uses.weights / (uses.weights + 1)]) / 2
     keys, members = np.concatenate([maps.keys, uses.keys]), np.concatenate([maps.members, uses.members])
-    return Postings.of_entries(len(maps), keys, members, weights)
+    return Postings.of_entries(len(maps), keys, members, weights).coarse()
 
 
 def _terms_of_names(ids: pa.Array, words: WordIndex) -> Postings:

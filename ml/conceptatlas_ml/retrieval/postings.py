@@ -16,6 +16,7 @@ Mask = NDArray[np.bool_]
 
 # Lists this long are quicker to copy one by one than to index all at once.
 _WORTH_A_SLICE = 100
+_AT_ONCE = 2**20
 
 
 @dataclass(frozen=True)
@@ -65,14 +66,26 @@ class Postings:
 
     def transposed(self, size: int) -> "Postings":
         """For each of `size` members, its keys."""
-        starts = np.concatenate([[0], np.cumsum(np.bincount(self.members, minlength=size))])
-        # Sorting both in one number takes half the memory and time of sorting by one.
-        order = self.members.astype(np.int64)
-        order <<= 32
-        order |= np.arange(len(order), dtype=np.uint32)
-        order.sort()
-        order &= 2**32 - 1
-        return Postings(starts, self.keys[order], self.weights[order])
+        blocks = [slice(start, start + _AT_ONCE) for start in range(0, len(self.members), _AT_ONCE)]
+        sizes = sum(
+            (np.bincount(self.members[block], minlength=size) for block in blocks), np.zeros(size, int)
+        )
+        starts = np.concatenate([[0], np.cumsum(sizes)])
+        keys, weights, filled = np.empty_like(self.members), np.empty_like(self.weights), starts[:-1].copy()
+        for block in blocks:
+            members = self.members[block].astype(np.int64)
+            # Sorting both in one number takes half the time of sorting by one.
+            members, order = np.divmod(np.sort(members << 32 | np.arange(len(members))), 1 << 32)
+            sizes = np.bincount(members, minlength=size)
+            places = (filled - np.cumsum(sizes) + sizes)[members] + np.arange(len(members))
+            own = np.repeat(np.arange(len(self)), np.diff(self.starts.clip(block.start, block.stop)))
+            keys[places], weights[places] = own[order], self.weights[block][order]
+            filled += sizes
+        return Postings(starts, keys, weights)
+
+    def coarse(self) -> "Postings":
+        """With weights of three digits, which is enough to rank by, in half the room."""
+        return Postings(self.starts, self.members, self.weights.astype(np.float16))
 
     def with_keys(self, keys: Rows, new: "Postings") -> "Postings":
         """With the lists of `new` as those of these keys, which are here already or come next."""
@@ -119,9 +132,9 @@ class Postings:
         sizes = self.sizes(keys)
         if sizes.sum() <= _WORTH_A_SLICE * len(keys):
             places, owners = spans(self.starts, keys)
-            return self.members[places], self.weights[places] * factors[owners]
+            return self.members[places], self.weights[places].astype(np.float32) * factors[owners]
         members, weights = zip(*map(self.of, keys.tolist()), strict=True)
-        return np.concatenate(members), np.concatenate(weights) * np.repeat(factors, sizes)
+        return np.concatenate(members), np.concatenate(weights, dtype=np.float32) * np.repeat(factors, sizes)
 
     def total(self, keys: Rows, factors: Scores, size: int) -> Scores:
         """A vector times this matrix: one sum for each of `size` members."""

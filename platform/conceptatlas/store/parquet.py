@@ -74,8 +74,8 @@ class TableWriter:
 
 
 def read_table(path: Path, columns: Sequence[str] | None) -> pa.Table:
-    with pq.ParquetFile(path, metadata=_layout(path), page_checksum_verification=True) as file:
-        return file.read(columns).combine_chunks()
+    with pq.ParquetFile(path, page_checksum_verification=True) as file:
+        return file.read(columns, use_threads=False).combine_chunks()
 
 
 def read_rows(path: Path, columns: Sequence[str], rows: NDArray[Any]) -> pa.Table:

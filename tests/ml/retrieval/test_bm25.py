@@ -22,7 +22,7 @@ def scores(index, query):
 def test_a_score_worked_out_by_hand():
     index = index_of(["cat", "dog"], ["cat cat bird", "bird"])
     frequency = 2 * 1 + 2 / (0.25 + 0.75 * 3 / 2)
-    assert scores(index, "cats") == pytest.approx([math.log(2) * frequency / (frequency + 1.5), 0])
+    assert scores(index, "cats") == pytest.approx([math.log(2) * frequency / (frequency + 1.5), 0], rel=1e-3)
 
 
 @pytest.mark.parametrize(

@@ -31,6 +31,7 @@ from conceptatlas.store.layers import Rows
 from conceptatlas.store.parquet import TableWriter
 from conceptatlas_ml.phrases.ids import IS_TERM
 
+_SHARDS_AT_ONCE = 30
 _SUMMED_RELATIONS = ("used_for", "evaluates")
 
 
@@ -86,9 +87,22 @@ def _known_names(inputs: Inputs) -> pa.Table:
     return pa.concat_tables([terms, *new], promote_options="default")
 
 
+def _census(shards: list[Shards]) -> tuple[pa.Array, list[Rows], Traits]:
+    """Every id, the places of each shard's among them, and their traits."""
+    every_id, places, traits = pa.array([], pa.string()), [], Traits.none(0)
+    for start in range(0, len(shards), _SHARDS_AT_ONCE):
+        batch = map(Found.of, shards[start : start + _SHARDS_AT_ONCE])
+        ids, counted = zip(*((found.ids, found.traits()) for found in batch), strict=True)
+        every_id, owners = encoded([every_id, *ids])
+        earlier, traits = traits, Traits.none(len(every_id))
+        for own, more in zip(owners, (earlier, *counted), strict=True):
+            traits.add(own, more)
+        places += [own.copy() for own in owners[1:]]
+    return every_id, places, traits
+
+
 def _vocabulary(shards: list[Shards], known: pa.Table, settings: Settings) -> _Vocabulary:
-    censuses = [(found.ids, found.traits()) for found in map(Found.of, shards)]
-    every_id, places = encoded([ids for ids, _ in censuses])
+    every_id, places, counted = _census(shards)
 
     def find(identifier: str) -> str | None:
         """An edit may be older than the lexicon's merging of its concept into another."""
@@ -98,8 +112,7 @@ def _vocabulary(shards: list[Shards], known: pa.Table, settings: Settings) -> _V
 
     edits = ConceptEdits().following(settings["concept_edits"], find)
     standing, traits = edits.standing(every_id), Traits.none(len(every_id) + 1)
-    for own, (_, counted) in zip(places, censuses, strict=True):
-        traits.add(standing[own], counted)
+    traits.add(standing, counted)
     kept = np.flatnonzero((traits.in_maps > 0) | (traits.in_texts >= 2))
     kept = kept[kept < len(every_id)]  # The spare last place took the hidden ones.
     kept = kept[pc.sort_indices(every_id.take(kept)).to_numpy()]

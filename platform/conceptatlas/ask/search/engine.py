@@ -89,7 +89,7 @@ class Engine:
         telling = np.sort(best(frequencies * self.index.words.idf(terms) * shared, TERMS_OF_A_PAPER))
         vectors = self.index.vectors
         return Query(
-            Weighted(terms[telling], frequencies[telling]),
+            Weighted(terms[telling], frequencies[telling].astype(np.float32)),
             Weighted(*self.maps.maps.of(document)),
             vector=vectors.vector(document) if vectors else None,
         )

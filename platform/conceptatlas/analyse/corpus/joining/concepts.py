@@ -52,8 +52,8 @@ class Found:
         np.maximum.at(traits.termhood, concept, numbers(mentions, "termhood"))
         np.add.at(traits.votes, (concept, numbers(mentions, "kind")), 1)
         traits.in_maps[:] = np.bincount(numbers(self.tables["map_concepts"], "concept"), minlength=size)
-        pairs = np.unique(numbers(mentions, "document") * size + concept)
-        traits.in_texts[:] = np.bincount(pairs % max(size, 1), minlength=size)
+        pairs = np.sort(numbers(mentions, "document") * size + concept)
+        traits.in_texts[:] = np.bincount(pairs[np.diff(pairs, prepend=-1) > 0] % max(size, 1), minlength=size)
         return traits
 
 

@@ -46,6 +46,8 @@ class Shards:
             documents.append(number_of[rows])
         document = np.concatenate(documents)
         joined = pa.concat_tables(tables).add_column(0, "document", as_arrow(document))
+        if (np.diff(document, prepend=0) >= 0).all():
+            return joined
         order = np.argsort(document, kind="stable")
         return joined.take(as_arrow(order[document[order] >= 0]))
 
