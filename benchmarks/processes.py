@@ -25,6 +25,9 @@ class Measured:
     gigabytes: Mapping[float, float]
     stdout: str
     stderr: str
+    # The processor's seconds: of the command and its children together, and of its own process.
+    cpu_seconds: float
+    own_cpu_seconds: float
 
     @property
     def peak_gb(self) -> float:
@@ -47,7 +50,7 @@ def measure(*arguments: str | Path, environment: Mapping[str, str] | None = None
 
 
 def measure_program(*command: str | Path, environment: Mapping[str, str] | None = None) -> Measured:
-    started = time.perf_counter()
+    started, spent, own = time.perf_counter(), sum(os.times()[2:4]), [0.0]
     process = psutil.Popen(
         list(map(str, command)),
         stdout=subprocess.PIPE,
@@ -61,6 +64,7 @@ def measure_program(*command: str | Path, environment: Mapping[str, str] | None 
     def watch() -> None:
         while not ended.wait(0.1):
             with suppress(psutil.Error):
+                own[0] = sum(process.cpu_times()[:2])
                 family = (process, *process.children(recursive=True))
                 sizes[time.perf_counter() - started] = sum(each.memory_info().rss for each in family) / 1e9
 
@@ -69,7 +73,9 @@ def measure_program(*command: str | Path, environment: Mapping[str, str] | None 
     ended.set()
     if process.returncode:
         sys.exit(f"{' '.join(map(str, command))} failed:\n{stderr[-3000:]}")
-    return Measured(time.perf_counter() - started, dict(sizes), stdout, stderr)
+    return Measured(
+        time.perf_counter() - started, dict(sizes), stdout, stderr, sum(os.times()[2:4]) - spent, own[0]
+    )
 
 
 def steps_of(build: Measured) -> list[Step]:
@@ -96,6 +102,12 @@ def processor_seconds(processes: Iterable[psutil.Process]) -> float:
         with suppress(psutil.Error):
             total += sum(process.cpu_times()[:2])
     return total
+
+
+def gigabytes_in(folder: Path) -> float:
+    """A file with several names counts once."""
+    files = (path.stat() for path in folder.rglob("*") if path.is_file())
+    return sum({file.st_ino: file.st_size for file in files}.values()) / 1e9
 
 
 def machine() -> str:

@@ -1,28 +1,32 @@
-"""Each step's time and memory as the corpus grows tenfold.
+"""A default build of a million papers, and small changes to it on Neo4j.
 
-    python -m benchmarks.speed.scale DATA/acl [--sizes 1000 10000 95000 950000] [--scratch FOLDER]
+    python -m benchmarks.speed.scale DATA/acl DATA/labelled/arxiv_cs6.jsonl.gz [--papers 1000000] [--scratch FOLDER]
 
-Up to the source's own size, a corpus is a sample of it. A larger one is made from its sentences.
-950,000 papers need about 10 GB of disk.
+The papers are made from the Anthology's sentences. It needs about 20 GB of disk.
 """
 
 import argparse
 import json
 import random
 import re
-import shutil
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import count, islice, pairwise
+from itertools import count, islice
 from pathlib import Path
 
-from benchmarks.processes import machine, measure, steps_of
+from benchmarks.processes import gigabytes_in, measure, steps_of
+from benchmarks.record import record
+from benchmarks.speed.changes import ADDED, EDITS, timed_changes, write_new_papers
+from benchmarks.speed.task_times import task_times
 from conceptatlas import Atlas
+from conceptatlas.analyse.stages import ONCE
 from conceptatlas.read.sources import read_sources
 from conceptatlas.store.documents import Document
+from conceptatlas.store.neo4j_server import server_in
 
+PAPERS = 1_000_000
 PAPERS_PER_FILE = 10_000
 FIELDS = ("id", "title", "abstract", "year", "authors", "venue", "booktitle", "url")
 _SENTENCE_END = re.compile(r"(?<=[.?!]) (?=[A-Z])")
@@ -63,40 +67,59 @@ def write_corpus(papers: Iterable[Document], folder: Path) -> None:
         (folder / f"{number:04}.jsonl").write_text(text, encoding="utf-8")
 
 
-def write_corpora(source: Path, sizes: Sequence[int], folder: Path) -> None:
-    real = read_sources([source]).documents
-    for size in sizes:
-        chance = random.Random(0)
-        papers = chance.sample(real, size) if size <= len(real) else islice(made_papers(real, chance), size)
-        write_corpus(papers, folder / str(size))
-
-
-def timed_build(corpus: Path, atlas: Path) -> float:
-    build = measure("build", corpus, "--atlas", atlas, "--no-text-vectors")
-    with Atlas.open(atlas) as built:
-        info = built.info()
-    disk = sum(path.stat().st_size for path in atlas.rglob("*") if path.is_file()) / 1e9
-    print(
-        f"{info['documents']:,} papers, {info['nodes']['Concept']:,} concepts, {sum(info['edges'].values()):,} edges: "
-        f"{build.seconds:.0f} s, {build.peak_gb:.1f} GB of memory, {disk:.2f} GB of disk"
-    )
-    print(*steps_of(build), sep="\n", flush=True)
-    shutil.rmtree(atlas)
-    return build.seconds
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("source", type=Path)
-    parser.add_argument("--sizes", type=int, nargs="+", default=[1_000, 10_000, 95_000, 950_000])
-    parser.add_argument("--scratch", type=Path, help="where the corpora and atlases are put for the while")
+    parser.add_argument("new_papers", type=Path)
+    parser.add_argument("--papers", type=int, default=PAPERS)
+    parser.add_argument("--scratch", type=Path, help="where the corpus and the atlas stay; must not exist")
     options = parser.parse_args()
-    print(machine())
-    with tempfile.TemporaryDirectory(dir=options.scratch) as folder:
-        write_corpora(options.source, options.sizes, Path(folder))
-        times = [timed_build(Path(folder, str(size)), Path(folder, "atlas")) for size in options.sizes]
-    for (small, large), (before, after) in zip(pairwise(options.sizes), pairwise(times), strict=True):
-        print(f"{large / small:.1f} times the papers ({large:,}) took {after / before:.1f} times as long.")
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = options.scratch or Path(scratch, "scale")
+        folder.mkdir()
+        made = made_papers(read_sources([options.source]).documents, random.Random(0))
+        write_corpus(islice(made, options.papers), folder / "corpus")
+        del made
+        rows = build_figures(folder / "corpus", folder / "atlas")
+        print(*rows, sep="\n", flush=True)
+        rows += change_figures(folder / "atlas", write_new_papers(options.new_papers, folder, batches=3))
+    record(
+        "scale",
+        title="A million papers",
+        method=(
+            "One run. The papers are made from the Anthology's sentences, so they bring fewer new phrases than real "
+            "ones would. Work is unsplit if one task does all of a stage, or the command's own process does it."
+        ),
+        columns={"": "", f"{options.papers:,} papers": ",.4g"},
+        rows=rows,
+        trial=options.papers != PAPERS,
+    )
+
+
+def build_figures(corpus: Path, atlas: Path) -> list[tuple[str, float]]:
+    with task_times() as (environment, seconds):
+        build = measure("build", corpus, "--atlas", atlas, environment=environment)
+    print(*steps_of(build), {stage: round(taken) for stage, taken in seconds.items()}, sep="\n")
+    unsplit = build.own_cpu_seconds + sum(taken for stage, taken in seconds.items() if stage in ONCE)
+    return [
+        ("Build, s", round(build.seconds)),
+        ("Processor time, s", round(build.cpu_seconds)),
+        ("Of that, unsplit, s", round(unsplit)),
+        ("Memory, GB", round(build.peak_gb, 1)),
+        ("Disk, GB", round(gigabytes_in(atlas), 1)),
+    ]
+
+
+def change_figures(atlas: Path, papers: list[Path]) -> list[tuple[str, float]]:
+    with Atlas.open(atlas) as opened:
+        try:
+            served = {"CONCEPTATLAS_GRAPH": opened.start_neo4j().address}
+            seconds = timed_changes(atlas, papers, served, len(EDITS))
+        finally:
+            if server := server_in(atlas):
+                server.kill()
+    names = (f"add {ADDED} papers", "median edit", "slowest edit")
+    return [(f"Neo4j: {name}, s", round(taken, 1)) for name, taken in zip(names, seconds, strict=True)]
 
 
 if __name__ == "__main__":
