@@ -209,5 +209,9 @@ def parse_language(value: str) -> str:
     return _LANGUAGE_CODES.get(words[0], words[0] if len(words[0]) == 2 and words[0].isascii() else "")
 
 
+def sentences(*parts: str) -> str:
+    return " ".join(part if part[-1] in ".?!" else f"{part}." for part in parts if part)
+
+
 def distinct(values: Iterable[str]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(value for value in values if value))
+    return tuple(dict.fromkeys(filter(None, values)))

@@ -26,6 +26,11 @@ def check_file_size(file: str, size: int) -> None:
         raise refusal(file, f"it is larger than the limit of {limit:,} MB for one file. Split it.")
 
 
+def check_file_count(file: str, count: int) -> None:
+    if count > ARCHIVE_FILES:
+        raise refusal(file, f"it holds more than the limit of {ARCHIVE_FILES:,} files.")
+
+
 def check_unpacked_size(file: str, packed: int, unpacked: int, limit: int) -> None:
     if unpacked > limit:
         raise refusal(file, f"it unpacks to more than the limit of {limit // MEGABYTE:,} MB. Split it.")

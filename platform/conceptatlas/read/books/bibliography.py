@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from conceptatlas.errors import UnreadableError
 from conceptatlas.read.books.roles import citation
 from conceptatlas.read.books.shelf import Shelf
+from conceptatlas.read.fields import sentences
 from conceptatlas.read.formats.bibtex import read_bibtex
 from conceptatlas.read.identity.same_paper import words
 from conceptatlas.read.records import Record
@@ -44,8 +45,7 @@ def read_bibtex_files(shelf: Shelf) -> tuple[dict[str, str], dict[str, str]]:
         for work in works:
             *others, last = work.authors or ("",)
             people = f"{', '.join(others)}, and {last}" if len(others) > 1 else " and ".join(work.authors)
-            parts = (people, str(work.year or ""), work.title, work.venue or work.booktitle)
-            entry = " ".join(part if part[-1] in ".?!" else f"{part}." for part in parts if part)
+            entry = sentences(people, str(work.year or ""), work.title, work.venue or work.booktitle)
             entries[citation(work.id)] = f"{entry} doi:{work.doi}" if work.doi else entry
             surnames = [name.split()[-1] for name in work.authors if name.strip()] or [work.title]
             named = " and ".join(surnames) if len(surnames) < 3 else f"{surnames[0]} et al."

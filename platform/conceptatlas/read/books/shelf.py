@@ -119,10 +119,8 @@ def _tar_entries(source: SourceFile) -> Iterator[tuple[str, Entry]]:
     tree = Tree(lambda path: source.data[places[path]])
     try:
         with tarfile.open(fileobj=io.BytesIO(source.data), mode="r:") as archive:
-            for count, member in enumerate(archive):
-                if count >= limits.ARCHIVE_FILES:
-                    cause = f"it holds more than the limit of {limits.ARCHIVE_FILES:,} files."
-                    raise limits.refusal(source.name, cause)
+            for count, member in enumerate(archive, start=1):
+                limits.check_file_count(source.name, count)
                 if member.isfile() and not member.issparse():
                     places[member.name] = slice(member.offset_data, member.offset_data + member.size)
                     yield member.name, Entry(f"{source.name}/{member.name}", member.name, tree)

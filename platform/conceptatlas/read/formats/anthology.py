@@ -70,8 +70,7 @@ def anthology_id(collection: str, volume: str, paper: str) -> str:
 
 def _author(author: Element, index: AnthologyIndex) -> Person | None:
     parts = {child.tag: child.text or "" for child in author}
-    name = fields.one_line(f"{parts.get('first', '')} {parts.get('last', '')}")
-    return index.person(name, author.get("id", "")) if name else None
+    return index.person(f"{parts.get('first', '')} {parts.get('last', '')}", author.get("id", ""))
 
 
 def _text(element: Element | None) -> str:

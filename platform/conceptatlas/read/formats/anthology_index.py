@@ -4,7 +4,7 @@ import json
 import posixpath
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 from conceptatlas.errors import UnreadableError
@@ -22,24 +22,18 @@ class AnthologyIndex:
     def __init__(self, tree: Tree, folder: str) -> None:
         self._tree = tree
         self._folder = folder
-        self._acronyms: dict[str, str] = {}
-        self._found: dict[tuple[str, str], Person] = {}
+        self.acronym, self.person = cache(self._acronym), cache(self._person)
         self.problems: list[Problem] = []
 
-    def acronym(self, venue: str) -> str:
-        if venue not in self._acronyms:
-            entry = self._venues.get(venue) or (venue.isalnum() and self._load(f"yaml/venues/{venue}.yaml"))
-            stated = entry.get("acronym") if isinstance(entry, dict) else None
-            self._acronyms[venue] = str(stated or venue.upper())
-        return self._acronyms[venue]
+    def _acronym(self, venue: str) -> str:
+        entry = self._venues.get(venue) or (venue.isalnum() and self._load(f"yaml/venues/{venue}.yaml"))
+        stated = entry.get("acronym") if isinstance(entry, dict) else None
+        return str(stated or venue.upper())
 
-    def person(self, name: str, stated_id: str) -> Person:
-        if (name, stated_id) not in self._found:
-            self._found[name, stated_id] = self._resolve(name, stated_id)
-        return self._found[name, stated_id]
-
-    def _resolve(self, name: str, stated_id: str) -> Person:
+    def _person(self, written: str, stated_id: str) -> Person | None:
         """As the makers' acl-anthology package does: a name alone gives a verified person only if it fits no other."""
+        if not (name := fields.one_line(written)):
+            return None
         names, by_slug = self._people
         if stated_id and stated_id != "unverified":
             return names.get(stated_id, name), stated_id

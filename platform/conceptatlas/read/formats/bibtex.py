@@ -33,10 +33,10 @@ def _describe(key: str, values: dict[str, str]) -> Description:
     from bibtexparser.middlewares.names import split_multiple_persons_names
 
     def raw(*names: str) -> str:
-        return next((values[name] for name in names if values.get(name)), "")
+        return next(filter(None, map(values.get, names)), "")
 
     def text(*names: str) -> str:
-        return latex_to_text(" ".join(raw(*names).split()))
+        return latex_to_text(" ".join(value.split())) if (value := raw(*names)) else ""
 
     title, subtitle = text("title"), text("subtitle")
     url = raw("url") or (raw("howpublished") if raw("howpublished").startswith(("\\url", "http")) else "")

@@ -30,7 +30,7 @@ _STRAY_TEX = re.compile(
 
 
 def latex_to_text(source: str) -> str:
-    return _TOKEN.sub(_replace, source) if any(mark in source for mark in _MARKS) else source
+    return _TOKEN.sub(_replace, source) if any(map(source.__contains__, _MARKS)) else source
 
 
 def math_to_text(source: str) -> str:

@@ -150,5 +150,4 @@ def _crossref_reference(cited: Object) -> str:
 
 def _written(authors: str, year: str, title: str, venue: str) -> str:
     """As in "Ann Lee, Li Roy (2019). Counting newts. Pond Studies."."""
-    parts = (f"{authors} ({year})".strip() if year else authors, title, venue)
-    return " ".join(part if part[-1] in ".?!" else f"{part}." for part in parts if part)
+    return fields.sentences(f"{authors} ({year})".strip() if year else authors, title, venue)

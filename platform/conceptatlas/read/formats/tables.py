@@ -5,7 +5,7 @@ import re
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from conceptatlas.errors import UnreadableError
 from conceptatlas.read.fields import MISSING, parse_year, storable
@@ -31,6 +31,18 @@ from conceptatlas.read.records import Citation, Finding, Problem
 
 ROWS_ABOVE_HEADINGS = 30
 _ROWS_TO_SAMPLE = 500
+_AS_WRITTEN = (
+    "title",
+    "abstract",
+    "text",
+    "year",
+    "venue",
+    "url",
+    "doi",
+    "language",
+    "label",
+    "citation_count",
+)
 # Two ways to keep a spreadsheet from taking text for a formula or a number.
 _GUARDED = re.compile(r"""(?s)'([=+\-@].*)|="([^"]*)\"""")
 _TOTAL = re.compile(
@@ -191,26 +203,18 @@ class _Table:
         authors = "\n".join(map(tidy, authors.split("\n")))
         names = _written_list(authors) or split_names(authors, only_semicolons=self._only_semicolons)
         key, ids = values.get("id", ""), values.get("author_ids", "").replace(OPENALEX, "").removesuffix(";")
+        written: dict[str, Any] = {name: values[name] for name in _AS_WRITTEN if name in values}
         is_openalex = key.startswith(OPENALEX)
         return Description(
             key="" if is_openalex else key,
             database_id=key.removeprefix(OPENALEX) if is_openalex else values.get("database_id", ""),
-            title=values.get("title", ""),
-            abstract=values.get("abstract", ""),
-            text=values.get("text", ""),
-            year=values.get("year", ""),
+            **written,
             authors=in_given_order(names),
             author_ids=["" if id_ in MISSING or id_ == "None" else id_ for id_ in re.split(r" *[;|] *", ids)],
-            venue=values.get("venue", ""),
             pages=values.get("pages")
             or page_range(values.get("first_page", ""), values.get("last_page", "")),
             retracted=values.get("retracted", "").lower() in ("true", "yes", "1"),
-            url=values.get("url", ""),
-            doi=values.get("doi", ""),
-            language=values.get("language", ""),
-            label=values.get("label", ""),
             keywords=_written_list(keywords) or split_keywords(keywords),
-            citation_count=values.get("citation_count", ""),
             references=_written_list(references) or split_references(references),
         )
 
