@@ -4,18 +4,25 @@ import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
 
 from conceptatlas.analyse.changes import Changes
 from conceptatlas.errors import InputError
 from conceptatlas.read.identity import combining
-from conceptatlas.read.identity.merging import take_in
-from conceptatlas.read.intake import counts_of
+from conceptatlas.read.identity.stored import count_documents, take_in_stored
+from conceptatlas.read.intake import Reading
 from conceptatlas.read.records import Intake
 from conceptatlas.store.artifact import write_artifact
 from conceptatlas.store.controls import one_line
-from conceptatlas.store.documents import Document, documents_to_table
-from conceptatlas.store.generation import Generation
-from conceptatlas.store.shards import documents_in
+from conceptatlas.store.documents import DOCUMENT_SCHEMA, Document, documents_to_table
+from conceptatlas.store.generation import Generation, Shard
+from conceptatlas.store.piles import Pile
+from conceptatlas.store.shards import documents_in, live_table, write_sorted_shards
+
+if TYPE_CHECKING:
+    from conceptatlas.read.identity.bulk import Loners
 
 log = logging.getLogger("conceptatlas")
 
@@ -26,13 +33,14 @@ _FIELDS = [each.name for each in fields(Document) if each.name != "other_ids"]
 
 @dataclass(frozen=True)
 class TakenIn:
-    documents: list[Document]
     changes: Changes
     # The new and the changed ones, and the ids whose stored form is outdated.
     changed: list[Document]
     outdated: set[str]
     # Citations and fields whose paper has not come yet.
     waiting: list[Document]
+    # More new ones, of a large input to an empty atlas.
+    loners: "Loners | None" = None
 
     def with_waiting(self, root: Path, generation: Generation) -> Generation:
         artifacts = {name: each for name, each in generation.artifacts.items() if name != _WAITING}
@@ -41,17 +49,28 @@ class TakenIn:
             artifacts[_WAITING] = write_artifact(root, lambda digest: f"documents/{digest}", outputs)
         return replace(generation, artifacts=artifacts)
 
+    def write_all(self, root: Path, earlier: Sequence[Shard]) -> tuple[Shard, ...]:
+        """Every document of the atlas, in the shards that a first build of them would have."""
+        pile = Pile(DOCUMENT_SCHEMA, (live_table(shard, self.outdated) for shard in earlier))
+        for start in range(0, len(self.changed), 1000):
+            pile.add(documents_to_table(self.changed[start : start + 1000]))
+        if not self.loners:
+            return write_sorted_shards(root, pile, np.arange(len(pile)))
+        rows = np.append(self.loners.rows, len(self.loners.pile) + np.arange(len(pile)))
+        return write_sorted_shards(root, self.loners.pile.followed_by(pile), rows)
 
-def taken_in(
-    generation: Generation | None, stored: list[Document], intake: Intake | None, replacing: bool = False
-) -> TakenIn:
-    waiting = []
-    if generation and _WAITING in generation.artifacts:
-        waiting = documents_in(generation.artifacts[_WAITING])
-    if intake is None:
-        return TakenIn(stored, Changes(documents=len(stored)), [], set(), waiting)
-    documents = take_in(stored, intake, replacing=replacing)
-    if not documents:
+
+def taken_in(generation: Generation | None, reading: Reading | None, replacing: bool = False) -> TakenIn:
+    shards, waiting = generation.shards if generation else (), _waiting_in(generation)
+    held = count_documents(shards)
+    if reading is None:
+        return TakenIn(Changes(documents=held), [], set(), waiting)
+    intake, loners = reading
+    if loners and (held or waiting):
+        intake, loners = loners.joined_to(intake, shards), None
+    stored, documents = take_in_stored(shards, held, intake, waiting, replacing)
+    apart = len(loners.rows) if loners else 0
+    if not (total := held - len(stored) + len(documents) + apart):
         raise InputError("The sources hold citations or fields, but no papers. Name the papers' files too.")
     waiting = _with_unplaced(documents, intake, combining.fill(documents, waiting))
     before = {document.id: document for document in stored}
@@ -65,13 +84,27 @@ def taken_in(
     _tell(logging.WARNING, _displaced(added, before))
     _tell(logging.WARNING, _unused(documents, intake))
     changes = Changes(
-        added=len(added),
+        added=len(added) + apart,
         replaced=len(altered),
         removed=len(gone),
-        documents=len(documents),
-        **counts_of(intake),
+        documents=total,
+        read=intake.read,
+        merged=intake.merged,
+        skipped=intake.skipped,
     )
-    return TakenIn(documents, changes, changed, gone | {new.id for new in changed}, waiting)
+    return TakenIn(changes, changed, gone | {new.id for new in changed}, waiting, loners)
+
+
+def revised(generation: Generation, changed: Sequence[Document]) -> TakenIn:
+    """Documents that stand as they are given, as those of `enrich`. What waited for them applies."""
+    documents = list(changed)
+    waiting = combining.fill(documents, _waiting_in(generation))
+    return TakenIn(Changes(), documents, {each.id for each in documents}, waiting)
+
+
+def _waiting_in(generation: Generation | None) -> list[Document]:
+    stored = generation.artifacts.get(_WAITING) if generation else None
+    return documents_in(stored) if stored else []
 
 
 def _with_unplaced(documents: list[Document], intake: Intake, waiting: list[Document]) -> list[Document]:

@@ -1,5 +1,6 @@
 """Find the files behind the paths that a user names, and open gzip and zip files in memory."""
 
+import contextlib
 import difflib
 import gzip
 import io
@@ -7,10 +8,11 @@ import lzma
 import os
 import posixpath
 import re
+import uuid
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path, PurePosixPath
 
@@ -29,11 +31,13 @@ _ANTHOLOGY_SIDE_FILE = re.compile(
 )
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True)
 class Tree:
     """The disk or an archive. `read` takes a path in it, and raises FileNotFoundError."""
 
     read: Callable[[str], bytes]
+    # What is cached of a tree holds for one run, and for the tree's copies in the workers.
+    run: uuid.UUID = field(default_factory=uuid.uuid4)
 
 
 @dataclass(frozen=True)
@@ -88,6 +92,15 @@ def find_files(sources: Iterable[str | Path]) -> list[Entry | Problem]:
     return list(found.values())
 
 
+def size_of(entry: Entry) -> int | None:
+    """None for a pipe or the standard input, which no other process could read."""
+    path = Path(entry.path)
+    with contextlib.suppress(OSError):  # The reader reports it.
+        is_own = not path.is_file() or entry.path.startswith(("/dev/std", "/dev/fd/"))
+        return None if is_own else path.stat().st_size
+    return 0
+
+
 def open_entry(entry: Entry, encoding: str | None = None) -> SourceFile:
     try:
         return SourceFile(entry, gunzip(entry.name, entry.tree.read(entry.path)), encoding)
@@ -125,8 +138,7 @@ def open_zip(source: SourceFile) -> zipfile.ZipFile:
     except ZIP_ERRORS as error:
         raise UnreadableError(f"the zip file is damaged or cut short ({error}). Get it again.") from error
     members = archive.infolist()
-    if len(members) > limits.ARCHIVE_FILES:
-        raise limits.refusal(source.name, f"it holds more than the limit of {limits.ARCHIVE_FILES:,} files.")
+    limits.check_file_count(source.name, len(members))
     total = sum(member.file_size for member in members)
     limits.check_unpacked_size(source.name, len(source.data), total, limits.ARCHIVE_BYTES)
     for member in members:

@@ -20,10 +20,6 @@ class IdKind(IntEnum):
     FILE_NAME = 4
     DERIVED = 5
 
-    @property
-    def is_unique(self) -> bool:
-        return self in (IdKind.ANTHOLOGY, IdKind.EXPLICIT, IdKind.DATABASE)
-
 
 class Record(NamedTuple):
     """One paper as one file describes it. The document's id is empty where the file gives none."""
@@ -73,6 +69,8 @@ class Intake:
     problems: list[Problem] = field(default_factory=list)
     # For each document whose id is only a key that other papers may share: that key, before any suffix.
     keys: dict[str, str] = field(default_factory=dict)
+    # The ids that two files give to different papers.
+    contested: set[str] = field(default_factory=set)
 
     @property
     def skipped(self) -> int:

@@ -1,7 +1,9 @@
 """A paper as its sources describe it, and its stored form."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, fields
+from itertools import repeat
+from operator import attrgetter
 from typing import Any
 
 import pyarrow as pa
@@ -73,18 +75,27 @@ DOCUMENT_SCHEMA = pa.schema(
 
 
 def documents_to_table(documents: Iterable[Document]) -> pa.Table:
-    rows = list(documents)
-    return pa.table(
-        {name: [getattr(row, name) for row in rows] for name in DOCUMENT_SCHEMA.names}, DOCUMENT_SCHEMA
-    )
+    return table_of(list(documents), DOCUMENT_SCHEMA)
+
+
+def table_of(documents: Sequence[Document], schema: pa.Schema) -> pa.Table:
+    return pa.table({name: list(map(attrgetter(name), documents)) for name in schema.names}, schema)
 
 
 def documents_from_table(table: pa.Table) -> list[Document]:
-    columns: list[Iterable[Any]] = [
-        map(tuple, table[field.name].to_pylist()) if field.type == _STRINGS else table[field.name].to_pylist()
-        for field in DOCUMENT_SCHEMA
-    ]
-    return list(map(Document, *columns))
+    """A field that the table lacks is blank."""
+    return list(map(Document, *fields_in(table, Document(""))))
+
+
+def fields_in(table: pa.Table, blank: Document) -> Iterator[Iterable[Any]]:
+    """The values of each of the class's fields."""
+    present = set(table.column_names)
+    for field in fields(blank):
+        if field.name not in present:
+            yield repeat(getattr(blank, field.name), len(table))
+        else:
+            values = table[field.name].to_pylist()
+            yield map(tuple, values) if isinstance(field.default, tuple) else values
 
 
 def running_text(title: str, abstract: str = "", text: str = "") -> str:

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from conceptatlas.errors import InputError
-from conceptatlas.read.identity.references import resolve_references
+from conceptatlas.read.identity.citations import resolve_references
 from conceptatlas.read.options import ReadOptions
 from conceptatlas.read.sources import read_sources
 from conceptatlas.store.documents import documents_to_table

@@ -1,7 +1,7 @@
 import pytest
 
+from conceptatlas.read.identity.citations import resolve_references
 from conceptatlas.read.identity.merging import take_in
-from conceptatlas.read.identity.references import resolve_references
 from conceptatlas.read.sources import read_sources
 from conceptatlas.store.documents import documents_to_table
 from tests.platform.read.samples import BIBTEX, TITLES, pdf

@@ -1,7 +1,7 @@
 """One document from several descriptions of it."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields, replace
 from itertools import count
 from typing import Any
@@ -79,6 +79,11 @@ def as_fillings(citations: Iterable[Citation]) -> list[Document]:
     for citing, cited in citations:
         cited_by[citing].add(cited)
     return [Document(citing, references=tuple(sorted(cited))) for citing, cited in sorted(cited_by.items())]
+
+
+def names_sought(ids: Iterable[str]) -> Iterator[str]:
+    """What `places_of` looks for, given fillings with these ids."""
+    return (name for each in ids for name in (each, parse_doi(each).lower()))
 
 
 def places_of(documents: Sequence[Document], fillings: Sequence[Document]) -> list[int | None]:

@@ -1,17 +1,23 @@
 """The one finder of duplicates: among a run's records, against the atlas's papers, and among references."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from conceptatlas.read.identity import same_paper as identity
+from conceptatlas.read.identity.keys import Keys
 from conceptatlas.store.documents import Document
 
-Keys = Callable[[Document], Iterable[Hashable]]
 Test = Callable[[Document, Document], bool]
 # A paper is compared with at most this many others that share its key, which keeps the work linear.
-_COMPARISONS = 30
+COMPARISONS = 30
+
+
+def neighbourhood(paper: Document) -> tuple[object, ...]:
+    """An order in which copies stand side by side, for where not all can be compared."""
+    names = identity.text_key(paper.title), identity.first_surname(paper)
+    return not paper.title, *names, paper.year or 0, paper.doi.lower(), (paper.abstract or paper.text)[:100]
 
 
 @dataclass(slots=True)
@@ -64,7 +70,7 @@ class Finder:
             for bucket in buckets:
                 leaders: list[int] = []
                 for index in bucket:
-                    fits = [each for each in leaders[-_COMPARISONS:] if self._fits(each, index, test, apart)]
+                    fits = [each for each in leaders[-COMPARISONS:] if self._fits(each, index, test, apart)]
                     if not fits:
                         leaders.append(index)
                     elif not sure or len({id(self._group(each)) for each in fits}) == 1:
@@ -99,19 +105,9 @@ class Finder:
         ):
             return []
         ranked = sorted(bucket, key=self._rank)
-        # Where not all can be compared, copies must stand side by side.
-        return ranked if len(ranked) <= _COMPARISONS else sorted(ranked, key=self._neighbourhood)
-
-    def _neighbourhood(self, index: int) -> tuple[object, ...]:
-        paper = self._papers[index]
-        names = identity.text_key(paper.title), identity.first_surname(paper)
-        return (
-            not paper.title,
-            *names,
-            paper.year or 0,
-            paper.doi.lower(),
-            (paper.abstract or paper.text)[:100],
-        )
+        if len(ranked) > COMPARISONS:
+            ranked.sort(key=lambda index: neighbourhood(self._papers[index]))
+        return ranked
 
     def _group(self, index: int) -> _Group:
         if index not in self._groups:
@@ -125,7 +121,7 @@ class Finder:
             return True
         if ours.excludes(theirs) or not test(papers[one], papers[other]):
             return False
-        pairs = ((a, b) for a in ours.members[:_COMPARISONS] for b in theirs.members[:_COMPARISONS])
+        pairs = ((a, b) for a in ours.members[:COMPARISONS] for b in theirs.members[:COMPARISONS])
         return not (apart and any(apart(papers[a], papers[b]) for a, b in pairs))
 
     def _unite(self, one: _Group, other: _Group) -> None:

@@ -18,6 +18,7 @@ _MARKS = (identity.SECTION_WORDS - _SMALL) | {
     *("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"),
 }
 _EDGE = 10
+_SAME_BODY = 97
 _BREAK = re.compile(r"[:.?,] | [-–—] ")
 
 
@@ -63,10 +64,33 @@ def _are_slips(one: list[str], other: list[str]) -> bool:
     )
 
 
+def _main_title(paper: Document) -> str:
+    return identity.title_forms(paper.title)[0][:400]
+
+
+def _titles_overlap(one: Document, other: Document) -> bool:
+    ours, theirs = identity.text_key(_main_title(one)), identity.text_key(_main_title(other))
+    return bool(fuzz.partial_ratio(ours, theirs, score_cutoff=75))
+
+
+def may_be_garbled(one: Document, other: Document) -> bool:
+    """What any match by a garbled key needs, of a record or a reference. It reads only titles and years."""
+    is_near = not (one.year and other.year) or abs(one.year - other.year) <= identity.YEARS_EARLY
+    return is_near and _titles_overlap(one, other)
+
+
+def may_be_garbled_copies(one: Document, other: Document) -> bool:
+    """The part of `same_though_garbled` that is quick, and the same both ways round."""
+    if identity.contradict(one, other):
+        return False
+    could_be = _standing(one) != _standing(other) or identity.bodies_agree(one, other, _SAME_BODY)
+    return could_be and _titles_overlap(one, other)
+
+
 def likeness(one: Document, other: Document) -> Likeness:
-    titles = [identity.title_forms(each.title)[0][:400] for each in (one, other)]
-    if fuzz.partial_ratio(*map(identity.text_key, titles)) < 75:
+    if not _titles_overlap(one, other):
         return Likeness.NONE
+    titles = [_main_title(one), _main_title(other)]
     # Citations often drop the year from a title, as in "The 2015 shared task".
     year = str(one.year or other.year) if not identity.years_differ(one, other) else ""
 
@@ -123,14 +147,12 @@ def _names_venue_of(copy: Document, record: Document) -> bool:
 
 def same_though_garbled(one: Document, other: Document) -> bool:
     """One author often gives two papers nearly one title. So only what has no address of its own is a copy."""
-    if identity.contradict(one, other) or identity.authors_differ(one, other):
+    if not may_be_garbled_copies(one, other) or identity.authors_differ(one, other):
         return False
-    if identity.bodies_agree(one, other, 97):
+    if identity.bodies_agree(one, other, _SAME_BODY):
         return likeness(one, other) >= Likeness.CUT
     copy, record = sorted((one, other), key=_standing)
     is_guess = identity.is_bare_file(copy)
-    if _standing(copy) == _standing(record):
-        return False
     if not (copy.authors and record.authors) or (not is_guess and identity.bodies_differ(copy, record)):
         return False
     match likeness(copy, record):

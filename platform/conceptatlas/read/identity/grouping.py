@@ -14,7 +14,7 @@ from conceptatlas.store.documents import Document
 
 
 def merge_records(records: Sequence[Record], citations: Sequence[Citation]) -> Intake:
-    papers = [_with_id(record) for record in records if _has_words(record.document)]
+    papers = [with_id(record) for record in records if has_words(record.document)]
 
     def named(index: int) -> dict[str, str]:
         record = papers[index]
@@ -28,21 +28,22 @@ def merge_records(records: Sequence[Record], citations: Sequence[Citation]) -> I
     intake = Intake(read=len(records), merged=len(records) - len(groups))
     ids = _distinct_ids(groups, intake)
     moved = _moved(groups, ids)
+    intake.contested = {key for own in moved.values() for key in own}
     for group, identifier in zip(groups, ids, strict=True):
         copies = (combining.with_new_ids(each.document, moved.get(each.file, {})) for each in group)
         intake.documents.append(reduce(combining.filled, (combining.with_id(c, identifier) for c in copies)))
-    fillings = sorted((record.document for record in records if not _has_words(record.document)), key=repr)
+    fillings = sorted((record.document for record in records if not has_words(record.document)), key=repr)
     intake.fillings = combining.fill(intake.documents, fillings)
     unplaced = combining.fill(intake.documents, combining.as_fillings(citations))
     intake.citations = [Citation(each.id, cited) for each in unplaced for cited in each.references]
     return intake
 
 
-def _has_words(document: Document) -> bool:
+def has_words(document: Document) -> bool:
     return bool(document.title or document.abstract or document.text)
 
 
-def _with_id(record: Record) -> Record:
+def with_id(record: Record) -> Record:
     if record.document.id:
         return record
     document = replace(record.document, id=identity.derived_id(record.document))

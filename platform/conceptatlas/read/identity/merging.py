@@ -12,16 +12,19 @@ from conceptatlas.read.records import Intake
 from conceptatlas.store.documents import Document
 
 
-def take_in(stored: Sequence[Document], intake: Intake, *, replacing: bool = False) -> list[Document]:
+def take_in(
+    stored: Sequence[Document], intake: Intake, *, replacing: bool = False, has_others: bool = False
+) -> list[Document]:
     """The atlas's documents after the intake, sorted by id.
 
     A stored paper keeps its id and is never lost. With `replacing`, whatever comes under its id wins.
+    If the atlas `has_others`, `stored` are those of its papers that the intake may touch.
     """
     held = {paper.id: paper for paper in stored}
     arrivals = sorted(intake.documents, key=lambda paper: paper.id)
     if replacing:
         held = _without_replaced(held, arrivals)
-    homes = _homes(held, arrivals, intake)
+    homes = _homes(held, arrivals, intake) if held or has_others else {new.id: new.id for new in arrivals}
     taken = held.keys() | homes.values()
     moved = {name: home for name, home in homes.items() if name != home and name in taken}
     for arrival in arrivals:
@@ -59,8 +62,6 @@ def _without_replaced(held: dict[str, Document], arrivals: Sequence[Document]) -
 
 def _homes(held: dict[str, Document], arrivals: Sequence[Document], intake: Intake) -> dict[str, str]:
     """The id that each new document has in the atlas."""
-    if not held:
-        return {new.id: new.id for new in arrivals}
     papers = [*held.values(), *arrivals]
     # The new ones are different papers, but for those that the atlas already knows to be one.
     owners = {name: old.id for old in held.values() for name in old.other_ids if name not in held}

@@ -1,25 +1,20 @@
-"""Turn references into citations: of the atlas's documents, and of the works that it does not hold."""
+"""Which references name one work, and what they say of it together."""
 
 import re
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import TypeVar
-
-import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from conceptatlas.read.identity import same_paper as identity
 from conceptatlas.read.identity.finder import Finder
 from conceptatlas.read.identity.garbled import Likeness, content_words, garbled_keys, likeness
-from conceptatlas.read.identity.reference_strings import Reference, ids_in, parse_reference
-from conceptatlas.store.corpus_tables import SCHEMAS
+from conceptatlas.read.identity.keys import author_and_year, first_page, identifiers, is_untitled, volume_of
+from conceptatlas.read.identity.reference_strings import Reference
 from conceptatlas.store.documents import Document
 
 Value = TypeVar("Value")
 
-_COMPARED = ("id", "title", "year", "authors", "venue", "url", "doi", "pages", "role", "other_ids")
 _ADDRESSES = {
     r"W\d+": "https://openalex.org/{}",
     identity.ANTHOLOGY_ID.pattern: "https://aclanthology.org/{}/",
@@ -28,108 +23,34 @@ _ADDRESSES = {
 _LONGEST_ID = 200
 
 
-def citation_tables(documents: pa.Table) -> dict[str, pa.Table]:
-    """The corpus's `citations`, `works` and `work_citations`: sorted, with no repeats and no loops."""
-    lists = documents["references"].combine_chunks()
-    spellings = lists.flatten().dictionary_encode()
-    counts = np.bincount(spellings.indices.to_numpy(), minlength=len(spellings.dictionary))
-    works, found = _resolve(
-        documents, dict(zip(spellings.dictionary.to_pylist(), counts.tolist(), strict=True))
-    )
-    # Works are numbered on from the documents.
-    rows: dict[int | str, int] = {work.id: len(documents) + row for row, work in enumerate(works)}
-    named = [found.get(spelling, -1) for spelling in spellings.dictionary.to_pylist()]
-    targets = np.array([rows.get(each, each) for each in named], np.int64)[spellings.indices.to_numpy()]
-    sources = pc.list_parent_indices(lists).to_numpy()
-    sources, targets = np.divmod(
-        np.unique((sources << 32 | targets)[(targets >= 0) & (targets != sources)]), 1 << 32
-    )
-    inside = targets < len(documents)
-    return {
-        "citations": pa.table({"source": sources[inside], "target": targets[inside]}),
-        "works": pa.table(
-            {name: [getattr(each, name) for each in works] for name in SCHEMAS["works"].names},
-            SCHEMAS["works"],
-        ),
-        "work_citations": pa.table({"source": sources[~inside], "target": targets[~inside] - len(documents)}),
-    }
+def same_works(
+    held: Sequence[Document], references: Sequence[Reference], uses: Sequence[int]
+) -> Iterator[tuple[int | None, list[int]]]:
+    """The places of each work's references, and that of the held document which it is, if any."""
 
-
-def resolve_references(documents: pa.Table) -> pa.Table:
-    """The pairs `source` cites `target` among the documents, as sorted ids."""
-    pairs = citation_tables(documents)["citations"]
-    ids = pa.table({end: documents["id"].take(pairs[end]) for end in pairs.column_names})
-    return ids.sort_by([("source", "ascending"), ("target", "ascending")])
-
-
-def _resolve(documents: pa.Table, counts: dict[str, int]) -> tuple[list[Document], dict[str, int | str]]:
-    """The works by id, and for each spelling the row of its document or the id of its work."""
-    aliases = documents["other_ids"].combine_chunks()
-    rows = dict(zip(aliases.flatten().to_pylist(), pc.list_parent_indices(aliases).to_pylist(), strict=True))
-    rows |= {name: row for row, name in enumerate(documents["id"].to_pylist())}
-    found: dict[str, int | str] = {spelling: rows[spelling] for spelling in counts if spelling in rows}
-    spelt: dict[Reference, list[str]] = {}
-    for spelling in sorted(counts.keys() - rows.keys()):
-        if reference := parse_reference(spelling):
-            spelt.setdefault(reference, []).append(spelling)
-    if not spelt:
-        return [], found
-    uses = {reference: sum(counts[each] for each in spellings) for reference, spellings in spelt.items()}
     # The fullest first, so that a reference which could be either of two works finds both before it.
-    references = sorted(spelt, key=lambda each: (not each.pages, not each.authors, not each.doi, -uses[each]))
-    held_rows, held = _candidates(documents, references)
-    works: dict[str, Document] = {}
-    for group in _groups(Finder([*held, *references], len(held))):
-        members = [references[index - len(held)] for index in group if index >= len(held)]
-        target: int | str
-        if group[0] < len(held):
-            target = held_rows[group[0]]
-        else:
-            work = _work({member: uses[member] for member in members})
-            # A work that was exported and then added has its id still.
-            target = rows[work.id] if work.id in rows else works.setdefault(work.id, work).id
-        found |= {spelling: target for member in members for spelling in spelt[member]}
-    return [works[name] for name in sorted(works)], found
+    def rank(place: int) -> tuple[object, ...]:
+        each = references[place]
+        return not each.pages, not each.authors, not each.doi, -uses[place]
 
-
-def _candidates(documents: pa.Table, references: list[Reference]) -> tuple[list[int], list[Document]]:
-    """The documents that share an id, a title or a first author with some reference, and their rows."""
-    wanted = {key for each in references for key in (*_identifiers(each), *identity.title_keys(each))} - {""}
-    surnames = {identity.first_surname(each) for each in references if each.authors}
-    columns = [documents[name].to_pylist() for name in ("id", "title", "url", "doi", "other_ids")]
-    leaders = pc.binary_join(pc.list_slice(documents["authors"], 0, 1), "").to_pylist()
-    rows = [
-        row
-        for row, (leader, name, title, url, doi, ids) in enumerate(zip(leaders, *columns, strict=True))
-        if identity.surname(leader) in surnames
-        or not wanted.isdisjoint(_names(name, url, doi, *ids))
-        or not wanted.isdisjoint(map(identity.text_key, identity.title_forms(title)))
-    ]
-    chosen = documents.select(_COMPARED).take(pa.array(rows, pa.int64())).to_pylist()
-    return rows, [
-        Document(**each | {name: tuple(each[name]) for name in ("authors", "other_ids")}) for each in chosen
-    ]
-
-
-def _groups(finder: Finder) -> list[list[int]]:
-    finder.join(_identifiers, lambda one, other: True, lessons=True)
-    by_title = (_within(years, _same_title) for years in (0, 2))
+    order = (
+        sorted(range(len(held)), key=lambda place: held[place].id),
+        sorted(range(len(references)), key=rank),
+    )
+    finder = Finder(
+        [*(held[place] for place in order[0]), *(references[place] for place in order[1])], len(held)
+    )
+    finder.join(identifiers, lambda one, other: True, lessons=True)
+    by_title = (_within(years, _same_title) for years in (0, identity.YEARS_EARLY))
     finder.join(identity.title_keys, *by_title, _is_another_edition, apart=identity.dois_differ)
     finder.join(garbled_keys, _within(1, _alike_title), apart=_places_differ)
-    finder.join(identity.title_keys, _within(2, _is_bare_title), apart=identity.dois_differ, sure=True)
-    finder.join(_author_and_year, _same_place, apart=_places_differ, sure=True)
-    return finder.groups()
-
-
-def _identifiers(paper: Document) -> list[str]:
-    if isinstance(paper, Reference):
-        return [*paper.other_ids, paper.doi.lower()]
-    return _names(paper.id, paper.url, paper.doi, *paper.other_ids)
-
-
-def _names(identifier: str, url: str, doi: str, *other_ids: str) -> list[str]:
-    says_more = url and (identifier not in url or "arxiv" in url)
-    return [identifier, url, doi.lower(), *other_ids, *(ids_in(url) if says_more else ())]
+    by_bare_title = _within(identity.YEARS_EARLY, _is_bare_title)
+    finder.join(identity.title_keys, by_bare_title, apart=identity.dois_differ, sure=True)
+    if any(map(is_untitled, references)):
+        finder.join(author_and_year, _same_place, apart=_places_differ, sure=True)
+    for group in finder.groups():
+        document = order[0][group[0]] if group[0] < len(held) else None
+        yield document, [order[1][index - len(held)] for index in group if index >= len(held)]
 
 
 def _within(years: int, test: Callable[[Document, Document], bool]) -> Callable[[Document, Document], bool]:
@@ -168,30 +89,18 @@ def _is_bare_title(one: Document, other: Document) -> bool:
     return not (one.authors and other.authors) and (is_title_alone or identity.is_telling(one.title))
 
 
-def _author_and_year(paper: Document) -> list[Hashable]:
-    if not paper.year:
-        return []
-    name = identity.first_surname(paper)
-    initials = {words[0][0] for text in (paper.venue, paper.title[:30]) if (words := content_words(text))}
-    return [(name, paper.year, part) for part in (*initials, _first_page(paper), _volume(paper)) if part]
-
-
-def _first_page(paper: Document) -> str:
-    return paper.pages.partition("-")[0]
-
-
-def _volume(paper: Document) -> str:
-    return paper.volume if isinstance(paper, Reference) else ""
-
-
 def _pages_differ(one: Document, other: Document) -> bool:
-    return bool(one.pages and other.pages) and _first_page(one) != _first_page(other)
+    return bool(one.pages and other.pages) and first_page(one) != first_page(other)
 
 
 def _places_differ(one: Document, other: Document) -> bool:
-    volumes = {_volume(one), _volume(other)} - {""}
+    volumes = {volume_of(one), volume_of(other)} - {""}
     is_short = not (one.title and other.title)
     return identity.dois_differ(one, other) or len(volumes) > 1 or (is_short and _pages_differ(one, other))
+
+
+def may_be_same_place(one: Document, other: Document) -> bool:
+    return not (one.title and other.title) and (_same_place(one, other) or _same_place(other, one))
 
 
 def _same_place(one: Document, other: Document) -> bool:
@@ -199,9 +108,9 @@ def _same_place(one: Document, other: Document) -> bool:
     short, full = sorted((one, other), key=lambda each: bool(each.title))
     if short.title or not isinstance(short, Reference) or identity.authors_differ(one, other):
         return False
-    if short.authors and short.pages == _first_page(full) and short.pages not in ("", "1"):
+    if short.authors and short.pages == first_page(full) and short.pages not in ("", "1"):
         return True
-    if short.authors and not full.title and short.volume == _volume(full):
+    if short.authors and not full.title and short.volume == volume_of(full):
         # Two abbreviations of one book or series keep different words of it.
         ours, theirs = ({word[:4] for word in content_words(each.venue)} for each in (short, full))
         if len(ours & theirs) >= max(2, len(ours | theirs) / 2) and "".join(ours ^ theirs | {"a"}).isalpha():
@@ -223,7 +132,7 @@ def _abbreviates(short: str, full: str) -> bool:
     )
 
 
-def _work(uses: dict[Reference, int]) -> Document:
+def work_of(uses: dict[Reference, int]) -> Document:
     """Each field as most of its references give it."""
 
     def commonest(field: Callable[[Reference], Value], among: Iterable[Reference] = uses) -> Value:

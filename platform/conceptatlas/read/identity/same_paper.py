@@ -14,7 +14,7 @@ ANTHOLOGY_ID = re.compile(r"[A-Z]\d\d-\d{4}|\d{4}\.[a-z0-9]+-[a-zA-Z0-9]+\.\d+")
 _NOT_ALPHANUMERIC = bytes(byte for byte in range(128) if not chr(byte).isalnum())
 _WORD = re.compile(r"[^\W_]+")
 _ACCENT = re.compile("[\u0300-\u036f]")
-_PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
+_PLAIN_LETTERS = {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"}
 NUMERAL = re.compile(r"\d+|\b[IVX]+\b")
 _INITIALS = re.compile(r"(?:[^\W\d_]\.-?)+|[A-Z]{1,3}|(?:Jr|Sr)\.?")
 # arXiv, bioRxiv, SSRN, Research Square, Preprints.org, TechRxiv, OSF and PsyArXiv.
@@ -29,6 +29,10 @@ _SECTION_WORDS_LISTED = (
 SECTION_WORDS = frozenset(_SECTION_WORDS_LISTED.split())
 # A title this long names one paper even where the year or the authors are missing.
 _TELLING_TITLE = 25
+# So much of an abstract or a text is ever compared.
+OPENING = 1000
+# A preprint is kept or cited up to so long before the paper appears.
+YEARS_EARLY = 2
 _TRANSLATED = re.compile(r"([^\[]{8,})\[(.{4,})\]\W{0,3}")
 # What a faulty parser of references leaves around a title: the last authors and the year, or "In".
 _DEBRIS = re.compile(r"^(?:(?:.{0,300}\. )?(?:19|20)\d\d[a-z]?\. (?=.{20}))|\. In$")
@@ -37,7 +41,10 @@ _DEBRIS = re.compile(r"^(?:(?:.{0,300}\. )?(?:19|20)\d\d[a-z]?\. (?=.{20}))|\. I
 def _plain(text: str) -> str:
     if text.isascii():
         return text.lower()
-    return _ACCENT.sub("", unicodedata.normalize("NFKD", text)).casefold().translate(_PLAIN_LETTERS)
+    text = _ACCENT.sub("", unicodedata.normalize("NFKD", text)).casefold()
+    for letter, plain in _PLAIN_LETTERS.items():  # Far quicker than `translate`.
+        text = text.replace(letter, plain)
+    return text
 
 
 def words(text: str) -> list[str]:
@@ -120,7 +127,7 @@ def derived_id(document: Document) -> str:
 
 
 def _opening(document: Document) -> str:
-    return (document.abstract or document.text)[:1000]
+    return (document.abstract or document.text)[:OPENING]
 
 
 def _similarity(one: str, other: str) -> float:
@@ -207,7 +214,9 @@ def _is_early_copy(copy: Document, record: Document) -> bool:
     """A kept PDF, or a citation with no venue, is often of the version from a year or two before."""
     is_citation = record.venue and not (copy.venue or copy.abstract or copy.doi or copy.url)
     is_pair = is_citation or (is_bare_file(copy) and not record.text)
-    return bool(is_pair) and 0 < (record.year or 0) - (copy.year or 0) <= 2 and is_telling(copy.title)
+    return (
+        bool(is_pair) and 0 < (record.year or 0) - (copy.year or 0) <= YEARS_EARLY and is_telling(copy.title)
+    )
 
 
 def contradict(one: Document, other: Document) -> bool:

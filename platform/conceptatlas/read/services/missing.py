@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from conceptatlas.errors import ServiceError
+from conceptatlas.read.identity.citations import citation_tables
 from conceptatlas.read.identity.combining import filled, with_id
 from conceptatlas.read.identity.copies import find_copies
 from conceptatlas.read.identity.finder import Finder
 from conceptatlas.read.identity.reference_strings import parse_reference
-from conceptatlas.read.identity.references import citation_tables
 from conceptatlas.read.identity.same_paper import ids_of
 from conceptatlas.read.services.inquiry import Inquiry
 from conceptatlas.read.services.journal import Entry

@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from conceptatlas.read.identity import same_paper
+from conceptatlas.read.identity.citations import resolve_references
 from conceptatlas.read.identity.grouping import merge_records
 from conceptatlas.read.identity.merging import take_in
-from conceptatlas.read.identity.references import resolve_references
 from conceptatlas.read.records import Citation, IdKind, Intake, Record
 from conceptatlas.store.documents import Document, documents_to_table
 

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from conceptatlas.read.identity.citations import citation_tables, resolve_references
 from conceptatlas.read.identity.reference_strings import parse_reference
-from conceptatlas.read.identity.references import citation_tables, resolve_references
 from conceptatlas.store.documents import Document, documents_to_table
 
 CITED = [
@@ -203,3 +203,20 @@ def test_a_scopus_table_gives_its_works_whichever_years_form_it_has(read):
         (TITLE, 1999, 4),
         ("The Marsh Book", 1980, 4),
     ]
+
+
+def test_matching_in_batches_gives_the_same_citations(monkeypatch):
+    titles = [TITLE, CITED[0].title, "Graph networks for text", "Graph networks for nodes"]
+    spellings = [style.format(title) for title in titles for style in STYLES[1:4]]
+    spellings += ["LEE AB, 1999, MARSH LETT, V3, P40", "MULLER J, 2019, J POND STUD, V3, P1", "W12", "newts"]
+    spellings += [
+        STYLES[-1].format(TITLE.replace("sand", "snd")),
+        "Lee A, 1999, MARSH LETT, V3, P40, DOI 10.5555/x",
+    ]
+    table = documents_to_table(
+        [*CITED, *(Document(f"p{n}", references=(each,)) for n, each in enumerate(spellings))]
+    )
+    at_once = citation_tables(table)
+    monkeypatch.setattr("conceptatlas.read.identity.citations.BATCH_REFERENCES", 2)
+    assert citation_tables(table) == at_once
+    assert (len(at_once["works"]), len(at_once["citations"])) == (5, 2)

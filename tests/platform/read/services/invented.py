@@ -4,7 +4,7 @@ import itertools
 from collections import Counter
 
 from benchmarks.robustness.mock_services import Paper
-from conceptatlas.read.identity.references import citation_tables
+from conceptatlas.read.identity.citations import citation_tables
 from conceptatlas.read.services.enriching import enrich
 from conceptatlas.store.documents import Document, documents_to_table
 

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from benchmarks.robustness.mock_services import Reply
 from conceptatlas import ServiceError, StoreError
+from conceptatlas.read.identity.citations import resolve_references
 from conceptatlas.read.identity.reference_strings import parse_reference
-from conceptatlas.read.identity.references import resolve_references
 from conceptatlas.read.services.enriching import enrich
 from conceptatlas.read.services.journal import ATLAS_JOURNAL, forget
 from conceptatlas.store.documents import Document, documents_to_table

@@ -5,7 +5,7 @@ import pytest
 
 from benchmarks.robustness.mock_services import Reply
 from conceptatlas import Atlas, InputError, NotFoundError, ServiceError, StoreError
-from conceptatlas.read.identity.references import resolve_references
+from conceptatlas.read.identity.citations import resolve_references
 from conceptatlas.read.sources import read_sources
 from conceptatlas.store.documents import documents_to_table
 from tests.platform.read.services.invented import asked_twice, bytes_in, failing, paper
