@@ -22,7 +22,7 @@ from urllib.parse import urlsplit
 
 from benchmarks.robustness.mock_services import Paper, Reply, Services, serving
 from conceptatlas.errors import ServiceError
-from conceptatlas.read.identity.references import resolve_references
+from conceptatlas.read.identity.citations import resolve_references
 from conceptatlas.read.services.choosing import connected
 from conceptatlas.read.services.enriching import enrich
 from conceptatlas.read.services.journal import open_journal

@@ -21,8 +21,8 @@ from typing import TypeVar
 
 from conceptatlas.errors import InputError
 from conceptatlas.read import limits
+from conceptatlas.read.identity.citations import resolve_references
 from conceptatlas.read.identity.merging import take_in
-from conceptatlas.read.identity.references import resolve_references
 from conceptatlas.read.sources import read_sources
 from conceptatlas.store.documents import documents_to_table
 

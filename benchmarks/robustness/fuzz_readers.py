@@ -20,8 +20,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from conceptatlas.errors import InputError
+from conceptatlas.read.identity.citations import resolve_references
 from conceptatlas.read.identity.merging import take_in
-from conceptatlas.read.identity.references import resolve_references
 from conceptatlas.read.sources import read_sources
 from conceptatlas.store.documents import documents_to_table
 from conceptatlas.store.text_files import decode

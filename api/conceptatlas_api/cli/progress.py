@@ -14,6 +14,8 @@ LABELS = {
     "reading": "Reading files",
     "parses": "Finding phrases",
     "words": "Counting words",
+    "identities": "Indexing papers",
+    "references": "Reading references",
     "lexicon": "Merging spellings",
     "mentions": "Locating concepts",
     "topic_model": "Fitting topics",

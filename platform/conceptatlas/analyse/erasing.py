@@ -19,7 +19,7 @@ from conceptatlas_ml.phrases.ids import normal_words
 _ID_COLUMNS = ("id", "concept", "target", "word")
 _WORDING_COLUMNS = (*_ID_COLUMNS, "name", "aliases", "acronym", "long_form")
 # The per-shard results that hold no id from the lexicon, or are dear to make again.
-_KEPT_WITH_ANY_LEXICON = ("documents", "parses", "words", "text_vectors")
+_KEPT_WITH_ANY_LEXICON = ("documents", "identities", "references", "parses", "words", "text_vectors")
 _LONGEST_PHRASE = 12  # in words
 _FEW_PHRASES = 200
 

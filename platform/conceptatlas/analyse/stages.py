@@ -7,6 +7,8 @@ from conceptatlas.store.generation import GRAPH_SOURCES
 PER_SHARD = {
     "parses": ("documents",),
     "words": ("documents",),
+    "identities": ("documents",),
+    "references": ("documents",),
     "mentions": ("documents", "parses", "lexicon"),
     "mixtures": ("documents", "parses", "mentions", "topic_model"),
     "maps": ("documents", "parses", "mentions", "lexicon", "word_vectors", "map_model"),
@@ -20,7 +22,10 @@ MODELS = {
     "map_model": ("documents", "parses", "mentions", "mixtures", "lexicon", "word_vectors"),
 }
 WHOLE_CORPUS = {
-    "corpus": ("documents", "parses", "mentions", "mixtures", "maps", "lexicon", "topic_model"),
+    "corpus": (
+        *("documents", "identities", "references", "parses", "mentions", "mixtures", "maps"),
+        *("lexicon", "topic_model"),
+    ),
     "topics": ("corpus", "topic_model"),
     "search_index": ("corpus", "words"),
     "concept_relations": ("corpus",),
@@ -32,6 +37,7 @@ WHOLE_CORPUS = {
     "neo4j_publish": (),
     # Of the shards, it gets only those that came after the last refresh.
     "recent": (
+        *("identities", "references"),
         *("documents", "parses", "words", "mentions", "mixtures", "maps", "text_vectors", "lexicon"),
         *("corpus", "topics", "search_index", "concept_relations", "papers", "reading_index", "text_index"),
     ),
@@ -44,14 +50,14 @@ ONCE = MODELS | WHOLE_CORPUS
 
 LEARN = (
     ("parses",),
-    ("lexicon", "words"),
+    ("lexicon", "words", "identities", "references"),
     ("mentions",),
     ("topic_model", "word_vectors"),
     ("mixtures",),
     ("map_model",),
     ("maps",),
 )
-APPLY = (("parses", "words"), ("mentions",), ("maps", "mixtures"))
+APPLY = (("parses", "words", "identities", "references"), ("mentions",), ("maps", "mixtures"))
 REFRESH = (
     ("corpus",),
     ("concept_relations", "papers", "search_index", "topics"),

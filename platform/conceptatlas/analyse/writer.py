@@ -16,12 +16,14 @@ from conceptatlas.analyse.examples import examples_in, refuse_own_papers
 from conceptatlas.analyse.job_record import erase_from_jobs
 from conceptatlas.analyse.models.devices import usable_device
 from conceptatlas.analyse.production import Production
+from conceptatlas.analyse.runners.local_runner import available_cores
 from conceptatlas.analyse.stages import LEARN
-from conceptatlas.analyse.taking_in import taken_in
+from conceptatlas.analyse.taking_in import revised, taken_in
 from conceptatlas.analyse.upgrading import check_writable, topics_in_use
 from conceptatlas.analyse.user_files import FILES, Files, check_files, kept_files
 from conceptatlas.errors import InputError
-from conceptatlas.read.intake import read_and_report
+from conceptatlas.read.identity.stored import count_documents
+from conceptatlas.read.intake import Reading, read_for_an_atlas
 from conceptatlas.read.options import PLAINLY, ReadOptions, Sources, listed
 from conceptatlas.read.services.enriching import enrich
 from conceptatlas.read.services.journal import forget
@@ -32,7 +34,7 @@ from conceptatlas.store.documents import Document
 from conceptatlas.store.edits.file import Edit, Edits, read_edits, write_edits
 from conceptatlas.store.files import digest_of
 from conceptatlas.store.folder import AtlasFolder
-from conceptatlas.store.generation import Generation
+from conceptatlas.store.generation import Generation, Shard
 from conceptatlas.store.graph_access import (
     check_holds_no_other_atlas,
     connect_neo4j,
@@ -41,7 +43,7 @@ from conceptatlas.store.graph_access import (
 )
 from conceptatlas.store.names import Names
 from conceptatlas.store.progress import Progress, no_progress
-from conceptatlas.store.shards import dropping, read_documents, write_shards
+from conceptatlas.store.shards import dropping, live_ids, read_documents, write_shards
 from conceptatlas.store.snapshot import Snapshots
 
 log = logging.getLogger("conceptatlas")
@@ -78,26 +80,28 @@ class Writer:
         ):  # With a broker, it is the workers who parse.
             jar_folder()
         self._check_services()
-        intake = read_and_report(sources, reading, self.progress) if has_input else None
+        intake = self._read(sources, reading) if has_input else None
         with self._leaving_no_trace_of_bad_input(), self.folder.writing():
             latest = self.folder.latest()
-            stored = read_documents(latest.shards) if latest else []
-            examples = examples_in(latest, stored)
-            if intake is not None:
-                stored = [document for document in stored if document.id not in examples]
+            examples = examples_in(latest)
+            if latest and examples and intake is not None:
+                latest = replace(latest, shards=dropping(latest.shards, examples))
+            if latest and is_demo:
+                refuse_own_papers(self.folder.path, latest.shards)
+            taken = taken_in(latest, intake)
+            shards, changes = (
+                taken.write_all(self.folder.path, latest.shards if latest else ()),
+                taken.changes,
+            )
             if is_demo:
-                refuse_own_papers(self.folder.path, stored)
-            taken = taken_in(latest, stored, intake)
-            documents, changes = taken.documents, taken.changes
-            if is_demo:
-                examples = {document.id for document in documents}
+                examples = {name for shard in shards for name in live_ids(shard)}
             elif latest and examples and intake is not None:
                 log.info(f"The demo's {len(examples):,} example papers give way to yours.")
                 latest = replace(latest, settings={**latest.settings, "text_vectors": None})
                 changes, examples = replace(changes, removed=len(examples)), set()
-            start = self._from_scratch(latest, documents, examples, choices, files)
+            start = self._from_scratch(latest, shards, examples, choices, files)
             start = taken.with_waiting(self.folder.path, start)
-            del intake, stored, documents, taken  # The stages read the shards, and need the memory.
+            del intake, taken  # The stages read the shards, and need the memory.
             self._production().learn(
                 start, LEARN, start.settings["text_vectors"] is not False, vectors_may_follow=True
             )
@@ -124,13 +128,13 @@ class Writer:
 
     def add(self, sources: Sources, reading: ReadOptions = PLAINLY) -> Changes:
         self._check_can_change()  # Before the files are read, which may take long and needs no lock.
-        intake = read_and_report(sources, reading, self.progress)
+        intake = self._read(sources, reading)
         with self.folder.writing():
             current = self.folder.current()
-            taken = taken_in(current, read_documents(current.shards), intake, reading.replace)
+            taken = taken_in(current, intake, reading.replace)
             changes, outdated, changed = taken.changes, taken.outdated, taken.changed
             start = taken.with_waiting(self.folder.path, current)
-            del taken  # The stages need the memory.
+            del intake, taken  # The stages need the memory.
             held = Corpus.of(current.artifacts)
             new = [paper for paper in changed if held.row_of("documents", paper.id) is None]
             self._change_documents(start, outdated, changed)
@@ -145,7 +149,9 @@ class Writer:
         with self._changing() as current:
 
             def store(changed: list[Document]) -> None:
-                self._change_documents(current, {each.id for each in changed}, changed, by_user=False)
+                taken = revised(current, changed)
+                start = taken.with_waiting(self.folder.path, current)
+                self._change_documents(start, taken.outdated, taken.changed, by_user=False)
 
             path, documents = self.folder.path, read_documents(current.shards)
             return enrich(path, documents, store, service, add_missing, again, self.progress, current.removed)
@@ -207,9 +213,8 @@ class Writer:
             return self._production().publish()
 
     def _derive_again(self, old: Generation) -> None:
-        documents = read_documents(old.shards)
-        start = self._from_scratch(old, documents, examples_in(old, documents), {}, {})
-        del documents
+        shards = taken_in(old, None).write_all(self.folder.path, old.shards)
+        start = self._from_scratch(old, shards, examples_in(old), {}, {})
         kept = {name: artifact for name, artifact in old.artifacts.items() if not artifact.is_derived}
         kept |= topics_in_use(self.folder.path, old)
         start = replace(start, artifacts=kept)
@@ -235,19 +240,18 @@ class Writer:
     def _from_scratch(
         self,
         latest: Generation | None,
-        documents: Sequence[Document],
+        shards: tuple[Shard, ...],
         examples: set[str],
         choices: Mapping[str, Any],
         files: Files,
     ) -> Generation:
         """The user's data, with nothing derived from it yet."""
         settings = BuildSettings(**(latest.settings if latest else {})).changed(choices)
-        shards = write_shards(self.folder.path, documents)
         return Generation(
             asdict(settings),
             shards,
             kept_files(self.folder.path, latest, files),
-            len(documents),
+            count_documents(shards),
             examples=tuple(sorted(examples)),
         )
 
@@ -274,6 +278,9 @@ class Writer:
         self._production().change(start, refresh=is_loss, erasing=erasing)
         if ids and (advice := build_advice(self.folder.current())):
             log.warning(advice)
+
+    def _read(self, sources: Sources, reading: ReadOptions) -> Reading:
+        return read_for_an_atlas(sources, reading, self.workers or available_cores(), self.progress)
 
     def _production(self) -> Production:
         return Production(self.folder, self.graph, self.broker, self.workers, self.progress)

@@ -2,15 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from collections.abc import Set as AbstractSet
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
-from conceptatlas.store.artifact import Artifact, write_artifact
-from conceptatlas.store.documents import Document, documents_from_table, documents_to_table
+from conceptatlas.store.artifact import IO_THREADS, Artifact, write_artifact
+from conceptatlas.store.documents import DOCUMENT_SCHEMA, Document, documents_from_table, documents_to_table
 from conceptatlas.store.generation import Shard
-from conceptatlas.store.parquet import TableWriter
+from conceptatlas.store.parquet import TableWriter, as_arrow, as_numpy, in_one_piece
+from conceptatlas.store.piles import Pile
 
 # Fixed, and not set by the number of workers, so that every runner gives the same atlas.
 SHARD_DOCUMENTS = 2_500
@@ -20,7 +24,24 @@ DOCUMENTS_PER_GROUP = 256
 
 
 def write_shards(root: Path, documents: Sequence[Document]) -> tuple[Shard, ...]:
-    return tuple(write_shard(root, documents_to_table(batch)) for batch in _batches(documents))
+    lengths = [len(each.title) + len(each.abstract) + len(each.text) for each in documents]
+    return tuple(write_shard(root, documents_to_table(documents[span])) for span in _spans(lengths))
+
+
+def write_sorted_shards(root: Path, pile: Pile, rows: NDArray[np.int64]) -> tuple[Shard, ...]:
+    """These rows by id, with no detour through Python."""
+    import pyarrow.compute as pc
+
+    table = pile.table()
+    ids = table["id"].take(as_arrow(rows))
+    rows = rows[as_numpy(pc.sort_indices(ids).cast(pa.int64()))]
+    lengths = [as_numpy(in_one_piece(pc.utf8_length(table[name]))) for name in ("title", "abstract", "text")]
+
+    def write(span: slice) -> Shard:
+        return write_shard(root, pile.take(DOCUMENT_SCHEMA.names, rows[span]))
+
+    with ThreadPoolExecutor(IO_THREADS) as threads:
+        return tuple(threads.map(write, _spans(np.sum(lengths, axis=0)[rows].tolist())))
 
 
 def write_shard(root: Path, documents: pa.Table) -> Shard:
@@ -39,12 +60,20 @@ def read_documents(shards: Sequence[Shard]) -> list[Document]:
 
 
 def documents_in(stored: Artifact) -> list[Document]:
-    """A field that is newer than the stored documents takes its default."""
     stored.verify()
-    table, blank = stored.table("documents"), documents_to_table([Document("")])
+    return documents_from_table(stored.table("documents"))
+
+
+def live_table(shard: Shard, without: AbstractSet[str] = frozenset()) -> pa.Table:
+    """A field that is newer than the stored documents takes its default."""
+    shard.artifacts["documents"].verify()
+    table, blank = shard.artifacts["documents"].table("documents"), documents_to_table([Document("")])
     for name in set(blank.column_names) - set(table.column_names):
         table = table.append_column(name, pa.repeat(blank[name][0], len(table)))
-    return documents_from_table(table)
+    if shard.dropped or without:
+        dropped = set(shard.dropped)
+        table = table.filter([not (each in dropped or each in without) for each in table["id"].to_pylist()])
+    return table
 
 
 def live_ids(shard: Shard) -> set[str]:
@@ -57,10 +86,10 @@ def dropping(shards: Sequence[Shard], ids: AbstractSet[str]) -> tuple[Shard, ...
     )
 
 
-def _batches(documents: Sequence[Document]) -> Iterator[Sequence[Document]]:
+def _spans(lengths: Sequence[int]) -> Iterator[slice]:
     start = characters = 0
-    for end, document in enumerate(documents, start=1):
-        characters += len(document.title) + len(document.abstract) + len(document.text)
-        if end - start == SHARD_DOCUMENTS or characters >= SHARD_CHARACTERS or end == len(documents):
-            yield documents[start:end]
+    for end, length in enumerate(lengths, start=1):
+        characters += length
+        if end - start == SHARD_DOCUMENTS or characters >= SHARD_CHARACTERS or end == len(lengths):
+            yield slice(start, end)
             start, characters = end, 0

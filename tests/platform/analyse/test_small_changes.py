@@ -15,6 +15,7 @@ from tests.corpora import assert_answers_whole, built_once, invented_papers, wri
 pytestmark = pytest.mark.usefixtures("patching")
 
 HANGARS = "Z. Author. Hangars of the northern coast. Airship Letters, 1998."
+BALLAST = "Roy, L. (1980). Ballast and trim in rigid airships. Masts. doi:10.5555/trim"
 AIRSHIP = {
     "id": "airship",
     "title": "Salt corrosion in a zeppelin hangar",
@@ -26,6 +27,11 @@ AIRSHIP = {
 }
 CITED = {"id": "hangars", "title": "Hangars of the northern coast", "authors": ["Author, Z."], "year": 1998}
 SURVEY = {"id": "survey", "title": "A survey of rye flour", "abstract": "We review rye flour.", "year": 2020}
+SURVEY["references"] = [
+    "Li Roy. 1980. Ballast and trim in rigid airship. Masts.",
+    "Author, Z. (1999). Salt corrosion in a zeppelin hangar. Airship Letters.",
+    invented_papers()[2]["title"],
+]
 REVISED = invented_papers()[1] | {
     "abstract": "The seabed anchor holds the tidal turbine.",
     "venue": "Moorings",
@@ -56,7 +62,7 @@ EXACT = {
 @pytest.fixture(scope="module")
 def built(tmp_path_factory):
     papers = invented_papers(subjects=["tide", "loaf"])
-    papers[3]["references"] = ["tide-01", HANGARS]
+    papers[3]["references"] = ["tide-01", HANGARS, BALLAST]
     source = write_papers(tmp_path_factory.mktemp("papers") / "citing.jsonl", papers)
     return built_once(tmp_path_factory, "citing", source)
 

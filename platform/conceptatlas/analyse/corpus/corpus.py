@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from conceptatlas.analyse.corpus.joining.citations import every_citation
 from conceptatlas.analyse.corpus.joining.concept_edits import ConceptEdits
 from conceptatlas.analyse.corpus.joining.concept_names import edited_names, edited_other_ids, named, other_ids
 from conceptatlas.analyse.corpus.joining.concepts import (
@@ -23,7 +24,6 @@ from conceptatlas.analyse.corpus.joining.rows import numbers, with_columns
 from conceptatlas.analyse.corpus.joining.shards import Shards, live_rows
 from conceptatlas.analyse.corpus.joining.totals import summary_of, times_cited
 from conceptatlas.analyse.task import Inputs, Settings
-from conceptatlas.read.identity.references import citation_tables
 from conceptatlas.store.artifact import Outputs
 from conceptatlas.store.corpus import PART_DOCUMENTS
 from conceptatlas.store.corpus_tables import SCHEMAS
@@ -54,7 +54,7 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
     ]
     files = {name: TableWriter(schema) for name, schema in SCHEMAS.items()}
     files |= {name: TableWriter(SCHEMAS[name], PART_DOCUMENTS) for name in ("documents", "origins")}
-    documents = _describe(shards, files)
+    documents, lookups = _describe(shards, files)
     vocabulary = _vocabulary(shards, _known_names(inputs), settings)
     _gather(shards, vocabulary, documents, files)
     summary = summary_of(documents) | {
@@ -63,22 +63,24 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
         "shards": [shard.reference for shard in inputs.each("documents")],
     }
     return {f"{name}.parquet": file for name, file in files.items()} | {
+        **lookups,
         "summary.json": summary,
         "edits.json": vocabulary.edits.to_json(),
         "warnings.json": vocabulary.edits.warnings,
     }
 
 
-def _describe(shards: list[Shards], files: dict[str, TableWriter]) -> pa.Table:
+def _describe(shards: list[Shards], files: dict[str, TableWriter]) -> tuple[pa.Table, Outputs]:
     """Writes the documents, their authors and what they cite, and gives the few columns that are still needed."""
     documents = pa.concat_tables(shard.described() for shard in shards)
-    tables = citation_tables(documents) | gather_authors(documents)
+    tables, lookups = every_citation(shards, documents)
+    tables |= gather_authors(documents)
     counts = times_cited(documents["citation_count"], numbers(tables["citations"], "target"))
     tables["documents"] = documents.append_column("times_cited", counts)
     tables["id_order"] = pa.table({"row": pc.sort_indices(documents["id"])})
     for name, table in tables.items():
         files[name].add(table)
-    return documents.select(["year", "role", "retracted", "length", "language"])
+    return documents.select(["year", "role", "retracted", "length", "language"]), lookups
 
 
 def _known_names(inputs: Inputs) -> pa.Table:

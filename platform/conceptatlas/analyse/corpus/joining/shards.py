@@ -54,7 +54,7 @@ class Shards:
     def described(self) -> pa.Table:
         """The documents' fields, with their language and lengths in place of their texts."""
         given = self.one_per_document(
-            "documents", [each for each in DOCUMENT_SCHEMA.names if each != "language"]
+            "documents", [each for each in DOCUMENT_SCHEMA.names if each not in ("language", "references")]
         )
         parses = self.one_per_document("parses", ["language", "sentence_starts"])
         texts = zip(given["abstract"].to_pylist(), given["text"].to_pylist(), strict=True)

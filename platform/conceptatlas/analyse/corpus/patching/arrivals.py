@@ -48,7 +48,7 @@ def take_arrivals(
         *(each.reference for each in inputs.each("documents")),
     ]
     _put_authors(draft, described, rows)
-    _put_citations(draft, rows)
+    _put_citations(draft, shards)
     _put_concepts(draft, shards, edits)
     _put_findings(draft, rows)
     return shards
@@ -75,7 +75,7 @@ def _put_authors(draft: Draft, described: pa.Table, documents: Rows) -> None:
     draft.put("authorships", numbered(written, **ends), documents)
 
 
-def _put_citations(draft: Draft, arrivals: Rows) -> None:
+def _put_citations(draft: Draft, arrivals: Shards) -> None:
     for name, patch in recent_citations(draft.base, draft.corpus(), arrivals).items():
         draft.put(name, patch.table, patch.owners)
     held = draft.table("documents", ["citation_count", "times_cited"])
