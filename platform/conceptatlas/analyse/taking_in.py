@@ -28,6 +28,7 @@ log = logging.getLogger("conceptatlas")
 
 _WAITING = "waiting"
 _NAMED_AT_MOST = 10
+_ARRIVALS_KEPT = 50
 _FIELDS = [each.name for each in fields(Document) if each.name != "other_ids"]
 
 
@@ -41,13 +42,16 @@ class TakenIn:
     waiting: list[Document]
     # More new ones, of a large input to an empty atlas.
     loners: "Loners | None" = None
+    # The ids of those that join an atlas's earlier papers. Of a book, only its first section is news.
+    arrivals: tuple[str, ...] = ()
 
     def with_waiting(self, root: Path, generation: Generation) -> Generation:
         artifacts = {name: each for name, each in generation.artifacts.items() if name != _WAITING}
         if self.waiting:
             outputs = {"documents.parquet": documents_to_table(self.waiting)}
             artifacts[_WAITING] = write_artifact(root, lambda digest: f"documents/{digest}", outputs)
-        return replace(generation, artifacts=artifacts)
+        arrivals = (*self.arrivals, *generation.arrivals)[:_ARRIVALS_KEPT]
+        return replace(generation, artifacts=artifacts, arrivals=arrivals)
 
     def write_all(self, root: Path, earlier: Sequence[Shard]) -> tuple[Shard, ...]:
         """Every document of the atlas, in the shards that a first build of them would have."""
@@ -92,7 +96,8 @@ def taken_in(generation: Generation | None, reading: Reading | None, replacing: 
         merged=intake.merged,
         skipped=intake.skipped,
     )
-    return TakenIn(changes, changed, gone | {new.id for new in changed}, waiting, loners)
+    arrivals = tuple(new.id for new in added if held and (not new.book or new.position == 1))
+    return TakenIn(changes, changed, gone | {new.id for new in changed}, waiting, loners, arrivals)
 
 
 def revised(generation: Generation, changed: Sequence[Document]) -> TakenIn:

@@ -176,8 +176,11 @@ class Writer:
             titles = corpus.column("documents", "title")
             forget(self.folder.path, [(id_, titles[corpus.row_of("documents", id_)].as_py()) for id_ in held])
             removed = tuple(sorted(gone | set(map(digest_of, held))))
+            start = replace(
+                current, removed=removed, arrivals=tuple(it for it in current.arrivals if it not in held)
+            )
             try:
-                self._change_documents(replace(current, removed=removed), held, [], erasing=True)
+                self._change_documents(start, held, [], erasing=True)
             finally:  # Also where Neo4j fails, after the switch.
                 erase_from_jobs(self.folder.path, set(ids))
                 self.folder.tidy(erasing=True)
@@ -253,6 +256,7 @@ class Writer:
             kept_files(self.folder.path, latest, files),
             count_documents(shards),
             examples=tuple(sorted(examples)),
+            arrivals=latest.arrivals if latest else (),
         )
 
     def _change_documents(

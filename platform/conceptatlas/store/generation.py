@@ -53,6 +53,8 @@ class Generation:
     removed: tuple[str, ...] = ()
     # The ids of the papers that `demo` put here. They give way when the user builds from their own.
     examples: tuple[str, ...] = ()
+    # The ids of the last papers to come into an atlas that was there already, the latest first.
+    arrivals: tuple[str, ...] = ()
     format: int = FORMAT_VERSION
     number: int = field(default=0, compare=False)
 
@@ -85,6 +87,7 @@ class Generation:
             "refresh": asdict(self.refresh),
             "removed": list(self.removed),
             "examples": list(self.examples),
+            "arrivals": list(self.arrivals),
             "artifacts": references(self.artifacts),
             "shards": [
                 {"artifacts": references(shard.artifacts), "dropped": list(shard.dropped)}
@@ -111,6 +114,7 @@ class Generation:
             Refresh(**refresh | {"edits": tuple(refresh.get("edits", ()))}),
             removed=tuple(stored.get("removed", ())),
             examples=tuple(stored.get("examples", ())),
+            arrivals=tuple(stored.get("arrivals", ())),
             format=stored.get("format", 1),
             number=number,
         )
