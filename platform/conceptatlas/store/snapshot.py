@@ -45,6 +45,11 @@ class Snapshot:
     def names(self) -> Names:
         return Names(self.corpus)
 
+    @cached_property
+    def topic_ids(self) -> list[str]:
+        """By the topics' numbers in the papers' mixtures. No small change alters them."""
+        return list(self.artifacts["topics"].table("topics", ["id"])["id"].to_pylist())
+
     def choices(self, concept_id: str) -> tuple[list[str], set[str]]:
         """The ids of the papers pinned to a concept, in order, and of those banned from it, as of now."""
         return self._choices.of(concept_id)
