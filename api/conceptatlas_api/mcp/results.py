@@ -153,13 +153,14 @@ class PaperTerms(Cited):
 
 class Overview(Result):
     documents: int
+    lessons: int = 0
     first_year: int | None = None
     last_year: int | None = None
     themes: list[Theme]
     start: list[KeyPaper]
     rising: list[Change] = []
     missing: list[Work] = []
-    added: list[Cited] = []
+    added: list[KeyPaper] = []
     newest: list[Cited] = []
     table: Annotated[list[PaperTerms], AfterValidator(lambda rows: rows[:MOST_ROWS])] = []
 

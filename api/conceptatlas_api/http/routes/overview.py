@@ -38,7 +38,7 @@ def get_overview(snapshot: Snapshot, query: OverviewQuery) -> Overview | Respons
         write, media_type, suffix = PAGES[query.format]
         return download(write(overview.overview(snapshot, query.size, True)), media_type, f"overview{suffix}")
     if query.size == results.SIZE:
-        return snapshot.load(overview.overview)
+        return snapshot.load(overview.for_home)
     return overview.overview(snapshot, query.size)
 
 

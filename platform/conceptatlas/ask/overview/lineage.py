@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from conceptatlas.ask import facts
+from conceptatlas.ask.reading_lists.library import Library
 from conceptatlas.store.snapshot import Snapshot
 from conceptatlas_ml.reading.standing import Values
 from conceptatlas_ml.retrieval.postings import best
@@ -35,33 +37,46 @@ class Lineage:
 
 
 def lineage(snapshot: Snapshot, identifier: str) -> Lineage:
-    corpus, paper = snapshot.corpus, snapshot.names.document(identifier)
+    paper, evidence = snapshot.names.document(identifier), snapshot.load(Library).evidence(None)
+    papers, (work_citing, works) = evidence.papers, evidence.work_citations
     # Works are numbered on from the papers.
-    held = corpus.summary["documents"]
-    size = held + len(corpus.column("works", "id"))
-    citing = np.concatenate([corpus.array(table, "source") for table in ("citations", "work_citations")])
-    cited = np.concatenate(
-        [corpus.array("citations", "target"), corpus.array("work_citations", "target") + held]
-    )
+    held = len(papers.years)
+    size = held + int(works.max(initial=-1)) + 1
+    citing, cited = np.append(papers.citing, work_citing), np.append(papers.cited, works + held)
     references, citers = (
         np.isin(np.arange(size), rows) for rows in (cited[citing == paper], citing[cited == paper])
     )
     counts, together = np.bincount(cited, minlength=size), np.bincount(cited[citers[citing]], minlength=size)
     # Being cited along with it counts for less where a paper is cited along with everything.
-    closeness = together / np.sqrt(counts + 1) + np.log(counts + 2) / 10
-
-    def relative(row: int) -> Relative:
-        table, place = ("documents", row) if row < held else ("works", row - held)
-        facts = {
-            name: corpus.column(table, name)[place].as_py() or "" for name in ("id", "title", "url", "doi")
-        }
-        year = corpus.column(table, "year")[place].as_py()
-        return Relative(
-            **facts, year=year, held=row < held, cited_by=int(counts[row]), together=int(together[row])
-        )
+    closeness = (together / np.sqrt(counts + 1) + np.log(counts + 2) / 10) * (np.arange(size) != paper)
+    # Through their later versions, two papers may cite each other. Then the older is what the other builds on.
+    is_older = np.pad(papers.years <= papers.years[paper], (0, size - held))
+    sides = (
+        references & (is_older | ~citers),
+        citers & ~(is_older & references),
+        (together > 1) & ~references & ~citers,
+    )
 
     def closest(among: Values) -> list[Relative]:
-        found = map(relative, best(closeness * among * (np.arange(size) != paper), SHOWN).tolist())
+        rows = best(closeness * among, SHOWN)
+        own, outside = rows[rows < held], rows[rows >= held]
+        paper_ids, work_ids = (
+            facts.ids_of(snapshot, "documents", own),
+            facts.ids_of(snapshot, "works", outside - held),
+        )
+        described = facts.documents(snapshot, paper_ids)
+        described |= {work["id"]: work for work in (snapshot.rows("works", ids=work_ids) if work_ids else [])}
+        found = [
+            Relative(
+                **{name: described[each][name] or "" for name in ("id", "title", "url", "doi")},
+                year=described[each]["year"],
+                held=row < held,
+                cited_by=int(counts[row]),
+                together=int(together[row]),
+            )
+            for row, each in zip(np.append(own, outside).tolist(), paper_ids + work_ids, strict=True)
+            if each in described
+        ]
         return sorted(found, key=lambda each: (each.year is None, each.year))
 
-    return Lineage(closest(references), closest(citers), closest((together > 1) & ~references & ~citers))
+    return Lineage(*map(closest, sides))

@@ -98,6 +98,9 @@ class PaperTerms:
     id: str
     title: str
     year: int | None
+    authors: tuple[str, ...]
+    url: str
+    doi: str
     theme: str
     tasks: list[str]
     methods: list[str]
@@ -106,7 +109,10 @@ class PaperTerms:
 
 @dataclass(frozen=True)
 class Overview:
+    """`lessons` are among the `documents`."""
+
     documents: int
+    lessons: int
     first_year: int | None
     last_year: int | None
     themes: list[Theme]
@@ -115,7 +121,7 @@ class Overview:
     recent: Period | None
     rising: list[Change]
     missing: list[Work]
-    # The last papers to come in since the build; and the key papers of the newest year.
+    # The last papers to come in; and the key papers of the newest years.
     added: list[Entry]
     newest: list[Entry]
     table: list[PaperTerms]

@@ -1,6 +1,6 @@
 """Drift over time: what rises and falls, what took a method's place, and how a concept's company changed."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from itertools import chain
 
@@ -20,7 +20,6 @@ from conceptatlas.ask.overview.results import (
 from conceptatlas.ask.overview.usage import Tally, Usage, title_rate
 from conceptatlas.errors import InputError
 from conceptatlas.store.snapshot import Snapshot
-from conceptatlas_ml.phrases.ids import IS_TERM
 from conceptatlas_ml.reading.standing import Values
 from conceptatlas_ml.retrieval.postings import best
 
@@ -29,12 +28,14 @@ SHORTLIST = 100
 RECENT_YEARS, EARLIER_YEARS, ENOUGH_PAPERS = 3, 6, 300
 # A change must be by this factor, and reach this log-likelihood ratio (p < 0.05).
 LEAST_FACTOR, SIGNIFICANT = 1.5, 3.84
-# The share that a concept must reach in one period: of all papers, and of a task's.
-NOTABLE, NOTABLE_IN_TASK = 0.003, 0.03
+# The share and the ratio that a change must reach. All papers offer far more concepts to chance (so p < 0.01).
+IN_ALL, IN_TASK = (0.003, 6.63), (0.02, SIGNIFICANT)
+# A narrower name that so much of a task goes by, such as "neural machine translation", is a way to do it.
+PARADIGM = 0.3
 # A year with fewer papers has no share worth drawing, unless most years are like it.
 FEWEST_A_YEAR = 50
-# With less of its papers outside its own few volumes, a concept is a shared task or a special issue.
-LEAST_SPREAD = 0.55
+# With less of its papers outside its own few volumes and its own team, a concept is a shared task or a project.
+LEAST_SPREAD = 0.4
 ERAS, NEIGHBOURS, TASKS = 4, 6, 4
 
 
@@ -54,36 +55,70 @@ def trends(
         peaks = (history.peak for history in histories)
         replaced = [_replacements_around(usage, *each, drift) for each in zip(chosen, peaks, strict=True)]
     else:
-        tasks = _main_tasks(usage, np.concatenate(drift.rows), min(limit, 2 * TASKS))
+        tasks = _main_tasks(usage, np.union1d(*drift.rows), min(limit, 2 * TASKS))
         replaced = [_replacement(usage, task, drift.earlier, drift.recent) for task in tasks]
-    rising, falling = ([drift.change(each) for each in drift.moved(way, limit)] for way in (1, -1))
+    rising, falling = (drift.changes(drift.moved(way, limit)) for way in (1, -1))
     return Trends(drift.earlier, drift.recent, rising, falling, list(chain(*replaced)), histories)
 
 
 class Drift:
     """Some papers of one period against those of a later one."""
 
-    def __init__(self, usage: Usage, rows: Values, earlier: Period, recent: Period, least: float) -> None:
-        self.usage, self.least = usage, least
+    def __init__(
+        self, usage: Usage, rows: Values, earlier: Period, recent: Period, bar: tuple[float, float]
+    ) -> None:
+        self.usage, (self.least_share, self.least_ratio) = usage, bar
         self.earlier, self.recent = (usage.period(rows, each.first, each.last) for each in (earlier, recent))
         self.rows = usage.within(rows, earlier), usage.within(rows, recent)
         self.then, self.now = map(usage.tally, self.rows)
-        rate = title_rate(self.then, self.now)
+        self.rate = rate = title_rate(self.then, self.now)
         self.before, self.after = self.then.shares(rate), self.now.shares(rate)
 
     @cached_property
     def scores(self) -> Values:
-        is_notable = np.maximum(self.before, self.after) >= self.least
-        return np.asarray(_contrast(self.usage, self.then, self.now) * is_notable)
+        # What is new may still be small, but a fall is news only of what was established.
+        size = np.maximum(self.before / 2, self.after)
+        return np.asarray(_contrast(self.usage, self.then, self.now) * (size >= self.least_share) * size**0.3)
 
-    def moved(self, direction: int, count: int, kind: str | None = None) -> list[int]:
-        return _distinct(self.usage, direction * self.scores, self.rows[direction > 0], count, kind)
+    def moved(
+        self, direction: int, count: int, is_wanted: Callable[[int], bool] = lambda _: True
+    ) -> list[int]:
+        def weight(concept: int) -> float:
+            return self._soundness(concept) if is_wanted(concept) else 0
 
-    def change(self, concept: int) -> Change:
-        before, after = (round(float(shares[concept]), 5) for shares in (self.before, self.after))
-        identifier, name, kind = (self.usage.text(column, concept) for column in ("id", "name", "kind"))
-        documents = int(self.then.uses[concept] + self.now.uses[concept])
-        return Change(identifier, name, kind, before, after, documents)
+        return _distinct(self.usage, direction * self.scores, self.rows[direction > 0], count, weight)
+
+    @cached_property
+    def _by_venue(self) -> list[tuple[Values, Values]]:
+        """For each period, each venue's papers and its bare ones."""
+        return [self.usage.by_venue(rows) for rows in self.rows]
+
+    def _soundness(self, concept: int) -> float:
+        """How much of a change holds within each venue. A conference that meets every other year moves nothing."""
+        users = self.usage.users(concept)
+        then, now = (self.usage.among(users, rows) for rows in self.rows)
+        one, other = (papers - bare * (1 - self.rate[concept]) for papers, bare in self._by_venue)
+        recent = (other / np.maximum(one + other, 1e-9))[
+            self.usage.venues[np.concatenate([then, now])]
+        ].mean()
+        within, overall = (
+            _likelihood_ratio(len(then), len(now), *sizes)
+            for sizes in ((1 - recent, recent), (one.sum(), other.sum()))
+        )
+        return float(min(within / overall, 1) * (within * np.sign(overall) >= self.least_ratio))
+
+    def changes(self, concepts: Sequence[int]) -> list[Change]:
+        return [
+            Change(
+                named.id,
+                named.name,
+                self.usage.kind(concept),
+                round(float(self.before[concept]), 5),
+                round(float(self.after[concept]), 5),
+                int(self.then.uses[concept] + self.now.uses[concept]),
+            )
+            for concept, named in zip(concepts, self.usage.named(concepts), strict=True)
+        ]
 
 
 def latest_drift(usage: Usage) -> Drift | None:
@@ -94,11 +129,11 @@ def latest_drift(usage: Usage) -> Drift | None:
     last = int(np.quantile(years, 0.998, method="higher"))
     years, enough = years[years <= last], max(min(ENOUGH_PAPERS, len(years) // 3), 1)
     # Where most papers are recent, the earlier period must still keep enough of them.
-    split = max(min(last - RECENT_YEARS + 1, years[-enough]), min(years[enough - 1] + 1, last))
+    split = max(min(last - RECENT_YEARS + 1, years[-enough]), min(years[enough // 2] + 1, last))
     if not len(older := years[years < split]):
         return None
     first = max(min(split - EARLIER_YEARS, older[-min(enough, len(older))]), older[0])
-    return Drift(usage, usage.rows, Period(first, older[-1], 0), Period(split, last, 0), NOTABLE)
+    return Drift(usage, usage.rows, Period(first, older[-1], 0), Period(split, last, 0), IN_ALL)
 
 
 def _contrast(usage: Usage, one: Tally, other: Tally) -> Values:
@@ -115,13 +150,11 @@ def _contrast(usage: Usage, one: Tally, other: Tally) -> Values:
     in_text = _likelihood_ratio(one.uses[used], other.uses[used], *sizes)
     in_titles = _likelihood_ratio(one.titles[used], other.titles[used], one.papers, other.papers)
     factor = np.log((other.uses[used] / sizes[1] + 1e-9) / (one.uses[used] / sizes[0] + 1e-9))
-    termhood = usage.corpus.array("concepts", "termhood")[used]
     is_real = (
         (abs(in_text) >= SIGNIFICANT) & (abs(factor) >= np.log(LEAST_FACTOR)) & (in_text * in_titles > 0)
     )
-    is_subject = usage.corpus.array("concepts", "listed")[used] & (termhood >= IS_TERM)
-    strength = np.sqrt(abs(in_text * in_titles) * np.minimum(rate[used], 0.4)) * termhood
-    scores[used] = is_real * is_subject * strength * factor.clip(-1.5, 1.5)
+    strength = np.sqrt(abs(in_text * in_titles) * np.minimum(rate[used], 0.4)) * usage.subjecthood[used]
+    scores[used] = is_real * strength * factor.clip(-1.5, 1.5)
     return scores
 
 
@@ -133,17 +166,21 @@ def _likelihood_ratio(one: Values, other: Values, size: Values | int, other_size
     return np.asarray(ratio * np.sign(expected - one))
 
 
-def _distinct(usage: Usage, scores: Values, rows: Values, count: int, kind: str | None = None) -> list[int]:
-    """The best concepts among some papers, without the names of events and the variants of a better one."""
-    among = np.zeros(len(usage.counted), bool)
-    among[rows] = True
-    near = [
-        int(each) for each in best(scores, SHORTLIST + 5 * count) if kind in (None, usage.text("kind", each))
-    ]
-    users = {each: own[among[own]] for each, own in zip(near, map(usage.users, near), strict=True)}
+def _distinct(
+    usage: Usage, scores: Values, rows: Values, count: int, weight: Callable[[int], float] = lambda _: 1
+) -> list[int]:
+    """The best concepts among some papers, without the names of events and the variants of a better one.
+
+    `weight` is asked only of those with the best scores.
+    """
+    weights = {each: weight(each) for each in best(scores, SHORTLIST + 5 * count).tolist()}
+    near = [each for each in weights if weights[each]]
+    users = {each: usage.among(usage.users(each), rows) for each in near}
     spread = usage.spread(users.values(), rows)
     chosen: dict[int, set[str]] = {}
-    for place in best(scores[near] * spread**2 * (spread > LEAST_SPREAD), len(near)):
+    for place in best(
+        scores[near] * [weights[each] for each in near] * spread * (spread > LEAST_SPREAD), len(near)
+    ):
         concept, words = near[place], usage.words(near[place])
         # A narrower phrase that moved nearly as much is news of its own.
         kin = [
@@ -161,29 +198,32 @@ def _distinct(usage: Usage, scores: Values, rows: Values, count: int, kind: str 
 def _main_tasks(usage: Usage, rows: Values, count: int) -> list[int]:
     """One word, such as "classification", is a family of tasks, and so counts for less."""
     titles = usage.tally(rows).titles
-    scores = titles * (titles > 2) * usage.corpus.array("concepts", "termhood")
+    scores = titles * (titles > 2) * usage.subjecthood
     for each in best(scores, SHORTLIST + 5 * count):
         scores[each] /= 1 if len(usage.words(each)) > 1 else 10
-    return _distinct(usage, scores, rows, count, "task")
+    return _distinct(usage, scores, rows, count, lambda each: usage.kind(each) == "task")
 
 
 def _replacement(
     usage: Usage, task: int, earlier: Period, recent: Period, old: int | None = None
 ) -> list[Replacement]:
     """The method that lost the most of a task's papers, unless `old` is given, and the one that gained the most."""
-    within = Drift(usage, usage.users(task), earlier, recent, NOTABLE_IN_TASK)
-    lost = within.moved(-1, 1, "method") if old is None else [old] * bool(within.scores[old] < 0)
-    return [
-        Replacement(
-            usage.named(task), within.earlier, within.recent, within.change(went), within.change(came)
-        )
-        for went, came in zip(lost, within.moved(1, 1, "method") if lost else [], strict=False)
-    ]
+    within = Drift(usage, usage.users(task), earlier, recent, IN_TASK)
+
+    def is_method(concept: int) -> bool:
+        is_common = max(within.before[concept], within.after[concept]) >= PARADIGM
+        return usage.kind(concept) == "method" or (is_common and usage.words(concept) > usage.words(task))
+
+    lost = within.moved(-1, 1, is_method) if old is None else [old] * bool(within.scores[old] < 0)
+    pair = within.changes(lost + within.moved(1, 1, is_method)) if lost else []
+    if len(pair) < 2:
+        return []
+    return [Replacement(usage.named([task])[0], within.earlier, within.recent, *pair)]
 
 
 def _replacements_around(usage: Usage, concept: int, peak: int | None, drift: Drift) -> list[Replacement]:
     """For a task, how its methods changed. For anything else, what its tasks use now, against its heyday."""
-    if usage.text("kind", concept) == "task":
+    if usage.kind(concept) == "task":
         return _replacement(usage, concept, drift.earlier, drift.recent)
     if peak is None or peak >= drift.recent.first:
         return []
@@ -206,13 +246,8 @@ def _history(usage: Usage, concept: int) -> History:
     ]
     # The share that a year surely had, so that two papers of a thin year make no peak.
     peak = max(shares, key=lambda each: each.share * (1 - (each.documents + 1) ** -0.5), default=None)
-    return History(
-        usage.text("id", concept),
-        usage.text("name", concept),
-        peak.year if peak and peak.documents else None,
-        shares,
-        _neighbours(usage, concept, users),
-    )
+    [named], year = usage.named([concept]), peak.year if peak and peak.documents else None
+    return History(named.id, named.name, year, shares, _neighbours(usage, concept, users))
 
 
 def _neighbours(usage: Usage, concept: int, users: Values) -> list[Company]:
@@ -232,5 +267,5 @@ def _neighbours(usage: Usage, concept: int, users: Values) -> list[Company]:
             words = usage.words(each)
             scores[each] *= not (words <= own_words or own_words <= words)
         near = _distinct(usage, scores, own, NEIGHBOURS)
-        found.append(Company(period, list(map(usage.named, near))))
+        found.append(Company(period, usage.named(near)))
     return found

@@ -1,16 +1,20 @@
 """How much of some papers' text uses each concept, allowing for the papers that have only a title."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
+import pyarrow.compute as pc
 
-from conceptatlas.ask import indexes
+from conceptatlas.ask import facts, indexes
 from conceptatlas.ask.browse.records import Named
 from conceptatlas.ask.overview.results import Period
+from conceptatlas.store.parquet import as_numpy
 from conceptatlas.store.snapshot import Snapshot
 from conceptatlas_ml.papers.aboutness import IN_TITLE
 from conceptatlas_ml.papers.timeline import UNDATED, last_year
+from conceptatlas_ml.phrases.ids import IS_TERM, words_of_id
 from conceptatlas_ml.reading.standing import Values
 from conceptatlas_ml.retrieval.postings import spans
 
@@ -18,6 +22,11 @@ from conceptatlas_ml.retrieval.postings import spans
 USED = 0.05
 # A volume is given to a concept if it has so many of its papers, and so many times its fair part of that year's.
 CLUSTER, CROWDING = 3, 5
+# An author of this part of a concept's papers, and of a cluster at least, stands for its own team.
+TEAM = 0.2
+LARGE_VENUE = 200
+# A subject is on the maps of this part of the papers that use it. Below `IS_SUBJECT`, a concept is mere wording.
+MAPPED, IS_SUBJECT = 0.4, 0.2
 
 
 @dataclass(frozen=True)
@@ -49,7 +58,7 @@ class Usage:
     """The dated research papers up to a year, in the language of most."""
 
     def __init__(self, snapshot: Snapshot, until: int | None) -> None:
-        self.corpus = snapshot.corpus
+        self.snapshot, self.corpus = snapshot, snapshot.corpus
         self.papers = papers = snapshot.load(indexes.papers)
         self.is_bare = self.corpus.array("documents", "length") == 0
         dated = papers.visible(min(last_year(until), UNDATED - 1))
@@ -57,6 +66,33 @@ class Usage:
         language = np.bincount(papers.languages[dated], minlength=1).argmax()
         self.counted = dated & np.isin(papers.languages, (0, int(language)))
         self.rows = np.flatnonzero(self.counted)
+        # Venues too small to compare with themselves count as one.
+        sizes = np.bincount(papers.venues, self.counted)
+        self.venues = np.where(sizes[papers.venues] >= LARGE_VENUE, papers.venues, 0)
+
+    @cached_property
+    def subjecthood(self) -> Values:
+        """How far each concept is a subject. A part of longer names, or a plain word, is seldom on a map.
+
+        What is no task, method, data or metric has more to prove.
+        """
+        listed, termhood, maps, uses = (
+            self.corpus.array("concepts", name) for name in ("listed", "termhood", "documents", "uses")
+        )
+        has_kind = as_numpy(pc.not_equal(self.corpus.column("concepts", "kind"), "other").fill_null(False))
+        on_maps = np.minimum(maps / np.maximum(uses, 1) / MAPPED, 1)
+        degree = termhood * np.where(has_kind, on_maps, 0.7 * on_maps**2)
+        return np.asarray(degree * (listed & (termhood >= IS_TERM) & (degree >= IS_SUBJECT)))
+
+    def among(self, some: Values, rows: Values) -> Values:
+        """Both are in rising order."""
+        return np.asarray(some[np.searchsorted(rows, some) < np.searchsorted(rows, some, "right")])
+
+    def by_venue(self, rows: Values) -> tuple[Values, Values]:
+        size = self.venues.max(initial=0) + 1
+        return np.bincount(self.venues[rows], minlength=size), np.bincount(
+            self.venues[rows], self.is_bare[rows], size
+        )
 
     def users(self, concept: int) -> Values:
         rows, about = self.papers.by_concept.of(concept)
@@ -78,22 +114,33 @@ class Usage:
         return Tally(len(rows), int(self.is_bare[rows].sum()), *counts)
 
     def spread(self, groups: Iterable[Values], rows: Values) -> Values:
-        """For each group of the papers in `rows`, the part that is outside the volumes given to it."""
+        """For each group of the papers in `rows`, the part that is outside its own volumes and its own team."""
         volumes, years, parts = self.papers.volumes, self.papers.years, []
         sizes, by_year = np.bincount(volumes[rows]), np.bincount(years[rows])
         for group in groups:
-            volume, first, count = np.unique(volumes[group], return_index=True, return_counts=True)
+            volume, first, place, count = np.unique(
+                volumes[group], return_index=True, return_inverse=True, return_counts=True
+            )
             year = years[group[first]]
             fair = sizes[volume] * np.bincount(years[group])[year] / by_year[year]
             is_given = (volume > 0) & (count >= CLUSTER) & (count > CROWDING * fair)
-            parts.append(1 - count[is_given].sum() / max(len(group), 1))
+            places, paper = spans(self.papers.authors.starts, group)
+            _, author, written = np.unique(
+                self.papers.authors.members[places], return_inverse=True, return_counts=True
+            )
+            is_apart = ~is_given[place]
+            is_apart[paper[written[author] >= max(CLUSTER, TEAM * len(group))]] = False
+            parts.append(is_apart.sum() / max(len(group), 1))
         return np.array(parts)
 
-    def named(self, concept: int) -> Named:
-        return Named(self.text("id", concept), self.text("name", concept))
+    def named(self, concepts: Sequence[int]) -> list[Named]:
+        return [Named(*each) for each in facts.named_rows(self.snapshot, "concept", concepts)]
 
     def words(self, concept: int) -> set[str]:
-        return set(self.text("id", concept).split("-"))
+        return set(words_of_id(self._text("id", concept)).split())
 
-    def text(self, column: str, concept: int) -> str:
+    def kind(self, concept: int) -> str:
+        return self._text("kind", concept)
+
+    def _text(self, column: str, concept: int) -> str:
         return str(self.corpus.column("concepts", column)[int(concept)].as_py() or "")

@@ -1,10 +1,11 @@
 import json
+import shutil
 
 import pytest
 from markdown_it import MarkdownIt
 
-from conceptatlas import InputError
-from conceptatlas.ask.overview import key_papers
+from conceptatlas import Atlas, InputError
+from conceptatlas.ask.overview import key_papers, overview
 from conceptatlas.ask.overview.lineage import lineage
 from tests.corpora import build, invented_papers, write_papers
 
@@ -49,14 +50,38 @@ def test_key_papers_belong_to_their_topic_or_rare_concept(example_atlas, example
         assert ids(key_papers.of_concept(example_snapshot, row["c"], 5)) == [row["d"]]
 
 
-def test_a_tiny_undated_library_has_an_overview_that_shows_what_was_added(tmp_path):
+def test_what_came_last_to_a_tiny_undated_library_outlives_a_build_but_no_removal(tmp_path):
     *first, late = [paper | {"year": None} for paper in invented_papers(3, ["tide"])]
     with build(tmp_path / "atlas", first, workers=1) as atlas:
+        assert atlas.overview().added == []
         atlas.add(write_papers(tmp_path / "late.jsonl", [late]))
+        Atlas.build(atlas.path, workers=1).close()
         found = atlas.overview()
         assert (ids(found.added), found.newest, found.recent) == ([late["id"]], [], None)
         assert found.start
         assert atlas.trends().rising == []
+        atlas.remove(late["id"])
+        assert atlas._now().generation.arrivals == ()
+
+
+def test_after_a_small_add_the_home_page_ranks_nothing_again_unless_a_key_paper_went(
+    tides, tmp_path, patching, monkeypatch
+):
+    monkeypatch.setattr(overview, "STANDING", 0.5)
+    with Atlas.open(shutil.copytree(tides.path, tmp_path / "atlas")) as atlas:
+        before = overview.for_home(atlas._now())
+        paper = {"id": "new", "title": "A Kalman filter for tide prediction in docks", "year": 2012}
+        [told] = atlas.add(write_papers(tmp_path / "new.jsonl", [paper])).papers
+        after = overview.for_home(atlas._now())
+        assert after.start is before.start
+        assert (after.documents, ids(after.added)) == (before.documents + 1, ["new"])
+        assert after.added[0].reason == f"Its theme is {told.theme}."
+        sizes = {theme.name: theme.documents + (theme.name == told.theme) for theme in before.themes}
+        assert {theme.name: theme.documents for theme in after.themes} == sizes
+
+        other = {"id": before.start[0].id, "title": "Bagels of old", "year": 1990}
+        atlas.add(write_papers(tmp_path / "other.jsonl", [other]), replace=True)
+        assert before.start[0].title not in [each.title for each in overview.for_home(atlas._now()).start]
 
 
 def test_a_paper_stands_between_its_references_and_its_citers(tides):

@@ -4,6 +4,7 @@ from itertools import pairwise
 import pytest
 
 from conceptatlas import InputError, NotFoundError
+from conceptatlas.ask.overview import usage
 
 
 def names(changes):
@@ -14,7 +15,15 @@ def test_subjects_rise_and_fall_but_no_turn_of_phrase_or_workshop_does(tides):
     found = tides.trends()
     assert found.earlier.last < found.recent.first < found.recent.last == 2012
     assert names(found.rising) == ["neural network"]
-    assert names(found.falling)[0] == "Kalman filter"
+    assert "Kalman filter" in names(found.falling)
+
+
+def test_neither_one_teams_subject_falls_nor_that_of_a_large_venue_that_closed(tides, monkeypatch):
+    assert {"acoustic tomography", "synthetic aperture radar"} & set(names(tides.trends().falling)) == {
+        "acoustic tomography"
+    }
+    monkeypatch.setattr(usage, "LARGE_VENUE", 10)
+    assert "acoustic tomography" not in names(tides.trends().falling)
 
 
 def test_papers_with_only_a_title_do_not_move_the_peak(tides):
