@@ -40,7 +40,7 @@ def _tend(snapshot: Snapshot, warmed: "weakref.WeakSet[Snapshot]") -> None:
 
 
 def _warm(snapshot: Snapshot) -> None:
-    from conceptatlas.ask.overview.overview import overview
+    from conceptatlas.ask.overview.overview import for_home
     from conceptatlas.ask.reading_lists.planning import reading_list
     from conceptatlas.ask.search.searching import search
 
@@ -51,4 +51,4 @@ def _warm(snapshot: Snapshot) -> None:
             reading_list(snapshot, topic.name)
     snapshot.load(suggestions.name_indexes)
     snapshot.load(topics.field_map)
-    snapshot.load(overview)
+    snapshot.load(for_home)
