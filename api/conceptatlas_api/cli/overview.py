@@ -7,6 +7,7 @@ import click
 
 from conceptatlas import Atlas
 from conceptatlas.ask.overview.results import MAX_SIZE, SIZE
+from conceptatlas.ask.wording import counted
 from conceptatlas.show.overviews import PAGES, as_text
 from conceptatlas_api.cli import options
 from conceptatlas_api.cli.output import console, plain, print_json, print_table
@@ -61,6 +62,10 @@ def info_command(atlas_path: Path, graph: str | None, output_format: str) -> Non
     click.echo(f"{plain(info['path'])}, generation {info['generation']}")
     click.echo(f"Documents: {info['documents']:,}{years}; {info['title_only']:,} with only a title")
     click.echo(f"Languages: {languages}")
+    click.echo(f"Changed since the build: {counted(info['changed_since_build'], 'document')}")
+    if any(late := (info["documents_since_refresh"], info["edits_since_refresh"])):
+        changes = " and ".join(map(counted, late, ("document", "edit")))
+        click.echo(f"Not yet counted in topics, levels and learned prerequisites: {changes}")
     click.echo(f"Text vectors: {'yes' if info['text_vectors'] else 'no'}")
     for heading in ("nodes", "edges"):
         click.echo(f"\n{heading.capitalize()}")

@@ -1,13 +1,15 @@
 """The server itself: what it holds, whether it is well, and signing in."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from flask import Response, after_this_request
 from pydantic import Field
 
 from conceptatlas.ask.browse.summary import Contents, contents
+from conceptatlas.ask.overview.overview import lessons
 from conceptatlas.errors import AtlasError, ServiceError
+from conceptatlas.store.snapshot import Snapshot
 from conceptatlas_api.http import safety
 from conceptatlas_api.http.context import Context
 from conceptatlas_api.http.inputs import Body
@@ -26,13 +28,18 @@ class Status:
 class AtlasInfo(Contents):
     """`nodes` and `edges` are counts, by label and by type. `years` counts the papers.
 
-    `generation` is 0 until there is an atlas. `examples` counts the documents that are the demo's.
+    `generation` is 0 until there is an atlas. `lessons` and `examples`, the demo's, are among the documents.
+    Topics, levels and learned prerequisites do not yet count what has changed since the last refresh.
     """
 
-    examples: int
     graph: Literal["embedded", "neo4j"]
     read_only: bool
     upload_megabytes: int
+    lessons: int = 0
+    examples: int = 0
+    changed_since_build: int = 0
+    documents_since_refresh: int = 0
+    edits_since_refresh: int = 0
 
 
 class PostedToken(Body):
@@ -43,17 +50,28 @@ class PostedToken(Body):
 def atlas_info(context: Context) -> AtlasInfo:
     """What the atlas holds, and what this server allows."""
     settings, snapshots = context.settings, context.snapshots
-    held, examples = Contents(0, {}, {}, []), 0
-    if not context.began_empty or snapshots.folder.is_built():
-        held = snapshots.persist(lambda: snapshots.current().load(contents))
-        examples = len(snapshots.current().generation.examples)
-    return AtlasInfo(
-        **vars(held),
-        examples=examples,
+    empty = AtlasInfo(
+        **vars(Contents(0, {}, {}, [])),
         graph="neo4j" if settings.graph else "embedded",
         read_only=settings.read_only,
         upload_megabytes=settings.upload_megabytes,
     )
+
+    def filled(snapshot: Snapshot) -> AtlasInfo:
+        generation, refresh = snapshot.generation, snapshot.generation.refresh
+        return replace(
+            empty,
+            **vars(snapshot.load(contents)),
+            lessons=lessons(snapshot),
+            examples=len(generation.examples),
+            changed_since_build=generation.changed_since,
+            documents_since_refresh=refresh.documents_since,
+            edits_since_refresh=refresh.edits_since,
+        )
+
+    if context.began_empty and not snapshots.folder.is_built():
+        return empty
+    return snapshots.persist(lambda: filled(snapshots.current()))
 
 
 @routes("GET", "/health", public=True)

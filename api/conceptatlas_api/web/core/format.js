@@ -7,6 +7,11 @@ export const shortened = (text, most) =>
   text.length > most ? `${text.slice(0, most - 1).trimEnd()}…` : text;
 export const titleOf = (paper) => paper.title || paper.id;
 
+export function papersAndLessons(documents, lessons) {
+  const parts = [documents > lessons && counted(documents - lessons, "paper"), lessons && counted(lessons, "lesson")];
+  return parts.filter(Boolean).join(" and ");
+}
+
 export function levelName(level) {
   if (level == null) return null;
   return level < 1 / 3 ? "basic" : level < 2 / 3 ? "intermediate" : "advanced";

@@ -1,6 +1,7 @@
 // The addresses of the pages.
 import { address, at } from "./api.js";
 import { h } from "./dom.js";
+import { titleOf } from "./format.js";
 
 const SECTIONS = {
   document: "papers",
@@ -13,6 +14,7 @@ const SECTIONS = {
 export const pageOf = (kind, id) => at`/${SECTIONS[kind.toLowerCase()]}/${id}`;
 export const hasPage = (kind) => Object.hasOwn(SECTIONS, String(kind).toLowerCase());
 export const linkTo = (kind, { id, name }) => h("a", { href: pageOf(kind, id) }, name);
+export const paperLink = (paper) => linkTo("document", { id: paper.id, name: titleOf(paper) });
 export const readingListOf = (q) => address("/reading-list", { q });
 export const searchOf = (q, filters) => address("/search", { q, ...filters });
 
@@ -25,3 +27,7 @@ export function sourceOf({ url, doi }) {
 export function outsideLink(href, text, classes = "") {
   return href && h(`a${classes}`, { href, target: "_blank", rel: "noopener noreferrer" }, text);
 }
+
+/** For what the atlas does not hold. */
+export const workLink = (work, classes = "") =>
+  outsideLink(sourceOf(work), `${titleOf(work)} ↗`, classes) ?? h(`span${classes}`, titleOf(work));

@@ -1,7 +1,7 @@
 // A paper between what it builds on and what built on it, above what is cited with it.
 import { fill, h, joined, s, whenSized } from "../core/dom.js";
 import { number, titleOf } from "../core/format.js";
-import { outsideLink, pageOf, sourceOf } from "../core/links.js";
+import { paperLink, workLink } from "../core/links.js";
 
 const GROUPS = { builds_on: "Builds on", built_on_by: "Built on by", cited_with: "Cited with" };
 
@@ -34,7 +34,6 @@ export function lineageFigure(paper, lineage) {
 }
 
 function relative(each) {
-  const title = titleOf(each);
   const facts = [
     each.year !== null && String(each.year),
     each.cited_by > 0 && `cited by ${number(each.cited_by)} here`,
@@ -44,9 +43,7 @@ function relative(each) {
   return h(
     "li",
     { class: !each.held && "absent" },
-    each.held
-      ? h("a", { href: pageOf("document", each.id) }, title)
-      : (outsideLink(sourceOf(each), `${title} ↗`) ?? title),
+    each.held ? paperLink(each) : workLink(each),
     h("small", joined(facts, " · ")),
   );
 }

@@ -17,7 +17,8 @@ function firstBusyYear(years) {
   return years.find((_, at) => sum(years.slice(0, at + 1)) > strays).year;
 }
 
-export function yearChart(years, totals) {
+/** A concept's share is its trend, which allows for the papers that have only a title. So it gets none here. */
+export function yearChart(years, totals, { hasShares = true } = {}) {
   if (!years.length) return null;
   const last = Math.max(years.at(-1).year, Math.min(totals.at(-1).year, years.at(-1).year + MOST_YEARS / 2));
   const first = Math.max(Math.min(firstBusyYear(years), last - FEWEST_YEARS), last - MOST_YEARS);
@@ -39,7 +40,7 @@ export function yearChart(years, totals) {
     const slot = width / (last - first + 1);
     const floor = HEIGHT - BOTTOM;
     const gap = Math.min(slot * 0.2, 5);
-    const summary = `Peak in ${inWords(peak)}.${earlier ? ` Before ${first}: ${number(earlier)}.` : ""}`;
+    const summary = `Most in ${inWords(peak)}.${earlier ? ` Before ${first}: ${number(earlier)}.` : ""}`;
 
     function bar(point) {
       const [x, height] = [
@@ -70,14 +71,15 @@ export function yearChart(years, totals) {
   }
 
   function inWords({ year, Papers, Share }) {
-    return `${year}: ${counted(Papers, "paper")}, ${number(Number((Share * 100).toPrecision(2)))}% of all`;
+    const share = hasShares ? `, ${number(Number((Share * 100).toPrecision(2)))}% of all` : "";
+    return `${year}: ${counted(Papers, "paper")}${share}`;
   }
 
   const measures = switcher("Measure", ["Papers", "Share"], (chosen) => {
     measure = chosen;
     draw();
   });
-  return whenSized(h("figure.years", picture, h("figcaption", readout, measures)), (sized) => {
+  return whenSized(h("figure.years", picture, h("figcaption", readout, hasShares && measures)), (sized) => {
     width = sized;
     draw();
   });

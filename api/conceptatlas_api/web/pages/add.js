@@ -1,8 +1,8 @@
 // Every way to bring papers in. Until there is an atlas, this is the only page.
 import { get, post, upload } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
-import { counted, shortened, titleOf } from "../core/format.js";
-import { pageOf } from "../core/links.js";
+import { counted, shortened } from "../core/format.js";
+import { paperLink } from "../core/links.js";
 import { checkLimits, dropZones } from "../parts/drop-zones.js";
 import { follow, outcome, progressBar } from "../parts/jobs.js";
 import { button, buttonLink, checkbox, choice, columns, field, heading, problem, section } from "../parts/sections.js";
@@ -21,6 +21,8 @@ const SERVICES = [
   ["openalex", "OpenAlex"],
   ["semanticscholar", "Semantic Scholar"],
 ];
+const LEARNING =
+  "Learns the topics and prerequisites from all the papers now here. Corrections stay, and the pages work meanwhile.";
 const FIRST = {
   title: "Make your first atlas",
   lead: "Bring your papers or a textbook, or name a subject. You get their themes, what each builds on, and what to read first.",
@@ -38,7 +40,7 @@ export async function draw({ atlas }) {
   const givingWay = checkbox("rebuild", "The example’s papers give way to mine", true);
   givingWay.hidden = !atlas.examples;
   const rebuild = () => (!givingWay.hidden && givingWay.control.checked) || null;
-  const jobs = h("ol.jobs");
+  const [jobs, stale] = [h("ol.jobs"), h("span", { id: "learning" }, staleness(atlas))];
 
   /** `start(status)` gives the job, and may show progress of its own in `status`. `again` sends it anew. */
   function show(action, names, start, again) {
@@ -47,7 +49,11 @@ export async function draw({ atlas }) {
     const retry = again && h("div.actions", button("Send again", () => (card.remove(), again())));
     async function report(job) {
       const isDone = job.state === "done";
-      if (isDone && again) givingWay.hidden = !(await get("/info")).examples;
+      if (isDone && again) {
+        const now = await get("/info");
+        givingWay.hidden = !now.examples;
+        fill(stale, staleness(now));
+      }
       const open = isDone && isFirst && h("div.actions", buttonLink("Open the atlas", "/", ".primary"));
       fill(status, outcome(job), addedPapers(job), again && (options.offerFor(job) || !isDone) && retry, open);
     }
@@ -90,7 +96,7 @@ export async function draw({ atlas }) {
   );
   const side = [
     fetching((values) => run("fetch", { ...values, rebuild: rebuild() })),
-    isFirst ? example(run) : upkeep(run),
+    isFirst ? example(run) : upkeep(run, stale),
     section("What it reads", formats),
   ];
   return [top, columns([dropZones(send, atlas), h("div", givingWay, options.element), jobs], side)];
@@ -130,7 +136,7 @@ const example = (run) =>
     () => run("example"),
   );
 
-const upkeep = (run) => [
+const upkeep = (run, stale) => [
   task(
     "Fill the gaps",
     "Gets references, citation counts, abstracts and DOIs. The service is sent your papers’ ids, titles and years. What you gave stays.",
@@ -141,14 +147,14 @@ const upkeep = (run) => [
     "Enrich",
     (values) => run("enrich", values),
   ),
-  task(
-    "Learn anew",
-    "Learns the topics and prerequisites from all the papers now here. Corrections stay, and the pages work meanwhile.",
-    [],
-    "Rebuild",
-    () => run("rebuild"),
-  ),
+  task("Learn anew", [LEARNING, " ", stale], [], "Rebuild", () => run("rebuild")),
 ];
+
+function staleness({ changed_since_build: changed, documents_since_refresh: papers, edits_since_refresh: edits }) {
+  const late = [papers && counted(papers, "paper"), edits && counted(edits, "correction")].filter(Boolean).join(" and ");
+  const built = changed ? `${counted(changed, "paper")} came, changed or went since the last build.` : "";
+  return late ? `${built} Topics, levels and learned prerequisites do not yet count ${late}.` : built;
+}
 
 function jobTitle(action, names) {
   const others = names.length > 3 ? ` and ${counted(names.length - 3, "other file")}` : "";
@@ -164,6 +170,6 @@ function jobTitle(action, names) {
 }
 
 function addedPapers({ added }) {
-  const item = (paper) => h("li", h("a", { href: pageOf("document", paper.id) }, titleOf(paper)));
+  const item = (paper) => h("li", paperLink(paper), paper.theme && h("small", ` · ${paper.theme}`));
   return h("ul.added", added.slice(0, PAPERS_NAMED).map(item));
 }

@@ -57,7 +57,7 @@ export async function draw({ id, atlas }) {
         section("All papers", fetchedPapers(`${path}/documents`, { limit: 8 }), "those most about it first"),
       ],
       [
-        section("Use by year", yearChart(concept.years, atlas.years), "as a main concept"),
+        section("Papers by year", yearChart(concept.years, atlas.years, { hasShares: false }), "as a main concept"),
         said("Used for", concept.used_for),
         said("Done with", concept.done_with),
         said("Evaluated by", concept.evaluated_by),

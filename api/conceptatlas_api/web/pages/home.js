@@ -1,6 +1,6 @@
 import { get } from "../core/api.js";
 import { h, set } from "../core/dom.js";
-import { counted, number, yearSpan } from "../core/format.js";
+import { number, papersAndLessons, yearSpan } from "../core/format.js";
 import { linkTo } from "../core/links.js";
 import { fieldMap, regionHue } from "../figures/field-map.js";
 import { overview } from "../parts/overview.js";
@@ -22,7 +22,7 @@ export async function draw({ atlas }) {
     h("h1", "What do you want to understand?"),
     h(
       "p.lead",
-      `${counted(atlas.nodes.Document, "paper")}${span ? `, ${span},` : ""} as a map of ideas and what each builds on.`,
+      `${papersAndLessons(atlas.nodes.Document, atlas.lessons)}${span ? `, ${span},` : ""} as a map of ideas and what each builds on.`,
     ),
     searchBox({ placeholder: "A concept, a question, a paper or an author", buttons }),
     examples,
@@ -30,7 +30,7 @@ export async function draw({ atlas }) {
   const glance = later(get("/overview"), overview);
   if (!topics.length) return [welcome, glance];
   const map = fieldMap(topics);
-  return [welcome, map.element, glance, section("Topics by region", topicIndex(topics, map), "with their papers")];
+  return [welcome, map.element, glance, section("Topics by region", topicIndex(topics, map), "with all the papers that touch on each")];
 }
 
 function topicIndex(topics, map) {

@@ -26,9 +26,7 @@ export async function draw({ parameters }) {
   }
   const { rising, falling, earlier, recent, concepts, replacements } = found;
   const ids = concepts.map(({ id }) => id);
-  const leaders = [rising, falling].flatMap((list) => list.slice(0, CHARTED_UNASKED).map(({ id }) => id));
-  const charted =
-    ids.length || !leaders.length ? concepts : (await get("/trends", { concept: leaders, until })).concepts;
+  const charted = ids.length || !recent ? concepts : await leaders(found, until);
   const without = ({ id, name }) =>
     h("a.chip", { href: here(ids.filter((other) => other !== id)), "aria-label": `Remove ${name}` }, name, " ×");
   const changes = (title, list) =>
@@ -42,6 +40,13 @@ export async function draw({ parameters }) {
     recent && !ids.length && h("div.halves", changes("Rising", rising), changes("Falling", falling)),
     section("What took a method’s place", replacementTable(replacements), "shares of the task’s papers"),
   ];
+}
+
+/** The histories of what moved most. A small library may have no sure trend, and shows its commonest concepts. */
+async function leaders({ rising, falling }, until) {
+  let chosen = [rising, falling].flatMap((list) => list.slice(0, CHARTED_UNASKED));
+  if (!chosen.length) chosen = (await get("/concepts", { limit: CHARTED_UNASKED })).items;
+  return (await get("/trends", { concept: chosen.map(({ id }) => id), until })).concepts;
 }
 
 function controls(kept, until) {

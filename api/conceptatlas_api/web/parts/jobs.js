@@ -29,7 +29,7 @@ const STAGES = {
   topic_relations: "Finding prerequisites",
   papers: "Finding prerequisites",
   reading_index: "Finding prerequisites",
-  graph_tables: "Laying out the graph",
+  recent: "Counting the change",
   embedded_graph: "Writing the graph",
   text_vectors: "Making text vectors",
   text_index: "Making text vectors",
@@ -69,7 +69,7 @@ export function outcome(job) {
 }
 
 function inWords(job) {
-  if (job.action === "rebuild") return `Rebuilt from ${counted(job.changes.documents, "paper")}.`;
+  if (job.action === "rebuild") return `Rebuilt from ${counted(job.changes.documents, "document")}.`;
   return job.enrichment ? enrichmentInWords(job.enrichment) : job.changes ? changesInWords(job) : "Done.";
 }
 

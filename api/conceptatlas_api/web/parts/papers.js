@@ -9,7 +9,8 @@ import { growingList, later, nothing } from "./sections.js";
 const NOTABLE_ROLES = ["lesson", "survey", "tutorial", "resource", "position"];
 
 export function paperSummary(paper, ...below) {
-  const published = [paper.book || paper.venue, paper.year].filter((part) => part || part === 0).join(" ");
+  const [place, year] = [paper.book || paper.venue || "", String(paper.year ?? "")];
+  const published = place.includes(year) ? place : `${place} ${year}`.trim();
   const cited = paper.citation_count > 0 && counted(paper.citation_count, "citation");
   return h(
     "div.paper",
@@ -20,7 +21,7 @@ export function paperSummary(paper, ...below) {
   );
 }
 
-const paperItem = (paper) => h("li", paperSummary(paper));
+export const paperItem = (paper) => h("li", paperSummary(paper));
 export const reasonedItem = (entry) => h("li", paperSummary(entry, h("p.reason", entry.reason)));
 
 export const likenessItem = (hit) => h("li", paperSummary(hit, conceptChips(hit.concepts.slice(0, 3))));

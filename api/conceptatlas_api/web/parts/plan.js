@@ -1,8 +1,8 @@
 // A reading list or a path: the diagram of its steps beside their papers.
 import { apiAddress } from "../core/api.js";
 import { h, joined } from "../core/dom.js";
-import { authorLine, titleOf } from "../core/format.js";
-import { outsideLink, pageOf, sourceOf } from "../core/links.js";
+import { authorLine } from "../core/format.js";
+import { pageOf, workLink } from "../core/links.js";
 import { stepDiagram } from "../figures/steps.js";
 import { paperSummary } from "./papers.js";
 import { copyAddressButton, menu } from "./sections.js";
@@ -66,11 +66,10 @@ export function planView(plan, { stepControl, paperControl } = {}) {
 }
 
 function absentItem(work) {
-  const title = outsideLink(sourceOf(work), `${titleOf(work)} ↗`, ".title") ?? h("span.title", titleOf(work));
   const byline = joined([authorLine(work.authors), work.year !== null && String(work.year)], " · ");
   const below = [h("p.byline", byline), h("p.reason", work.reason)];
   const tag = h("span.tag", "not in this atlas");
-  return h("li.absent", h("span.place", "+"), h("div.paper", title, " ", tag, below));
+  return h("li.absent", h("span.place", "+"), h("div.paper", workLink(work, ".title"), " ", tag, below));
 }
 
 function stage(step, plan) {

@@ -1,8 +1,8 @@
 // Works that papers here cite and the atlas does not hold.
 import { at, get } from "../core/api.js";
 import { h, joined } from "../core/dom.js";
-import { authorLine, counted, titleOf } from "../core/format.js";
-import { outsideLink, sourceOf } from "../core/links.js";
+import { authorLine, counted } from "../core/format.js";
+import { workLink } from "../core/links.js";
 import { fetchedPapers } from "./papers.js";
 import { growingList } from "./sections.js";
 
@@ -19,7 +19,7 @@ function workItem(work) {
     "li",
     h(
       "div.paper",
-      outsideLink(sourceOf(work), `${titleOf(work)} ↗`, ".title") ?? h("span.title", titleOf(work)),
+      workLink(work, ".title"),
       h("p.byline", joined(byline, " · ")),
       citers(work),
     ),
