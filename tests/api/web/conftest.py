@@ -14,6 +14,10 @@ FLAGS = (
 PATIENCE_MS = 1000 * PATIENCE_SECONDS
 
 
+def under(page, heading):
+    return page.locator("section", has=page.get_by_role("heading", name=heading)).last
+
+
 @pytest.fixture(scope="module")
 def browser():
     executable = shutil.which("chromium") or shutil.which("chromium-browser")

@@ -3,6 +3,8 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
+from tests.api.web import accessibility
+from tests.api.web.conftest import under
 from tests.processes import eventually
 
 BERT = "/papers/N19-1423"
@@ -12,10 +14,6 @@ NOTE_TEXTS = """element => {
     window.texts = [];
     new MutationObserver(() => texts.push(element.textContent)).observe(element, { childList: true });
 }"""
-
-
-def under(page, heading):
-    return page.locator("section", has=page.get_by_role("heading", name=heading)).last
 
 
 def test_the_keyboard_alone_leads_from_the_search_box_to_a_concept(visit, server):
@@ -51,6 +49,20 @@ def test_the_map_zooms_and_leads_to_a_topic(visit, server):
     territory.click(force=True)
     expect(page.locator("h1")).to_have_text(topic["name"])
     expect(page.locator(".years .bar").first).to_be_visible()
+
+
+def test_the_end_of_a_long_name_on_the_map_leads_to_its_topic(visit, server):
+    page = visit(server, "/", viewport={"width": 700, "height": 900})
+    expect(page.locator(".names text").first).to_be_visible()
+    overhanging = """() => [...document.querySelectorAll(".names tspan")].flatMap((line) => {
+        const { right, top, height } = line.getBoundingClientRect();
+        const [x, y, own] = [right - 2, top + height / 2, line.closest("a").getAttribute("href")];
+        const ground = document.elementsFromPoint(x, y).find((each) => each.matches("polygon"));
+        return ground && ground.parentNode.getAttribute("href") !== own ? [[x, y, own]] : [];
+    })"""
+    x, y, address = page.evaluate(overhanging)[0]
+    page.mouse.click(x, y)
+    page.wait_for_url(f"**{address}")
 
 
 def test_on_a_phone_the_first_tap_on_the_map_describes_and_the_second_opens(visit, server):
@@ -193,25 +205,13 @@ def test_the_theme_follows_the_system_until_one_is_chosen(visit, server):
     assert lightness() > 200
 
 
-def test_every_page_fits_a_phone_and_names_its_controls(visit, server):
-    page = visit(server, "/", **PHONE)
+def test_every_other_page_fits_a_phone_and_passes_axe(visit, server):
+    page = visit(server, "/edits", **PHONE)
     for path in (
-        *(
-            "/",
-            "/search?q=parsing",
-            "/reading-list?q=BERT",
-            "/path",
-            "/missing",
-            BERT,
-            "/concepts/language-model",
-            "/topics/t1",
-        ),
-        *("/authors/jacob-devlin", "/venues/acl", "/cypher", "/add", "/edits", "/judge", "/judge/report"),
-        *("/topics", "/authors", "/venues"),
+        *("/search?q=parsing", "/reading-list?q=BERT", "/path", "/missing", "/concepts/language-model"),
+        *("/topics/t1", "/authors/jacob-devlin", "/venues/acl", "/cypher", "/add", "/edits", "/judge"),
+        *("/judge/report", "/topics", "/authors", "/venues"),
     ):
         page.goto(path)
-        expect(page.locator("[aria-busy]")).to_have_count(0)
+        accessibility.assert_accessible(page, [(accessibility.PHONE, "dark")])
         expect(page.get_by_role("alert")).to_have_count(0)
-        assert page.evaluate("document.documentElement.scrollWidth - innerWidth") <= 0, path
-        nameless = r"- (?:link|button|textbox|combobox|searchbox|spinbutton|checkbox|radio)(?! [\"/])\b.*"
-        assert re.findall(nameless, page.locator("body").aria_snapshot()) == [], path

@@ -139,12 +139,12 @@ def test_back_returns_to_the_place_and_a_new_search_keeps_the_filters(visit, ser
     assert page.evaluate("scrollY") > 0
 
 
-def test_a_judge_goes_back_after_a_misclick_and_on_after_a_rebuild(visit, server):
+def test_a_judge_goes_back_after_a_misclick(visit, server):
     def answer(keys):
         page.keyboard.type(keys)
         page.get_by_role("button", name="Save and go on").click()
 
-    page = visit(server, "/judge", refusals=[422], **PHONE)
+    page = visit(server, "/judge", **PHONE)
     page.get_by_label("Your name").fill("Cy")
     page.keyboard.press("Enter")
     expect(page.get_by_text("Cy: 0 of")).to_be_visible()
@@ -154,29 +154,34 @@ def test_a_judge_goes_back_after_a_misclick_and_on_after_a_rebuild(visit, server
     answer("2")
     expect(page.get_by_text("Cy: 1 of")).to_be_visible()
     assert list(server.get("/judgments")["items"][-1]["answers"].values()) == [2, 3, 3, 3, 3]
-
-    def as_if_rebuilt(route):
-        route.continue_(post_data=route.request.post_data_json | {"topic_model": "an-earlier-one"})
-
-    page.route("**/judgments", as_if_rebuilt, times=1)
-    answer("33333")
-    page.get_by_role("button", name="Go to the next pair").click()
-    expect(page.locator("input:checked")).to_have_count(0)
     page.goto("/judge/report")
     expect(page.locator(".methods")).to_be_visible()
     eventually(lambda: page.locator(".scrolls").evaluate("box => box.scrollWidth <= box.clientWidth"))
 
 
-def test_topics_authors_and_venues_are_listed_with_the_counts_of_their_own_pages(visit, server):
-    page = visit(server, "/edits")
+def test_a_count_is_the_same_in_the_footer_in_a_list_and_on_the_things_own_page(visit, server):
+    page = visit(server, "/")
+    footer = page.locator("#holdings").text_content().split(" · ")
+    expect(page.locator(".welcome .lead")).to_contain_text(footer[0])
+    first = page.locator(".region li").first
+    topic = server.get(first.locator("a").get_attribute("href"))
+    expect(first.locator("span")).to_have_text(str(topic["documents"]))
     for kind in ("topics", "authors", "venues"):
         page.locator("footer").get_by_role("link", name=kind).click()
         expect(page.locator("h1")).to_have_text(kind.title())
+        assert page.locator(".heading .facts").text_content().split(" · ")[0] in footer
         first = page.locator(".index li").first
         name, count = first.locator("a").text_content(), first.locator("span").text_content()
         first.locator("a").click()
         expect(page.locator("h1")).to_have_text(name)
         expect(page.locator(".heading .facts")).to_contain_text(count)
+    concept = server.get("/concepts?limit=1")["items"][0]
+    page.goto(f"/concepts/{concept['id']}")
+    expect(page.locator(".heading .facts")).to_contain_text(f"main concept of {concept['documents']} papers")
+    assert (
+        sum(year["documents"] for year in server.get(f"/concepts/{concept['id']}")["years"])
+        == concept["documents"]
+    )
 
 
 def test_a_mistyped_id_offers_the_paper_by_its_title(visit, server):

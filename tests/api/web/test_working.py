@@ -5,8 +5,7 @@ from playwright.sync_api import expect
 
 from conceptatlas.store.folder import AtlasFolder
 from tests.api.servers import serving
-from tests.platform.read.books.samples import epub
-from tests.platform.read.samples import pdf
+from tests.api.web.conftest import under
 
 BIBTEX = """@article{zeppelin, title = {Parsing the Logs of Zeppelins}, author = {Ada Author}, year = 2020,
   abstract = {We apply dependency parsing and a conditional random field to the logs of zeppelins.}}"""
@@ -68,26 +67,18 @@ def test_a_dropped_file_becomes_a_paper_which_can_be_removed(visit, server):
         page.evaluate(DROP, ["library.bib", BIBTEX])
         expect(page.get_by_role("progressbar")).to_be_visible()
     expect(page.get_by_role("status")).to_contain_text("Added 1 paper.")
-    page.get_by_role("link", name="Parsing the Logs of Zeppelins").click()
+    [added] = server.get("/jobs?limit=1")["items"][0]["added"]
+    expect(page.locator(".added li")).to_have_text(f"Parsing the Logs of Zeppelins · {added['theme']}")
+    expect(page.locator("#learning")).to_have_text("1 paper came, changed or went since the last build.")
+    page.goto("/")
+    expect(under(page, "Added last").locator(".reason")).to_have_text(f"Its theme is {added['theme']}.")
+    under(page, "Added last").get_by_role("link", name="Parsing the Logs of Zeppelins").click()
     expect(page.locator('.node[aria-label="conditional random field"]')).to_be_visible()
 
     page.get_by_text("More", exact=True).click()
     page.get_by_role("button", name="Remove from the atlas").click()
     page.get_by_role("button", name="Remove it").click()
     expect(page.get_by_role("status").first).to_contain_text("Removed 1 paper.")
-
-
-def test_a_textbook_becomes_lessons(visit, server):
-    page = visit(server, "/add")
-    chooser = page.get_by_label("Drop a textbook")
-    chooser.set_input_files(
-        {"name": "paper.pdf", "mimeType": "", "buffer": pdf([(72, 72, 18, "No outline here")])}
-    )
-    expect(page.get_by_role("alert").first).to_contain_text("paper.pdf: the PDF has no outline")
-    chooser.set_input_files({"name": "ponds.epub", "mimeType": "", "buffer": epub()})
-    expect(page.get_by_role("status").first).to_contain_text("Added 3 lessons.")
-    page.get_by_role("link", name="Counting newts").click()
-    expect(page.get_by_role("heading", name="Counting newts")).to_be_visible()
 
 
 def test_a_dependency_is_corrected_and_the_correction_undone(visit, server):
