@@ -112,4 +112,7 @@ def gigabytes_in(folder: Path) -> float:
 
 def machine() -> str:
     memory = psutil.virtual_memory().total / 2**30
-    return f"{psutil.cpu_count()} cores, {memory:.0f} GiB, Python {platform.python_version()}"
+    about = Path("/proc/cpuinfo")
+    named = re.search(r"model name\s*: (.+)", about.read_text(encoding="utf-8")) if about.exists() else None
+    processor = named[1] if named else platform.machine()
+    return f"{psutil.cpu_count()} cores ({processor}), {memory:.0f} GiB, Python {platform.python_version()}"

@@ -86,12 +86,14 @@ def record(
 
 
 def portable_command(arguments: Iterable[str]) -> str:
-    """A path in a folder named `data` becomes DATA/..., and any other its last name in capitals."""
+    """A path in a folder named `data` becomes DATA/..., any other its last name in capitals, a URL ADDRESS."""
 
     def portable(argument: str) -> str:
         if "/" not in argument:
             return argument
         flag, equals, path = argument.partition("=") if argument.startswith("--") else ("", "", argument)
+        if "://" in path:
+            return f"{flag}{equals}ADDRESS"
         parts = Path(path).parts or ("here",)
         inside = ("DATA", *parts[parts.index("data") + 1 :]) if "data" in parts else (parts[-1].upper(),)
         return flag + equals + "/".join(inside)

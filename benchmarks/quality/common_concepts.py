@@ -1,39 +1,39 @@
-"""How many of an atlas's most used concepts are junk, or repeat a more used one.
+"""How many of the Anthology's most used concepts are junk, or repeat a more used one.
 
-    python -m benchmarks.quality.common_concepts ATLAS...
+    python -m benchmarks.quality.common_concepts PLAIN_ANTHOLOGY
 
-The verdicts in benchmarks/labels/common_concepts.json are model-labelled, for the Anthology. It names each concept
-that is junk, and each group of names for one idea. An atlas of any release will do, and is only read.
+labels/common_concepts.json names each concept that is junk or sound, and each group of names for one idea.
 """
 
 import argparse
 import json
 from pathlib import Path
 
-import pyarrow.parquet as pq
+from benchmarks.files import LABELS
+from benchmarks.record import record
+from conceptatlas import Atlas
 
-COUNT = 500
-LABELS = Path(__file__).parents[1] / "labels" / "common_concepts.json"
-
-
-def most_used(atlas: Path) -> list[str]:
-    newest = max(atlas.glob("derived/corpus-*/concepts.parquet"), key=lambda path: path.stat().st_mtime)
-    concepts = pq.read_table(newest, columns=["id", "uses"], filters=[("listed", "=", True)])
-    return list(concepts.sort_by([("uses", "descending")])["id"][:COUNT].to_pylist())
+MOST_USED = "MATCH (c:Concept) RETURN c.id AS id ORDER BY c.uses DESC, id LIMIT 500"
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
-    parser.add_argument("atlases", type=Path, nargs="+")
-    labels = json.loads(LABELS.read_text(encoding="utf-8"))
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("atlas", type=Path)
+    with Atlas.open(parser.parse_args().atlas) as atlas:
+        ids = [row["id"] for row in atlas.cypher(MOST_USED)]
+    labels = json.loads((LABELS / "common_concepts.json").read_bytes())
     junk, sound = (set(labels[name].split()) for name in ("junk", "sound"))
-    for atlas in parser.parse_args().atlases:
-        ids = most_used(atlas)
-        repeats = [each for group in labels["same"] for each in [i for i in ids if i in group.split()][1:]]
-        print(f"{atlas}: {len(junk.intersection(ids))} junk, {len(set(repeats) - junk)} repeats")
-        print(f"  Not yet labelled: {' '.join(each for each in ids if each not in junk | sound) or 'none'}")
+    repeats = {each for group in labels["same"] for each in [i for i in ids if i in group.split()][1:]}
+    unlabelled = [each for each in ids if each not in junk | sound]
+    print("Unlabelled:", *unlabelled)
+    record(
+        "common_concepts",
+        title="Concepts",
+        method="The Anthology's most used concepts, model-labelled.",
+        columns=dict.fromkeys(("Concepts", "Junk", "Repeat another", "Unlabelled"), "d"),
+        rows=[[len(ids), len(junk.intersection(ids)), len(repeats - junk), len(unlabelled)]],
+        seen_in_tuning="yes",
+    )
 
 
 if __name__ == "__main__":

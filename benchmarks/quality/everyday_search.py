@@ -1,34 +1,39 @@
 """How many of the top 10 hits for a question in everyday words are on its subject.
 
-    python -m benchmarks.quality.everyday_search ATLAS
+    python -m benchmarks.quality.everyday_search RICH_ANTHOLOGY
 
-ATLAS is the Anthology. The questions are model-written, and the hits model-labelled from their titles.
-A hit that has no label counts as off the subject, and is printed so that it can be labelled.
+A hit that has no label is printed, so that it can be labelled in labels/everyday_questions.jsonl.
 """
 
 import argparse
-import json
 from pathlib import Path
 
+from benchmarks.files import LABELS, json_lines
+from benchmarks.intervals import mean_interval
+from benchmarks.record import record
 from conceptatlas import Atlas
-
-LABELS = Path(__file__).parent.parent / "labels" / "everyday_questions.jsonl"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("atlas", type=Path)
-    counts = []
+    on_subject, unlabelled = [], 0
     with Atlas.open(parser.parse_args().atlas) as atlas:
-        for labelled in map(json.loads, LABELS.read_text(encoding="utf-8").splitlines()):
+        for labelled in json_lines(LABELS / "everyday_questions.jsonl"):
             hits = atlas.search(labelled["question"])
-            counts.append(sum(hit.id in labelled["on"] for hit in hits))
-            print(f"{counts[-1]:2}  {labelled['question']}")
+            on_subject.append(sum(hit.id in labelled["on"] for hit in hits))
             for hit in hits:
                 if hit.id not in labelled["on"] + labelled["off"]:
-                    print(f"      unlabelled: {hit.id}  {hit.title}")
-    print(
-        f"Mean {sum(counts) / len(counts):.1f} of 10; {sum(n >= 7 for n in counts)} of {len(counts)} have 7."
+                    unlabelled += 1
+                    print(f"{labelled['question']}: {hit.id}  {hit.title}")
+    record(
+        "everyday_search",
+        title="Search on the Anthology",
+        method="Model-written questions in everyday words. Hits are model-labelled from their titles, and an "
+        "unlabelled one counts as wrong.",
+        columns={"Questions": "d", "Right, of the top 10": ".1f", "Unlabelled": ".1f"},
+        rows=[[len(on_subject), mean_interval(on_subject), unlabelled / len(on_subject)]],
+        seen_in_tuning="yes",
     )
 
 

@@ -1,4 +1,4 @@
-"""Map concepts against people's keyphrases, beside TF-IDF, TextRank, YAKE and KeyBERT; and the maps' links.
+"""Map concepts against people's keyphrases, beside TF-IDF, TextRank, YAKE and KeyBERT.
 
     python -m benchmarks.quality.keyphrases DATA_FOLDER [--split validation]
 
@@ -7,24 +7,21 @@ keyphrases, also those that the text lacks. No method sees a keyphrase.
 """
 
 import argparse
-import gzip
-import json
 import re
-import tempfile
 from collections.abc import Iterator, Sequence
-from itertools import combinations
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import Stemmer
 
-from benchmarks.intervals import mean_interval, paired_interval
+from benchmarks.files import json_lines, scratch_atlas
+from benchmarks.intervals import mean_interval
 from benchmarks.quality import baseline_maps
-from conceptatlas import Atlas, map_texts
+from benchmarks.record import Cell, record
+from conceptatlas import map_texts
 from conceptatlas.ask.maps.results import ConceptMap
 from conceptatlas.store.documents import running_text
-from conceptatlas_ml.maps.candidates import Candidates
 from conceptatlas_ml.maps.initial_graph import read_candidates
 from conceptatlas_ml.maps.occurrences import Numbers
 from conceptatlas_ml.phrases.lexicon import learn_lexicon
@@ -51,21 +48,16 @@ def f1_at_10(phrases: Sequence[str], keyphrases: Sequence[str], *, as_if_ten: bo
 
 def atlas_maps(records: list[Record], asked: list[int]) -> list[ConceptMap]:
     """From an atlas of the whole set's texts."""
-    with tempfile.TemporaryDirectory() as folder:
-        source = Path(folder) / "papers.jsonl"
-        lines = [
-            json.dumps({"id": f"d{n}", "title": r["title"], "text": r["text"]}) for n, r in enumerate(records)
-        ]
-        source.write_text("\n".join(lines))
-        with Atlas.build(Path(folder) / "atlas", source, text_vectors=False, workers=1) as atlas:
-            return [atlas.concept_map(f"d{number}") for number in asked]
+    papers = ({"id": f"d{n}", "title": each["title"], "text": each["text"]} for n, each in enumerate(records))
+    with scratch_atlas(papers) as atlas:
+        return [atlas.concept_map(f"d{number}") for number in asked]
 
 
 class Peers:
-    """TF-IDF, TextRank and one KeyBERT rank the same noun phrases as ours, which is their strongest form."""
+    """TF-IDF, TextRank and KeyBERT rank the same noun phrases as ours, which is their strongest form."""
 
     def __init__(self, records: list[Record], asked: list[int]) -> None:
-        every_text = [running_text(record["title"], record["text"]) for record in records]
+        every_text = [running_text(each["title"], each["text"]) for each in records]
         every_parse = parse_texts(every_text)
         lexicon = learn_lexicon([every_parse])
         self.texts, parses = [every_text[number] for number in asked], every_parse.take(asked)
@@ -107,64 +99,53 @@ class Peers:
         return [[phrase for phrase, _ in keywords] for keywords in found]
 
 
-def report_links(maps: list[ConceptMap], phrases: Candidates) -> None:
-    sentences: dict[tuple[int, str], set[int]] = {}
-    named = baseline_maps.named(phrases)
-    for candidate, sentence in zip(phrases.of_occurrence, phrases.occurrences.sentence, strict=True):
-        sentences.setdefault(named[candidate], set()).add(sentence)
-    by_chance = 0.0
-    for row, found in enumerate(maps):
-        places = [sentences.get((row, concept.id), set()) for concept in found.concepts]
-        if found.links:
-            by_chance += len(found.links) * float(np.mean([bool(a & b) for a, b in combinations(places, 2)]))
-    links = [link for found in maps for link in found.links]
-    supported = np.mean([link.sentence is not None for link in links])
-    print(
-        f"Links: {len(links) / len(maps):.1f} a map; {supported:.0%} have a "
-        f"sentence (as many pairs at random: {by_chance / len(links):.0%}), "
-        f"{np.mean([bool(link.phrase) for link in links]):.0%} have joining words."
-    )
-
-
-def measure(path: Path, split: str) -> None:
-    with gzip.open(path, "rt", encoding="utf-8") as file:
-        records = [json.loads(line) for line in file]
-    asked = [number for number, record in enumerate(records) if record["split"] == split]
-    in_atlas = atlas_maps(records, asked)
-    alone = map_texts([(records[number]["title"], records[number]["text"]) for number in asked])
-    peers = Peers(records, asked)
-    ours: dict[str, Sequence[ConceptMap]] = {"maps, in an atlas": in_atlas, "maps, with no atlas": alone}
-    answers = {
-        name: [[concept.name for concept in found.concepts] for found in maps] for name, maps in ours.items()
+def measure(path: Path, split: str) -> dict[str, list[Cell]]:
+    records = json_lines(path)
+    asked = [number for number, each in enumerate(records) if each["split"] == split]
+    ours: dict[str, Sequence[ConceptMap]] = {
+        "Maps, in an atlas of the set": atlas_maps(records, asked),
+        "Maps, with no atlas": map_texts(
+            [(records[number]["title"], records[number]["text"]) for number in asked]
+        ),
     }
-    answers |= peers.answers()
+    answers = {
+        name: [[each.name for each in found.concepts] for found in maps] for name, maps in ours.items()
+    }
+    answers |= Peers(records, asked).answers()
 
-    def scores(name: str, as_if_ten: bool = False) -> list[float]:
-        pairs = zip(answers[name], asked, strict=True)
+    def scores(answer: Phrases, as_if_ten: bool) -> list[float]:
+        pairs = zip(answer, asked, strict=True)
         return [
             f1_at_10(phrases, records[number]["keyphrases"], as_if_ten=as_if_ten) for phrases, number in pairs
         ]
 
-    print(f"\n{path.name}, {split}: {len(asked)} documents")
-    print(f"{'':22}{'F1@10':24}{'as if ten':11}{'phrases':9}the atlas's lead")
-    for name, phrases in answers.items():
-        lead = paired_interval(scores("maps, in an atlas"), scores(name))
-        size = np.mean([min(len(each), SIZE) for each in phrases])
-        print(
-            f"{name:22}{mean_interval(scores(name)):.3f}    {np.mean(scores(name, True)):<11.3f}{size:<9.1f}{lead:+.3f}"
-        )
-    report_links(in_atlas, peers.phrases)
+    return {
+        name: [mean_interval(scores(answer, False)), float(np.mean(scores(answer, True)))]
+        for name, answer in answers.items()
+    }
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("data", type=Path)
     parser.add_argument("--split", choices=("train", "validation", "test"), default="test")
-    arguments = parser.parse_args()
-    for name in ("inspec", "semeval2017"):
-        measure(arguments.data / "keyphrases" / f"{name}.jsonl.gz", arguments.split)
+    given = parser.parse_args()
+    inspec, semeval = (
+        measure(given.data / "keyphrases" / f"{name}.jsonl.gz", given.split)
+        for name in ("inspec", "semeval2017")
+    )
+    record(
+        "keyphrases",
+        title="A map's concepts",
+        method="F1@10 against the test keyphrases of Inspec (Hulth 2003; data from the Inspec Database kindly "
+        "supplied by The IET) and SemEval-2017 (Augenstein et al.), by stemmed match. TF-IDF, TextRank and KeyBERT "
+        "rank our noun phrases. A map may stop before ten; “padded” counts its empty places as wrong.",
+        columns={"Method": ""}
+        | dict.fromkeys(("Inspec", "Inspec, padded", "SemEval", "SemEval, padded"), ".3f"),
+        rows=[[name, *inspec[name], *semeval[name]] for name in inspec],
+        seen_in_tuning="no",
+        trial=given.split != "test",
+    )
 
 
 if __name__ == "__main__":

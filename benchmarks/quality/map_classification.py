@@ -17,6 +17,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from benchmarks.quality.labelled_corpora import LabelledCorpus, Outcome, Split, arxiv_corpus, venue_corpus
+from benchmarks.record import record
 from conceptatlas_ml.maps.learning import PAPER_SCHEDULE
 from conceptatlas_ml.maps.occurrences import Indices
 from conceptatlas_ml.maps.training import Schedule
@@ -26,7 +27,25 @@ SHORT_SCHEDULE = Schedule(epochs=2, learning_rate=2e-3, batch_size=32, decays=Tr
 SHARES_OF_LABELS = (0.001, 0.003, 0.01, 0.03, 0.1)
 FEW_LABEL_METHODS = ("default", "TextRank", "top-phrases", "SVM", "MiniLM")
 VARIANTS = ("init", "path", "neigh", "var")
-PARTS = (*FEW_LABEL_METHODS, "default-concepts", *VARIANTS, "few-labels", "sizes")
+# Each method's row, and the accuracies in the paper's table 3 on its own corpora: NYT, AMiner and Yelp.
+ROWS = {
+    "default": ("Default maps", ""),
+    "default-concepts": ("Their concepts alone", ""),
+    "init": ("`init`", "93.65, 66.76, 80.15"),
+    "path": ("`path`", "95.26, 68.23, 80.86"),
+    "neigh": ("`neigh`", "95.34, 68.53, 80.92"),
+    "var": ("`var`", "95.46, 68.37, 80.98"),
+    "top-phrases": ("Top phrases (paper: AutoPhrase)", "92.42, 59.63, 72.66"),
+    "TextRank": ("TextRank's maps", "89.48, 57.47, 70.25"),
+    "SVM": ("Whole text: TF-IDF and SVM", ""),
+    "MiniLM": ("Whole text: MiniLM (paper: BERT)", "97.54, 73.62, 85.34"),
+}
+NOT_RUN = {
+    "doc2graph": "90.81, 67.06, 79.89",
+    "CMB-MDS": "87.68, 51.93, 65.63",
+    "Bi-LSTM": "87.52, 59.32, 78.46",
+}
+PLOTS = ("few-labels", "sizes")
 LARGEST_SIZES = (10, 20, 30)
 _LEAST_UPDATES = 250
 # The sizes settle early, so a part of the training documents will do for them.
@@ -52,22 +71,14 @@ def methods(corpus: LabelledCorpus, schedule: Schedule) -> dict[str, Method]:
     }
 
 
-def accuracies(
-    corpus: LabelledCorpus, method: Method, share_of_labels: float = 1.0
-) -> tuple[list[float], list[Outcome]]:
+def accuracies(corpus: LabelledCorpus, method: Method, share_of_labels: float = 1.0) -> list[float]:
     splits = [corpus.split(seed, share_of_labels) for seed in SEEDS]
-    outcomes = list(map(method, splits))
-    right = [
-        outcome.predicted == corpus.truth[split.test] for outcome, split in zip(outcomes, splits, strict=True)
-    ]
-    return [100 * float(each.mean()) for each in right], outcomes
+    return [100 * float(np.mean(method(split).predicted == corpus.truth[split.test])) for split in splits]
 
 
-def table_cell(corpus: LabelledCorpus, method: Method) -> str:
-    scores, outcomes = accuracies(corpus, method)
-    sizes = [outcome.sizes.mean() for outcome in outcomes if outcome.sizes is not None]
-    size = f" ({np.mean(sizes):.1f} nodes)" if sizes else ""
-    return f"{np.mean(scores):.1f} ± {np.std(scores, ddof=1):.1f}{size}".ljust(30)
+def table_cell(corpus: LabelledCorpus, name: str, schedule: Schedule) -> str:
+    scores = accuracies(corpus, methods(corpus, schedule)[name])
+    return f"{np.mean(scores):.1f} ± {np.std(scores, ddof=1):.1f}"
 
 
 def label_efficiency(corpus: LabelledCorpus, schedule: Schedule) -> dict[str, list[float]]:
@@ -76,7 +87,7 @@ def label_efficiency(corpus: LabelledCorpus, schedule: Schedule) -> dict[str, li
     curves = {}
     for name in FEW_LABEL_METHODS:
         method = methods(corpus, schedule)[name]
-        curves[name] = [float(np.mean(accuracies(corpus, method, share)[0])) for share in SHARES_OF_LABELS]
+        curves[name] = [float(np.mean(accuracies(corpus, method, share))) for share in SHARES_OF_LABELS]
         print(f"{name:24}" + "".join(f"{score:7.1f}" for score in curves[name]), flush=True)
     return curves
 
@@ -123,30 +134,35 @@ def plot_sizes(sizes: dict[int, Indices], path: Path) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("data", type=Path)
-    parser.add_argument(
-        "--only", nargs="+", choices=PARTS, default=PARTS, help="Which parts, in which order."
-    )
-    parser.add_argument("--plots", type=Path, default=Path(), help="The folder for the two figures.")
+    parser.add_argument("--only", nargs="+", choices=[*ROWS, *PLOTS], default=[*ROWS, *PLOTS])
+    parser.add_argument("--plots", type=Path, default=Path(), help="the folder for the two figures")
     parser.add_argument("--paper-schedule", action="store_true")
-    arguments = parser.parse_args()
-    schedule = PAPER_SCHEDULE if arguments.paper_schedule else SHORT_SCHEDULE
-    arguments.plots.mkdir(parents=True, exist_ok=True)
-    corpora = [arxiv_corpus(arguments.data), venue_corpus(arguments.data)]
-    print(f"{'Accuracy (%)':18}" + "".join(f"{each.name}, {len(each.texts):,}".ljust(30) for each in corpora))
-    for part in arguments.only:
-        if part == "few-labels":
-            plot_label_efficiency(
-                label_efficiency(corpora[0], schedule), arguments.plots / "label-efficiency.png"
-            )
-        elif part == "sizes":
-            plot_sizes(flexible_sizes(corpora[0], schedule), arguments.plots / "flexible-sizes.png")
-        else:
-            cells = [table_cell(corpus, methods(corpus, schedule)[part]) for corpus in corpora]
-            print(f"{part:18}" + "".join(cells), flush=True)
+    given = parser.parse_args()
+    schedule = PAPER_SCHEDULE if given.paper_schedule else SHORT_SCHEDULE
+    given.plots.mkdir(parents=True, exist_ok=True)
+    arxiv, venues = arxiv_corpus(given.data), venue_corpus(given.data)
+    rows = [
+        [label, table_cell(arxiv, name, schedule), table_cell(venues, name, schedule), published]
+        for name, (label, published) in ROWS.items()
+        if name in given.only
+    ]
+    record(
+        "map_classification",
+        title="GT-D2G's table 3",
+        method=f"Accuracy of classifying through maps, with its deviation over {len(SEEDS)} splits, on "
+        f"{len(arxiv.texts):,} arXiv abstracts and {len(venues.texts):,} from six venues. The corpora of Lu et al. "
+        "(2021) are not available, so compare orders only. Their variants train here for a few epochs.",
+        columns={"Method": "", "arXiv": "s", "Venues": "s", "Paper: NYT, AMiner, Yelp": "s"},
+        rows=[*rows, *([name, None, None, published] for name, published in NOT_RUN.items())],
+        seen_in_tuning="partly",
+        trial=given.paper_schedule or not ROWS.keys() <= set(given.only),
+    )
+    if "few-labels" in given.only:
+        plot_label_efficiency(label_efficiency(arxiv, schedule), given.plots / "label-efficiency.png")
+    if "sizes" in given.only:
+        plot_sizes(flexible_sizes(arxiv, schedule), given.plots / "flexible-sizes.png")
 
 
 if __name__ == "__main__":

@@ -7,19 +7,17 @@ The peer counts equal strings, whatever their case and punctuation.
 """
 
 import argparse
-import gzip
-import json
 import random
-import tempfile
 from collections import Counter, defaultdict
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from conceptatlas import Atlas
+from benchmarks.files import json_lines, scratch_atlas
+from benchmarks.record import Cell, record
 from conceptatlas.read.identity.same_paper import text_key
 
 Paper = dict[str, Any]
+PAPERS = 300
 
 
 def _team(paper: Paper, form: str, between: str, before_last: str, most: int = 99) -> str:
@@ -61,23 +59,21 @@ def written(paper: Paper, style: str, draw: random.Random) -> str:
     )
 
 
-def sample(
-    papers: dict[str, Paper], size: int, styles: Sequence[str], seed: int
-) -> tuple[list[Paper], dict[str, str]]:
+def sample(papers: dict[str, Paper], size: int, seed: int) -> tuple[list[Paper], dict[str, str]]:
     """The papers with their references as strings, and the true id behind each string."""
     draw = random.Random(seed)
     chosen = draw.sample([paper for paper in papers.values() if paper.get("references")], size)
     truth: dict[str, str] = {}
     citing = []
     for number, paper in enumerate(chosen):
-        style = styles[number % len(styles)]
+        style = list(STYLES)[number % len(STYLES)]
         strings = {written(papers[cited], style, draw): cited for cited in paper["references"]}
         citing.append(paper | {"references": list(strings)})
         truth |= strings
     return citing, truth
 
 
-def _report(name: str, ranked: list[frozenset[str]], citers: dict[str, set[str]]) -> None:
+def scores(ranked: list[frozenset[str]], citers: dict[str, set[str]]) -> list[Cell]:
     """Each listed work is known by the papers that cite it, and stands for the true work most like it."""
     wanted = sorted(citers, key=lambda work: -len(citers[work]))[:10]
     listed = [
@@ -88,13 +84,10 @@ def _report(name: str, ranked: list[frozenset[str]], citers: dict[str, set[str]]
         len(citers[w]) for w in wanted
     )
     twice = sum(count > 1 for count in Counter(listed).values())
-    print(
-        f"  {name}: {len(found)} of the top 10 in its top 15, {twice} twice, {share:.1%} of their citations"
-    )
+    return [len(found), twice, share]
 
 
-def measure(papers: dict[str, Paper], styles: Sequence[str], size: int, seed: int) -> None:
-    citing, truth = sample(papers, size, styles, seed)
+def measure(citing: list[Paper], truth: dict[str, str]) -> list[list[Cell]]:
     held = {paper["id"] for paper in citing}
     citers: dict[str, set[str]] = defaultdict(set)
     by_string: dict[str, set[str]] = defaultdict(set)
@@ -103,36 +96,31 @@ def measure(papers: dict[str, Paper], styles: Sequence[str], size: int, seed: in
             if truth[reference] not in held:
                 citers[truth[reference]].add(paper["id"])
                 by_string[text_key(reference)].add(paper["id"])
-    with tempfile.TemporaryDirectory() as folder:
-        source = Path(folder, "papers.jsonl")
-        source.write_text("".join(json.dumps(paper) + "\n" for paper in citing), encoding="utf-8")
-        with Atlas.build(Path(folder, "atlas"), source, text_vectors=False, workers=1) as atlas:
-            query = "MATCH (d:Document)-[:CITES]->(:Work {id: $id}) RETURN d.id AS id"
-            ranked = [
-                frozenset(row["id"] for row in atlas.cypher(query, id=work.id)) for work in atlas.missing(15)
-            ]
-            works = atlas.info()["nodes"]["Work"]
-    print(
-        f"{', '.join(styles)}: {len(truth):,} strings name {len(citers):,} absent works; {works:,} are found"
-    )
-    _report("missing", ranked, citers)
-    _report("equal strings", sorted(map(frozenset, by_string.values()), key=len, reverse=True)[:15], citers)
-
-
-def read_papers(data: Path) -> dict[str, Paper]:
-    with gzip.open(data / "ml-papers" / "papers.jsonl.gz", "rt", encoding="utf-8") as lines:
-        return {paper["id"]: paper for paper in map(json.loads, lines)}
+    with scratch_atlas(citing) as atlas:
+        query = "MATCH (d:Document)-[:CITES]->(:Work {id: $id}) RETURN d.id AS id"
+        ours = [frozenset(row["id"] for row in atlas.cypher(query, id=work.id)) for work in atlas.missing(15)]
+    theirs = sorted(map(frozenset, by_string.values()), key=len, reverse=True)[:15]
+    return [["`missing`", *scores(ours, citers)], ["Counting equal strings", *scores(theirs, citers)]]
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--papers", type=int, default=300)
+    parser.add_argument("--papers", type=int, default=PAPERS)
     parser.add_argument("--seed", type=int, default=0)
     given = parser.parse_args()
-    papers = read_papers(given.data)
-    for styles in (list(STYLES)[:3], list(STYLES)):
-        measure(papers, styles, given.papers, given.seed)
+    papers = {paper["id"]: paper for paper in json_lines(given.data / "ml-papers" / "papers.jsonl.gz")}
+    citing, truth = sample(papers, given.papers, given.seed)
+    record(
+        "missing",
+        title="Missing works",
+        method=f"The ten most cited absent works of {len(citing)} papers, sought in a list of 15. We wrote out their "
+        f"{len(truth):,} references in {len(STYLES)} styles, one in twenty with a slip.",
+        columns={"Method": "", "Found": "d", "Listed twice": "d", "Their citations found": ".0%"},
+        rows=measure(citing, truth),
+        seen_in_tuning="partly",
+        trial=(given.papers, given.seed) != (PAPERS, 0),
+    )
 
 
 if __name__ == "__main__":

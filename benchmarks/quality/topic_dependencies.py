@@ -1,9 +1,9 @@
 """Dependencies between topics, against the judgments of Gordon et al. (2016).
 
-    python -m benchmarks.quality.topic_dependencies DATA_FOLDER [--atlas ANTHOLOGY_ATLAS]
+    python -m benchmarks.quality.topic_dependencies DATA RICH_ANTHOLOGY
 
-Recomputes the paper's table 2 from the released scores. With an atlas, also scores our methods beside the
-authors' on the judged pairs whose topics match ours by name.
+Recomputes the paper's table 2 from the released scores, and scores our methods on the judged pairs whose topics
+match ours by name.
 """
 
 import argparse
@@ -15,7 +15,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from benchmarks.intervals import Interval, bootstrap, mean_interval, paired_interval, ratio_interval
+from benchmarks.intervals import Interval, bootstrap, mean_interval, ratio_interval
+from benchmarks.record import Cell, record
 from conceptatlas.analyse.corpus.topic_relations import ConceptFindings, proposals, topic_evidence
 from conceptatlas.store.snapshot import Snapshot, Snapshots
 from conceptatlas_ml.phrases.ids import concept_id
@@ -23,14 +24,14 @@ from conceptatlas_ml.phrases.ids import concept_id
 Numbers = NDArray[np.float64]
 Rows = NDArray[np.int64]
 
-# The released columns, and the paper's P@20, then precision and recall for the top 150 and for all above 0.
+# Each released column, our method of that kind, and the paper's P@20, P@150 and R@150.
 PUBLISHED = {
-    "CE-Word": (0.851, 0.765, 0.358, 0.693, 0.670),
-    "IF": (0.793, 0.696, 0.311, 0.693, 0.323),
-    "Word sim.": (0.808, 0.768, 0.382, 0.768, 0.382),
-    "Hierarchy": (0.680, 0.692, 0.297, 0.686, 0.638),
-    "Cite-Wang": (0.693, 0.718, 0.343, 0.693, 0.670),
-    "Random": (0.659, 0.661, 0.580, 0.658, 1.000),
+    "CE-Word": ("cross-entropy", "0.851, 0.765, 0.358"),
+    "IF": ("information-flow", "0.793, 0.696, 0.311"),
+    "Word sim.": ("word-similarity", "0.808, 0.768, 0.382"),
+    "Hierarchy": ("hierarchy", "0.680, 0.692, 0.297"),
+    "Cite-Wang": ("citation", "0.693, 0.718, 0.343"),
+    "Random": ("random", "0.659, 0.661, 0.580"),
 }
 # The paper's top 150 are about this share of its 556 edges.
 TOP_SHARE = 0.27
@@ -57,20 +58,23 @@ def _rows_of(path: Path) -> list[dict[str, str]]:
         return list(csv.DictReader(file))
 
 
-def read_judged(folder: Path) -> Judged:
+def read_grades(folder: Path) -> dict[tuple[int, int], Numbers]:
+    """Each judge's answer to "would the first help with the second?", or NaN."""
     grades = {}
     for row in _rows_of(folder / "judgments.csv"):
         first, second, question = int(row.pop("T1")), int(row.pop("T2")), row.pop("Field")
         if "Help" in question:
             pair = (first, second) if question.startswith("T1") else (second, first)
-            grades[pair] = [int(grade) for grade in row.values() if grade]
+            grades[pair] = np.array([float(grade or "nan") for grade in row.values()])
+    return grades
+
+
+def read_judged(folder: Path) -> Judged:
+    grades = read_grades(folder)
     released = {(int(row["T1"]), int(row["T2"])): row for row in _rows_of(folder / "scores.csv")}
     ways = [(pair, pair[::-1]) for pair in released if pair[0] < pair[1]]
-    judges = np.array([[len(grades[way]) for way in both] for both in ways], dtype=float)
-    helped = np.array(
-        [[sum(grade > 1 for grade in grades[way]) for way in both] for both in ways], dtype=float
-    )
-    total = np.array([[sum(grades[way]) for way in both] for both in ways])
+    given = np.array([[grades[way] for way in both] for both in ways])
+    judges, helped, total = np.isfinite(given).sum(axis=2), (given > 1).sum(axis=2), np.nansum(given, axis=2)
     scores = {
         name: np.array([[float(released[way][name]) for way in both] for both in ways])
         for name in PUBLISHED
@@ -112,37 +116,11 @@ def directions(judged: Judged, method: str) -> Numbers:
 
 def agreement_on_direction(folder: Path) -> Interval:
     """How often two judges who both grade one way of a pair higher pick the same way. Chance is a half."""
-    grades = {}
-    for row in _rows_of(folder / "judgments.csv"):
-        pair, question = (row.pop("T1"), row.pop("T2")), row.pop("Field")
-        if "Help" in question:
-            grades[pair if question.startswith("T1") else pair[::-1]] = [
-                float(each or "nan") for each in row.values()
-            ]
-    leans = np.array(
-        [np.subtract(own, grades[pair[::-1]]) for pair, own in grades.items() if pair < pair[::-1]]
-    )
+    grades = read_grades(folder)
+    leans = np.array([own - grades[pair[::-1]] for pair, own in grades.items() if pair < pair[::-1]])
     forward, backward = (leans > 0).sum(axis=1), (leans < 0).sum(axis=1)
     alike = forward * (forward - 1) + backward * (backward - 1)
     return ratio_interval(alike, alike + 2 * forward * backward)
-
-
-def print_table_2(judged: Judged) -> None:
-    print(
-        f"Table 2 from the released scores: {len(judged.topics)} pairs. The paper's figures are in brackets."
-    )
-    print(f"{'':12}{'P@20':30}{'top 150: P':30}{'R':15}{'all: P':15}{'R':15}direction")
-    for method, paper in PUBLISHED.items():
-        every = judged.judges.size
-        cells = [
-            f"{precision_interval(judged, method, 20)}",
-            f"{precision_interval(judged, method, 150)}",
-            f"{recall(judged, method, 150):.3f}",
-            f"{precision(judged, method, every):.3f}",
-            f"{recall(judged, method, every):.3f}",
-        ]
-        beside = "  ".join(f"{cell} ({figure:.3f})" for cell, figure in zip(cells, paper, strict=True))
-        print(f"{method:12}{beside}  {mean_interval(directions(judged, method))}")
 
 
 def match_topics(folder: Path, snapshot: Snapshot) -> dict[int, int]:
@@ -177,38 +155,36 @@ def with_our_scores(judged: Judged, matches: dict[int, int], snapshot: Snapshot)
     return matched
 
 
-def print_comparison(matched: Judged) -> None:
-    pairs, count = len(matched.topics), max(1, round(TOP_SHARE * matched.judges.size))
-    print(f"{pairs} judged pairs match; the judges lean one way on {len(directions(matched, 'CE-Word'))}.")
-    print(f"{'':30}{'edges':7}{f'precision of the top {count}':26}direction")
-    for method, scores in matched.scores.items():
-        top = precision_interval(matched, method, count)
-        print(f"{method:30}{(scores > 0).sum():<7}{top!s:26}{mean_interval(directions(matched, method))}")
-
-    def lead(drawn: Rows) -> float:
-        sample = matched.take(drawn)
-        return precision(sample, "our default", count) - precision(sample, "CE-Word", count)
-
-    direction = paired_interval(directions(matched, "our default"), directions(matched, "CE-Word"))
-    print(f"Our default minus their cross-entropy: precision {bootstrap(lead, pairs)}, direction {direction}")
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("data", type=Path, metavar="DATA_FOLDER")
-    parser.add_argument("--atlas", type=Path, help="an atlas of the Anthology")
-    arguments = parser.parse_args()
-    folder = arguments.data / "dependency-judgments"
+    parser.add_argument("data", type=Path)
+    parser.add_argument("atlas", type=Path)
+    given = parser.parse_args()
+    folder, snapshot = given.data / "dependency-judgments", Snapshots(given.atlas).current()
     judged = read_judged(folder)
-    print_table_2(judged)
-    print(f"Two judges agree on the direction: {agreement_on_direction(folder)}")
-    if arguments.atlas:
-        snapshot = Snapshots(arguments.atlas).current()
-        matches = match_topics(folder, snapshot)
-        print(
-            f"\n{len(matches)} of their topics match one of our {snapshot.corpus.summary['topics']} by name."
-        )
-        print_comparison(with_our_scores(judged, matches, snapshot))
+    matched = with_our_scores(judged, match_topics(folder, snapshot), snapshot)
+    count = max(1, round(TOP_SHARE * matched.judges.size))
+
+    def ours(method: str) -> list[Cell]:
+        name = f"our {method}"
+        return [precision_interval(matched, name, count), mean_interval(directions(matched, name))]
+
+    rows: list[list[Cell]] = [["`default`", None, None, None, *ours("default")]]
+    for theirs, (method, printed) in PUBLISHED.items():
+        figures = precision(judged, theirs, 20), precision(judged, theirs, 150), recall(judged, theirs, 150)
+        recomputed = ", ".join(f"{figure:.3f}" for figure in figures)
+        rows.append([f"`{method}`", printed, recomputed, precision(matched, theirs, count), *ours(method)])
+    record(
+        "topic_dependencies",
+        title="Gordon et al.'s table 2",
+        method="P@20, P@150 and R@150 by their judges (2016), as printed and from their released scores. "
+        f"Then P@{count} on the {len(matched.topics)} judged pairs whose topics match ours by name: too few to rank "
+        f"the methods. Two judges agree on a direction {agreement_on_direction(folder).value:.0%} of the time.",
+        columns={"Method": ""}
+        | dict.fromkeys(("Paper", "Recomputed", "Theirs, matched", "Ours, matched", "Our direction"), ".2f"),
+        rows=rows,
+        seen_in_tuning="partly",
+    )
 
 
 if __name__ == "__main__":

@@ -7,21 +7,21 @@ The baselines call every concept by the commonest kind, and every link with a se
 """
 
 import argparse
-import json
-import tempfile
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from pathlib import Path
 
+from benchmarks.files import scratch_atlas
 from benchmarks.intervals import mean_interval
 from benchmarks.quality.scierc import Abstract, matching_span, read_scierc
-from conceptatlas import Atlas, map_texts
+from benchmarks.record import Cell, record
 from conceptatlas.ask.maps.results import ConceptMap
 from conceptatlas_ml.phrases.lexicon import Lexicon, learn_lexicon
 from conceptatlas_ml.phrases.mentions import find_mentions
 from conceptatlas_ml.phrases.parsing import parse_texts
 
 
-def report(name: str, maps: list[ConceptMap], abstracts: list[Abstract], lexicon: Lexicon) -> None:
+def measure(maps: Sequence[ConceptMap], abstracts: list[Abstract], lexicon: Lexicon) -> list[list[Cell]]:
     texts, spans = [each.text for each in abstracts], defaultdict(list)
     for mention in find_mentions(parse_texts(texts), texts, lexicon).to_pylist():
         if span := matching_span(abstracts[mention["row"]], mention["start"], mention["end"]):
@@ -39,33 +39,29 @@ def report(name: str, maps: list[ConceptMap], abstracts: list[Abstract], lexicon
             typed += [link.relation in said] * bool(link.relation)
             matched += [link.relation in said] * bool(link.relation and pairs)
     commonest = Counter(given for _, given in kinds).most_common(1)[0][1] / len(kinds)
-    print(name)
-    print(
-        f"  Right kind: {mean_interval([a == b for a, b in kinds]):.2f} of {len(kinds)}; baseline {commonest:.2f}"
-    )
-    print(
-        f"  Right relation: {mean_interval(typed):.2f} of {len(typed)}; baseline {sum(every) / len(every):.2f}"
-    )
-    print(f"  The same, where both ends match a span: {mean_interval(matched):.2f} of {len(matched)}")
-    print(f"  Relations to an abstract: {len(typed) / len(maps):.2f}")
+    return [
+        ["Kinds", len(kinds), mean_interval([ours == given for ours, given in kinds]), commonest],
+        ["Relations", len(typed), mean_interval(typed), sum(every) / len(every)],
+        ["Relations between labelled spans", len(matched), mean_interval(matched), None],
+    ]
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("data", type=Path)
     asked, others = (read_scierc(parser.parse_args().data, split) for split in ("validation", "train"))
     texts = [each.text for each in asked + others]
-    report("With no atlas", list(map_texts([each.text[1:] for each in asked])), asked, Lexicon.starter())
-    with tempfile.TemporaryDirectory() as folder:
-        source = Path(folder) / "papers.jsonl"
-        source.write_text(
-            "\n".join(json.dumps({"id": f"d{n}", "text": text[1:]}) for n, text in enumerate(texts))
-        )
-        with Atlas.build(Path(folder) / "atlas", source, text_vectors=False, workers=1) as atlas:
-            maps: list[ConceptMap] = list(atlas.map_texts([each.text[1:] for each in asked]))
-    report("In an atlas of the set's texts", maps, asked, learn_lexicon([parse_texts(texts)]))
+    with scratch_atlas({"id": f"d{n}", "text": text[1:]} for n, text in enumerate(texts)) as atlas:
+        maps = atlas.map_texts([each.text[1:] for each in asked])
+    record(
+        "typed_maps",
+        title="Kinds and relations",
+        method=f"Maps of the {len(asked)} validation abstracts of SciERC (Luan et al. 2018), in an atlas of its "
+        "texts. The baseline always gives the commonest answer.",
+        columns={"Share right": "", "Count": "d", "Ours": ".2f", "Baseline": ".2f"},
+        rows=measure(maps, asked, learn_lexicon([parse_texts(texts)])),
+        seen_in_tuning="yes",
+    )
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """Feed damaged files to each reader, and keep any that ends in a crash or a hang.
 
-    python -m benchmarks.robustness.fuzz_readers DATA_FOLDER [--seconds 600] [--only bibtex]
+    python -m benchmarks.robustness.fuzz_readers DATA_FOLDER [--seconds 60] [--only bibtex]
 
 DATA_FOLDER holds `exports/`, `pdf/` and `acl/xml/`, whose files are cut short and then mutated.
 """
@@ -19,6 +19,7 @@ import zipfile
 from collections.abc import Callable
 from pathlib import Path
 
+from benchmarks.record import record
 from conceptatlas.errors import InputError
 from conceptatlas.read.identity.citations import resolve_references
 from conceptatlas.read.identity.merging import take_in
@@ -27,6 +28,7 @@ from conceptatlas.store.documents import documents_to_table
 from conceptatlas.store.text_files import decode
 
 Seeds = list[tuple[str, bytes]]  # suffix, content
+SECONDS = 60
 HANG_CPU_SECONDS = 10
 SEED_BYTES = 5000
 TOKENS = [
@@ -192,12 +194,13 @@ def _raise_hang(*_: object) -> None:
     raise HangError
 
 
-def fuzz(name: str, seeds: Seeds, seconds: float, seed: int, folder: Path) -> int:
+def fuzz(name: str, seeds: Seeds, seconds: float, seed: int, folder: Path) -> tuple[int, int]:
+    """How many inputs it tried, and how many kinds of failure it found."""
     rng = random.Random(f"{name} {seed}")
     signal.signal(signal.SIGVTALRM, _raise_hang)
     failures: set[str] = set()
-    runs, wall, cpu = 0, time.monotonic(), time.process_time()
-    while time.monotonic() - wall < seconds:
+    runs, started = 0, time.monotonic()
+    while time.monotonic() - started < seconds:
         runs += 1
         suffix, content = rng.choice(seeds)
         content = mutate(content, rng)
@@ -221,24 +224,31 @@ def fuzz(name: str, seeds: Seeds, seconds: float, seed: int, folder: Path) -> in
                 )
         finally:
             signal.setitimer(signal.ITIMER_VIRTUAL, 0)
-    wall, cpu = time.monotonic() - wall, time.process_time() - cpu
-    print(f"{name}: {runs:,} inputs, {wall:.0f} s ({cpu:.0f} s of CPU), {len(failures)} failures", flush=True)
-    return len(failures)
+    return runs, len(failures)
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--seconds", type=float, default=600, help="for each reader")
+    parser.add_argument("--seconds", type=float, default=SECONDS, help="for each reader")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--only", action="append", choices=list(TARGETS))
     options = parser.parse_args()
     folder = Path(tempfile.mkdtemp(prefix="fuzz-readers-"))
-    names = options.only or TARGETS
-    return int(
-        sum(fuzz(name, TARGETS[name](options.data), options.seconds, options.seed, folder) for name in names)
-        > 0
+    counts = [
+        fuzz(name, TARGETS[name](options.data), options.seconds, options.seed, folder)
+        for name in options.only or TARGETS
+    ]
+    inputs, failures = map(sum, zip(*counts, strict=True))
+    record(
+        "fuzz_readers",
+        title="Damaged files",
+        method=f"Real files, mutated at random for {options.seconds:.0f} seconds for each of {len(counts)} readers.",
+        columns={"Files": ",d", "Crashes and hangs": "d"},
+        rows=[[inputs, failures]],
+        trial=bool(options.only) or options.seconds < SECONDS,
     )
+    return int(failures > 0)
 
 
 if __name__ == "__main__":

@@ -46,8 +46,8 @@ def test_only_a_full_run_that_asks_for_it_is_stored(results, monkeypatch, capsys
 
 
 def test_a_stored_command_names_no_path_of_the_machine():
-    typed = "-m benchmarks.x /home/me/data/acl ../data --atlas /srv/rich/ --python=/opt/peers --papers 5"
+    typed = "-m benchmarks.x /home/me/data/acl ../data --atlas /srv/rich/ --python=/opt/peers --graph bolt://me:pw@db"
     assert (
         portable_command(typed.split())
-        == "python -m benchmarks.x DATA/acl DATA --atlas RICH --python=PEERS --papers 5"
+        == "python -m benchmarks.x DATA/acl DATA --atlas RICH --python=PEERS --graph ADDRESS"
     )

@@ -13,6 +13,7 @@ from contextlib import closing
 from pathlib import Path
 from uuid import uuid4
 
+from benchmarks.record import record
 from benchmarks.robustness.cypher.comparison import compare
 from benchmarks.robustness.cypher.queries import generate
 from benchmarks.robustness.cypher.tables import random_tables
@@ -20,15 +21,16 @@ from conceptatlas.store.graph_access import connect_neo4j
 from conceptatlas_graphdb.embedded.graph import EmbeddedGraph, write_embedded
 from conceptatlas_graphdb.neo4j.publish import publish
 
+QUERIES = 5000
+
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--graph", required=True)
-    parser.add_argument("--queries", type=int, default=5000)
+    parser.add_argument("--queries", type=int, default=QUERIES)
     parser.add_argument("--first-seed", type=int, default=0)
     options = parser.parse_args()
     tables, verdicts = random_tables(), Counter[str]()
-    print(f"The graph has {sum(map(len, tables.values())):,} nodes and relationships.")
     with tempfile.TemporaryDirectory() as folder, closing(connect_neo4j(options.graph)) as neo4j:
         publish(neo4j, tables, atlas_id="random graph", generation=uuid4().hex)
         write_embedded(Path(folder) / "graph", tables)
@@ -40,9 +42,19 @@ def main() -> None:
                     print(
                         f"{outcome.verdict}, seed {seed}: {query.text}\n  {outcome.detail[:400]}", flush=True
                     )
-                if verdicts.total() % 250 == 0 or verdicts.total() == options.queries:
-                    counts = ", ".join(f"{verdict}: {count:,}" for verdict, count in verdicts.most_common())
-                    print(f"Of {verdicts.total():,}: {counts}", flush=True)
+    same = verdicts["same"] + verdicts["same, no rows"]
+    unanswered = options.queries - same - verdicts["refused"] - verdicts["wrong"]
+    record(
+        "cypher_against_neo4j",
+        title="Cypher beside Neo4j",
+        method=f"{options.queries:,} queries, generated from the schema, on a random graph in both back ends.",
+        columns=dict.fromkeys(
+            ("Same rows", "Other rows", "Refused by ours alone", "Unanswered by Neo4j"), ",d"
+        ),
+        rows=[[same, verdicts["wrong"], verdicts["refused"], unanswered]],
+        seen_in_tuning="partly",
+        trial=options.queries < QUERIES,
+    )
     sys.exit(verdicts["wrong"] > 0)
 
 
