@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, settings
 from hypothesis.internal.conjecture import providers
 
 from conceptatlas import Atlas
+from conceptatlas.analyse.runners.local_runner import available_cores
 from conceptatlas.example import EXAMPLE_PAPERS
 from tests.corpora import COMMAND, built_once
 
@@ -21,6 +22,30 @@ settings.load_profile("seeded")
 # in the whole suite than alone, and again after an edit to an unrelated file.
 assert hasattr(providers, "_get_local_constants")
 providers._get_local_constants = lambda: providers._local_constants
+
+# Tests here start servers and other processes. They go first, so that only quick ones are left to even out the end.
+SLOWEST_FIRST = (
+    "tests/platform/analyse/test_local_neo4j.py",
+    "tests/api/web/",
+    "tests/platform/analyse/runners/",
+    "tests/graphdb/",
+    "tests/api/",
+    "tests/test_docs.py",
+    "tests/platform/store/",
+    "tests/platform/analyse/",
+    "tests/platform/",
+    "",
+)
+
+
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: [item.nodeid.startswith(start) for start in SLOWEST_FIRST].index(True))
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, since a test often waits for a server, a browser or a time limit."""
+    return available_cores() + 1
 
 
 @pytest.fixture(scope="session", autouse=True)

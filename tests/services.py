@@ -38,6 +38,15 @@ def clear_neo4j(server):
         pass
 
 
+@pytest.fixture(scope="session", autouse=True)
+def java_takes_its_jars_on_trust():
+    """Verifying their bytecode is a quarter of Neo4j's start, and the tests start Java some twenty times."""
+    with pytest.MonkeyPatch.context() as patch:
+        options = "-XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote"
+        patch.setenv("JAVA_TOOL_OPTIONS", options, prepend=" ")
+        yield
+
+
 @pytest.fixture(scope="session")
 def neo4j_server(tmp_path_factory):
     """Also has `.username`, `.password` and `.port`. Its data survives a restart."""
