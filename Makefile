@@ -1,10 +1,12 @@
 # Each target sets up what it needs in .venv. Only Python 3.11 or later and make must be there.
 PYTHON ?= python3
+# For check-install: versions that uv can find, or interpreters' paths.
+PYTHONS ?= 3.11 3.13
 BIN := .venv/bin
 # With UV_TORCH_BACKEND=cpu in the environment, torch comes without its 3 GB of GPU libraries.
 INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode --constraint constraints.txt
 
-.PHONY: install demo test lint check-install stack stack-stop pins
+.PHONY: install demo test lint check-install check-upgrade stack stack-stop pins
 
 install: .venv/installed
 
@@ -13,7 +15,7 @@ demo: .venv/installed
 
 # The order of sets is the same in every run. The tests' own processes get another: see tests/conftest.py.
 test: .venv/installed-dev
-	PYTHONHASHSEED=0 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
+	PYTHONHASHSEED=0 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -22,7 +24,10 @@ lint: .venv/installed-dev
 	$(BIN)/lint-imports
 
 check-install: $(BIN)/uv
-	$(BIN)/python -m scripts.release.check_install
+	$(BIN)/python -m scripts.release.check_install $(PYTHONS)
+
+check-upgrade: .venv/installed-dev
+	$(BIN)/pytest tests/released_manual.py $(ARGS)
 
 stack: .venv/installed-dev
 	$(BIN)/python -m scripts.services.stack start

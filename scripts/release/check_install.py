@@ -1,10 +1,10 @@
 """Install the project as a stranger would, and see that it works away from the checkout.
 
-    python -m scripts.release.check_install [--keep FOLDER]
+    python -m scripts.release.check_install PYTHON... [--keep FOLDER]
 
-A wheel of the working tree, and the last commit by its git+file:// URL, each go into a new environment, with the
-newest versions that pyproject.toml allows. There `demo` runs with no network, and `serve` must give the pages and
-answer questions. Cutting the network needs Linux's `unshare`.
+A wheel of the working tree, and the last commit by its git+file:// URL, each go into a new environment of each
+Python, with the newest versions that pyproject.toml allows. There `demo` runs, and a library is built and asked,
+with no network; and `serve` must give the pages and answer questions. Cutting the network needs Linux's `unshare`.
 """
 
 import argparse
@@ -15,6 +15,7 @@ import re
 import subprocess
 import sys
 import tempfile
+import tomllib
 import urllib.request
 from collections.abc import Iterator
 from pathlib import Path
@@ -34,16 +35,27 @@ POSTED = {
     "/api/v1/cypher": ({"query": "MATCH (d:Document {id: 'N19-1423'}) RETURN d.year"}, "2019"),
     "/api/v1/maps": ({"text": "We train a language model on a parallel corpus."}, "language model"),
 }
+LIBRARY = """\
+@article{count, title = {Counting newts by torchlight}, year = 2019, abstract = {Torchlight finds more newts.}}
+@article{ice, title = {Newts under winter ice}, year = 2021, abstract = {Winter ice leaves newts little oxygen.}}
+"""
 
 
-def check(requirement: str, folder: Path) -> None:
-    run([*UV, "venv", "--python", sys.executable, folder / "venv"])
+def check(requirement: str, python: str, folder: Path) -> None:
+    run([*UV, "venv", "--python", python, folder / "venv"])
     run([*UV, "pip", "install", "--python", folder / "venv", requirement])
     command = folder / "venv" / "bin" / "conceptatlas"
     # Nothing of the checkout, and no cached model or setting of the user's, may help.
     environment = {"PATH": os.environ["PATH"], "HOME": str(folder), "LANG": "C.UTF-8"}
-    printed = run([*NO_NETWORK, command, "demo"], folder, environment)
-    expect("Reading list: neural machine translation", printed, "demo")
+    version = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]["version"]
+    (folder / "library.bib").write_text(LIBRARY, encoding="utf-8")
+    for line, expected in {
+        "--version": version,
+        "demo": "Reading list: neural machine translation",
+        "build library.bib --atlas mine --format json": '"documents": 2',
+        "reading-list newts --atlas mine": "Counting newts by torchlight",
+    }.items():
+        expect(expected, run([*NO_NETWORK, command, *line.split()], folder, environment), line)
     with serving(command, folder, environment) as address:
         for path, expected in ANSWERS.items():
             expect(expected, ask(address + path), path)
@@ -89,20 +101,25 @@ def expect(expected: str, answer: str, question: str) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("pythons", nargs="+", metavar="PYTHON", help="a version, or an interpreter's path")
     parser.add_argument(
         "--keep", type=Path, metavar="FOLDER", help="a new folder, to keep the environments in"
     )
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         place = (options.keep or Path(scratch)).resolve()
-        run(
-            [*UV, "build", "--out-dir", place / "dist"]
-        )  # By way of the source archive, so that is checked too.
+        # By way of the source archive, so that is checked too.
+        run([*UV, "build", "--out-dir", place / "dist"])
         (wheel,) = (place / "dist").glob("*.whl")
         commit = run(["git", "rev-parse", "HEAD"]).strip()
-        for name, requirement in {"wheel": str(wheel), "git": f"git+{ROOT.as_uri()}@{commit}"}.items():
-            check(requirement, place / name)
-            print(f"{requirement}: installed, demo ran with no network, and serve answered.", flush=True)
+        requirements = {"wheel": str(wheel), "git": f"git+{ROOT.as_uri()}@{commit}"}
+        for number, python in enumerate(options.pythons):
+            for name, requirement in requirements.items():
+                check(requirement, python, place / f"{name}-{number}")
+                print(
+                    f"Python {python}, from {name}: it installed, built with no network, and served.",
+                    flush=True,
+                )
 
 
 if __name__ == "__main__":

@@ -1,11 +1,16 @@
 import csv
 import io
+import re
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
+from conceptatlas import Atlas
 from conceptatlas_api.cli.main import MODULES
+from tests import manual
 from tests.corpora import COMMAND, build, invented_papers, write_papers
 
 HEAVY = {"torch", "torch_geometric", "gensim", "tomotopy", "celery", "neo4j"}
@@ -38,11 +43,34 @@ def test_every_command_takes_an_atlas(run, name):
     assert run(name, "--atlas", "somewhere", "--help").code == 0
 
 
-def test_the_demo_gives_way_to_ones_own_papers_and_then_spares_them(run, own_atlas, tmp_path):
+@pytest.fixture(scope="module")
+def demo(run_process, tmp_path_factory):
+    """A newcomer's first command: the folder that it makes, and what it prints."""
+    folder = tmp_path_factory.mktemp("demo")
+    outcome = run_process("demo", cwd=folder)
+    assert outcome.code == 0, outcome.stderr
+    return folder / "atlas", outcome.stdout
+
+
+def test_the_readme_shows_the_list_that_the_demo_prints(demo):
+    """It is the block that starts as the list does. A line of `...` stands for lines left out."""
+    printed, readme = demo[1], Path(__file__).parents[3] / "README.md"
+    assert "Jointly Learning to Align and Translate" in printed
+    [shown] = [
+        text
+        for kind in ("", "text")
+        for text in manual.blocks(readme, kind)
+        if text.startswith("Reading list:")
+    ]
+    pattern = "".join(
+        r"(?:.*\n)*?" if line.strip() == "..." else re.escape(line) for line in shown.splitlines(True)
+    )
+    assert re.fullmatch(pattern, printed), f"The demo prints:\n{printed}"
+
+
+def test_the_demo_gives_way_to_ones_own_papers_and_then_spares_them(run, demo, tmp_path):
+    own_atlas = Atlas.open(shutil.copytree(demo[0], tmp_path / "atlas"))
     place = ["--atlas", own_atlas.path]
-    outcome = run("demo", *place)
-    assert "Reading list: neural machine translation" in outcome.stdout
-    assert "Jointly Learning to Align and Translate" in outcome.stdout
     examples = own_atlas.info()["documents"]
     assert run("build", *place, "--format", "json").json()["documents"] == examples
 
