@@ -1,10 +1,9 @@
 """A stage's version, read off its code, so that nobody has to remember to raise a number."""
 
-import ast
 import importlib.metadata
 import importlib.util
+import re
 import sys
-from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
@@ -20,6 +19,7 @@ _PLUMBING = (
 )
 # Libraries that are installed under another name than they are imported by.
 _DISTRIBUTIONS = {"Stemmer": "pystemmer", "yaml": "pyyaml", "PIL": "pillow", "sklearn": "scikit-learn"}
+_IMPORT = re.compile(r"\n *(?:from ([\w.]+) import (\([^)]*|.*)|import ([\w.]+))")
 
 
 @cache
@@ -59,30 +59,33 @@ def _source_of(module: str) -> Path:
     raise ModuleNotFoundError(f"A stage's version depends on {module}, which does not exist.", name=module)
 
 
+@cache
 def _find(module: str) -> Path | None:
     """Found without importing it: the process that plans a build must not pay for torch."""
-    package, *rest = module.split(".")
-    spec = importlib.util.find_spec(package)
-    if spec is None or spec.origin is None:
+    parent, _, name = module.rpartition(".")
+    if not parent:
+        spec = importlib.util.find_spec(name)
+        return Path(spec.origin) if spec and spec.origin else None
+    package = _find(parent)
+    if package is None or package.name != "__init__.py":
         return None
-    place = Path(spec.origin).parent.joinpath(*rest)
-    return next((path for path in (place / "__init__.py", place.with_suffix(".py")) if path.is_file()), None)
+    paths = (package.parent / name / "__init__.py", package.with_stem(name))
+    return next((path for path in paths if path.is_file()), None)
 
 
 @cache
 def _imports_of(path: Path) -> list[str]:
+    """By a pattern, since parsing the files would add half a second to a small change."""
     modules = []
-    for node in ast.walk(ast.parse(path.read_bytes())):
-        if isinstance(node, ast.Import):
-            modules += [alias.name for alias in node.names]
-        elif isinstance(node, ast.ImportFrom) and node.module:
-            names = [f"{node.module}.{alias.name}" for alias in node.names]
-            is_ours = node.module.startswith("conceptatlas")
-            modules += [name if is_ours and _find(name) else node.module for name in names]
+    for module, names, plain in _IMPORT.findall("\n" + path.read_text(encoding="utf-8")):
+        inner = re.findall(r"\w+", names) if module.startswith("conceptatlas") else []
+        modules += [f"{module}.{name}" if _find(f"{module}.{name}") else module for name in inner] or [
+            module or plain
+        ]
     return modules
 
 
-def _data_files(folder: Path) -> Iterator[Path]:
-    for path in (*folder.glob("*"), *folder.glob("weights/*")):
-        if path.is_file() and path.suffix != ".py":
-            yield path
+@cache
+def _data_files(folder: Path) -> list[Path]:
+    paths = (*folder.glob("*"), *folder.glob("weights/*"))
+    return [path for path in paths if path.suffix != ".py" and path.is_file()]

@@ -43,6 +43,15 @@ def test_a_stages_version_covers_what_it_imports_and_its_weights_and_no_other_st
     assert "lda.py" not in {path.name for path in read}
 
 
+def test_imports_are_found_in_every_form(tmp_path):
+    (tmp_path / "stage.py").write_text(
+        "import numpy as np\nfrom conceptatlas_ml.phrases import (\n    ids,\n    keys as k,\n)\n"
+        "from conceptatlas.settings import CHOICES\ndef run():\n    from scipy.sparse import vstack\n"
+    )
+    ours = {"conceptatlas_ml.phrases.ids", "conceptatlas_ml.phrases.keys", "conceptatlas.settings"}
+    assert set(code_version._imports_of(tmp_path / "stage.py")) >= ours | {"numpy", "scipy.sparse"}
+
+
 def test_a_stages_version_follows_the_libraries_that_it_uses(monkeypatch):
     def version_with(upgraded):
         monkeypatch.setattr(code_version, "_release_of", lambda name: "2" if name == upgraded else "1")
