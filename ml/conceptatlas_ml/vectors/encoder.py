@@ -106,10 +106,12 @@ def _files_in(folder: Path) -> tuple[Path, Path]:
 
 def _from_hub(file: str, download: bool) -> Path:
     import huggingface_hub as hub
+    from huggingface_hub.constants import HF_HUB_CACHE
 
-    cached = hub.try_to_load_from_cache(REPOSITORY, file, revision=REVISION)
-    if isinstance(cached, str):
-        return Path(cached)
+    # By the cache's documented layout, since the hub's own look-up takes longer to import than the model to load.
+    cached = Path(HF_HUB_CACHE, f"models--{REPOSITORY.replace('/', '--')}", "snapshots", REVISION, file)
+    if cached.is_file():
+        return cached
     if not download:
         raise EncoderUnavailableError(f"The text encoder {REPOSITORY} is not on this machine. {_ADVICE}")
     try:
