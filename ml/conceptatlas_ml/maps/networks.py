@@ -12,7 +12,6 @@ from conceptatlas_ml.maps.features import DEFAULT_FEATURES, PAPER_FEATURES
 from conceptatlas_ml.maps.layers import Decoding
 from conceptatlas_ml.maps.model import MapModel
 from conceptatlas_ml.maps.occurrences import Numbers
-from conceptatlas_ml.maps.paper_network import PaperNetwork, WholeGraphNetwork
 from conceptatlas_ml.maps.parameters import DefaultNetwork
 
 
@@ -54,10 +53,12 @@ def network_of(model: MapModel) -> nn.Module:
         network = DefaultNetwork(
             DEFAULT_FEATURES, model.dimensions, model.classes, model.size, reads_text=bool(model.labels)
         )
-    elif model.variant == "init":
-        network = WholeGraphNetwork(PAPER_FEATURES, model.dimensions, model.classes)
     else:
-        network = PaperNetwork(model.variant, PAPER_FEATURES, model.dimensions, model.classes, model.size)
+        from conceptatlas_ml.maps.paper_network import PaperNetwork, WholeGraphNetwork
+
+        shape = (PAPER_FEATURES, model.dimensions, model.classes)
+        is_whole = model.variant == "init"
+        network = WholeGraphNetwork(*shape) if is_whole else PaperNetwork(model.variant, *shape, model.size)
     network.load_state_dict(
         {name: torch.tensor(array) for name, array in model.weights.items()}, strict=False
     )

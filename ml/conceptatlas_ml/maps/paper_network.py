@@ -6,11 +6,9 @@ from torch import Tensor, nn
 from conceptatlas_ml.maps.batches import Batch
 from conceptatlas_ml.maps.geometric import DenseGCNConv
 from conceptatlas_ml.maps.layers import FORBIDDEN, Decoding, mean_node
-from conceptatlas_ml.maps.parameters import Pointer, TorchLayers, predictor
+from conceptatlas_ml.maps.parameters import LENGTH_WIDTH, Pointer, TorchLayers, predictor
 
 HIDDEN = 128
-# The paper's sigma, in steps, for maps of at most ten nodes.
-LENGTH_WIDTH = 4.0
 _ENDING_SCALE = 20
 
 

@@ -7,10 +7,11 @@ from torch import Tensor, nn
 
 from conceptatlas_ml.maps.batches import Batch
 from conceptatlas_ml.maps.default_network import decode
-from conceptatlas_ml.maps.geometric import DenseGCNConv
 from conceptatlas_ml.maps.layers import Decoding, Layers
 
 HIDDEN, LINK_HIDDEN, PREDICTOR_HIDDEN = 32, 16, 128
+# The paper's sigma, in steps, for maps of at most ten nodes.
+LENGTH_WIDTH = 4.0
 
 
 class TorchLayers(Layers):
@@ -50,6 +51,16 @@ class Pointer(nn.Module):
         self.score = nn.Linear(hidden, 1, bias=False)
 
 
+class Convolution(nn.Module):
+    """The weights of PyTorch Geometric's `DenseGCNConv`, which takes longer to import than to train here."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.lin = nn.Linear(width, width, bias=False)
+        nn.init.xavier_uniform_(self.lin.weight)
+        self.bias = nn.Parameter(torch.zeros(width))
+
+
 def predictor(inputs: int, classes: int) -> nn.ModuleList:
     return nn.ModuleList(nn.Linear(*ends) for ends in pairwise([inputs, *[PREDICTOR_HIDDEN] * 3, classes]))
 
@@ -61,7 +72,7 @@ class DefaultNetwork(nn.Module):
         self.from_features = nn.Linear(features, HIDDEN)
         # Zero at first, so that the starter weights, which know no vectors, lose nothing by them.
         self.from_vectors = nn.Parameter(torch.zeros(HIDDEN, dimensions + 1))
-        self.convolutions = nn.ModuleList(DenseGCNConv(HIDDEN, HIDDEN) for _ in range(2))
+        self.convolutions = nn.ModuleList(Convolution(HIDDEN) for _ in range(2))
         self.pointer = Pointer(HIDDEN, HIDDEN)
         self.nearness = nn.Parameter(torch.zeros(2))
         self.link_ends = nn.Linear(2 * HIDDEN, LINK_HIDDEN)

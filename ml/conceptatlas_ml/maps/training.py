@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.optim.adam import adam
 
 from conceptatlas_ml.maps.batches import Batch
 from conceptatlas_ml.maps.layers import FORBIDDEN, Decoding
@@ -20,7 +22,7 @@ from conceptatlas_ml.maps.networks import (
     weights_of,
 )
 from conceptatlas_ml.maps.occurrences import Indices
-from conceptatlas_ml.maps.paper_network import LENGTH_WIDTH, PaperNetwork
+from conceptatlas_ml.maps.parameters import LENGTH_WIDTH, DefaultNetwork
 
 # A node earns more if the text links it to the map so far, and less if it repeats that map's words.
 _GAIN_OF_A_LINK = 0.3
@@ -54,6 +56,29 @@ class Schedule:
         return max(self.first_temperature * self.cooling**epoch, self.last_temperature)
 
 
+class _Adam:
+    """`torch.optim.Adam` would import torch's compiler, which takes half as long as the default training."""
+
+    def __init__(self, network: nn.Module) -> None:
+        self._states = [
+            (each, torch.zeros_like(each), torch.zeros_like(each), torch.zeros(()))
+            for each in network.parameters()
+        ]
+
+    @torch.no_grad()
+    def step(self, rate: float) -> None:
+        moved = [(each, each.grad, *state) for each, *state in self._states if each.grad is not None]
+        weights, gradients, means, squares, steps = map(list, zip(*moved, strict=True))
+        usual: dict[str, Any] = {
+            "beta1": 0.9,
+            "beta2": 0.999,
+            "eps": 1e-8,
+            "weight_decay": 0,
+            "amsgrad": False,
+        }
+        adam(weights, gradients, means, squares, [], steps, foreach=True, lr=rate, maximize=False, **usual)
+
+
 def train(
     model: MapModel,
     lessons: Sequence[Lesson],
@@ -68,7 +93,7 @@ def train(
         network = network_of(model).to(find_device(device))
         for name, parameter in network.named_parameters():
             parameter.requires_grad = name.startswith("predictor.") or not schedule.only_the_predictor
-        optimiser = torch.optim.Adam(network.parameters(), schedule.learning_rate, foreach=True)
+        optimiser = _Adam(network)
         best_weights, best_loss, best_epoch = weights_of(network), np.inf, 0
         for epoch in range(schedule.epochs):
             temperature = schedule.temperature(epoch)
@@ -79,14 +104,12 @@ def train(
             ]
             network.train()
             for step, index in enumerate(random.permutation(len(groups))):
-                if schedule.decays:
-                    done = (epoch + step / len(groups)) / schedule.epochs
-                    optimiser.param_groups[0]["lr"] = schedule.learning_rate * (1 - done)
+                done = (epoch + step / len(groups)) / schedule.epochs
                 lesson, documents = groups[index]
-                optimiser.zero_grad()
+                network.zero_grad()
                 torch.autograd.backward(_loss(network, lesson, documents, schedule, temperature))
                 nn.utils.clip_grad_norm_(network.parameters(), 5.0, foreach=True)
-                optimiser.step()
+                optimiser.step(schedule.learning_rate * (1 - done * schedule.decays))
             loss = _validation_loss(network, validation, schedule) if len(validation.documents) else -epoch
             if loss < best_loss:
                 best_weights, best_loss, best_epoch = weights_of(network), loss, epoch
@@ -113,9 +136,9 @@ def _loss(
     if decoding.scores.requires_grad:
         attention = decoding.scores.softmax(-1)
         # The paper's pointer is free to repeat itself, so what it did pick counts as covered.
-        covering = decoding.picks.detach() if isinstance(network, PaperNetwork) else attention
+        covering = attention if isinstance(network, DefaultNetwork) else decoding.picks.detach()
         loss = loss + schedule.coverage_weight * coverage_loss(attention, covering)
-        width = network.length_width if isinstance(network, PaperNetwork) else LENGTH_WIDTH
+        width = getattr(network, "length_width", LENGTH_WIDTH)
         loss = loss + schedule.length_weight * length_loss(attention, width)
     if lesson.worth is not None:
         nodes, real = lesson.batcher.nodes(documents)
