@@ -101,6 +101,8 @@ class _StandardError(logging.Handler):
 
 
 def main(arguments: list[str] | None = None) -> None:
+    if arguments is None:
+        importlib.import_module("conceptatlas.analyse.own_process")
     log = logging.getLogger("conceptatlas")
     log.handlers, log.propagate = [_StandardError()], False
     log.setLevel(logging.INFO)

@@ -13,7 +13,7 @@ from conceptatlas_api.cli.main import MODULES
 from tests import manual
 from tests.corpora import COMMAND, build, invented_papers, write_papers
 
-HEAVY = {"torch", "torch_geometric", "gensim", "tomotopy", "celery", "neo4j"}
+HEAVY = {"torch", "torch_geometric", "gensim", "tomotopy", "celery", "neo4j", "pandas", "sklearn"}
 
 
 def modules_loaded_by(*arguments):

@@ -97,4 +97,13 @@ def _start_worker() -> Child:
     one_thread = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
     # Arrow's own allocator keeps what it frees from NumPy, which raises a stage's peak by a quarter.
     environment = {"ARROW_DEFAULT_MEMORY_POOL": "system", **os.environ, **one_thread}
-    return Child(environment, (Task.__module__, "scipy.linalg", "scipy.sparse", "pyarrow.compute"))
+    return Child(
+        environment,
+        (
+            "conceptatlas.analyse.own_process",
+            Task.__module__,
+            "scipy.linalg",
+            "scipy.sparse",
+            "pyarrow.compute",
+        ),
+    )
