@@ -25,7 +25,7 @@ from conceptatlas_ml.phrases.keys import KeyIndex, keys_of
 from conceptatlas_ml.phrases.kinds import KINDS, words_before
 from conceptatlas_ml.phrases.meanings import ENDING_LETTERS, MEANINGS, UNIT, unit_rows
 from conceptatlas_ml.phrases.parsing import parse_texts
-from conceptatlas_ml.phrases.survey import english_streams
+from conceptatlas_ml.phrases.stream import english_streams
 from conceptatlas_ml.vectors import encoder
 from scripts.train.fitting import read_labels
 from scripts.train.termhood import read_fields

@@ -26,8 +26,8 @@ from conceptatlas_ml.phrases.folding import fold_empty_heads
 from conceptatlas_ml.phrases.ideas import with_ideas
 from conceptatlas_ml.phrases.ids import concept_id
 from conceptatlas_ml.phrases.parsing import parse_texts
-from conceptatlas_ml.phrases.stream import WordStream
-from conceptatlas_ml.phrases.survey import Survey, english_streams, survey_corpus
+from conceptatlas_ml.phrases.stream import WordStream, english_streams
+from conceptatlas_ml.phrases.survey import Survey, survey_corpus
 from conceptatlas_ml.phrases.tags import Place, Tag
 
 WEIGHTS = Path(background.__file__).parent / "weights"

@@ -2,9 +2,10 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import asdict, dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -26,6 +27,8 @@ SENSE_SCHEMA = pa.schema(
         "is_default": pa.bool_(),
         # Whether the acronym has become the name, as with BERT: few who use it spell it out.
         "is_name": pa.bool_(),
+        # The key of the long form's id.
+        "key": pa.uint64(),
     }
 )
 _DOMINANT_SHARE = 0.7
@@ -35,8 +38,7 @@ _NAME_DOCUMENTS = 6
 _TRUSTED_CAPITALS = 5
 
 
-@dataclass(frozen=True, slots=True)
-class Sense:
+class Sense(NamedTuple):
     acronym: str
     long_form: str
     documents: int
@@ -83,11 +85,12 @@ def learn_senses(streams: Iterable[WordStream]) -> pa.Table:
         counted = ~(stream.in_title | stream.in_capitals)[positions]
         users.update(acronym for _, acronym in set(compress(zip(rows, acronyms, strict=True), counted)))
     senses = [
-        asdict(sense)
+        sense
         for acronym, meanings in sorted(definers.items())
         for sense in _senses(_by_count(short_spellings[acronym])[0], meanings, users[acronym], spellings)
     ]
-    return pa.Table.from_pylist(senses, SENSE_SCHEMA)
+    columns = {name: [getattr(sense, name) for sense in senses] for name in Sense._fields}
+    return pa.table(columns | {"key": keys_of(list(map(concept_id, columns["long_form"])))}, SENSE_SCHEMA)
 
 
 def _by_count(counts: Counter[str]) -> list[str]:
@@ -119,10 +122,7 @@ class Acronyms:
 
     @cached_property
     def senses(self) -> list[Sense]:
-        return [
-            Sense(*row)
-            for row in zip(*(self.table[name].to_pylist() for name in SENSE_SCHEMA.names), strict=True)
-        ]
+        return list(map(Sense, *(self.table[name].to_pylist() for name in Sense._fields)))
 
     @cached_property
     def _by_acronym(self) -> dict[str, list[tuple[Sense, int]]]:
@@ -134,14 +134,12 @@ class Acronyms:
 
     @cached_property
     def _long_forms(self) -> tuple[KeyIndex, list[int]]:
-        keys = keys_of([concept_id(sense.long_form) for sense in self.senses])
+        keys = self.table["key"].to_numpy()
         index = KeyIndex(keys)
         return index, index.find(keys).tolist()
 
     def with_names(self, is_name: Mask) -> "Acronyms":
-        return Acronyms(
-            self.table.drop_columns("is_name").append_column("is_name", pa.array(is_name)).cast(SENSE_SCHEMA)
-        )
+        return Acronyms(self.table.set_column(Sense._fields.index("is_name"), "is_name", pa.array(is_name)))
 
     def expand(self, stream: WordStream) -> WordStream:
         """The stream with each acronym's word replaced by its long form, as one word."""

@@ -58,7 +58,7 @@ class KeyedTable:
 
     @cached_property
     def keys(self) -> Keys:
-        return keys_of(self.ids)
+        return keys_of(self.table["id"].combine_chunks())
 
     @cached_property
     def index(self) -> KeyIndex:
@@ -66,7 +66,9 @@ class KeyedTable:
 
     def values(self, column: str, rows: NDArray[np.int64], missing: float = 0.0) -> Values:
         """The column at rows that `index` found."""
-        return np.append(self.table[column].to_numpy().astype(np.float64), missing)[rows]
+        values, is_found = np.full(len(rows), missing, np.float64), rows >= 0
+        values[is_found] = self.table[column].to_numpy()[rows[is_found]]
+        return values
 
 
 @dataclass(frozen=True)

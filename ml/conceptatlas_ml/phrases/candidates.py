@@ -72,6 +72,8 @@ def join_spans(places: Codes, firsts: Indices, ends: Indices) -> None:
 
 
 def is_content_word(word: str) -> bool:
+    if word.isascii() and word.isalpha():
+        return word.lower() not in FUNCTION_WORDS
     if word.lower() in FUNCTION_WORDS or _NOT_A_WORD.search(word):
         return False
     return any(map(str.isalpha, word)) and bool(normal_words(word))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from conceptatlas_ml.phrases.background import Background, Values
-from conceptatlas_ml.phrases.keys import KeyIndex, keys_of
+from conceptatlas_ml.phrases.keys import keys_of
 from conceptatlas_ml.phrases.survey import Survey
 from conceptatlas_ml.phrases.tokens import Indices
 
@@ -14,12 +14,11 @@ _OWN_VERDICT = 15
 def fold_empty_heads(survey: Survey, termhood: Values, background: Background) -> Indices:
     """For each phrase that only restates its stem, the stem's row; -1 for the rest."""
     parts = [term_id.rpartition("-") for term_id in survey.ids]
-    keys, heads = keys_of(survey.ids), keys_of([head for _, _, head in parts])
-    index = KeyIndex(keys)
+    keys, index, heads = survey.keys, survey.index, keys_of([head for _, _, head in parts])
     stems = index.find(keys_of([stem.removesuffix("-based") for stem, _, _ in parts]))
     alone, uses, documents = (survey.counts[name] for name in ("alone", "uses", "documents"))
 
-    is_word = np.array(["-" not in term_id for term_id in survey.ids], np.bool_)
+    is_word = survey.is_word
     is_name = is_word & (survey.counts["capitalised"] > 0.3 * survey.counts["body_uses"])
     after_common_word = (is_word & ~is_name)[stems]
     stem_leads = alone[stems] >= np.where(after_common_word, 3, 0.6) * alone

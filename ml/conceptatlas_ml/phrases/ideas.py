@@ -4,8 +4,7 @@ import numpy as np
 
 from conceptatlas_ml.phrases.background import Values
 from conceptatlas_ml.phrases.ids import IS_TERM
-from conceptatlas_ml.phrases.keys import keys_of
-from conceptatlas_ml.phrases.meanings import UNIT, shipped_meanings, words_held
+from conceptatlas_ml.phrases.meanings import UNIT, shipped_meanings
 from conceptatlas_ml.phrases.survey import Survey
 from conceptatlas_ml.phrases.tokens import Indices
 from conceptatlas_ml.small_models import Features, shipped_model
@@ -18,11 +17,11 @@ _USAGE = ("repeated", "titled", "titles", "alone", "bare", "defined")
 def idea_features(survey: Survey, termhood: Values) -> tuple[Indices, Features]:
     """The rows of the common nouns that the encoder's table has, and their statistics."""
     meanings, documents = shipped_meanings(), survey.counts["documents"]
-    known = meanings.rows(keys_of(survey.ids))
-    is_word = np.array(["-" not in each for each in survey.ids], np.bool_)
+    known = meanings.rows(survey.keys)
+    is_word = survey.is_word
     rows = np.flatnonzero(is_word & ~survey.is_name & ~survey.is_fragment & (known >= 0))
     # An idea has kinds and parts that are terms: "self-attention", "attention head".
-    holds, _ = words_held(survey.ids)
+    holds, _ = survey.words
     in_terms = holds.T @ (documents * ~is_word * (termhood >= IS_TERM) * survey.is_cohesive)
     odds = termhood[rows].clip(0.001, 0.999)
     return rows, {

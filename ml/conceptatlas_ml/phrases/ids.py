@@ -19,6 +19,7 @@ _OPENERS = _PREFIXES | {first for first, _ in _OPEN_COMPOUNDS}
 _POSSESSIVE = re.compile(r"['’][sS]\b")
 ACRONYM_PLURAL = re.compile(r"(?<=[A-Z]{2})s\b")
 _SIGNS = re.compile(r"(?<=[^\W\d])(\+\+|#|\*)(?!\w)")
+_MARKED = re.compile(r"['’+#*]|[A-Z]s\b")
 _SIGN_NAMES = {"++": " plus plus ", "#": " sharp ", "*": " star "}
 _LATIN_ACCENTS = re.compile(r"(?<=[A-Za-z])[\u0300-\u036f]+")
 _ASCII_WORD = re.compile(r"[a-z0-9]+")
@@ -29,6 +30,8 @@ def concept_id(name: str) -> str:
 
     Empty only for a name with no letter or digit.
     """
+    if name.isalpha() and len(words := normal_words(name)) == 1:
+        return words[0]
     return join_words([word for part in name.split() for word in normal_words(part)])
 
 
@@ -40,7 +43,10 @@ def words_of_id(identifier: str) -> str:
 @lru_cache(maxsize=1 << 18)
 def normal_words(token: str) -> tuple[str, ...]:
     """The words of one token, in lower case, singular, unaccented and in American spelling."""
-    if not (token.isalpha() and token[1:].islower()):
+    is_plain = token.isalpha() and token[1:].islower()
+    if is_plain and token.isascii():
+        return (_normal_word(token.lower()),)
+    if not is_plain and _MARKED.search(token):
         token = ACRONYM_PLURAL.sub("", _POSSESSIVE.sub("", token))
         token = _SIGNS.sub(lambda sign: _SIGN_NAMES[sign[0]], token)
     if token.isascii():

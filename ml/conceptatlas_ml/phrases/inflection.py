@@ -42,7 +42,6 @@ _PLURAL_RULES = tuple(
         (r"(hero|potato|tomato|echo|veto|mosquito|volcano|tornado|cargo)es$", r"\1"),
         (r"ies$", "y"),
         (r"(ss|sh|ch|x|zz)es$", r"\1"),
-        (r"s$", ""),
     )
 )
 
@@ -79,18 +78,17 @@ def singular(word: str) -> str:
         return _IRREGULAR[word]
     if len(word) <= 3 or word[-1] != "s" or (_NOT_PLURAL.search(word) and not _COUNTED_IC.search(word)):
         return word
-    for ending, replacement in _PLURAL_RULES:
-        if ending.search(word):
-            stem = ending.sub(replacement, word)
-            return _IRREGULAR.get(stem, stem)
-    return word
+    rules = _PLURAL_RULES if word[-2] == "e" else ()
+    stem = next((ending.sub(form, word) for ending, form in rules if ending.search(word)), word[:-1])
+    return _IRREGULAR.get(stem, stem)
 
 
 def american(word: str) -> str:
     if not _MAY_BE_BRITISH.search(word) or _NOT_IZE.search(word):
         return word
     for british, replacement in _BRITISH_RULES:
-        word = british.sub(replacement, word)
+        if british.search(word):
+            word = british.sub(replacement, word)
     return word
 
 
@@ -102,6 +100,7 @@ def stem(word: str) -> str:
     return str(_per_thread.stemmer.stemWord(american(word)))
 
 
+@lru_cache(maxsize=1 << 16)
 def root(word: str) -> str:
     """The stem that an activity shares with its tool: "tagging" and "tagger", "parsing" and "parser"."""
     return stem(_AGENT.sub("ing", word))

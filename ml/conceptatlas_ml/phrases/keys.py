@@ -7,6 +7,7 @@ gaps do not count, "word net" and "WordNet" have one key.
 from collections.abc import Sequence
 
 import numpy as np
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from conceptatlas_ml.phrases.tokens import Indices
@@ -20,54 +21,68 @@ _INVERSE = pow(_BASE, -1, 1 << 64)
 def _powers(base: int, count: int) -> Keys:
     factors = np.full(count + 1, base, np.uint64)
     factors[0] = 1
-    return np.cumprod(factors)
+    return np.cumprod(factors, out=factors)
+
+
+def _running_powers(base: int, lengths: Indices) -> Keys:
+    """The base to the power of each piece's start, and then of the last one's end."""
+    factors = np.ones(len(lengths) + 1, np.uint64)
+    factors[1:] = _powers(base, int(lengths.max(initial=0)))[lengths]
+    return np.cumprod(factors, out=factors)
 
 
 class SpanKeys:
     """The keys of the spans of a sequence of pieces, given each piece's key and its length in bytes."""
 
     def __init__(self, keys: Keys, lengths: Indices) -> None:
-        longest = int(lengths.max(initial=0))
-        one = np.ones(1, np.uint64)
-        scales = np.cumprod(np.concatenate([one, _powers(_BASE, longest)[lengths]]))
-        self._unscales = np.cumprod(np.concatenate([one, _powers(_INVERSE, longest)[lengths]]))
-        self._sums = np.cumsum(np.concatenate([one - one, keys * scales[:-1]]))
+        self._unscales = _running_powers(_INVERSE, lengths)
+        self._sums = np.zeros(len(keys) + 1, np.uint64)
+        np.cumsum(keys * _running_powers(_BASE, lengths)[:-1], out=self._sums[1:])
 
     def __call__(self, firsts: Indices, ends: Indices) -> Keys:
         keys: Keys = (self._sums[ends] - self._sums[firsts]) * self._unscales[firsts]
         return keys
 
 
-def keys_and_lengths(ids: Sequence[str]) -> tuple[Keys, Indices]:
-    encoded = [name.replace("-", "").encode(errors="replace") for name in ids]
-    lengths = np.fromiter(map(len, encoded), np.int64, len(encoded))
-    letters = np.frombuffer(b"".join(encoded), np.uint8).astype(np.uint64)
-    ends = np.cumsum(lengths)
-    return SpanKeys(letters, np.ones(len(letters), np.int64))(ends - lengths, ends), lengths
+def keys_and_lengths(ids: Sequence[str] | pa.Array) -> tuple[Keys, Indices]:
+    strings = ids.cast(pa.large_string()) if isinstance(ids, pa.Array) else pa.array(ids, pa.large_string())
+    _, offsets, data = strings.buffers()
+    bounds = np.frombuffer(offsets, np.int64)[strings.offset :][: len(strings) + 1]
+    letters = np.frombuffer(data, np.uint8)[bounds[0] : bounds[-1]]
+    is_hyphen, bounds = letters == ord("-"), bounds - bounds[0]
+    bounds -= np.flatnonzero(is_hyphen).searchsorted(bounds)
+    lengths = np.diff(bounds)
+    sums = _powers(_BASE, int(bounds[-1]))
+    sums[1:] = sums[:-1] * letters[~is_hyphen]
+    sums[0] = 0
+    return np.diff(np.cumsum(sums, out=sums)[bounds]) * _running_powers(_INVERSE, lengths)[:-1], lengths
 
 
-def keys_of(ids: Sequence[str]) -> Keys:
+def keys_of(ids: Sequence[str] | pa.Array) -> Keys:
     return keys_and_lengths(ids)[0]
 
 
 class KeyIndex:
     """Finds keys among some that are known. The first of equal keys wins."""
 
-    _FILTER_BITS = 23
-
     def __init__(self, keys: Keys) -> None:
-        self._sorted, self._rows = np.unique(keys, return_index=True)
-        # Most spans are no term, and a table of bits says so faster than a search.
-        self._may_hold = np.zeros(1 << self._FILTER_BITS, np.bool_)
-        self._may_hold[self._slots(keys)] = True
-
-    def _slots(self, keys: Keys) -> Indices:
-        return ((keys * np.uint64(_BASE)) >> np.uint64(64 - self._FILTER_BITS)).astype(np.int64)
+        # Sorted by a scrambled key, whose first bits then say where to start looking.
+        scrambled = keys * np.uint64(_BASE)
+        order = np.argsort(scrambled)
+        firsts = np.flatnonzero(np.diff(scrambled[order], prepend=scrambled[order[:1]] + np.uint64(1)))
+        self._sorted = np.append(scrambled[order[firsts]], ~np.uint64(0))
+        self._rows = np.append(np.minimum.reduceat(order, firsts), -1)
+        bits = len(keys).bit_length() + 1
+        self._shift = np.uint64(64 - bits)
+        sizes = np.bincount((self._sorted >> self._shift).view(np.int64), minlength=1 << bits)
+        self._starts = (np.cumsum(sizes) - sizes).astype(np.int32)
 
     def find(self, keys: Keys) -> Indices:
         """The position of each key among the known ones, or -1."""
-        rows = np.full(len(keys), -1, np.int64)
-        likely = np.flatnonzero(self._may_hold[self._slots(keys)])
-        at = np.minimum(np.searchsorted(self._sorted, keys[likely]), len(self._sorted) - 1)
-        rows[likely] = np.where(self._sorted[at] == keys[likely], self._rows[at], -1)
-        return rows
+        scrambled = keys * np.uint64(_BASE)
+        at = self._starts[(scrambled >> self._shift).view(np.int64)].astype(np.int64)
+        behind = np.flatnonzero(self._sorted[at] < scrambled)
+        while len(behind):
+            at[behind] += 1
+            behind = behind[self._sorted[at[behind]] < scrambled[behind]]
+        return np.where(self._sorted[at] == scrambled, self._rows[at], -1)

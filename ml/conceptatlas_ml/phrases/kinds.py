@@ -32,11 +32,11 @@ def kind_cues(stream: WordStream, firsts: Indices, ends: Indices) -> Indices:
     """Uses by CUES, in whole units: "on the" and "corpus" both speak for data."""
     meanings = shipped_meanings()
     rows = np.append(meanings.rows(stream.vocabulary_keys)[stream.words], -1)
-    before = meanings.tables["before"][rows[words_before(stream, firsts)]].sum(axis=0)
+    before = np.add(*meanings.tables["before"].take(rows[words_before(stream, firsts)], 0), dtype=np.int32)
     goes_on = (stream.places == Place.INSIDE) & continues_sentence(stream.sentences)
     has_head = following(goes_on & ~following(goes_on))[ends - 1]
-    after = meanings.tables["head"][np.where(has_head, rows[ends], -1)]
-    return np.column_stack([before, after, has_head]).astype(np.int64)
+    after = meanings.tables["head"].take(np.where(has_head, rows[ends], -1), 0)
+    return np.column_stack([before, after, has_head])
 
 
 def kind_features(

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise
 from typing import Any
 
+from conceptatlas_ml.phrases.background import shipped_background
+from conceptatlas_ml.phrases.ids import normal_words
 from conceptatlas_ml.phrases.tags import FUNCTION_WORDS, word_set
 from conceptatlas_ml.phrases.tokens import HAN_FUNCTION_WORDS, TokenizedText
 
@@ -24,6 +26,8 @@ _ANY_FUNCTION_WORD = FUNCTION_WORDS | word_set(HAN_FUNCTION_WORDS) | word_set(_E
 _HIRAGANA = re.compile("[\u3041-\u309f]+")
 _WORDS_READ = 60
 _LEAST_WORDS_OF_A_BODY = 10
+# The share of its words that the training text must know for a text to be English without more ado.
+_PLAINLY_ENGLISH = 0.8
 # Another language must be likelier than not and this many times as likely as English, or else far likelier.
 _CLEAR_LEAD, _SURE_LEAD = 20, 1000
 
@@ -51,9 +55,19 @@ def _language_of(words: Sequence[str]) -> str:
     # Most texts are plainly English, and the model takes half a second and 100 MB to load.
     if sum(word in FUNCTION_WORDS for word in words if len(word) > 1) >= max(2, len(words) / 6):
         return "en"
+    parts = [part for word in words for part in word.lower().split("-") if any(map(str.isalpha, part))]
+    if sum(map(_is_english_word, parts)) >= _PLAINLY_ENGLISH * len(parts):
+        return "en"
     ranked = _identifier().rank(text)
     (best, chance), english = ranked[0], dict(ranked)["en"]
     return str(best) if chance >= english * (_CLEAR_LEAD if chance >= 0.5 else _SURE_LEAD) else "en"
+
+
+@lru_cache(maxsize=1 << 16)
+def _is_english_word(word: str) -> bool:
+    if word in _ANY_FUNCTION_WORD:
+        return word in FUNCTION_WORDS
+    return word.isascii() and all(each in shipped_background().is_proper for each in normal_words(word))
 
 
 @cache

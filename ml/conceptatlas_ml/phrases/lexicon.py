@@ -7,6 +7,7 @@ from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from conceptatlas_ml.phrases import senses
 from conceptatlas_ml.phrases import termhood as scoring
@@ -41,6 +42,8 @@ TERM_SCHEMA = pa.schema(
         "since": pa.int32(),
     }
 )
+# Finding mentions needs no name.
+USED_COLUMNS = [name for name in TERM_SCHEMA.names if name not in ("name", "aliases")]
 # Phrases that stand for another term: "BERT model", and the long form of BERT.
 REDIRECT_SCHEMA = pa.schema({"id": pa.string(), "target": pa.string(), "drops_head": pa.bool_()})
 # The least termhood at which a word, or a longer phrase, counts as used inside another phrase.
@@ -60,7 +63,7 @@ class KnownPhrases:
 
     index: KeyIndex
     # Of the concepts that the phrases stand for.
-    ids: list[str]
+    ids: pa.Array
     termhood: Values
     kind: Indices
     documents: Values
@@ -74,7 +77,7 @@ class KnownPhrases:
     @cached_property
     def concepts(self) -> Indices:
         """Equal numbers for the phrases of one concept."""
-        return np.asarray(pa.array([*self.ids, ""]).dictionary_encode().indices.to_numpy(), np.int64)
+        return np.append(self.ids.dictionary_encode().indices.to_numpy(), len(self.ids)).astype(np.int64)
 
 
 class Lexicon:
@@ -114,6 +117,12 @@ class Lexicon:
         borrowed = 100
         return -np.log((documents + borrowed * usual_share) / (self.documents + borrowed + 1))
 
+    def lacking(self, ids: pa.Array) -> pa.Array:
+        """Those of the ids that are no term's."""
+        rows = self._terms.index.find(keys_of(ids))
+        same_letters = self._terms.table["id"].take(pa.array(rows, mask=rows < 0))
+        return ids.filter(pc.not_equal(same_letters, ids).fill_null(True).combine_chunks())
+
     def concept_of(self, identifier: str) -> str:
         """The id that stands for this one."""
         (row,) = self._terms.index.find(keys_of([identifier]))
@@ -137,8 +146,8 @@ class Lexicon:
         plain = scoring.termhood(shipped.ids, shipped.table["evidence"].to_numpy(), background)
         shipped_drops_head = shipped.table["drops_head"].to_numpy()
         shipped_is_term = (shipped_termhood >= IS_TERM) & ~shipped_drops_head
-        concepts = terms.table["concept"]
-        targets = terms.index.find(keys_of(redirects.table["target"].to_pylist()))
+        concepts = terms.table["concept"].combine_chunks()
+        targets = terms.index.find(keys_of(redirects.table["target"].combine_chunks()))
         drops_head = redirects.table["drops_head"].to_numpy()
 
         def stacked(column: str, from_shipped: Values | Mask | int = 0) -> Values:
@@ -153,7 +162,7 @@ class Lexicon:
         is_nestable[: len(targets)] &= ~drops_head
         return KnownPhrases(
             index=KeyIndex(np.concatenate([redirects.keys, terms.keys, shipped.keys])),
-            ids=[*concepts.take(targets).to_pylist(), *concepts.to_pylist(), *shipped.ids],
+            ids=pa.concat_arrays([concepts.take(targets), concepts, shipped.table["id"].combine_chunks()]),
             kind=stacked("kind", shipped.table["kind"].to_numpy()).astype(np.int64),
             documents=stacked("documents"),
             is_everyday=stacked("is_everyday", _is_everyday(plain, shipped_termhood)) > 0,
@@ -163,7 +172,7 @@ class Lexicon:
             is_cohesive=is_cohesive,
             is_nestable=is_nestable,
             drops_head=np.concatenate(
-                [drops_head, np.zeros(len(terms.ids), np.bool_), shipped_drops_head, [False]]
+                [drops_head, np.zeros(len(concepts), np.bool_), shipped_drops_head, [False]]
             ),
         )
 
@@ -204,10 +213,12 @@ def weighed(survey: Survey) -> Weighed:
 
 
 def learn_lexicon(parses: Iterable[pa.Table]) -> Lexicon:
-    """Learn from the English rows. The shards are read three times; a one-shot iterator is held in memory."""
-    background = shipped_background()
-    survey = survey_corpus(parses, background)
-    found = weighed(survey)
+    """From the English rows, all at once."""
+    return lexicon_of(survey_corpus(parses, shipped_background()))
+
+
+def lexicon_of(survey: Survey) -> Lexicon:
+    background, found = shipped_background(), weighed(survey)
     standing = standing_for(survey, found.may_merge)
     is_folded, is_merged = found.folded_into >= 0, standing != np.arange(len(standing))
     termhood = found.termhood.copy()
@@ -234,26 +245,27 @@ def learn_lexicon(parses: Iterable[pa.Table]) -> Lexicon:
             *survey.variants[row],
         ]
 
-    shipped_rows = background.terms.index.find(keys_of(survey.ids))
+    shipped_rows = background.terms.index.find(survey.keys)
     known_cohesive = background.terms.values("is_cohesive", shipped_rows) > 0
     # The training text shows more of a term that is rare here.
     defers = (shipped_rows >= 0) & (documents < _OWN_KIND) & survey.is_name
     kinds = np.where(
         defers, background.terms.values("kind", shipped_rows), survey.kind_chances.argmax(axis=1)
     )
-    is_word = np.array(["-" not in term_id for term_id in survey.ids], np.bool_)
     columns = {
         "id": survey.ids,
         "concept": [survey.ids[row] for row in standing.tolist()],
         "name": survey.names,
         "aliases": [
-            list(dict.fromkeys(aliases.get(row, []) + more)) for row, more in enumerate(survey.variants)
+            list(dict.fromkeys(aliases[row] + more)) if row in aliases else more
+            for row, more in enumerate(survey.variants)
         ],
         "documents": documents,
         "termhood": termhood.astype(np.float32),
         "kind": kinds[standing].astype(np.uint8),
         "is_cohesive": (survey.is_cohesive | known_cohesive) & (termhood >= IS_TERM) & ~found.is_everyday,
-        "is_nestable": (termhood >= np.where(is_word, _NESTED_WORD, _NESTED_PHRASE)) & ~survey.is_fragment,
+        "is_nestable": (termhood >= np.where(survey.is_word, _NESTED_WORD, _NESTED_PHRASE))
+        & ~survey.is_fragment,
         "is_everyday": found.is_everyday,
         "has_capitals": senses.clashes_with_a_word(survey, termhood),
         "since": senses.first_years(survey, termhood, found.is_everyday),
@@ -272,7 +284,7 @@ def _acronym_rows(survey: Survey) -> Iterator[tuple[int, str, str]]:
     """The term, the long form and the acronym of each sense that is no rare whim, commonest first."""
     meanings = sorted(survey.acronyms.senses, key=lambda sense: -sense.documents)
     meant = [concept_id(sense.acronym if sense.is_name else sense.long_form) for sense in meanings]
-    for row, sense in zip(KeyIndex(keys_of(survey.ids)).find(keys_of(meant)).tolist(), meanings, strict=True):
+    for row, sense in zip(survey.index.find(keys_of(meant)).tolist(), meanings, strict=True):
         if row < 0:
             continue
         usual = max(0.05 * survey.defined[row], min(0.01 * survey.counts["documents"][row], 5))

@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 from safetensors.numpy import load_file
 from scipy.sparse import csr_array
@@ -54,11 +56,10 @@ class Meanings:
 
 def words_held(ids: Sequence[str]) -> tuple[csr_array, list[str]]:
     """Ids by their words, in each row in the id's order."""
-    numbers: dict[str, int] = {}
-    columns = [numbers.setdefault(word, len(numbers)) for each in ids for word in each.split("-")]
-    ends = np.cumsum([0, *(each.count("-") + 1 for each in ids)])
-    ones = np.ones(len(columns), np.float32)
-    return csr_array((ones, np.array(columns, np.int64), ends), (len(ids), len(numbers))), list(numbers)
+    split = pc.split_pattern(pa.array(ids, pa.string()), "-")
+    coded = split.flatten().dictionary_encode()
+    parts = (np.ones(len(coded), np.float32), np.array(coded.indices), np.array(split.offsets))
+    return csr_array(parts, (len(ids), len(coded.dictionary))), coded.dictionary.to_pylist()
 
 
 def unit_rows(vectors: NDArray[Any]) -> NDArray[np.float32]:

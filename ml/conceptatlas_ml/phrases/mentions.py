@@ -27,7 +27,7 @@ from conceptatlas_ml.phrases.shrinking import shrunk
 from conceptatlas_ml.phrases.stream import Matches, WordStream, years_of
 from conceptatlas_ml.phrases.tags import Place, Tag
 from conceptatlas_ml.phrases.tokens import Indices, Mask
-from conceptatlas_ml.phrases.usage import without_filler
+from conceptatlas_ml.phrases.tracking import without_filler
 
 MENTION_SCHEMA = pa.schema(
     {
@@ -192,7 +192,7 @@ def _ids(stream: WordStream, spans: Matches, known: KnownPhrases) -> tuple[list[
     unknown = stream.spellings(spans.firsts[is_unknown], spans.ends[is_unknown]).dictionary_encode()
     terms, places = np.unique(spans.terms, return_inverse=True)
     places[is_unknown] = len(terms) + unknown.indices.to_numpy()
-    ids = [known.ids[term] for term in terms.tolist()]
+    ids: list[str] = known.ids.take(terms.clip(min=0)).to_pylist()
     return ids + [concept_id(spelling) for spelling in unknown.dictionary.to_pylist()], places
 
 

@@ -39,7 +39,8 @@ def is_name(spelling: str) -> bool:
 
 def best_spelling(counts: Mapping[str, int]) -> str:
     """A concept's display name, from how often each spelling is used, in titles or anywhere else."""
-
+    if len(counts) == 1 and max(counts.values()) < _TRUSTED_CAPITALS:
+        return without_title_case(" ".join(next(iter(counts)).split()))
     tidy: Counter[str] = Counter()
     for spelling, count in counts.items():
         tidy[" ".join(spelling.split())] += max(count, 1)

@@ -9,12 +9,12 @@ import numpy as np
 
 from conceptatlas_ml.phrases.background import Values
 from conceptatlas_ml.phrases.ids import IS_TERM, OTHER_SENSE, concept_id
-from conceptatlas_ml.phrases.keys import keys_of
 from conceptatlas_ml.phrases.meanings import shipped_meanings
 from conceptatlas_ml.phrases.naming import best_spelling, is_acronym
 from conceptatlas_ml.phrases.survey import Survey
 from conceptatlas_ml.phrases.tokens import Indices, Mask
 
+_OTHER_SENSE_ID = f"-{concept_id(OTHER_SENSE)}"
 _LEAST_PAPERS = 25
 # A term has taken off if it is then this many times as common, and few of its papers came before.
 _RISE, _MOST_EARLY = 8, 0.15
@@ -27,20 +27,21 @@ _PAUSE_OF_A_NAME, _PAUSE = 2, 6
 
 def name_of(concept: str, spellings: Mapping[str, int]) -> str:
     """For a concept that the lexicon lacks."""
-    return best_spelling(spellings) + OTHER_SENSE * concept.endswith(f"-{concept_id(OTHER_SENSE)}")
+    return best_spelling(spellings) + OTHER_SENSE * concept.endswith(_OTHER_SENSE_ID)
 
 
 def _is_ordinary(survey: Survey) -> Mask:
     """Whether the letters spell a word. A coinage, such as LSTM, seldom means two things."""
     meanings = shipped_meanings()
-    is_word = np.array(["-" not in each for each in survey.ids], np.bool_)
-    return np.asarray(is_word & (meanings.tables["is_ordinary"][meanings.rows(keys_of(survey.ids)), 0] > 0))
+    return np.asarray(survey.is_word & (meanings.tables["is_ordinary"][meanings.rows(survey.keys), 0] > 0))
 
 
 def clashes_with_a_word(survey: Survey, termhood: Values) -> Mask:
     """The terms that only their capitals tell from an ordinary word."""
-    shouts = np.array([len(name) > 2 and is_acronym(name) for name in survey.names], np.bool_)
-    return np.asarray(shouts & _is_ordinary(survey) & (termhood >= IS_TERM))
+    clashes: Mask = _is_ordinary(survey) & (termhood >= IS_TERM)
+    names = [survey.names[row] for row in np.flatnonzero(clashes).tolist()]
+    clashes[clashes] = [len(name) > 2 and is_acronym(name) for name in names]
+    return clashes
 
 
 def first_years(survey: Survey, termhood: Values, is_everyday: Mask) -> Indices:

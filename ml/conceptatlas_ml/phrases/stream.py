@@ -1,7 +1,9 @@
 """A table of parses as flat arrays, in which spans of words can be looked up."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -67,8 +69,8 @@ class WordStream(TaggedWords):
 
     @classmethod
     def from_parses(cls, parses: pa.Table) -> "WordStream":
-        def flat(column: str) -> Indices:
-            return np.array(pc.list_flatten(parses[column]).to_numpy(), np.int64)
+        def flat(column: str, kind: type = np.int64) -> NDArray[Any]:
+            return np.array(pc.list_flatten(parses[column]).to_numpy(), kind)
 
         def counts(column: str) -> Indices:
             return np.array(pc.list_value_length(parses[column]).to_numpy(), np.int64)
@@ -87,8 +89,8 @@ class WordStream(TaggedWords):
             rows=rows,
             sentences=numbers + (np.cumsum(sentence_counts) - sentence_counts)[rows],
             in_title=numbers == 0,
-            tags=flat("tags").astype(np.uint8),
-            places=flat("places").astype(np.uint8),
+            tags=flat("tags", np.uint8),
+            places=flat("places", np.uint8),
             texts=len(parses),
             ends=starts + pc.utf8_length(encoded.dictionary).to_numpy()[words],
             sentence_numbers=numbers,
@@ -167,3 +169,8 @@ class WordStream(TaggedWords):
         words = pa.array(spaced, pa.string()).take(self.words[positions])
         offsets = np.concatenate([[0], np.cumsum(ends - firsts)])
         return pc.ascii_ltrim_whitespace(pc.binary_join(pa.ListArray.from_arrays(offsets, words), ""))
+
+
+def english_streams(parses: Iterable[pa.Table]) -> Iterator[WordStream]:
+    """One for each shard."""
+    return (WordStream.from_parses(shard.filter(pc.equal(shard["language"], "en"))) for shard in parses)

@@ -1,4 +1,4 @@
-"""Three passes over a corpus: its acronyms, its candidate terms, and how it uses them."""
+"""A corpus's candidate terms, each with its name and with how the corpus uses it."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -7,22 +7,24 @@ from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
+from scipy.sparse import csr_array
 
-from conceptatlas_ml.phrases.acronyms import Acronyms, learn_senses
+from conceptatlas_ml.phrases.acronyms import Acronyms
 from conceptatlas_ml.phrases.background import Background, Values
 from conceptatlas_ml.phrases.company import Company
 from conceptatlas_ml.phrases.ids import concept_id
-from conceptatlas_ml.phrases.keys import KeyIndex, keys_of
+from conceptatlas_ml.phrases.keys import KeyIndex, Keys, keys_of
 from conceptatlas_ml.phrases.kinds import kind_chances
+from conceptatlas_ml.phrases.meanings import words_held
 from conceptatlas_ml.phrases.naming import is_name, natural_form, without_title_case
-from conceptatlas_ml.phrases.stream import WordStream
+from conceptatlas_ml.phrases.parsing import PARSE_SCHEMA
+from conceptatlas_ml.phrases.stream import english_streams
 from conceptatlas_ml.phrases.tags import FUNCTION_WORDS
 from conceptatlas_ml.phrases.termhood import Features, usage_features
 from conceptatlas_ml.phrases.tokens import Indices, Mask
-from conceptatlas_ml.phrases.usage import count_usage, find_candidates
+from conceptatlas_ml.phrases.tracking import Tracked, track_phrases
+from conceptatlas_ml.phrases.usage import Tally, tally_of, total_usage
 
-_BATCH_WORDS = 1_000_000
 # A spelling with less than this share of a term's uses is a slip.
 _RARE_SPELLING = 0.01
 
@@ -48,6 +50,22 @@ class Survey:
     documents: int
 
     @cached_property
+    def keys(self) -> Keys:
+        return keys_of(self.ids)
+
+    @cached_property
+    def index(self) -> KeyIndex:
+        return KeyIndex(self.keys)
+
+    @cached_property
+    def words(self) -> tuple[csr_array, list[str]]:
+        return words_held(self.ids)
+
+    @cached_property
+    def is_word(self) -> Mask:
+        return np.asarray(np.diff(self.words[0].indptr) == 1)
+
+    @cached_property
     def is_name(self) -> Mask:
         return np.array(list(map(is_name, self.names)), np.bool_)
 
@@ -56,43 +74,14 @@ class Survey:
         return kind_chances(self.ids, self.is_name, self.kind_cues, self.counts["uses"])
 
 
-def english_streams(parses: Iterable[pa.Table]) -> Iterator[WordStream]:
-    """The English rows, in batches of one size whatever the shards' sizes."""
-    waiting: list[pa.Table] = []
-    size = 0
-    for shard in parses:
-        english = shard.filter(pc.equal(shard["language"], "en"))
-        start = 0
-        for row, length in enumerate(pc.list_value_length(english["words"]).to_pylist(), 1):
-            size += length
-            if size >= _BATCH_WORDS:
-                yield WordStream.from_parses(pa.concat_tables([*waiting, english[start:row]]))
-                waiting, size, start = [], 0, row
-        waiting.append(english[start:])
-    if any(map(len, waiting)):
-        yield WordStream.from_parses(pa.concat_tables(waiting))
-
-
 def survey_corpus(parses: Iterable[pa.Table], background: Background) -> Survey:
-    if iter(parses) is parses:
-        parses = list(parses)
-    acronyms = Acronyms(learn_senses(english_streams(parses)))
-    shorts = keys_of([concept_id(sense.acronym) for sense in acronyms.senses])
-    longs = keys_of([concept_id(sense.long_form) for sense in acronyms.senses])
-    are_names = np.array([sense.is_name for sense in acronyms.senses], np.bool_)
-    always = np.concatenate([longs, shorts[are_names], background.terms.keys])
-    candidates = find_candidates(map(acronyms.expand, english_streams(parses)), background, always)
+    shards = list(parses) or [PARSE_SCHEMA.empty_table()]
+    tracked = track_phrases(shards, background)
+    return surveyed(tracked, (tally_of(stream, tracked, background) for stream in english_streams(shards)))
 
-    index = KeyIndex(candidates.keys)
-    # An acronym is no name while its long form is the commoner: "Q&A".
-    are_names &= candidates.uses[index.find(longs)] <= 0.6 * candidates.uses[index.find(shorts)]
-    acronyms = acronyms.with_names(are_names)
-    merged_into = np.arange(len(candidates.keys))
-    merged_into[index.find(longs[are_names])] = index.find(shorts[are_names])
-    usage = count_usage(map(acronyms.expand, english_streams(parses)), candidates, background, merged_into)
-    definitions = [sense.documents for sense in acronyms.senses]
-    defined = np.bincount(merged_into[index.find(longs)], definitions, len(merged_into)).astype(np.int64)
 
+def surveyed(tracked: Tracked, tallies: Iterable[Tally]) -> Survey:
+    usage, defined = total_usage(tallies, len(tracked.phrases)), tracked.phrases["defined"].to_numpy()
     is_kept = usage.counts["documents"] >= np.where(defined > 0, 1, 2)
     named = sorted(_name_terms(usage.spellings.filter(is_kept[usage.spellings["term"].to_numpy()])))
     ids = [term_id for term_id, _, _, _ in named]
@@ -116,7 +105,7 @@ def survey_corpus(parses: Iterable[pa.Table], background: Background) -> Survey:
         features=usage_features(usage, rows, is_single, defined, bound),
         company=usage.company.among(rows),
         kind_cues=usage.kind_cues[rows],
-        acronyms=acronyms,
+        acronyms=tracked.acronyms,
         documents=usage.documents,
     )
 

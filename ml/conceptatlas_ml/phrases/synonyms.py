@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from conceptatlas_ml.phrases.background import Values
 from conceptatlas_ml.phrases.ids import concept_id
 from conceptatlas_ml.phrases.inflection import root
-from conceptatlas_ml.phrases.keys import KeyIndex, keys_of
+from conceptatlas_ml.phrases.keys import keys_of
 from conceptatlas_ml.phrases.meanings import UNIT, shipped_meanings, unit_rows, words_held
 from conceptatlas_ml.phrases.survey import Survey
 from conceptatlas_ml.phrases.tags import FUNCTION_WORDS
@@ -36,10 +36,10 @@ def standing_for(survey: Survey, is_term: Mask) -> Indices:
     first, second, features = pair_features(survey, is_term)
     chances = shipped_model("phrases", "synonyms").chances(features)[:, 1]
     standing = np.arange(len(survey.ids))
-    for pair in np.lexsort((-chances, -survey.counts["documents"][second])).tolist():
+    order = np.lexsort((-chances, -survey.counts["documents"][second]))
+    for pair in order[chances[order] >= LEAST_CHANCE].tolist():
         leader, other = first[pair], second[pair]
-        is_free = standing[other] == other and (standing[leader] == leader or features["is_form"][pair])
-        if chances[pair] >= LEAST_CHANCE and is_free:
+        if standing[other] == other and (standing[leader] == leader or features["is_form"][pair]):
             standing[standing == other] = standing[leader]
     # "Natural language understanding" leads, if it makes up most uses of "language understanding".
     documents = survey.counts["documents"]
@@ -119,7 +119,7 @@ def _profiles(survey: Survey, terms: Indices, roots: list[list[str]], places: In
 def _features(survey: Survey, first: Indices, second: Indices, is_form: Mask, company: Values) -> Features:
     """Two names differ in a word's form, by one more word at either end, or in a word. Each way has its statistics."""
     meanings, counts, documents = shipped_meanings(), survey.counts, survey.counts["documents"]
-    lengths = np.array([each.count("-") + 1 for each in survey.ids], np.int64)
+    lengths = np.diff(survey.words[0].indptr)
     short, long = np.where(lengths[second] < lengths[first], [second, first], [first, second])
     names = [(survey.ids[a].split("-"), survey.ids[b].split("-")) for a, b in zip(short, long, strict=True)]
 
@@ -186,7 +186,7 @@ def _misspellings(survey: Survey, is_term: Mask) -> tuple[Indices, Indices]:
     """Phrases that would be a term, but for one letter of a word that is rare here and in no vocabulary."""
     from rapidfuzz.distance import OSA
 
-    holds, words = words_held(survey.ids)
+    holds, words = survey.words
     papers = np.zeros(len(words), np.int64)
     np.maximum.at(papers, holds.indices, np.repeat(survey.counts["documents"], np.diff(holds.indptr)))
     is_long = np.array([len(word) >= _LETTERS and word.isalpha() for word in words], np.bool_)
@@ -203,7 +203,8 @@ def _misspellings(survey: Survey, is_term: Mask) -> tuple[Indices, Indices]:
             is_slip = len(words[other]) != len(word) or sorted(words[other]) == sorted(word)
             if is_slip and papers[other] >= _RARER * papers[row] and OSA.distance(word, words[other]) == 1:
                 right[word] = words[other]
-    mended = ["".join(right.get(word, word) for word in each.split("-")) for each in survey.ids]
-    meant = KeyIndex(keys_of(survey.ids)).find(keys_of(mended))
-    slips = np.flatnonzero((meant >= 0) & (meant != np.arange(len(meant))) & is_term[meant] & ~survey.is_name)
-    return slips, meant[slips]
+    slips = np.flatnonzero((holds @ np.array([word in right for word in words]) > 0) & ~survey.is_name)
+    mended = ["".join(right.get(word, word) for word in survey.ids[row].split("-")) for row in slips]
+    meant = survey.index.find(keys_of(mended))
+    is_meant = (meant >= 0) & is_term[meant]
+    return slips[is_meant], meant[is_meant]

@@ -13,6 +13,7 @@ import numpy as np
 
 from conceptatlas_ml.phrases.background import Background, Values
 from conceptatlas_ml.phrases.keys import keys_of
+from conceptatlas_ml.phrases.meanings import words_held
 from conceptatlas_ml.phrases.tags import FUNCTION_WORDS
 from conceptatlas_ml.phrases.tokens import Indices
 from conceptatlas_ml.phrases.usage import Usage
@@ -33,15 +34,9 @@ def shipped_coefficients() -> dict[str, float]:
 
 
 def word_features(ids: Sequence[str], background: Background) -> Features:
-    parts = [name.split("-") for name in ids]
-    lengths = np.array([len(words) for words in parts], np.int64)
-    numbers: dict[str, int] = {}
-    words = np.array(
-        [numbers.setdefault(word, len(numbers)) for phrase in parts for word in phrase], np.int64
-    )
-    keys = keys_of(list(numbers))
-    starts = np.cumsum(lengths) - lengths
-    first, last = words[starts], words[starts + lengths - 1]
+    holds, numbers = words_held(ids)
+    words, lengths, keys = holds.indices, np.diff(holds.indptr), keys_of(numbers)
+    first, last = words[holds.indptr[:-1]], words[holds.indptr[1:] - 1]
     single = (lengths == 1).astype(np.float64)
     several = 1 - single
 

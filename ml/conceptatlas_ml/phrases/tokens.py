@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,10 +38,14 @@ _TOKEN = re.compile(
     )""",
     re.VERBOSE,
 )
-_SENTENCE_END = re.compile(r"""[.!?]["'”’)\]]{0,3}(?=\s)|(?<=[a-z]{3})\.(?=[A-Z][a-z]+ )|[。！？]|\n""")
+_SENTENCE_END = re.compile(
+    # A pattern that opens with one set of characters is searched for several times as fast.
+    r"""[.!?。！？\n](?:(?<=[.!?])["'”’)\]]{0,3}(?=\s)|(?<=[a-z]{3}\.)(?=[A-Z][a-z]+ )|(?<![.!?]))"""
+)
 _ABBREVIATION = re.compile(
     r"(?i:\b(?:e\.g|i\.e|al|cf|vs|figs?|eqs?|sec|no|vol|pp|dr|prof|mrs?|st|approx|resp|viz|ca|spp?))$|(?:^|[\s.])[A-Z]$"
 )
+_ends_in_abbreviation = lru_cache(maxsize=1 << 14)(_ABBREVIATION.search)
 _NEXT_CHARACTER = re.compile(r"\s*(\S)")
 _HEADING_LENGTH = 45
 
@@ -87,4 +92,4 @@ def _ends_sentence(text: str, mark: re.Match[str], has_capitals: bool) -> bool:
     following = _NEXT_CHARACTER.match(text, mark.end())
     if following and has_capitals and following[1].islower():
         return False
-    return not (mark[0] == "." and _ABBREVIATION.search(text[max(0, mark.start() - 8) : mark.start()]))
+    return not (mark[0] == "." and _ends_in_abbreviation(text[max(0, mark.start() - 8) : mark.start()]))

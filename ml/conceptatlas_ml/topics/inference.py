@@ -1,9 +1,10 @@
 """A document's mixture of topics, from the topic-phrase counts alone."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 from scipy.sparse import coo_array, csr_array
 
@@ -52,13 +53,10 @@ def fits(
     return np.asarray(words.multiply(held).sum(axis=1) >= LEAST_FIT * totals)
 
 
-def words_of_phrases(phrases: Sequence[str], words: dict[str, int]) -> csr_array:
+def words_of_phrases(phrases: pa.Array, words: pa.Array) -> csr_array:
     """Phrases by words. Phrases are concept ids."""
-    pairs = [
-        (row, words[word])
-        for row, phrase in enumerate(phrases)
-        for word in phrase.split("-")
-        if word in words
-    ]
-    rows, columns = np.array(pairs, dtype=np.int64).reshape(-1, 2).T
-    return coo_array((np.ones(len(rows)), (rows, columns)), shape=(len(phrases), len(words))).tocsr()
+    split = pc.split_pattern(phrases, "-")
+    columns = pc.index_in(split.flatten(), value_set=words)
+    rows = pc.list_parent_indices(split).filter(columns.is_valid()).to_numpy()
+    places = (rows, columns.drop_null().to_numpy())
+    return coo_array((np.ones(len(rows)), places), shape=(len(phrases), len(words))).tocsr()

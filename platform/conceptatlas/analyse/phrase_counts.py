@@ -12,10 +12,6 @@ from conceptatlas_ml.topics.bags import outermost
 MENTION_COLUMNS = ("row", "concept", "sentence", "start", "end", "termhood")
 
 
-def is_english(parses: Artifact) -> NDArray[np.bool_]:
-    return np.asarray(pc.equal(parses.table("parses", ["language"])["language"], "en"))
-
-
 def is_lesson(documents: Artifact) -> NDArray[np.bool_]:
     return np.asarray(pc.equal(documents.table("documents", ["role"])["role"], "lesson"))
 

@@ -3,7 +3,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from conceptatlas_ml.phrases import language
 from conceptatlas_ml.phrases.definitions import definition_at
+from conceptatlas_ml.phrases.packing import packed, unpacked
 from conceptatlas_ml.phrases.parsing import PARSE_SCHEMA, Annotation, parse_texts, parses_from_annotations
 from conceptatlas_ml.phrases.tags import Place
 from conceptatlas_ml.phrases.tokens import TokenizedText, tokenize
@@ -124,6 +126,12 @@ def test_another_parser_gives_the_same_kind_of_rows():
     assert phrases(parses) == ["blue frogs", "flies"]
 
 
+def test_plain_english_needs_no_language_model(monkeypatch):
+    monkeypatch.setattr(language, "_identifier", None)
+    titles = ["Neural Machine Translation Systems", "Zipf’s Law Revisited – Word Frequency Models"]
+    assert parse_texts(titles)["language"].to_pylist() == ["en", "en"]
+
+
 def test_no_texts_give_no_rows():
     assert parse_texts([]).equals(PARSE_SCHEMA.empty_table())
     assert parses_from_annotations([]).num_rows == 0
@@ -152,6 +160,7 @@ TEXTS = st.lists(st.sampled_from(PIECES) | st.text(max_size=4), max_size=25).map
 @given(st.lists(TEXTS, max_size=4))
 def test_words_are_slices_of_their_sentences_whatever_the_batch(texts):
     rows = parse_texts(texts).to_pylist()
+    assert unpacked(packed(parse_texts(texts)), texts).to_pylist() == rows
     for text, row in zip(texts, rows, strict=True):
         assert row == parse_texts([text]).to_pylist()[0]
         for word, start, sentence in zip(

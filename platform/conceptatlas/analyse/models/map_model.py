@@ -2,12 +2,13 @@
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from conceptatlas.analyse.models.devices import usable_device
 from conceptatlas.analyse.models.stored_models import load_vectors, model_outputs
 from conceptatlas.analyse.models.supervision import Pool, training_pool
-from conceptatlas.analyse.shard_inputs import load_lexicon, texts_of
+from conceptatlas.analyse.shard_inputs import Rows, load_lexicon, parsed_texts, texts_of
 from conceptatlas.analyse.task import Inputs, Settings
 from conceptatlas.store.artifact import Outputs
 from conceptatlas_ml.maps.initial_graph import read_candidates
@@ -17,7 +18,7 @@ from conceptatlas_ml.phrases.mentions import find_mentions
 
 def run(inputs: Inputs, settings: Settings) -> Outputs:
     variant, size, seed = settings["variant"], settings["size"], settings["seed"]
-    pool = training_pool(inputs, variant, seed).sample()
+    pool = training_pool(inputs, variant, seed)
     if pool.kind == "none":
         usable_device(settings["device"], is_needed=False)
         return {
@@ -28,14 +29,12 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
     from conceptatlas_ml.maps import learning
 
     device = usable_device(settings["device"])
-    lexicon = load_lexicon(inputs.one("lexicon"))
-    mentions = _sample(inputs, pool, "mentions", variant)
-    candidates = read_candidates(mentions, _sample_texts(inputs, pool), lexicon)
+    mentions, mixtures, texts = _sample(inputs, pool, variant)
+    candidates = read_candidates(mentions, texts, load_lexicon(inputs.one("lexicon")))
     labels, numbers = pool.classes()
-    if labels:
-        classes = np.eye(len(labels), dtype=np.float32)[numbers]
-    else:
-        classes = _topic_shares(_sample(inputs, pool, "mixtures", variant), len(pool.rows))
+    classes = (
+        np.eye(len(labels), dtype=np.float32)[numbers] if labels else _topic_shares(mixtures, len(texts))
+    )
     validates = pool.validates()
     supervision = learning.Supervision(classes, np.flatnonzero(~validates), np.flatnonzero(validates), labels)
     vectors = load_vectors(inputs.one("word_vectors"))
@@ -46,35 +45,28 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
     return {**model_outputs(model, pool.kind, len(pool.rows)), "warnings.json": pool.warnings}
 
 
-def _sample(inputs: Inputs, pool: Pool, stage: str, variant: str) -> pa.Table:
-    """A stage's table for the pool's documents, with `row` as their place in the pool."""
-    tables = []
-    for shard, artifact in enumerate(inputs.each(stage)):
+def _sample(inputs: Inputs, pool: Pool, variant: str) -> tuple[pa.Table, pa.Table, list[str]]:
+    """The mentions, mixtures and texts of the pool's documents, with `row` as their place in the pool."""
+    mentions, mixtures, texts = [], [], [""] * len(pool.rows)
+    for shard in np.unique(pool.shards).tolist():
         places = np.flatnonzero(pool.shards == shard)
-        if stage == "mentions" and variant != "default":
-            parses, texts = (
-                inputs.each("parses")[shard].table("parses"),
-                texts_of(inputs.each("documents")[shard]),
-            )
-            table = find_mentions(parses, texts, load_lexicon(inputs.one("lexicon")), all_kinds=True)
+        documents, rows = inputs.each("documents")[shard], pool.rows[places]
+        if variant == "default":
+            own, found = texts_of(documents, rows), inputs.each("mentions")[shard].table("mentions")
+            mentions.append(_renumbered(found, rows, places))
         else:
-            table = artifact.table(stage)
-        rows = table["row"].to_numpy()
-        place_of = np.full(max(rows.max(initial=0), pool.rows.max(initial=0)) + 1, -1)
-        place_of[pool.rows[places]] = places
-        tables.append(
-            table.drop_columns("row").append_column("row", [place_of[rows]]).filter(place_of[rows] >= 0)
-        )
-    return pa.concat_tables(tables).sort_by("row")
+            parses, own = parsed_texts(inputs.each("parses")[shard], documents, rows)
+            found = find_mentions(parses, own, load_lexicon(inputs.one("lexicon")), all_kinds=True)
+            mentions.append(_renumbered(found, np.arange(len(rows)), places))
+        mixtures.append(_renumbered(inputs.each("mixtures")[shard].table("mixtures"), rows, places))
+        for place, text in zip(places, own, strict=True):
+            texts[place] = text
+    return pa.concat_tables(mentions).sort_by("row"), pa.concat_tables(mixtures), texts
 
 
-def _sample_texts(inputs: Inputs, pool: Pool) -> list[str]:
-    texts = [""] * len(pool.rows)
-    for shard, artifact in enumerate(inputs.each("documents")):
-        of_shard = texts_of(artifact)
-        for place in np.flatnonzero(pool.shards == shard):
-            texts[place] = of_shard[pool.rows[place]]
-    return texts
+def _renumbered(table: pa.Table, rows: Rows, places: Rows) -> pa.Table:
+    found = pa.array(places).take(pc.index_in(table["row"], value_set=pa.array(rows)))
+    return table.drop_columns("row").append_column("row", found).filter(found.is_valid())
 
 
 def _topic_shares(mixtures: pa.Table, count: int) -> NDArray[np.float32]:

@@ -1,20 +1,25 @@
 """The word vectors that the map model reads: the user's, or else learned from the corpus and its labels."""
 
 import numpy as np
+import pyarrow as pa
 
+from conceptatlas.analyse.models.samples import sampled_rows, share_with
 from conceptatlas.analyse.models.stored_models import vector_outputs
-from conceptatlas.analyse.models.supervision import LEAST_FOR_TOPICS, Pool, training_pool
+from conceptatlas.analyse.models.supervision import LEAST_FOR_TOPICS, training_pool
 from conceptatlas.analyse.models.vector_files import read_word_vectors
-from conceptatlas.analyse.phrase_counts import is_english
+from conceptatlas.analyse.shard_inputs import Rows, parsed_texts
 from conceptatlas.analyse.task import Inputs, Settings
-from conceptatlas.store.artifact import Outputs
+from conceptatlas.store.artifact import Artifact, Outputs
 from conceptatlas_ml.vectors.word_classes import with_class_evidence
-from conceptatlas_ml.vectors.word_vectors import NO_VECTORS, WordVectors
+from conceptatlas_ml.vectors.word_vectors import NO_VECTORS
 from conceptatlas_ml.vectors.word_vectors_learning import count_known_words, learn_word_vectors
+
+# Labels are predicted from the vectors, where a map only leans on them.
+MOST_WORDS, MOST_WORDS_WITH_LABELS = 4_000_000, 10_000_000
 
 
 def run(inputs: Inputs, settings: Settings) -> Outputs:
-    pool = training_pool(inputs, settings["variant"], settings["seed"]).sample()
+    pool = training_pool(inputs, settings["variant"], settings["seed"])
     is_needed = pool.kind != "none"
     if "word_vectors_file" in inputs:
         with inputs.one("word_vectors_file").reading("file") as path:
@@ -27,20 +32,23 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
         return {**vector_outputs(vectors, "file"), "warnings.json": [] if is_needed else [unused]}
     if not is_needed:
         return vector_outputs(NO_VECTORS, "none")
-    shards = (
-        parses.table("parses", ["words"])["words"].take(np.flatnonzero(is_english(parses)))
-        for parses in inputs.each("parses")
-    )
-    vectors = learn_word_vectors(shards, settings["seed"])
-    return vector_outputs(_with_labels(vectors, inputs, pool) if pool.kind == "labels" else vectors, "corpus")
+    shards = list(zip(inputs.each("parses"), inputs.each("documents"), strict=True))
+    share = share_with(MOST_WORDS_WITH_LABELS if pool.kind == "labels" else MOST_WORDS, inputs.each("parses"))
+    sample = (_words(*shard, sampled_rows(*shard, share, settings["seed"])) for shard in shards)
+    vectors = learn_word_vectors(sample, settings["seed"])
+    if pool.kind == "labels":
+        # They learn nothing from the documents that will validate the model.
+        trains = np.flatnonzero(~pool.validates())
+        trains = trains[np.argsort(pool.shards[trains], kind="stable")]
+        labelled = (
+            _words(*shard, pool.rows[trains[pool.shards[trains] == number]])
+            for number, shard in enumerate(shards)
+        )
+        vectors = with_class_evidence(
+            vectors, count_known_words(labelled, vectors), pool.classes()[1][trains]
+        )
+    return vector_outputs(vectors, "corpus")
 
 
-def _with_labels(vectors: WordVectors, inputs: Inputs, pool: Pool) -> WordVectors:
-    """They learn nothing from the documents that will validate the model."""
-    trains = np.flatnonzero(~pool.validates())
-    trains = trains[np.argsort(pool.shards[trains], kind="stable")]
-    shards = (
-        parses.table("parses", ["words"])["words"].take(pool.rows[trains[pool.shards[trains] == shard]])
-        for shard, parses in enumerate(inputs.each("parses"))
-    )
-    return with_class_evidence(vectors, count_known_words(shards, vectors), pool.classes()[1][trains])
+def _words(parses: Artifact, documents: Artifact, rows: Rows) -> pa.ChunkedArray:
+    return parsed_texts(parses, documents, rows)[0]["words"]

@@ -5,7 +5,7 @@ import pyarrow as pa
 
 from conceptatlas.analyse.models.devices import usable_device
 from conceptatlas.analyse.models.stored_models import load_translator
-from conceptatlas.analyse.shard_inputs import dated_parses, load_lexicon, texts_of
+from conceptatlas.analyse.shard_inputs import load_lexicon, parsed_texts
 from conceptatlas.analyse.task import Inputs, Settings
 from conceptatlas.store.artifact import Outputs
 from conceptatlas_ml.maps.translator import Maps
@@ -16,8 +16,8 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
     is_default = settings["variant"] == "default"
     device = "cpu" if is_default else usable_device(settings["device"])
     translator = load_translator(inputs.one("map_model"), inputs.one("word_vectors"), device)
-    texts, lexicon = texts_of(inputs.one("documents")), load_lexicon(inputs.one("lexicon"))
-    parses = dated_parses(inputs.one("parses"), inputs.one("documents"))
+    lexicon = load_lexicon(inputs.one("lexicon"))
+    parses, texts = parsed_texts(inputs.one("parses"), inputs.one("documents"))
     if is_default:
         mentions = inputs.one("mentions").table("mentions")
     else:

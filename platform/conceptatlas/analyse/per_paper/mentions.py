@@ -1,41 +1,36 @@
 """Where each concept occurs in one shard, its definitions, and a name for those that the lexicon lacks."""
 
-from collections import Counter, defaultdict
-from functools import lru_cache
+from collections import defaultdict
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from conceptatlas.analyse.shard_inputs import dated_parses, load_lexicon, texts_of
+from conceptatlas.analyse.shard_inputs import load_lexicon, parsed_texts
 from conceptatlas.analyse.task import Inputs, Settings
-from conceptatlas.store.artifact import Artifact, Outputs
+from conceptatlas.store.artifact import Outputs
 from conceptatlas_ml.phrases.glosses import find_glosses
+from conceptatlas_ml.phrases.lexicon import Lexicon
 from conceptatlas_ml.phrases.mentions import find_mentions
 from conceptatlas_ml.phrases.senses import name_of
 
 
 def run(inputs: Inputs, settings: Settings) -> Outputs:
-    lexicon = inputs.one("lexicon")
-    parses = dated_parses(inputs.one("parses"), inputs.one("documents"))
-    texts = texts_of(inputs.one("documents"))
-    mentions = find_mentions(parses, texts, load_lexicon(lexicon))
+    lexicon = load_lexicon(inputs.one("lexicon"))
+    parses, texts = parsed_texts(inputs.one("parses"), inputs.one("documents"))
+    mentions = find_mentions(parses, texts, lexicon)
     return {
-        "mentions.parquet": mentions,
-        "names.parquet": _new_names(mentions, _known_ids(lexicon)),
+        "mentions.parquet": mentions.drop_columns(["spelling", "word_class"]),
+        "names.parquet": _new_names(mentions, lexicon),
         "glosses.parquet": find_glosses(mentions, parses, texts),
     }
 
 
-@lru_cache(maxsize=1)
-def _known_ids(lexicon: Artifact) -> frozenset[str]:
-    return frozenset(lexicon.table("terms", ["id"])["id"].to_pylist())
-
-
-def _new_names(mentions: pa.Table, known: frozenset[str]) -> pa.Table:
-    spellings: defaultdict[str, Counter[str]] = defaultdict(Counter)
+def _new_names(mentions: pa.Table, lexicon: Lexicon) -> pa.Table:
+    is_new = pc.is_in(mentions["concept"], lexicon.lacking(pc.unique(mentions["concept"])))
+    spellings: defaultdict[str, defaultdict[str, int]] = defaultdict(lambda: defaultdict(int))
     for concept, spelling in zip(
-        mentions["concept"].to_pylist(), mentions["spelling"].to_pylist(), strict=True
+        *mentions.select(["concept", "spelling"]).filter(is_new).to_pydict().values(), strict=True
     ):
-        if concept not in known:
-            spellings[concept][spelling] += 1
+        spellings[concept][spelling] += 1
     names = {"id": list(spellings), "name": list(map(name_of, spellings, spellings.values()))}
     return pa.table(names, pa.schema({"id": pa.string(), "name": pa.string()}))

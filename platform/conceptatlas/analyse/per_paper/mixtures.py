@@ -9,7 +9,8 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 from scipy.sparse import coo_array, csr_array
 
-from conceptatlas.analyse.phrase_counts import MENTION_COLUMNS, is_english, is_lesson, phrase_counts
+from conceptatlas.analyse.models.samples import is_english
+from conceptatlas.analyse.phrase_counts import MENTION_COLUMNS, is_lesson, phrase_counts
 from conceptatlas.analyse.task import Inputs, Settings
 from conceptatlas.store.artifact import Artifact, Outputs
 from conceptatlas_ml.topics.bags import capped
@@ -21,7 +22,7 @@ class _Model:
     phrases: pa.Array
     counts: csr_array
     alpha: NDArray[np.float64]
-    words: dict[str, int]
+    words: pa.Array
     word_counts: csr_array
 
 
@@ -36,8 +37,8 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
     )
 
     phrases = pc.unique(mentions["concept"])
-    ids, found = phrases.to_pylist(), phrase_counts(mentions, phrases, len(english))
-    holds, termhood = words_of_phrases(ids, model.words), np.zeros(len(ids))
+    found = phrase_counts(mentions, phrases, len(english))
+    holds, termhood = words_of_phrases(phrases, model.words), np.zeros(len(phrases))
     np.maximum.at(
         termhood, pc.index_in(mentions["concept"], phrases).to_numpy(), mentions["termhood"].to_numpy()
     )
@@ -47,7 +48,7 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
     words.eliminate_zeros()
     by_word = infer_mixtures(words, model.word_counts, model.alpha)
     placed, terms = csr_array(by_phrase + by_word), csr_array(found * termhood)
-    totals = terms @ np.array([each.count("-") + 1 for each in ids], np.float64)
+    totals = terms @ (pc.count_substring(phrases, "-").to_numpy() + 1.0)
     mixtures = (placed * fits(placed, csr_array(terms @ holds), totals, model.word_counts)[:, None]).tocoo()
     mixtures.eliminate_zeros()
 
@@ -65,8 +66,5 @@ def _load(artifact: Artifact) -> _Model:
     alpha, cells = np.array(artifact.array("alpha")), artifact.table("counts")
     places = (cells["topic"].to_numpy(), cells["phrase"].to_numpy())
     counts = coo_array((cells["count"].to_numpy(), places), shape=(len(alpha), len(phrases))).tocsr()
-    ids = phrases.to_pylist()
-    words = {
-        word: number for number, word in enumerate(sorted({word for id_ in ids for word in id_.split("-")}))
-    }
-    return _Model(phrases, counts, alpha, words, csr_array(counts @ words_of_phrases(ids, words)))
+    words = pc.unique(pc.split_pattern(phrases, "-").flatten()).sort()
+    return _Model(phrases, counts, alpha, words, csr_array(counts @ words_of_phrases(phrases, words)))
