@@ -16,6 +16,8 @@ LABELS = {
     "words": "Counting words",
     "identities": "Indexing papers",
     "references": "Reading references",
+    "tracked_phrases": "Gathering phrases",
+    "tallies": "Counting phrases",
     "lexicon": "Merging spellings",
     "mentions": "Locating concepts",
     "topic_model": "Fitting topics",

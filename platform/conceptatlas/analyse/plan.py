@@ -1,16 +1,17 @@
 """Turns stages into tasks, each with its inputs and the settings that it reads."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from conceptatlas.analyse.runners.scheduler import Scheduler
-from conceptatlas.analyse.stages import DOCUMENTS_PER_BLOCK, ONCE, PER_BLOCK, PER_SHARD
+from conceptatlas.analyse.stages import DOCUMENTS_PER_BLOCK, INTERIM, ONCE, PER_BLOCK, PER_SHARD
 from conceptatlas.analyse.task import Task
 from conceptatlas.analyse.topic_numbers import topic_numbers
 from conceptatlas.settings import BuildSettings
+from conceptatlas.store.artifact import Artifact
 from conceptatlas.store.corpus import Corpus
 from conceptatlas.store.edits.dependencies import dependency_settings
 from conceptatlas.store.edits.file import Edits
@@ -27,7 +28,11 @@ class Plan:
         self._shards, self._artifacts = list(start.shards), dict(start.artifacts)
 
     def generation(self) -> Generation:
-        return replace(self._start, shards=tuple(self._shards), artifacts=dict(self._artifacts))
+        def lasting(artifacts: Mapping[str, Artifact]) -> dict[str, Artifact]:
+            return {name: each for name, each in artifacts.items() if name not in INTERIM}
+
+        shards = tuple(replace(shard, artifacts=lasting(shard.artifacts)) for shard in self._shards)
+        return replace(self._start, shards=shards, artifacts=lasting(self._artifacts))
 
     def run(self, steps: Sequence[Sequence[str]], scheduler: Scheduler) -> None:
         for step in steps:
@@ -40,6 +45,8 @@ class Plan:
                     self._artifacts[f"{stage}.{number}" if stage in PER_BLOCK else stage] = artifact
 
     def _parts_lacking(self, stage: str) -> Sequence[int]:
+        if stage in INTERIM and self._task("lexicon", 0).result():
+            return []
         if stage in PER_SHARD:
             return [number for number, shard in enumerate(self._shards) if stage not in shard.artifacts]
         return range(self._blocks() if stage in PER_BLOCK else 1)

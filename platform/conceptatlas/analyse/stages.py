@@ -9,6 +9,7 @@ PER_SHARD = {
     "words": ("documents",),
     "identities": ("documents",),
     "references": ("documents",),
+    "tallies": ("documents", "parses", "tracked_phrases"),
     "mentions": ("documents", "parses", "lexicon"),
     "mixtures": ("documents", "parses", "mentions", "topic_model"),
     "maps": ("documents", "parses", "mentions", "lexicon", "word_vectors", "map_model"),
@@ -16,7 +17,8 @@ PER_SHARD = {
 }
 # The rest run once. Of a per-shard stage they get every shard's artifact. `*_file` is a user's file.
 MODELS = {
-    "lexicon": ("documents", "parses"),
+    "tracked_phrases": ("documents", "parses"),
+    "lexicon": ("documents", "parses", "tracked_phrases", "tallies"),
     "topic_model": ("documents", "parses", "mentions"),
     "word_vectors": ("documents", "parses", "word_vectors_file"),
     "map_model": ("documents", "parses", "mentions", "mixtures", "lexicon", "word_vectors"),
@@ -47,12 +49,16 @@ WHOLE_CORPUS = {
 PER_BLOCK: dict[str, tuple[str, ...]] = {}
 DOCUMENTS_PER_BLOCK = 25_000
 ONCE = MODELS | WHOLE_CORPUS
+# The steps to the lexicon, which no generation keeps. They follow from its other inputs, so it is found without them.
+INTERIM = ("tracked_phrases", "tallies")
 
 LEARN = (
     ("parses",),
-    ("lexicon", "words", "identities", "references"),
+    ("tracked_phrases", "word_vectors"),
+    ("tallies",),
+    ("lexicon", "identities", "references"),
     ("mentions",),
-    ("topic_model", "word_vectors"),
+    ("topic_model", "words"),
     ("mixtures",),
     ("map_model",),
     ("maps",),

@@ -9,7 +9,7 @@ from typing import Any
 
 from conceptatlas import errors
 from conceptatlas.analyse.code_version import code_version
-from conceptatlas.analyse.stages import module_of
+from conceptatlas.analyse.stages import INTERIM, module_of
 from conceptatlas.store.artifact import Artifact, find_artifact, write_artifact
 from conceptatlas.store.files import digest_of
 
@@ -49,6 +49,8 @@ class Task:
     def place(self) -> str:
         """Where the result goes. Equal inputs, settings and code give an equal place, hence resume."""
         digests = {name: [artifact.digest for artifact in group] for name, group in self.inputs.items()}
+        if self.stage not in INTERIM:
+            digests = {name: each for name, each in digests.items() if name not in INTERIM}
         return f"derived/{self.stage}-{digest_of([digests, dict(self.settings), code_version(self.stage)])}"
 
     def result(self) -> Artifact | None:

@@ -56,7 +56,7 @@ def test_building_again_repeats_no_stage_and_a_new_setting_repeats_only_what_fol
     assert own_atlas.info()["generation"] == 1
     repeated = stages_run(topics=5)
     assert "topic_model" in repeated
-    assert not repeated & {"parses", "lexicon", "mentions", "words"}
+    assert not repeated & {"parses", "tallies", "lexicon", "mentions", "words"}
     assert len(own_atlas.topics()) == 5
     assert stages_run() == set()
 
