@@ -46,8 +46,13 @@ def standing_today(snapshot: Snapshot) -> Signals:
 
 
 def _loaded(snapshot: Snapshot, load: Callable[[Any], Index], stage: str, name: str) -> Index:
-    index, recent = load(snapshot.artifacts[stage].array), snapshot.artifacts.get("recent")
-    if recent is None or f"{name}.safetensors" not in recent.json("checksums"):
-        return index
-    segment = recent.arrays(name)
-    return index.with_segment(segment["rows"], load(segment.__getitem__))
+    base, recent = snapshot.artifacts[stage], snapshot.artifacts.get("recent")
+    digest = recent and recent.json("checksums").get(f"{name}.safetensors")
+
+    def joined() -> Index:
+        if recent is None or not digest:
+            return load(base.array)
+        segment = recent.arrays(name)
+        return load(base.array).with_segment(segment["rows"], load(segment.__getitem__))
+
+    return snapshot.carry(name, (base, digest), joined)

@@ -18,19 +18,24 @@ from conceptatlas.store.names import Names
 from conceptatlas_graphdb.graph import Graph
 
 Loaded = TypeVar("Loaded")
+# By name: what was last made, and what it was made from.
+Carried = dict[str, tuple[object, Any]]
 
 
 class Snapshot:
     """Everything is loaded on first use. Threads may share one."""
 
-    def __init__(self, folder: AtlasFolder, generation: Generation, access: GraphAccess) -> None:
+    def __init__(
+        self, folder: AtlasFolder, generation: Generation, access: GraphAccess, carried: Carried
+    ) -> None:
         self.folder = folder
         self.generation = generation
         self.corpus = Corpus.of(generation.artifacts)
-        self._access = access
+        self._access, self._carried = access, carried
         self._choices = Choices(folder.path, self.corpus)
         self._loaded: dict[Hashable, Any] = {}
-        self._loading = threading.RLock()
+        # One for each loader, so that a slow one holds up only the questions that need it.
+        self._locks: dict[Hashable, threading.Lock] = {}
 
     @property
     def artifacts(self) -> Mapping[str, Artifact]:
@@ -67,15 +72,23 @@ class Snapshot:
     def load(self, loader: Callable[["Snapshot"], Loaded]) -> Loaded:
         """`loader(self)`, made once for this generation: an index, a model."""
         if loader not in self._loaded:
-            with self._loading:
+            with self._locks.setdefault(loader, threading.Lock()):
                 if loader not in self._loaded:
                     self._loaded[loader] = loader(self)
         loaded: Loaded = self._loaded[loader]
         return loaded
 
+    def carry(self, name: str, sources: object, make: Callable[[], Loaded]) -> Loaded:
+        """For a loader: `make()`, unless an earlier generation made it from equal sources. It must hold no snapshot."""
+        kept = self._carried.get(name)
+        if kept is None or kept[0] != sources:
+            kept = self._carried[name] = sources, make()
+        made: Loaded = kept[1]
+        return made
+
     def close(self) -> None:
         """Lets go of the graph's file and its query processes now, and not when memory is next collected."""
-        with self._loading:
+        with self._locks.setdefault(Snapshot._open_graph, threading.Lock()):
             graph = self._loaded.pop(Snapshot._open_graph, None)
         if graph is not None:
             graph.close()
@@ -90,6 +103,7 @@ class Snapshots:
     def __init__(self, path: str | Path, graph: str | None = None) -> None:
         self.folder = AtlasFolder(path)
         self._access = GraphAccess(graph)
+        self._carried: Carried = {}
         self._switching = threading.Lock()
         self._newest: Snapshot | None = None
         self._manifest: Manifest | None = None
@@ -98,7 +112,7 @@ class Snapshots:
         with self._switching:
             manifest = self.folder.manifest()
             if self._newest is None or manifest != self._manifest:
-                self._newest = Snapshot(self.folder, self.folder.current(), self._access)
+                self._newest = Snapshot(self.folder, self.folder.current(), self._access, self._carried)
                 self._manifest = manifest
             return self._newest
 
@@ -114,7 +128,7 @@ class Snapshots:
 
     def close(self) -> None:
         with self._switching:
-            newest, self._newest = self._newest, None
+            newest, self._newest, self._carried = self._newest, None, {}
         if newest is not None:
             newest.close()
         self._access.close()
