@@ -1,9 +1,9 @@
 """What a few typed letters may be the start of: concepts, topics, authors, venues and papers."""
 
+import heapq
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import chain
 from typing import Any, Literal
 
 import numpy as np
@@ -20,6 +20,7 @@ Kind = Literal["concept", "topic", "author", "venue", "document"]
 # The most of each kind in a mixed answer.
 _SHARES: dict[Kind, int] = {"concept": 5, "topic": 1, "author": 2, "venue": 1, "document": 3}
 _WHEN_ALONE = 8
+_SPELT = {"concepts": ["name", "aliases", "listed"], "authors": ["name"], "documents": ["title", "id"]}
 _KEY = 4  # bytes
 
 
@@ -52,25 +53,23 @@ def suggest(snapshot: Snapshot, typed: str, kind: Kind | None = None) -> list[Su
     ]
 
 
-class _Index:
+class _Spellings:
     """Every spelling as a line of one text, the commonest thing's first, with the first bytes of each word."""
 
     def __init__(
         self,
-        ids: pa.Array,
+        owners: NDArray[Any],
+        standing: NDArray[Any],
         names: pa.Array,
-        counts: NDArray[Any],
         others: pa.ListArray | None = None,
-        standing: NDArray[Any] | None = None,
     ) -> None:
-        """`others` has the further spellings of each name. `standing` orders them, where the counts do not."""
-        self._ids, self._counts = ids, counts
+        """`owners` has each name's row, and `others` its further spellings. `standing` is by row."""
         rows, spellings = np.arange(len(names)), names
         if others is not None:
             rows = np.concatenate([rows, pc.list_parent_indices(others).to_numpy()])
             spellings = pa.concat_arrays([names, others.flatten()])
-        order = np.argsort(-(counts if standing is None else standing)[rows], kind="stable")
-        self._rows = rows[order]
+        order = np.argsort(-standing[owners[rows]], kind="stable")
+        self._rows, self.standing = owners[rows[order]], standing
         folded = _folded(spellings.take(order)).cast(pa.binary()).to_pylist()
         self._hashes = np.array([hash(spelling) for spelling in folded], np.int64)
         self._ends = np.cumsum([len(spelling) + 2 for spelling in folded], dtype=np.int64)
@@ -80,15 +79,12 @@ class _Index:
         self._word_starts = np.flatnonzero(self._text == ord(" ")).astype(np.int32) + 1
         self._keys = sliding_window_view(self._text, _KEY)[self._word_starts].view("<u4").ravel()
 
-    def matches(self, words: bytes, most: int) -> dict[str, int]:
-        """Their ids and counts. Whole names come before those that only hold the words."""
+    def matches(self, words: bytes) -> Iterator[tuple[bool, float, int]]:
+        """Sort keys that end in the row: whole names first, then those that hold the words, each by standing."""
         whole = np.flatnonzero(self._hashes == hash(words)).tolist()
-        rows: dict[int, None] = {}
-        for line in chain(whole, self._lines_holding(words)):
-            rows[int(self._rows[line])] = None
-            if len(rows) == most:
-                break
-        return {self._ids[row].as_py(): int(self._counts[row]) for row in rows}
+        for is_part, lines in ((False, whole), (True, self._lines_holding(words))):
+            for line in lines:
+                yield is_part, -self.standing[self._rows[line]], int(self._rows[line])
 
     def _lines_holding(self, words: bytes) -> Iterator[int]:
         head = words[:_KEY]
@@ -99,25 +95,70 @@ class _Index:
         return (int(self._ends.searchsorted(int(start), "right")) for start in starts)
 
 
+@dataclass(frozen=True)
+class _Index:
+    ids: pa.Array
+    counts: NDArray[Any]
+    spellings: _Spellings
+    # The rows that have changed since `spellings` was made, and their spellings now.
+    changed: frozenset[int] = frozenset()
+    recent: _Spellings | None = None
+
+    def matches(self, words: bytes, most: int) -> dict[str, int]:
+        """Their ids and counts."""
+        unchanged = (match for match in self.spellings.matches(words) if match[2] not in self.changed)
+        rows: dict[int, None] = {}
+        for *_, row in heapq.merge(unchanged, self.recent.matches(words) if self.recent else ()):
+            rows[row] = None
+            if len(rows) == most:
+                break
+        return {self.ids[row].as_py(): int(self.counts[row]) for row in rows}
+
+
 def name_indexes(snapshot: Snapshot) -> dict[Kind, _Index]:
     corpus = snapshot.corpus
-    concepts = corpus.table("concepts", ["id", "name", "aliases", "documents"])
-    concepts = concepts.filter(corpus.column("concepts", "listed"))
-    ids, names, aliases, mapped = (column.combine_chunks() for column in concepts.columns)
-    papers, titles = corpus.column("documents", "id"), corpus.column("documents", "title")
+    mapped = corpus.array("concepts", "documents")
     cited = pc.fill_null(corpus.column("documents", "times_cited"), 0).to_numpy()
-    own_id = pa.ListArray.from_arrays(np.arange(len(papers) + 1, dtype=np.int32), papers)
-    authors = corpus.column("authors", "id")
-    written = np.bincount(corpus.array("authorships", "author"), minlength=len(authors))
+    written = np.bincount(
+        corpus.array("authorships", "author"), minlength=len(corpus.column("authors", "id"))
+    )
     topics = [(topic.id, topic.name, topic.documents) for topic in snapshot.load(topics_by_id).values()]
     venues = [(row["id"], row["name"], row["documents"]) for row in snapshot.rows("venue_list")]
     return {
-        "concept": _Index(ids, names, mapped.to_numpy(), aliases),
+        "concept": _index(snapshot, "concepts", mapped, lambda: mapped),
         "topic": _listed_index(topics),
-        "author": _Index(authors, corpus.column("authors", "name"), written),
+        "author": _index(snapshot, "authors", written, lambda: written),
         "venue": _listed_index(venues),
-        "document": _Index(papers, titles, cited, own_id, _standing(snapshot, cited, written)),
+        "document": _index(snapshot, "documents", cited, lambda: _standing(snapshot, cited, written)),
     }
+
+
+def _index(
+    snapshot: Snapshot, table: str, counts: NDArray[Any], standing: Callable[[], NDArray[Any]]
+) -> _Index:
+    """The order of the rows stands until the next refresh, and new ones come last."""
+    layers, columns = snapshot.corpus.layers, _SPELT[table]
+    stored = snapshot.carry(
+        f"spellings of {table}",
+        layers.base,
+        lambda: _spellings(layers.base.table(table, columns), standing()),
+    )
+    ids, changed = snapshot.corpus.column(table, "id"), layers.changed(table)
+    if not len(changed):
+        return _Index(ids, counts, stored)
+    padded = np.pad(stored.standing, (0, max(len(ids) - len(stored.standing), 0)))
+    recent = _spellings(layers.table(table, columns, changed), padded, changed)
+    return _Index(ids, counts, stored, frozenset(changed.tolist()), recent)
+
+
+def _spellings(table: pa.Table, standing: NDArray[Any], rows: NDArray[Any] | None = None) -> _Spellings:
+    rows = np.arange(len(table)) if rows is None else rows
+    if "listed" in table.column_names:
+        rows, table = rows[table["listed"].to_numpy()], table.filter(table["listed"]).drop_columns("listed")
+    names, *others = (column.combine_chunks() for column in table.columns)
+    if "id" in table.column_names:
+        others = [pa.ListArray.from_arrays(np.arange(len(names) + 1, dtype=np.int32), others[0])]
+    return _Spellings(rows, standing, names, *others)
 
 
 def _standing(snapshot: Snapshot, cited: NDArray[Any], written: NDArray[Any]) -> NDArray[Any]:
@@ -135,7 +176,8 @@ def _standing(snapshot: Snapshot, cited: NDArray[Any], written: NDArray[Any]) ->
 
 def _listed_index(rows: list[tuple[str, str, int]]) -> _Index:
     ids, names = (pa.array([row[column] for row in rows], pa.string()) for column in (0, 1))
-    return _Index(ids, names, np.array([row[2] for row in rows], np.int64))
+    counts = np.array([row[2] for row in rows], np.int64)
+    return _Index(ids, counts, _Spellings(np.arange(len(rows)), counts, names))
 
 
 def _folded(names: pa.Array) -> pa.Array:
