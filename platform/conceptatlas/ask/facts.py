@@ -49,7 +49,9 @@ def documents(snapshot: Snapshot, ids: Sequence[str]) -> dict[str, Row]:
 
 def names(snapshot: Snapshot, **ids: Sequence[str]) -> dict[tuple[str, str], str]:
     """By kind and id, for the ids of each of the `KINDS` that the graph has. A document's name is its title."""
-    found = snapshot.rows("names", **dict.fromkeys(KINDS, ()) | ids) if any(ids.values()) else []
+    # An empty list has no type, so Ladybug would plan the query anew, which takes longer than the answer.
+    asked = {kind: ids.get(kind) or [""] for kind in KINDS}
+    found = snapshot.rows("names", **asked) if any(ids.values()) else []
     return {(row["kind"], row["id"]): str(row["name"] or row["id"]) for row in found}
 
 
