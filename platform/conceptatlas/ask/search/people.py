@@ -5,15 +5,14 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
-import pyarrow.compute as pc
 
-from conceptatlas.ask.search.texts import with_any_accents
-from conceptatlas.store.parquet import as_numpy
 from conceptatlas.store.snapshot import Snapshot
 from conceptatlas_ml.retrieval.postings import Mask, Rows
 from conceptatlas_ml.retrieval.terms import fold
 
 _SUFFIXES = frozenset({"jr", "sr", "ii", "iii"})
+# To lower case, with spaces for ASCII's punctuation.
+_PLAIN = re.sub(rb"[^\w\x80-\xff]", b" ", bytes(range(256))).lower()
 
 
 def name_words(name: str) -> list[str]:
@@ -28,11 +27,12 @@ class Families:
 
     def __init__(self, snapshot: Snapshot, words: Sequence[str]) -> None:
         self._members: dict[str, list[tuple[int, list[str]]]] = defaultdict(list)
-        names = snapshot.corpus.column("authors", "name")
-        if not words or not len(names):
+        if not words:
             return
-        pattern = f"(?:^|[^a-z])(?:{'|'.join(map(with_any_accents, words))})(?:$|[^a-z])"
-        rows = np.flatnonzero(as_numpy(pc.match_substring_regex(names, pattern, ignore_case=True)))
+        names, (hashes, owners) = snapshot.corpus.column("authors", "name"), snapshot.load(_words_of_names)
+        rows = np.unique(
+            np.concatenate([owners[hashes == hash(word.encode(errors="replace"))] for word in words])
+        )
         for row, name in zip(rows.tolist(), names.take(rows).to_pylist(), strict=True):
             if own := name_words(name):
                 self._members[own[-1]].append((row, own))
@@ -45,6 +45,19 @@ class Families:
             if rows := [row for row, own in family if _fits(words, own, loosely)]:
                 return rows
         return []
+
+
+def _words_of_names(snapshot: Snapshot) -> tuple[Rows, Rows]:
+    """The hash of each, and its author. One text of them all is split much faster than each name by itself."""
+    names = snapshot.corpus.column("authors", "name")
+
+    def make() -> tuple[Rows, Rows]:
+        folded = (name if name.isascii() else " ".join(name_words(name)) for name in names.to_pylist())
+        text = b" | ".join(name.encode().translate(_PLAIN) for name in folded)
+        hashes = np.fromiter(map(hash, text.split()), np.int64)
+        return hashes, np.cumsum(hashes == hash(b"|"))
+
+    return snapshot.carry("words of names", names, make)
 
 
 def _fits(typed: Sequence[str], own: list[str], by_stored_initials: bool) -> bool:
