@@ -9,6 +9,7 @@ from conceptatlas.ask.search.engine import Engine
 from conceptatlas.ask.search.finding import Found
 from conceptatlas.ask.search.results import Hit, MatchedLink
 from conceptatlas.store.corpus import Corpus
+from conceptatlas.store.documents import running_text
 from conceptatlas.store.snapshot import Snapshot
 from conceptatlas_ml.retrieval.map_index import MapIndex
 from conceptatlas_ml.retrieval.postings import Rows
@@ -26,16 +27,16 @@ def hits_of(snapshot: Snapshot, found: Found, rows: Rows) -> list[Hit]:
     engine = snapshot.load(Engine)
     maps, words, terms = engine.maps, engine.index.words, found.query.terms.rows
     rarities = dict(zip(words.keys_of(terms), words.idf(terms).tolist(), strict=True))
-    texts = snapshot.corpus.texts(rows).to_pylist()
     ids = facts.ids_of(snapshot, "documents", rows)
     papers, matched = facts.documents(snapshot, ids), _matched(maps, found, rows)
     shown = sorted({concept for own in matched for concept in own})
     names = dict(zip(shown, facts.named_rows(snapshot, "concept", shown), strict=True))
     hits = []
-    for row, identifier, text, concepts in zip(rows.tolist(), ids, texts, matched, strict=True):
+    for row, identifier, concepts in zip(rows.tolist(), ids, matched, strict=True):
         if (paper := papers.get(identifier)) is None:
             continue
-        named, snippet = {each: names[each][1] for each in concepts}, _snippet(text, rarities)
+        named = {each: names[each][1] for each in concepts}
+        snippet = _snippet(_text_of(snapshot.corpus, row, paper), rarities)
         has_concept = any(concepts.values())
         hits.append(
             Hit(
@@ -62,6 +63,17 @@ def _matched(maps: MapIndex, found: Found, rows: Rows) -> list[dict[int, bool]]:
         concepts = dict.fromkeys(ends + own + _matched_in_map(maps, query, found.ranking, row))
         matched.append({concept: concept in own for concept in list(concepts)[:MAX_CONCEPTS]})
     return matched
+
+
+def _text_of(corpus: Corpus, row: int, paper: dict[str, Any]) -> dict[str, Any]:
+    """Most papers have no text but their abstract, which is at hand. The stored one takes a millisecond to read."""
+    title, length = (corpus.column("documents", name)[row].as_py() for name in ("title", "length"))
+    if length != len(paper["abstract"]):
+        return corpus.text_of(row)
+    bounds = {
+        name: corpus.column("origins", name)[row].as_py() for name in ("sentence_starts", "sentence_ends")
+    }
+    return bounds | {"text": running_text(title, paper["abstract"])}
 
 
 def _worth(text: str, rarities: dict[int, float]) -> float:
