@@ -71,13 +71,13 @@ def _by_its_terms(library: Library, evidence: Evidence, members: Values, row: in
     papers = evidence.papers
     concepts, about = papers.by_document.of(row)
     users = [papers.by_concept.of(each)[0] for each in concepts]
-    others = np.array([members[each].sum() - members[row] for each in users])
-    later = np.array([(members[each] & (papers.years[each] > papers.years[row])).sum() for each in users])
+    others = np.array([np.count_nonzero(members.take(each)) for each in users]) - members[row]
     termhood = library.snapshot.corpus.array("concepts", "termhood")[concepts]
     rarity = np.log(members.sum() / (others + 1) + 1e-9)
     for place in best((about + (about > IN_TITLE)) * termhood * rarity * np.log1p(others), 1):
         [(_, name)] = facts.named_rows(library.snapshot, "concept", [concepts[place]])
-        if 2 * later[place] > others[place]:
-            return f"On {name}, which {counted(int(later[place]), 'later paper')} on the subject took up."
+        later = np.count_nonzero(members[users[place]] & (papers.years[users[place]] > papers.years[row]))
+        if 2 * later > others[place]:
+            return f"On {name}, which {counted(int(later), 'later paper')} on the subject took up."
         return f"On {name}, like {counted(int(others[place]), 'other paper')} on the subject."
     return "On the subject as a whole."
