@@ -1,6 +1,7 @@
 """Runs the application on gunicorn: a few processes, each with threads and its own view of the atlas."""
 
 import errno
+import gc
 import logging
 import os
 import shutil
@@ -75,8 +76,10 @@ class _Gunicorn(BaseApplication):  # type: ignore[misc]
         request_log.handlers, request_log.propagate = [logging.StreamHandler(sys.stderr)], False
         request_log.setLevel(logging.INFO)
         context = Context(self._settings)
+        app = create_app(context, self._limiter)
+        gc.freeze()  # Each generation ends in a collection, which stops every request and need not look at the code.
         threading.Thread(target=keep_warm, args=(context.snapshots,), daemon=True).start()
-        return create_app(context, self._limiter)
+        return app
 
 
 def _close_now_and_then(worker: Any, request: Any) -> None:
