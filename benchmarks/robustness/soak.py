@@ -28,7 +28,7 @@ from benchmarks.record import record
 from benchmarks.robustness.forked import Forked
 from benchmarks.robustness.mock_services import Paper, Services, serving
 from benchmarks.robustness.whole_maps import broken_maps, graph_of
-from conceptatlas import Atlas
+from conceptatlas import Atlas, ServiceError
 from conceptatlas.analyse.corpus.graph_view import GraphView
 from conceptatlas.example import EXAMPLE_PAPERS
 from conceptatlas.store.edits.file import read_edits
@@ -272,8 +272,11 @@ class Soak:
         folder = AtlasFolder(path)
         if folder.is_outdated():  # To open it would upgrade it.
             return
-        with Atlas.open(path, graph=graph) as atlas:
+        with Atlas.open(path) as atlas:
             require(not broken_maps(atlas), "A map is not whole.")
+        with Atlas.open(path, graph=graph) as atlas:
+            with contextlib.suppress(ServiceError):  # During a publish, one's own Cypher is refused.
+                require(not graph or not broken_maps(atlas), "A map in Neo4j is not whole.")
             require(atlas.reading_list(atlas.topics()[0].phrases[0]).entries, "A reading list is empty.")
 
 
