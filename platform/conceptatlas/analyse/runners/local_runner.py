@@ -5,7 +5,7 @@ import sys
 import threading
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from functools import cache, partial
 
 import psutil
@@ -13,7 +13,7 @@ import psutil
 from conceptatlas.analyse.runners.memory import release_memory
 from conceptatlas.analyse.task import Task, carry_out
 from conceptatlas.errors import AtlasError
-from conceptatlas.store.progress import Progress
+from conceptatlas.store.progress import Progress, no_progress
 from conceptatlas_graphdb.child import Child, ChildEndedError
 
 # A worker that holds more than this after a stage empties its caches.
@@ -40,7 +40,9 @@ class InlineRunner:
 
 
 class ProcessRunner:
-    def __init__(self, workers: int) -> None:
+    def __init__(self, workers: int, spare: Sequence[Task] = ()) -> None:
+        """`spare` tasks will be asked for later. Until then, they are for a worker that would else stand idle."""
+        self._spare, self._ahead = deque(spare), set[Future[Task]]()
         self._children = [_start_worker() for _ in range(workers)]
         # Never empty when a task starts, as there are as many threads as children. The last is the warmest.
         self._idle = deque(self._children)
@@ -50,9 +52,17 @@ class ProcessRunner:
 
     def run(self, tasks: Sequence[Task], progress: Progress) -> Iterator[Task]:
         self._unstarted = Counter(task.stage for task in tasks)
-        started = [self._threads.submit(self._hand_out, task, progress) for task in tasks]
-        for finished in as_completed(started):
-            yield finished.result()
+        self._spare = deque(task for task in self._spare if task.stage not in self._unstarted)
+        started = {self._threads.submit(self._hand_out, task, progress) for task in tasks}
+        while started:
+            while self._spare and len(started) + len(self._ahead) < len(self._children):
+                self._ahead.add(self._threads.submit(self._hand_out, self._spare.popleft(), no_progress))
+            finished = wait(started | self._ahead, return_when=FIRST_COMPLETED).done
+            if any(each.exception() for each in finished & self._ahead):
+                self._spare.clear()  # The fault is reported when they are asked for.
+            self._ahead -= finished
+            yield from (each.result() for each in finished & started)
+            started -= finished
 
     def close(self) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)

@@ -8,6 +8,7 @@ from conceptatlas.analyse.task import Task
 from conceptatlas.store.documents import Document
 from conceptatlas.store.shards import write_shards
 from conceptatlas_ml.phrases import ids
+from tests.processes import eventually
 
 CACHED_IDS = f"__import__('sys').modules['{ids.__name__}'].normal_words.cache_info().currsize"
 
@@ -30,3 +31,15 @@ def test_only_a_worker_that_holds_much_memory_empties_its_caches_and_only_after_
     with contextlib.closing(local_runner.ProcessRunner(1)) as runner:
         assert all(result.has("keys.npy") for result in Scheduler(runner).run(tasks))
     assert cached == [1, 2, 3, 4, 1 if most_kept == 1 else 5]
+
+
+def test_an_idle_worker_runs_spare_tasks_and_their_faults_wait(tmp_path):
+    shards = [write_shards(tmp_path, [Document(name, f"Paper {name}")])[0] for name in "abc"]
+    first, second, third = ({"documents": [shard.artifacts["documents"]]} for shard in shards)
+    spare, faulty = Task(tmp_path, "words", first), Task(tmp_path, "words", {})
+    with contextlib.closing(local_runner.ProcessRunner(2, [spare, faulty])) as runner:
+        for inputs in (second, third):
+            Scheduler(runner).run([Task(tmp_path, "parses", inputs, {"parser": "builtin"})])
+            eventually(spare.result)
+        with pytest.raises(KeyError):
+            Scheduler(runner).run([faulty])
