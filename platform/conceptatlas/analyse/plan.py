@@ -44,6 +44,9 @@ class Plan:
                 else:
                     self._artifacts[f"{stage}.{number}" if stage in PER_BLOCK else stage] = artifact
 
+    def tasks(self, stage: str) -> list[Task]:
+        return [self._task(stage, number) for number in self._parts_lacking(stage)]
+
     def _parts_lacking(self, stage: str) -> Sequence[int]:
         if stage in INTERIM and self._task("lexicon", 0).result():
             return []
@@ -55,7 +58,8 @@ class Plan:
         return math.ceil(self._documents() / DOCUMENTS_PER_BLOCK)
 
     def _documents(self) -> int:
-        return int(Corpus(self._artifacts["corpus"]).summary["documents"])
+        corpus = self._artifacts.get("corpus")
+        return int(Corpus(corpus).summary["documents"]) if corpus else self._start.learned_from
 
     def _task(self, stage: str, number: int) -> Task:
         first = self._start.refresh.shards if stage == "recent" else 0

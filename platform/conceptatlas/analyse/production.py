@@ -13,6 +13,7 @@ from conceptatlas.analyse.runners.local_runner import InlineRunner, ProcessRunne
 from conceptatlas.analyse.runners.memory import release_memory
 from conceptatlas.analyse.runners.scheduler import Runner, Scheduler
 from conceptatlas.analyse.stages import APPLY, EMBED, GRAPH, MODELS, PATCH, REFIT_TOPICS, REFRESH
+from conceptatlas.analyse.task import Task
 from conceptatlas.errors import ServiceError
 from conceptatlas.store.corpus import Corpus
 from conceptatlas.store.edits.file import Edits, read_edits, write_edits
@@ -39,7 +40,9 @@ class Production:
     def learn(
         self, start: Generation, steps: Steps, text_vectors: bool, vectors_may_follow: bool = False
     ) -> None:
-        with self._scheduler(start.shards) as scheduler:
+        # They need nothing but the documents, so they fill the cores that a single task leaves idle.
+        spare = self._plan(start, None).tasks("text_vectors") if text_vectors else []
+        with self._scheduler(start.shards, spare) as scheduler:
             self._refresh(start, steps, None, scheduler, text_vectors, vectors_may_follow)
 
     def change(
@@ -141,7 +144,7 @@ class Production:
         return Plan(self.folder.path, start, edits or read_edits(self.folder.path))
 
     @contextlib.contextmanager
-    def _scheduler(self, shards: Sequence[Shard]) -> Iterator[Scheduler]:
+    def _scheduler(self, shards: Sequence[Shard], spare: Sequence[Task] = ()) -> Iterator[Scheduler]:
         """For work on these shards."""
         runner: Runner
         is_large = sum(shard.artifacts["documents"].size() for shard in shards) > INLINE_BYTES
@@ -153,7 +156,7 @@ class Production:
 
             runner = CeleryRunner(self.broker, self.folder.manifest().id)
         else:
-            runner = ProcessRunner(workers) if workers > 1 else InlineRunner()
+            runner = ProcessRunner(workers, spare) if workers > 1 else InlineRunner()
         with contextlib.closing(runner):
             yield Scheduler(runner, self.progress)
 
