@@ -44,7 +44,7 @@ from scripts.services.stack import Stack
 KILLS = 300
 CHANGES = ("add", "edit", "remove", "edit", "add", "enrich", "build", "upgrade")
 # Neo4j is rarely picked only because it takes long to start.
-VICTIMS = {"command": 24, "worker": 9, "task process": 9, "Redis": 7, "Neo4j": 1}
+VICTIMS = {"command": 36, "worker": 14, "task process": 14, "Redis": 11, "Neo4j": 1}
 # Of a kill at each step that the round has not yet reached. A patch has few steps.
 CHANCE, CHANCE_IN_A_PATCH = 0.15, 0.3
 FIRST_PAPERS, PAPERS_CHANGED = 50, 4
@@ -191,6 +191,7 @@ class Soak:
         ]
         chance = CHANCE_IN_A_PATCH if name.endswith("patched") else CHANCE
         reached, failures, states = set[str](), 0, (ids_in(atlas), ids_in(twin))
+        manifest = AtlasFolder(atlas).manifest()
         while True:
             command = Forked(
                 [*arguments, *flags, "--atlas", atlas], self.log, stepwise=True, patching=patching
@@ -209,8 +210,8 @@ class Soak:
             if status != -9:
                 failures += 1
                 print(f"  The command stopped, and is run again. {said.splitlines()[-1]}")
-            elif arguments[0] == "edit" and read_edits(atlas).edits == read_edits(twin).edits:
-                arguments = ["edit", "apply"]  # It is saved, and to give it again would be a second edit.
+            if graph and arguments[0] == "edit" and AtlasFolder(atlas).manifest() != manifest:
+                arguments = ["publish"]  # It is in force, and what it hid or merged cannot be named again.
         require_equal(atlas, twin)
         print(f"{name}{' on workers' * on_workers}: {self.kills.total() - before} kills", flush=True)
 
