@@ -84,7 +84,7 @@ class Soak:
         self.stack = Stack(home / "services", home / "atlas", free_port())
         self.stack.neo4j.quick_start = True
         self.twin, self.log = home / "undisturbed", home / "command.log"
-        self.papers = {paper["id"]: paper | {"references": []} for paper in papers}
+        self.papers: dict[str, dict[str, Any]] = {paper["id"]: paper | {"references": []} for paper in papers}
         self.held = set(list(self.papers)[:FIRST_PAPERS])
         self.workers: list[Forked] = []
         self.kills: Counter[tuple[str, str]] = Counter()

@@ -28,7 +28,7 @@ ANSWER_SECONDS = 3
 
 def run_worker(address: str, processes: int, atlas_path: Path | None = None) -> int:
     """Works until it is stopped. `atlas_path` is where this machine sees the folder, if not where the caller does."""
-    client = broker.connect(address)
+    client: Any = broker.connect(address)
     with broker.broker_errors(address):
         client.ping()
     app = broker.celery_app(address)
