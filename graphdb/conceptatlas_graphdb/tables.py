@@ -14,6 +14,7 @@ import pyarrow.compute as pc
 
 from conceptatlas_graphdb.errors import TableError
 from conceptatlas_graphdb.schema import EDGE_TABLES, NODES, Property
+from conceptatlas_graphdb.values import FLOAT_DIGITS
 
 GraphTables: TypeAlias = Mapping[str, pa.Table]
 
@@ -39,7 +40,7 @@ TABLE_SCHEMAS: Mapping[str, pa.Schema] = {
 
 
 def conform(tables: GraphTables) -> dict[str, pa.Table]:
-    """Every table of the schema, with all its columns, in the declared order and types."""
+    """Every table of the schema, with all its columns, in the declared order and types, and floats rounded."""
     for key in tables:
         if key not in TABLE_SCHEMAS:
             raise TableError(f"The schema has no table {key} (it has: {', '.join(TABLE_SCHEMAS)}).")
@@ -60,9 +61,10 @@ def _conform_table(key: str, table: pa.Table) -> pa.Table:
             columns.append(pa.nulls(table.num_rows, field.type))
             continue
         try:
-            columns.append(table[field.name].cast(field.type))
+            column = table[field.name].cast(field.type)
         except (pa.ArrowInvalid, pa.ArrowNotImplementedError) as error:
             raise TableError(f"{key}.{field.name} must be {field.type}: {error}") from error
+        columns.append(pc.round(column, FLOAT_DIGITS) if field.type == pa.float64() else column)
     return pa.table(columns, schema=schema)
 
 

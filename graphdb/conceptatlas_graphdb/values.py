@@ -9,6 +9,8 @@ from typing import Any
 from conceptatlas_graphdb.errors import QueryError
 from conceptatlas_graphdb.graph import Parameters
 
+# The decimal places of every float in the graph.
+FLOAT_DIGITS = 6
 _DEEPEST = 20
 
 

@@ -52,7 +52,7 @@ ROWS = {
         ("attention", "word-alignment", 0.3, 3),
         ("transformer", "transformer", 1.0, 1), ("transformer", "attention", 0.9, 2),
         ("transformer", "machine-translation", 0.4, 3),
-        ("bert", "bert", 1.0, 1), ("bert", "transformer", 0.7, 2), ("bert", "language-model", 1 / 3, 3),
+        ("bert", "bert", 1.0, 1), ("bert", "transformer", 0.7, 2), ("bert", "language-model", 0.333333, 3),
         ("probing", "bert", 1.0, 1), ("probing", "attention", 0.9, 2),
         ("odd", "merge-step", 1.0, 1),
     ],
@@ -159,3 +159,19 @@ def without(rows, **ids_by_label):
         return {(ends.source, row["source"]), (ends.target, row["target"]), ("Document", row.get("document"))}
 
     return {key: [row for row in table if not gone & nodes_of(key, row)] for key, table in rows.items()}
+
+
+def next_generation():
+    """One paper and one concept go, one paper comes, a map and some properties change, an edge turns."""
+    rows = without(sample_rows(), Document=["odd", "probing"], Concept=["merge-step"])
+    rows["Document"].append({"id": "gpt", "title": "Generative pretraining", "year": 2018})
+    rows["Concept"].append({"id": "gpt", "name": "GPT"})
+    for document in ("gpt", "attention"):
+        rows["MENTIONS"].append({"source": document, "target": "gpt", "weight": 0.5, "rank": 4})
+        rows["LINKED"].append({"source": "gpt", "target": "attention", "weight": 0.5, "document": document})
+    rows["MENTIONS"].append({"source": "gpt", "target": "attention", "weight": 0.2, "rank": 5})
+    rows["LINKED"][1]["phrase"] = "helps"
+    rows["Document"][2].update(title="A new title", url=None, keywords=["new"])
+    rows["DEPENDS_ON.Topic"][0].update(source="t1", target="t2")
+    rows["CANDIDATE_DEPENDENCY.Topic"][1]["weight"] = 0.25
+    return rows

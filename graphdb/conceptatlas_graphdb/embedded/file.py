@@ -1,12 +1,15 @@
 """The embedded graph's file, and all that Ladybug itself is asked: loads, the catalogue and scans."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+from weakref import WeakKeyDictionary
 
 import ladybug
 
+from conceptatlas_graphdb.embedded.packing import READ_DICTIONARY, reading_floats, unpacked
 from conceptatlas_graphdb.errors import GraphFileError
 from conceptatlas_graphdb.graph import Parameters, Row
 from conceptatlas_graphdb.guard import rules as guard
@@ -18,6 +21,7 @@ if TYPE_CHECKING:
 _MEMORY_FAILURES = ("Buffer manager exception", "bad_alloc")
 # What the binding lets through when it meets bytes that it did not write.
 _DAMAGE = (RuntimeError, UnicodeDecodeError, IndexError, ValueError, MemoryError)
+_DICTIONARIES: WeakKeyDictionary[ladybug.Database, bytes] = WeakKeyDictionary()
 
 
 def _check_engine() -> None:
@@ -59,30 +63,61 @@ def open_database(path: Path, buffer_bytes: int | None = None) -> ladybug.Databa
         raise _damaged(path, "is damaged, or from another version") from error
 
 
-def run_script(path: Path, statements: list[str], data_bytes: int, threads: int) -> None:
-    """Makes a new file. COPY holds a whole table's edges in the buffer, and fails if they do not fit."""
+def log_of(path: Path) -> Path:
+    """The changes since the file was written, which Ladybug replays when it opens it."""
+    return path.with_name(f"{path.name}.wal")
+
+
+def run_script(path: Path, statements: list[str], buffer_bytes: int, file_bytes: int) -> None:
+    """In a process of its own. The statements name files in the same folder, whose path COPY would read as a glob."""
     _check_engine()
-    buffer, capacity = max(2**30, 3 * data_bytes), _address_space(2**28 + 2 * data_bytes)
+    os.chdir(path.parent)
+    capacity = _address_space(file_bytes)
     with (
-        ladybug.Database(path, buffer_pool_size=buffer, max_db_size=capacity) as database,
-        ladybug.Connection(database, num_threads=threads) as connection,
+        ladybug.Database(
+            path.name, buffer_pool_size=buffer_bytes, max_db_size=capacity, auto_checkpoint=False
+        ) as database,
+        # One thread keeps the rows in their order, so unordered queries answer alike after every build.
+        ladybug.Connection(database, num_threads=1) as connection,
     ):
-        for statement in statements:
+        for statement in ("CALL force_checkpoint_on_close=false", *statements):
             connection.execute(statement)
 
 
 def read_rows(connection: ladybug.Connection, query: str, parameters: Parameters) -> list[Row]:
     with _executed(connection, query, parameters) as result:
-        columns = result.get_column_names()
-        return [dict(zip(columns, map(_plain, row), strict=True)) for row in result.get_all()]
+        columns, rows = result.get_column_names(), [list(row) for row in result.get_all()]
+        for place, kind in enumerate(result.get_column_data_types()):
+            if kind == "BLOB":
+                texts = unpacked((row[place] for row in rows), dictionary_of(connection))
+                for row, text in zip(rows, texts, strict=True):
+                    row[place] = text
+        return [dict(zip(columns, map(_plain, row), strict=True)) for row in rows]
 
 
 def read_table(database: ladybug.Database, query: str) -> "pa.Table":
+    import pyarrow as pa
+
     with (
         ladybug.Connection(database, num_threads=1) as connection,
         _executed(connection, query, {}) as result,
     ):
-        return result.get_as_arrow(2**16)
+        table = result.get_as_arrow(2**14)
+        for place, field in enumerate(table.schema):
+            if field.type == pa.binary():
+                pieces = (
+                    unpacked(each.to_pylist(), dictionary_of(connection)) for each in table[place].chunks
+                )
+                texts = pa.chunked_array([pa.array(each, pa.string()) for each in pieces], pa.string())
+                table = table.set_column(place, field.name, texts)
+        return table
+
+
+def dictionary_of(connection: ladybug.Connection) -> bytes:
+    if connection.database not in _DICTIONARIES:
+        with _executed(connection, READ_DICTIONARY, {}) as result:
+            _DICTIONARIES[connection.database] = b"".join(each for (each,) in result.get_all())
+    return _DICTIONARIES[connection.database]
 
 
 @contextmanager
@@ -90,7 +125,7 @@ def _executed(
     connection: ladybug.Connection, query: str, parameters: Parameters
 ) -> Iterator[ladybug.QueryResult]:
     try:
-        result = connection.execute(query, dict(parameters))
+        result = connection.execute(reading_floats(query), dict(parameters))
         assert not isinstance(result, list)
         with result:
             yield result

@@ -1,9 +1,9 @@
-"""The embedded back end: one Ladybug file, written whole and then only read."""
+"""The embedded back end: one Ladybug file, written whole and then only read, and a log of small changes."""
 
 import os
 import threading
 import weakref
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -27,14 +27,11 @@ if TYPE_CHECKING:
 _ALL_OF_CYPHER = "For all of Cypher, `conceptatlas neo4j start` runs a Neo4j that holds this atlas."
 
 
-def write_embedded(path: Path, tables: "GraphTables", in_order: bool = True) -> None:
-    """Write a new file and rename it into place, so that a kill or an open reader comes to no harm.
-
-    Without `in_order` it loads on every core, and a query with no ORDER BY may list its rows otherwise.
-    """
+def write_embedded(path: Path, graph: "GraphTables | Iterable[GraphTables]") -> None:
+    """From tables, whole or in parts. The file is renamed into place, so a kill or a reader comes to no harm."""
     from conceptatlas_graphdb.embedded.writer import write_file
 
-    write_file(Path(path), tables, in_order)
+    write_file(Path(path), [graph] if isinstance(graph, Mapping) else graph)
 
 
 class EmbeddedGraph:

@@ -184,7 +184,16 @@ class Store:
         return self.kept(way, sort)
 
     def _ends(self, table: int) -> list[Column]:
-        return [_numbers(places) for places in self._columns(table, "offset(id(a)), offset(id(b))")]
+        def read() -> list[Column]:
+            offsets = self._columns(table, "offset(id(a)), offset(id(b))")
+            return list(map(self._places_of, TABLES[table].ends, map(_numbers, offsets)))
+
+        return self.kept(("ends", table), read)
+
+    def _places_of(self, table: int, offsets: Column) -> Column:
+        """A deleted node leaves a gap in Ladybug's offsets, and none among the places."""
+        taken = _numbers(self._columns(table, "offset(id(x)) AS taken")[0])
+        return offsets if not len(taken) or taken[-1] == len(taken) - 1 else np.searchsorted(taken, offsets)
 
     def _columns(self, table: int, wanted: str) -> list[pa.Array]:
         query = f"MATCH {TABLES[table].pattern} RETURN offset(id(x)), {wanted}"
