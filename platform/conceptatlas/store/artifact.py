@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import json
+import os
 import shutil
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -26,7 +27,7 @@ from conceptatlas.store.files import (
 from conceptatlas.store.parquet import TableWriter, read_table
 
 CHECKSUMS = "checksums.json"
-_SUFFIXES = (".parquet", ".json", ".npy", ".safetensors", ".lbug")
+_SUFFIXES = (".parquet", ".json", ".npy", ".safetensors", ".lbug", ".wal")
 IO_THREADS = 4
 # Reading all of a larger array would slow the first question. A build checks every file.
 CHECKED_ON_READING_BYTES = 2_000_000
@@ -118,6 +119,13 @@ class Artifact:
         )
 
 
+@dataclass(frozen=True)
+class Linked:
+    """As an output: this artifact's file of the same name, which is not copied, flushed or read again."""
+
+    artifact: Artifact
+
+
 @functools.lru_cache(maxsize=1024)
 def _matches(artifact: Artifact, file: str, changed_at: int) -> bool:
     return bool(file_digest(artifact.folder / file) == artifact.json("checksums").get(file))
@@ -202,6 +210,13 @@ def _move_in(scratch: Path, artifact: Artifact) -> Artifact:
 
 
 def _write_file(path: Path, content: Any) -> str:
+    if isinstance(content, Linked):
+        try:
+            os.link(content.artifact.folder / path.name, path)
+        except OSError:  # Some file systems have no links.
+            shutil.copyfile(content.artifact.folder / path.name, path)
+            flush_to_disk(path)
+        return str(content.artifact.json("checksums")[path.name])
     if callable(content):
         content(path)
     elif path.suffix == ".parquet":

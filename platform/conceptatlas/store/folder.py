@@ -16,6 +16,7 @@ from conceptatlas.store.generation import FORMAT_VERSION, Generation
 
 MANIFEST = "manifest.json"
 LOCK = "writer.lock"
+GRAPH_LOCK = "graph.lock"
 # How the atlas names what it writes in each folder. Anything else there is the user's.
 _OWN_NAMES = {
     "generations": re.compile(r"[0-9]{6,}\.json"),
@@ -130,6 +131,23 @@ class AtlasFolder:
         finally:
             lock.release()
 
+    @contextlib.contextmanager
+    def holding(self, name: str, wait: bool = True) -> Iterator[bool]:
+        """Hold another of the folder's locks. Without `wait`, it gives False if someone else does."""
+        from filelock import FileLock, Timeout
+
+        lock = FileLock(self.path / name, timeout=-1 if wait else 0)
+        with contextlib.ExitStack() as stack:
+            with writing_to(self.path), contextlib.suppress(Timeout):
+                stack.enter_context(lock)
+            yield lock.is_locked
+
+    def is_held(self, name: str) -> bool:
+        if (self.path / name).exists():
+            with contextlib.suppress(StoreError), self.holding(name, wait=False) as is_free:
+                return not is_free
+        return False
+
     def commit(self, generation: Generation) -> Generation:
         """Make this generation the current one. Needs the writer's lock."""
         latest = self.latest()
@@ -149,9 +167,16 @@ class AtlasFolder:
 
         When `erasing`, the earlier generation goes too, and a file that cannot be deleted is an error.
         """
+        # A question may be writing the embedded graph. The next change then tidies for both.
+        with self.holding(GRAPH_LOCK, wait=erasing) as is_free:
+            if is_free:
+                self._tidy(erasing)
+
+    def _tidy(self, erasing: bool) -> None:
         kept = self.kept_generations()[: 1 if erasing else None]
         needed = {artifact.folder for generation in kept for artifact in generation.every_artifact()}
         needed |= {self._generation_path(generation.number) for generation in kept}
+        needed |= {self.path / each.spare_graph for each in kept if "embedded_graph" not in each.artifacts}
         for folder, name in _OWN_NAMES.items():
             for path in sorted(set((self.path / folder).glob("*")) - needed):
                 if name.fullmatch(path.name) and not path.is_symlink():

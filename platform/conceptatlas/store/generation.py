@@ -69,6 +69,11 @@ class Generation:
             {name: self.artifacts[name].digest for name in GRAPH_SOURCES if name in self.artifacts}
         )
 
+    @property
+    def spare_graph(self) -> str:
+        """The place of an embedded graph that no stage makes: after a small change, or for a question."""
+        return f"derived/embedded_graph-{self.graph_digest}"
+
     def every_artifact(self) -> Iterator[Artifact]:
         yield from self.artifacts.values()
         for shard in self.shards:

@@ -12,7 +12,7 @@ from conceptatlas.store.corpus import Corpus
 from conceptatlas.store.edits.choices import Choices
 from conceptatlas.store.folder import AtlasFolder, Manifest
 from conceptatlas.store.generation import Generation
-from conceptatlas.store.graph_access import GraphAccess, graph_errors
+from conceptatlas.store.graph_access import GraphAccess, MakeEmbedded, graph_errors
 from conceptatlas.store.layers import Layers
 from conceptatlas.store.names import Names
 from conceptatlas_graphdb.graph import Graph
@@ -100,10 +100,12 @@ class Snapshot:
 class Snapshots:
     """Follows an atlas folder from one generation to the next."""
 
-    def __init__(self, path: str | Path, graph: str | None = None) -> None:
+    def __init__(
+        self, path: str | Path, graph: str | None = None, make_embedded: MakeEmbedded | None = None
+    ) -> None:
         self.folder = AtlasFolder(path)
-        self._access = GraphAccess(graph)
         self._carried: Carried = {}
+        self._access = GraphAccess(graph, make_embedded)
         self._switching = threading.Lock()
         self._newest: Snapshot | None = None
         self._manifest: Manifest | None = None
