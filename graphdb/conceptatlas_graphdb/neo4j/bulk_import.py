@@ -5,6 +5,9 @@ are therefore gzipped: the importer reads that, and no spreadsheet opens it.
 """
 
 import gzip
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import ExitStack
+from itertools import chain
 from pathlib import Path
 
 import pyarrow as pa
@@ -12,8 +15,9 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from conceptatlas_graphdb.neo4j.marker import FORMAT, MARKER_LABEL, OWNED
-from conceptatlas_graphdb.schema import EDGE_TABLES, NODES
-from conceptatlas_graphdb.tables import GraphTables, conform
+from conceptatlas_graphdb.parts import GraphParts
+from conceptatlas_graphdb.schema import EDGE_TABLES
+from conceptatlas_graphdb.tables import GraphTables
 
 ARGUMENTS = "import.args"
 
@@ -29,51 +33,62 @@ _LIST_SEPARATOR = "\x1f"
 _OPTIONS = ("--multiline-fields=true", f"--array-delimiter=U+{ord(_LIST_SEPARATOR):04X}", "--id-type=string")
 
 
-def write_import(tables: GraphTables, folder: Path) -> Path:
-    """The file of arguments."""
+def write_import(graph: GraphTables | Iterable[GraphTables], folder: Path) -> Path:
+    """From tables, whole or in parts. Gives the file of arguments."""
     arguments = list(_OPTIONS)
-    for key, table in tables.items():
-        if edges := EDGE_TABLES.get(key):
-            flag, ids = (
-                f"relationships={edges.type.name}",
-                [f":START_ID({edges.source})", f":END_ID({edges.target})"],
-            )
-        else:
-            flag, ids = f"nodes={key}", [f"id:ID({key})"]
-        headings = [*ids, *(f"{field.name}:{_TYPES[field.type]}" for field in list(table.schema)[len(ids) :])]
-        arguments.append(f"--{flag}={_write(table, headings, folder, key)}")
+    files: dict[str, gzip.GzipFile] = {}
+    with ExitStack() as stack:
+        for part in [graph] if isinstance(graph, Mapping) else graph:
+            for key, table in part.items():
+                if key not in files:
+                    flag, headings = _described(key, table.schema)
+                    arguments.append(f"--{flag}={key}.csv.gz")
+                    file = gzip.GzipFile(folder / f"{key}.csv.gz", "wb", compresslevel=1, mtime=0)
+                    files[key] = stack.enter_context(file)
+                    file.write(f"{','.join(headings)}\n".encode())
+                flat = pa.table([_flat(column) for column in table.columns], table.column_names)
+                pyarrow.csv.write_csv(flat, files[key], pyarrow.csv.WriteOptions(include_header=False))
     (folder / ARGUMENTS).write_text("\n".join(arguments) + "\n", encoding="utf-8")
     return folder / ARGUMENTS
 
 
-def write_published(tables: GraphTables, folder: Path, atlas_id: str) -> Path:
-    """With the flags and the marker of a publish, so that one can go on from `as_imported(tables)`."""
-    flagged = {
-        key: table.append_column(OWNED, pa.repeat(True, len(table))) for key, table in conform(tables).items()
-    }
+def write_published(parts: Iterable[GraphTables], folder: Path, atlas_id: str) -> Path:
+    """With the flags and the marker of a publish, so that one can go on from `AsImported`."""
+    flagged = (
+        {key: table.append_column(OWNED, pa.repeat(True, len(table))) for key, table in part.items()}
+        for part in parts
+    )
     marker = {"id": "marker", "atlas": atlas_id, "generation": "imported", "format": FORMAT}
-    return write_import(flagged | {MARKER_LABEL: pa.Table.from_pylist([marker])}, folder)
+    return write_import(chain(flagged, [{MARKER_LABEL: pa.Table.from_pylist([marker])}]), folder)
 
 
-def as_imported(tables: GraphTables) -> GraphTables:
+class AsImported:
     """The importer takes an empty list for no value."""
-    imported = conform(tables)
-    for label in NODES:
-        for place, field in enumerate(imported[label].schema):
-            if pa.types.is_list(field.type):
-                lists = imported[label][place]
-                kept = pc.if_else(pc.equal(_flat(lists), ""), pa.scalar(None, field.type), lists)
-                imported[label] = imported[label].set_column(place, field, kept)
-    return imported
+
+    def __init__(self, graph: GraphParts) -> None:
+        self._graph = graph
+
+    def blocks(self, label: str) -> list[pa.Array]:
+        return self._graph.blocks(label)
+
+    def rows(self, ids: pa.Array, keys: Sequence[str]) -> GraphTables:
+        imported = dict(self._graph.rows(ids, keys))
+        for key in keys:
+            for place, field in enumerate(imported[key].schema):
+                if pa.types.is_list(field.type):
+                    lists = imported[key][place]
+                    kept = pc.if_else(pc.equal(_flat(lists), ""), pa.scalar(None, field.type), lists)
+                    imported[key] = imported[key].set_column(place, field, kept)
+        return imported
 
 
-def _write(table: pa.Table, headings: list[str], folder: Path, key: str) -> str:
-    name = f"{key}.csv.gz"
-    flat = pa.table([_flat(column) for column in table.columns], headings)
-    with gzip.GzipFile(folder / name, "wb", compresslevel=3, mtime=0) as file:
-        file.write(f"{','.join(headings)}\n".encode())
-        pyarrow.csv.write_csv(flat, file, pyarrow.csv.WriteOptions(include_header=False))
-    return name
+def _described(key: str, schema: pa.Schema) -> tuple[str, list[str]]:
+    """The table's flag, and its headings."""
+    flag, ids = f"nodes={key}", [f"id:ID({key})"]
+    if edges := EDGE_TABLES.get(key):
+        flag = f"relationships={edges.type.name}"
+        ids = [f":START_ID({edges.source})", f":END_ID({edges.target})"]
+    return flag, [*ids, *(f"{field.name}:{_TYPES[field.type]}" for field in list(schema)[len(ids) :])]
 
 
 def _flat(column: pa.ChunkedArray) -> pa.ChunkedArray:

@@ -9,7 +9,11 @@ OWNED = "_atlas"
 FORMAT = 2
 
 MATCH_MARKER = f"MATCH (m:{MARKER_LABEL} {{id: 'marker'}})"
-READ_MARKER = f"{MATCH_MARKER} RETURN m.atlas, m.generation, m.publishing IS NOT NULL, m.publisher"
+# Setting a property takes the node's lock, and only what is read after that is current.
+LOCK_MARKER = f"{MATCH_MARKER} SET m.id = 'marker' WITH m"
+READ_MARKER = (
+    f"{MATCH_MARKER} RETURN m.atlas, m.generation, m.publishing IS NOT NULL, m.publisher, m.whole IS NOT NULL"
+)
 
 
 @dataclass(frozen=True)
@@ -17,7 +21,14 @@ class Marker:
     atlas_id: str
     # The last generation that was published to its end. None until the first one is.
     generation: str | None
-    # A publish is running or was cut off, so the database may hold parts of two generations.
+    # A publish is running or was cut off, so a reader may see parts of two generations.
     unfinished: bool
     # Names the last publish that began, so that a reader can tell that none ran between two looks.
     publisher: str | None = field(default=None, compare=False)
+    # That publish is one transaction, which has been applied or has not.
+    is_atomic: bool = field(default=False, compare=False)
+
+    @property
+    def holds(self) -> str | None:
+        """The generation that a writer will find there, if that can be told."""
+        return self.generation if self.is_atomic or not self.unfinished else None

@@ -1,250 +1,308 @@
 """Brings a Neo4j database to one generation of an atlas, by writing only the difference.
 
-A publish first claims the marker node. Each of its transactions then locks the marker, checks that the claim
-still stands, and counts itself there. So a later publisher takes over from an earlier or dead one with no
-lease to wait for, and a transaction whose commit was never acknowledged is not applied twice.
+A small change is one transaction. Anything else claims the marker, is written in shares, and moves the marker
+when all of them are done.
 """
 
+import json
 import uuid
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from typing import Any
+from functools import partial
 
 import neo4j
+import pyarrow as pa
 import pyarrow.compute as pc
 from neo4j.exceptions import Neo4jError
 
-from conceptatlas_graphdb.errors import GraphConflictError, GraphUnavailableError, TableError
-from conceptatlas_graphdb.neo4j.difference import difference
+from conceptatlas_graphdb.errors import GraphConflictError, TableError
+from conceptatlas_graphdb.neo4j import statements as cypher
+from conceptatlas_graphdb.neo4j.difference import TableChange
 from conceptatlas_graphdb.neo4j.graph import Neo4jGraph
-from conceptatlas_graphdb.neo4j.marker import FORMAT, MARKER_LABEL, MATCH_MARKER, OWNED, READ_MARKER, Marker
-from conceptatlas_graphdb.neo4j.publish_plan import transactions
-from conceptatlas_graphdb.neo4j.statements import (
-    Statement,
-    internal_ids,
-    make_way_for_format_2,
-    schema_statements,
+from conceptatlas_graphdb.neo4j.marker import (
+    FORMAT,
+    LOCK_MARKER,
+    MARKER_LABEL,
+    MATCH_MARKER,
+    OWNED,
+    READ_MARKER,
+    Marker,
 )
-from conceptatlas_graphdb.neo4j.tables import read_tables
-from conceptatlas_graphdb.schema import EDGE_TABLES, EDGES, NODES
-from conceptatlas_graphdb.tables import GraphTables, conform
+from conceptatlas_graphdb.neo4j.publish_plan import PHASES, SHARED_LABELS, statements_of
+from conceptatlas_graphdb.neo4j.shares import Outcome, Share, blocks_of, shared_out, write_share
+from conceptatlas_graphdb.neo4j.tables import StoredParts
+from conceptatlas_graphdb.neo4j.writing import (
+    PATIENCE_SECONDS,
+    ChangedByHandError,
+    apply,
+    read,
+    remains_in,
+    stopped,
+    taken_over,
+    write,
+    write_one,
+)
+from conceptatlas_graphdb.parts import GraphParts, WholeTables, all_ids
+from conceptatlas_graphdb.schema import EDGE_TABLES, NODES
+from conceptatlas_graphdb.tables import GraphTables
 
-BATCH_ROWS = 20_000
-# How long a publish waits for a server that has gone away. A restart takes less.
-PATIENCE_SECONDS = 90.0
+# Stands for a generation's name where the database holds nothing.
+EMPTY = ""
 _LONGEST_INDEXED_BYTES = 8000
+_INDEXED = {
+    label: [field.name for field in node.properties if field.indexed and field.kind == "string"]
+    for label, node in NODES.items()
+}
+_MINE = f"{LOCK_MARKER} WHERE m.publisher = $token"
+_DELETE_SHARES = f"MATCH (s:{MARKER_LABEL}) WHERE s.id <> 'marker' DELETE s"
 
-# Setting a property takes the node's lock, and only what is read after that is current.
-_LOCK = "SET m.id = 'marker'"
-_CLAIM = (
-    f"MERGE (m:{MARKER_LABEL} {{id: 'marker'}}) ON CREATE SET m.atlas = $atlas, m.format = {FORMAT} {_LOCK}"
-)
-_STEP = f"{MATCH_MARKER} {_LOCK} RETURN m.publisher, m.step"
+# Calls `write_share` for each, anywhere and in any order. It is told which generation the database held, or
+# None where that is not known. It gives None for a share that raised `ChangedByHandError`.
+Workers = Callable[[Sequence[Share], str | None], Iterable[Outcome | None]]
+
+
+def publish_change(
+    graph: Neo4jGraph, changes: Mapping[str, TableChange], *, atlas_id: str, earlier: str, generation: str
+) -> int | None:
+    """The number of rows written. None, with nothing written, where the database needs `publish`."""
+    for label in NODES.keys() & changes.keys():
+        _check_indexed_values(label, changes[label].added)
+        _check_indexed_values(label, changes[label].changed)
+    connection, token = graph.connection, uuid.uuid4().hex
+
+    def work(remains: list[str], transaction: neo4j.Transaction) -> None:
+        found = transaction.run(f"{_MINE} RETURN m.generation, m.rows", token=token).single()
+        if found is None:
+            raise taken_over(connection)
+        if found[0] == earlier:
+            apply(transaction, (each for phase in PHASES for each in statements_of(phase, changes, remains)))
+            rows = Counter(json.loads(found[1]))
+            rows.update({key: len(change.added) - len(change.removed) for key, change in changes.items()})
+            move = f"{MATCH_MARKER} SET m.generation = $generation, m.rows = $rows"
+            transaction.run(move, generation=generation, rows=json.dumps(rows)).consume()
+
+    # Neo4j shows a commit to readers piece by piece, so they are warned before it and told after it.
+    warn = f"""
+        {LOCK_MARKER} WHERE m.atlas = $atlas AND m.generation = $earlier AND (m.publishing IS NULL OR m.whole)
+        SET m.publishing = $generation, m.whole = true, m.publisher = $token RETURN 1"""
+    try:
+        if not write_one(
+            connection, warn, atlas=atlas_id, earlier=earlier, generation=generation, token=token
+        ):
+            return None
+        try:
+            write(connection, partial(work, remains_in(connection)))
+        except ChangedByHandError:
+            write_one(connection, f"{_MINE} REMOVE m.whole", token=token)
+            return None
+        write_one(connection, f"{_MINE} REMOVE m.publishing, m.whole", token=token)
+    except Neo4jError:  # Such as too little memory for one transaction.
+        return None
+    return sum(map(len, changes.values()))
 
 
 def publish(
     graph: Neo4jGraph,
-    tables: GraphTables,
+    new: GraphParts | GraphTables,
     *,
     atlas_id: str,
     generation: str,
-    previous: Callable[[str], GraphTables | None] | None = None,
-    progress: Callable[[int, int], None] | None = None,
+    previous: Callable[[str], GraphParts | None] = lambda generation: None,
+    workers: Workers | None = None,
 ) -> int:
-    """Write the tables, which have passed `check_tables`, and return the number of rows that differed.
+    """Write a graph that would pass `check_tables`, and return the number of rows that differed.
 
-    `previous` gives the tables of an earlier generation, or None if they are gone. With them the difference
-    is found without reading the database. `progress` is told the rows written and the rows to write.
+    `previous` gives an earlier generation, or None if it is gone. With it the difference is found without
+    reading the database.
     """
-    full = conform(tables)
-    _check_indexed_values(full)
-    publisher = _Publisher(graph, atlas_id, generation)
+    parts = WholeTables(new) if isinstance(new, Mapping) else new
+    publisher = _Publisher(graph, parts, atlas_id, generation, previous, workers)
     try:
-        if marker := graph.marker():
-            publisher.refuse_another_atlas(marker)
-        publisher.refuse_taken_ids(full)
-        publisher.create_schema()
-        before = publisher.claim()
-        known = _known_tables(before, generation, full, previous)
-        if known is None or not publisher.holds_as_much_as(known):
-            known = read_tables(graph.connection, PATIENCE_SECONDS)
-        changes = difference(known, full)
-        total = sum(map(len, changes.values()))
-        written = 0
-        for statements in transactions(changes, publisher.remains(), BATCH_ROWS):
-            publisher.commit(statements)
-            written = min(total, written + sum(len(statement.rows) for statement in statements))
-            if progress:
-                progress(written, total)
-        publisher.commit([], finish=True)
+        # Rows that are not as they were left send it round again, to compare.
+        for _ in range(2):
+            if (written := publisher.run()) is not None:
+                return written
+        raise ChangedByHandError
     except Neo4jError as error:
         publisher.refuse_if_taken_over()  # A read fails when another publisher deletes what it is reading.
-        raise GraphUnavailableError(
-            f"Neo4j at {graph.address} stopped the publish: {error.message}\nMend that, and publish again."
-        ) from None
-    return total
+        raise stopped(graph.connection, error) from None
 
 
-def _known_tables(
-    marker: Marker,
-    generation: str,
-    tables: GraphTables,
-    previous: Callable[[str], GraphTables | None] | None,
-) -> GraphTables | None:
-    """What the database holds, if that can be told without reading it."""
-    if previous is None or marker.unfinished or marker.generation is None:
-        return None
-    return tables if marker.generation == generation else previous(marker.generation)
-
-
-def _check_indexed_values(tables: GraphTables) -> None:
-    for label, node in NODES.items():
-        for field in node.properties:
-            if field.kind == "string" and (field.indexed or field.name == "id"):
-                values = tables[label][field.name]
-                long = values.filter(pc.greater(pc.binary_length(values), _LONGEST_INDEXED_BYTES))
-                if len(long):
-                    raise TableError(
-                        f"The {label} {field.name} that starts {long[0].as_py()[:60]!r} is too long for "
-                        f"Neo4j to index (over {_LONGEST_INDEXED_BYTES:,} bytes). Shorten it in its source."
-                    )
-
-
-class _NodeIds:
-    def __init__(self, transaction: neo4j.Transaction) -> None:
-        self._transaction = transaction
-        self._found: dict[str, dict[str, int]] = {label: {} for label in NODES}
-
-    def of(self, label: str, ids: list[str]) -> list[int]:
-        """Neo4j's internal ids of these nodes, with -1, which matches nothing, for one that is missing."""
-        found = self._found[label]
-        if wanted := sorted(set(ids) - found.keys()):
-            places, internal = self._transaction.run(internal_ids(label), id=wanted).single(strict=True)
-            found.update(zip((wanted[place] for place in places), internal, strict=True))
-        return [found.get(node_id, -1) for node_id in ids]
+def _check_indexed_values(label: str, table: pa.Table) -> None:
+    for name in {"id", *_INDEXED[label]}.intersection(table.column_names):
+        long = table[name].filter(pc.greater(pc.binary_length(table[name]), _LONGEST_INDEXED_BYTES))
+        if len(long):
+            raise TableError(
+                f"The {label} {name} that starts {long[0].as_py()[:60]!r} is too long for "
+                f"Neo4j to index (over {_LONGEST_INDEXED_BYTES:,} bytes). Shorten it in its source."
+            )
 
 
 class _Publisher:
-    def __init__(self, graph: Neo4jGraph, atlas_id: str, generation: str) -> None:
-        self._connection = graph.connection
-        self._atlas_id = atlas_id
-        self._generation = generation
-        self._token = uuid.uuid4().hex
-        self._step = 0
-        self._has_claimed = False
+    def __init__(
+        self,
+        graph: Neo4jGraph,
+        new: GraphParts,
+        atlas_id: str,
+        generation: str,
+        previous: Callable[[str], GraphParts | None],
+        workers: Workers | None,
+    ) -> None:
+        self._graph, self._connection = graph, graph.connection
+        self._new, self._atlas_id, self._generation = new, atlas_id, generation
+        self._previous, self._workers = previous, workers or self._write_here
+        self._token: str | None = None
 
-    def refuse_another_atlas(self, marker: Marker) -> None:
+    def run(self) -> int | None:
+        if marker := self._graph.marker():
+            self._refuse_another_atlas(marker)
+            if marker == Marker(self._atlas_id, self._generation, False) and self._has_lost_nothing():
+                return 0
+        self._refuse_unfit_nodes()
+        self._create(cypher.constraints([MARKER_LABEL]))
+        held = self._claim().holds
+        remains = remains_in(self._connection)
+        if not remains and not any(self._counts(NODES).values()):
+            held = EMPTY
+        elif not (held and self._parts_of(held) and self._has_lost_nothing()):
+            held = None
+        # An index is made far sooner from finished rows than row by row, so a first load makes each late.
+        needed = {
+            "nodes": [],
+            "documents": [*cypher.constraints(SHARED_LABELS)],
+            "edges": [*cypher.constraints(["Document"]), *cypher.indexes()],
+        }
+        if held != EMPTY:
+            needed = {"nodes": needed["documents"] + needed["edges"]}
+        self._create(needed.pop("nodes"))
+        old = self._parts_of(held) or StoredParts(self._connection, PATIENCE_SECONDS)
+        blocks = list(blocks_of(self._new, old))
+        written, rows = 0, Counter[str]()
+        for phase in PHASES:
+            self._create(needed.get(phase, ()))
+            shares = [
+                Share(f"{self._token} {phase} {number}", phase, group, remains)
+                for number, group in enumerate(shared_out(phase, blocks))
+            ]
+            self._as_owner(
+                f"FOREACH (id IN $ids | MERGE (s:{MARKER_LABEL} {{id: id}}) SET s.done = 0)",
+                ids=[share.id for share in shares],
+            )
+            for outcome in self._workers(shares, held):
+                if outcome is None:
+                    return None
+                written += outcome.written
+                rows.update(outcome.held)
+        self._as_owner(
+            f"SET m.generation = $generation, m.rows = $rows REMOVE m.publishing WITH m OPTIONAL {_DELETE_SHARES}",
+            generation=self._generation,
+            rows=json.dumps(rows),
+        )
+        return written
+
+    def refuse_if_taken_over(self) -> None:
+        with suppress(Neo4jError):
+            if self._token and read(self._connection, f"{MATCH_MARKER} RETURN m.publisher") != [
+                [self._token]
+            ]:
+                raise taken_over(self._connection) from None
+
+    def _parts_of(self, generation: str | None) -> GraphParts | None:
+        if generation is None:
+            return None
+        if generation == self._generation:
+            return self._new
+        return WholeTables({}) if generation == EMPTY else self._previous(generation)
+
+    def _write_here(self, shares: Sequence[Share], held: str | None) -> Iterable[Outcome | None]:
+        old = self._parts_of(held)
+        try:
+            return [write_share(self._connection, share, self._new, old) for share in shares]
+        except ChangedByHandError:
+            return [None]
+
+    def _refuse_another_atlas(self, marker: Marker) -> None:
         if marker.atlas_id != self._atlas_id:
             raise GraphConflictError(
                 f"Neo4j at {self._connection.address} holds another atlas ({marker.atlas_id}). Use another "
                 f"server, or let this atlas replace it by running there: MATCH (m:{MARKER_LABEL}) DELETE m"
             )
 
-    def refuse_taken_ids(self, tables: GraphTables) -> None:
-        """Of the user's own nodes, or of an imported export, which has the atlas's ids but not its flags."""
+    def _refuse_unfit_nodes(self) -> None:
+        """Ids may be taken by the user's nodes, or by an imported export, which lacks the atlas's flags."""
         for label in NODES:
-            [[ids]] = self._read(f"MATCH (n:{label}) WHERE n.{OWNED} IS NULL RETURN collect(n.id)")
+            for block in self._new.blocks(label):
+                nodes = self._new.rows(block, [label])[label] if _INDEXED[label] else pa.table({"id": block})
+                _check_indexed_values(label, nodes)
+            [[ids]] = read(
+                self._connection, f"MATCH (n:{label}) WHERE n.{OWNED} IS NULL RETURN collect(n.id)"
+            )
             theirs = {node_id for node_id in ids if isinstance(node_id, str)}
-            if theirs and (shared := theirs.intersection(tables[label]["id"].to_pylist())):
+            if theirs and (shared := theirs.intersection(all_ids(self._new, label).to_pylist())):
                 raise GraphConflictError(
                     f"Neo4j at {self._connection.address} holds {label} nodes that no publish wrote and that have "
                     f"this atlas's ids ({len(shared):,}, such as {min(shared)!r}). Nothing was written there. Give "
                     "them another id or label, or use an empty database, and run the command again."
                 )
 
-    def create_schema(self) -> None:
+    def _create(self, rules: Iterable[str]) -> None:
+        if not (statements := list(rules)):
+            return
+
         def work(transaction: neo4j.Transaction) -> None:
-            for statement in schema_statements():
+            for statement in statements:
                 transaction.run(statement).consume()
 
         try:
-            self._write(work)
+            write(self._connection, work)
         except Neo4jError as error:
             # IF NOT EXISTS does not cover a rule that another publisher is making at this moment.
             if "AlreadyExists" not in (error.code or ""):
                 raise
-            self._write(work)
-        self._read("CALL db.awaitIndexes(600)")
+            write(self._connection, work)
+        read(self._connection, "CALL db.awaitIndexes(86400)")
 
-    def claim(self) -> Marker:
+    def _claim(self) -> Marker:
         """Take over the marker, and return what it said until now."""
+        token = uuid.uuid4().hex
 
         def work(transaction: neo4j.Transaction) -> Marker:
-            transaction.run(_CLAIM, atlas=self._atlas_id).consume()
-            before = Marker(*transaction.run(READ_MARKER).single(strict=True))
-            self.refuse_another_atlas(before)
-            if transaction.run(f"{MATCH_MARKER} RETURN m.format IS NULL").single(strict=True)[0]:
-                for statement in (*make_way_for_format_2(), f"{MATCH_MARKER} SET m.format = {FORMAT}"):
+            create = f"MERGE (m:{MARKER_LABEL} {{id: 'marker'}}) ON CREATE SET m.atlas = $atlas, m.format = {FORMAT}"
+            transaction.run(create, atlas=self._atlas_id).consume()
+            if transaction.run(f"{LOCK_MARKER} RETURN m.format IS NULL").single(strict=True)[0]:
+                for statement in (*cypher.make_way_for_format_2(), f"{MATCH_MARKER} SET m.format = {FORMAT}"):
                     transaction.run(statement).consume()
-            claim = f"{MATCH_MARKER} SET m.publishing = $generation, m.publisher = $token, m.step = 0"
-            transaction.run(claim, generation=self._generation, token=self._token).consume()
+            before = Marker(*transaction.run(READ_MARKER).single(strict=True))
+            self._refuse_another_atlas(before)
+            claim = (
+                f"{MATCH_MARKER} SET m.publishing = $generation, m.publisher = $token REMOVE m.whole, m.step"
+            )
+            transaction.run(claim, generation=self._generation, token=token).consume()
+            transaction.run(_DELETE_SHARES).consume()
             return before
 
-        marker: Marker = self._write(work)
-        self._has_claimed = True
+        marker = write(self._connection, work)
+        self._token = token
         return marker
 
-    def refuse_if_taken_over(self) -> None:
-        with suppress(Neo4jError):
-            if self._has_claimed and self._read(f"{MATCH_MARKER} RETURN m.publisher") != [[self._token]]:
-                raise self._taken_over() from None
+    def _as_owner(self, clauses: str, **parameters: object) -> None:
+        if not write_one(self._connection, f"{_MINE} {clauses} RETURN 1", token=self._token, **parameters):
+            raise taken_over(self._connection)
 
-    def holds_as_much_as(self, tables: GraphTables) -> bool:
-        """False if a user has deleted some of the atlas. Neo4j keeps these counts, so they cost nothing."""
-        expected = dict.fromkeys([*NODES, *EDGES], 0)
-        for key, table in tables.items():
-            expected[EDGE_TABLES[key].type.name if key in EDGE_TABLES else key] += len(table)
-        patterns = {name: f"(:{name})" if name in NODES else f"()-[:{name}]->()" for name in expected}
-        return all(self._count(patterns[name]) >= rows for name, rows in expected.items() if rows)
+    def _has_lost_nothing(self) -> bool:
+        """False if a user has deleted some of the atlas."""
+        [[rows]] = read(self._connection, f"OPTIONAL {MATCH_MARKER} RETURN coalesce(m.rows, '{{}}')")
+        expected = Counter[str]()
+        for key, count in json.loads(rows).items():
+            expected[EDGE_TABLES[key].type.name if key in EDGE_TABLES else key] += count
+        found = self._counts(expected)
+        return all(found[name] >= count for name, count in expected.items())
 
-    def remains(self) -> list[str]:
-        labels = [label for label in NODES if self._count(f"(:Removed{label})")]
-        return labels + [name for name in EDGES if self._count(f"()-[:REMOVED_{name}]->()")]
-
-    def commit(self, statements: Sequence[Statement], finish: bool = False) -> None:
-        self._step += 1
-
-        def work(transaction: neo4j.Transaction) -> None:
-            token, step = transaction.run(_STEP).single() or (None, None)
-            if token != self._token:
-                raise self._taken_over()
-            if step == self._step:
-                return
-            # Internal ids hold only within a transaction.
-            node_ids = _NodeIds(transaction)
-            for statement in statements:
-                self._apply(transaction, statement, node_ids)
-            done = ", m.generation = m.publishing REMOVE m.publishing" if finish else ""
-            transaction.run(f"{MATCH_MARKER} SET m.step = $step{done}", step=self._step).consume()
-
-        self._write(work)
-
-    def _apply(self, transaction: neo4j.Transaction, statement: Statement, node_ids: _NodeIds) -> None:
-        columns = statement.rows.to_pydict()
-        if statement.ends:
-            columns["source"] = node_ids.of(statement.ends.source, columns["source"])
-            columns["target"] = node_ids.of(statement.ends.target, columns["target"])
-        written = transaction.run(statement.text, columns).single(strict=True)[0]
-        if written != len(statement.rows):
-            raise GraphConflictError(
-                f"The atlas's nodes or edges were changed by hand in Neo4j at {self._connection.address}. "
-                "Publish again to restore them."
-            )
-
-    def _taken_over(self) -> GraphConflictError:
-        return GraphConflictError(
-            f"Another publish to {self._connection.address} has taken over from this one."
-        )
-
-    def _count(self, pattern: str) -> int:
-        return int(self._read(f"MATCH {pattern} RETURN count(*)")[0][0])
-
-    def _read(self, query: str) -> list[Any]:
-        return self._connection.read(query, PATIENCE_SECONDS)
-
-    def _write(self, work: Callable[[neo4j.Transaction], Any]) -> Any:
-        def in_transaction(session: neo4j.Session) -> Any:
-            with session.begin_transaction() as transaction:
-                return work(transaction)
-
-        return self._connection.attempt(in_transaction, write=True, patience=PATIENCE_SECONDS)
+    def _counts(self, names: Iterable[str]) -> dict[str, int]:
+        """Of labels and types. Neo4j keeps these counts, so they cost nothing."""
+        patterns = {name: f"(:{name})" if name in NODES else f"()-[:{name}]->()" for name in names}
+        return {
+            name: read(self._connection, f"MATCH {pattern} RETURN count(*)")[0][0]
+            for name, pattern in patterns.items()
+        }

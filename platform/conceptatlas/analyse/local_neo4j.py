@@ -16,15 +16,17 @@ from pathlib import Path
 
 from neo4j.exceptions import Neo4jError
 
+from conceptatlas.analyse.corpus.graph_parts import ViewParts
 from conceptatlas.analyse.corpus.graph_view import GraphView
+from conceptatlas.analyse.publishing import Publication
 from conceptatlas.errors import ServiceError
 from conceptatlas.store.daemon import is_free
-from conceptatlas.store.files import replace_text, writing_to
+from conceptatlas.store.files import digest_of, replace_text, writing_to
 from conceptatlas.store.folder import AtlasFolder
 from conceptatlas.store.graph_access import graph_errors
 from conceptatlas.store.neo4j_server import Neo4jServer, fetch_jars, server_in
 from conceptatlas_graphdb.neo4j.additions import Additions, read_additions, write_additions
-from conceptatlas_graphdb.neo4j.bulk_import import as_imported, write_published
+from conceptatlas_graphdb.neo4j.bulk_import import AsImported, write_published
 from conceptatlas_graphdb.neo4j.graph import Neo4jGraph
 from conceptatlas_graphdb.neo4j.publish import publish
 
@@ -105,20 +107,16 @@ class LocalNeo4j:
 
     def _up_to_date(self, server: Neo4jServer) -> Neo4jServer:
         server.start()
-        held, wanted = _documents_in(server), self._documents()
-        _record_documents(server, held | wanted)
-        kept, now = (
-            {each.graph_digest: each for each in self._folder.kept_generations()},
-            self._folder.current(),
-        )
         with _connected(server) as graph:
-            publish(
-                graph,
-                GraphView(now.artifacts).tables(),
-                atlas_id=self._folder.manifest().id,
-                generation=now.graph_digest,
-                previous=lambda old: GraphView(kept[old].artifacts).tables() if old in kept else None,
-            )
+            publication = Publication(self._folder, graph)
+            if (change := publication.small_change) is not None:  # No paper leaves in one.
+                added = change["Document"].added["id"].to_pylist()
+                replace_text(server.home / f"documents-{digest_of(added)}.json", json.dumps(added))
+                publication.write(None)
+                return server
+            held, wanted = _documents_in(server), self._documents()
+            _record_documents(server, held | wanted)
+            publication.write(None)
             if held <= wanted:
                 return server
             additions = read_additions(graph.connection)
@@ -131,22 +129,23 @@ class LocalNeo4j:
     ) -> Neo4jServer:
         log.info("Loading the atlas into its local Neo4j.")
         now, atlas_id = self._folder.current(), self._folder.manifest().id
-        tables, rows = GraphView(now.artifacts).tables(), server.home / "import"
+        view, rows = GraphView(now.artifacts), server.home / "import"
         self._delete_all_but(old)
         server.check_ports()
         try:
             server.home.mkdir(mode=0o700, parents=True)
             rows.mkdir()
-            server.bulk_import(write_published(tables, rows, atlas_id))
+            server.bulk_import(write_published(view.parts(), rows, atlas_id))
             shutil.rmtree(rows)
             server.start(None if old else os.environ.get("NEO4J_PASSWORD"))
             with _connected(server) as graph:
+                parts = ViewParts(view)
                 publish(
                     graph,
-                    tables,
+                    parts,
                     atlas_id=atlas_id,
                     generation=now.graph_digest,
-                    previous=lambda _: as_imported(tables),
+                    previous=lambda _: AsImported(parts),
                 )
                 if additions:
                     write_additions(graph.connection, additions)
@@ -184,11 +183,13 @@ def _on_ports(home: Path, port: int | None, browser_port: int | None) -> Neo4jSe
 
 def _documents_in(server: Neo4jServer) -> set[str]:
     """Every paper that has ever been in its files."""
-    return set(json.loads((server.home / "documents.json").read_bytes()))
+    return {each for path in server.home.glob("documents*.json") for each in json.loads(path.read_bytes())}
 
 
 def _record_documents(server: Neo4jServer, ids: set[str]) -> None:
     replace_text(server.home / "documents.json", json.dumps(sorted(ids)))
+    for later in server.home.glob("documents-*.json"):
+        later.unlink()
 
 
 def _may_hold_additions(server: Neo4jServer) -> bool:

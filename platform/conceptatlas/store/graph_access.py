@@ -3,12 +3,13 @@
 import contextlib
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from conceptatlas.errors import InputError, ServiceError, StoreError
-from conceptatlas.store.files import replace_text
+from conceptatlas.store.artifact import Artifact
+from conceptatlas.store.files import file_digest, replace_text
 from conceptatlas.store.folder import AtlasFolder
 from conceptatlas.store.generation import Generation
 from conceptatlas_graphdb import errors as graphdb
@@ -20,6 +21,11 @@ if TYPE_CHECKING:
     from conceptatlas_graphdb.neo4j.graph import Neo4jGraph
 
 GRAPH_FILE = "graph.lbug"
+LOG_FILE = f"{GRAPH_FILE}.wal"
+# Held from before the manifest's switch until the publish has ended. It tells readers to wait.
+PUBLISH_LOCK = "publish.lock"
+
+MakeEmbedded = Callable[[AtlasFolder, Generation], Artifact]
 
 
 @contextlib.contextmanager
@@ -79,28 +85,62 @@ def note_publish(folder: AtlasFolder, address: str) -> None:
         replace_text(folder.path / "published.txt", "".join(f"{each}\n" for each in (*known, address)))
 
 
+def embedded_artifact(folder: AtlasFolder, generation: Generation) -> Artifact | None:
+    """None if the generation was made for Neo4j, and no question has needed the file since."""
+    spare = Artifact(folder.path, generation.spare_graph, "")
+    return generation.artifacts.get("embedded_graph") or (spare if spare.has("checksums.json") else None)
+
+
+def embedded_file(artifact: Artifact) -> Path:
+    """Ladybug would take a log that is missing or cut short for the end of the changes."""
+    if digest := artifact.json("checksums").get(LOG_FILE):
+        with artifact.reading(LOG_FILE) as path:
+            if file_digest(path) != digest:
+                raise ValueError(path)
+    return artifact.folder / GRAPH_FILE
+
+
+def check_is_current(folder: AtlasFolder, generation: Generation) -> None:
+    """`Snapshots.persist` then puts the question to the newer generation."""
+    if folder.manifest().generation != generation.number and (
+        folder.current().graph_digest != generation.graph_digest
+    ):
+        raise StoreError(f"{folder.path} changed during the question. Ask again.")
+
+
 class GraphAccess:
-    def __init__(self, address: str | None) -> None:
-        self._address = address
+    def __init__(self, address: str | None, make_embedded: MakeEmbedded | None = None) -> None:
+        self._address, self._make_embedded = address, make_embedded
         self._server: Neo4jGraph | None = None
 
     def open(self, folder: AtlasFolder, generation: Generation) -> Graph:
         def embedded() -> Graph:
             from conceptatlas_graphdb.embedded.graph import EmbeddedGraph
 
-            return EmbeddedGraph(generation.artifacts["embedded_graph"].folder / GRAPH_FILE)
+            artifact = embedded_artifact(folder, generation)
+            if artifact is None and self._make_embedded is not None:
+                artifact = self._make_embedded(folder, generation)
+            if artifact is None:
+                raise StoreError(f"{folder.path} has its graph only in Neo4j. Name the server with --graph.")
+            return EmbeddedGraph(embedded_file(artifact))
+
+        def is_coming() -> bool:
+            check_is_current(folder, generation)
+            return folder.is_held(PUBLISH_LOCK)
 
         if not self._address:
             return embedded()
         self._server = self._server or connect_neo4j(self._address, folder.path)
-        marker = self._server.marker()
-        if marker is None:
-            raise ServiceError(
-                f"{self._address} holds no atlas yet. Put this one there with `conceptatlas publish`."
-            )
-        if marker.atlas_id != folder.manifest().id:
-            raise _another_atlas(self._address)
-        return OneGeneration(self._server, marker.atlas_id, generation.graph_digest, embedded)
+        atlas_id = folder.manifest().id
+        if not folder.is_held(PUBLISH_LOCK):
+            marker = self._server.marker()
+            if marker is None:
+                raise ServiceError(
+                    f"{self._address} holds no atlas yet. Put this one there with `conceptatlas publish`."
+                )
+            if marker.atlas_id != atlas_id:
+                raise _another_atlas(self._address)
+        return OneGeneration(self._server, atlas_id, generation.graph_digest, embedded, is_coming)
 
     def close(self) -> None:
         if self._server is not None:

@@ -1,4 +1,7 @@
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from itertools import count
+from unittest.mock import patch
 
 import neo4j
 import pytest
@@ -7,10 +10,14 @@ from hypothesis import strategies as st
 
 from conceptatlas_graphdb.errors import GraphConflictError, GraphUnavailableError, TableError
 from conceptatlas_graphdb.neo4j import publish as publishing
+from conceptatlas_graphdb.neo4j import shares, writing
+from conceptatlas_graphdb.neo4j.difference import difference
 from conceptatlas_graphdb.neo4j.marker import Marker
 from conceptatlas_graphdb.neo4j.one_generation import OneGeneration
+from conceptatlas_graphdb.neo4j.tables import StoredParts, read_tables
+from conceptatlas_graphdb.parts import WholeTables
 from conceptatlas_graphdb.schema import EDGE_TABLES, NODES
-from tests.graphdb.sample import sample_rows, to_tables, without
+from tests.graphdb.sample import next_generation, sample_rows, to_tables, without
 from tests.services import clear_neo4j, write_neo4j
 
 
@@ -27,11 +34,19 @@ class Database:
 
     def publish(self, rows, atlas_id="atlas", remember=True, **options):
         generation = str(hash(str(rows)))
-        self.generations[generation] = to_tables(rows)
-        previous = self.generations.get if remember else None
-        tables = self.generations[generation]
+        parts = self.generations[generation] = WholeTables(to_tables(rows))
+        previous = self.generations.get if remember else {}.get
         return publishing.publish(
-            self.graph, tables, atlas_id=atlas_id, generation=generation, previous=previous, **options
+            self.graph, parts, atlas_id=atlas_id, generation=generation, previous=previous, **options
+        )
+
+    def change(self, old, new):
+        return publishing.publish_change(
+            self.graph,
+            difference(to_tables(old), to_tables(new)),
+            atlas_id="atlas",
+            earlier=str(hash(str(old))),
+            generation=str(hash(str(new))),
         )
 
     def ask(self, query, **parameters):
@@ -61,22 +76,6 @@ def expected(rows):
     return found
 
 
-def next_generation():
-    """One paper and one concept go, one paper comes, a map and some properties change, an edge turns."""
-    rows = without(sample_rows(), Document=["odd", "probing"], Concept=["merge-step"])
-    rows["Document"].append({"id": "gpt", "title": "Generative pretraining", "year": 2018})
-    rows["Concept"].append({"id": "gpt", "name": "GPT"})
-    for document in ("gpt", "attention"):
-        rows["MENTIONS"].append({"source": document, "target": "gpt", "weight": 0.5, "rank": 4})
-        rows["LINKED"].append({"source": "gpt", "target": "attention", "weight": 0.5, "document": document})
-    rows["MENTIONS"].append({"source": "gpt", "target": "attention", "weight": 0.2, "rank": 5})
-    rows["LINKED"][1]["phrase"] = "helps"
-    rows["Document"][2].update(title="A new title", url=None, keywords=["new"])
-    rows["DEPENDS_ON.Topic"][0].update(source="t1", target="t2")
-    rows["CANDIDATE_DEPENDENCY.Topic"][1]["weight"] = 0.25
-    return rows
-
-
 @pytest.fixture
 def database(empty_neo4j, neo4j_graph):
     return Database(empty_neo4j, neo4j_graph)
@@ -84,19 +83,29 @@ def database(empty_neo4j, neo4j_graph):
 
 @pytest.fixture
 def tiny_batches(monkeypatch):
-    monkeypatch.setattr(publishing, "BATCH_ROWS", 3)
+    monkeypatch.setattr(shares, "BATCH_ROWS", 3)
+    monkeypatch.setattr("conceptatlas_graphdb.parts.BLOCK_DOCUMENTS", 4)
+
+
+@contextmanager
+def after_each_step(action):
+    """It is given the number of transactions that shares have made, and its own do not count."""
+    write, steps, acting = writing.write, count(1), []
+
+    def counted(connection, work):
+        result = write(connection, work)
+        if result is True and not acting:
+            acting.append(True)
+            action(next(steps))
+            acting.clear()
+        return result
+
+    with patch.object(writing, "write", counted):
+        yield
 
 
 def at_step(number, action):
-    """A progress callback that acts once, after that many transactions."""
-    steps = []
-
-    def progress(*_):
-        steps.append(1)
-        if len(steps) == number:
-            action()
-
-    return progress
+    return after_each_step(lambda step: step == number and action())
 
 
 def die():
@@ -105,10 +114,9 @@ def die():
 
 def test_a_first_publish_writes_every_row_and_says_so(database):
     assert database.graph.marker() is None
-    reports = []
-    written = database.publish(sample_rows(), progress=lambda *report: reports.append(report))
+    assert database.publish(sample_rows()) == len(expected(sample_rows()))
     assert database.contents() == expected(sample_rows())
-    assert reports[-1] == (written, written) == (len(expected(sample_rows())),) * 2
+    assert database.ask("MATCH (m:_Atlas) RETURN m.id") == [{"m.id": "marker"}]
     assert database.graph.marker() == Marker("atlas", *database.generations, unfinished=False)
     constrained = database.ask("SHOW CONSTRAINTS YIELD labelsOrTypes RETURN labelsOrTypes[0] AS label")
     assert {row["label"] for row in constrained} >= set(NODES)
@@ -128,7 +136,7 @@ def test_publishing_again_writes_only_the_difference(database, remember):
 
 def test_a_known_generation_spares_reading_the_database(database, monkeypatch):
     database.publish(sample_rows())
-    monkeypatch.delattr(publishing, "read_tables")
+    monkeypatch.delattr(StoredParts, "rows")
     database.publish(next_generation())
     assert database.contents() == expected(next_generation())
 
@@ -136,7 +144,7 @@ def test_a_known_generation_spares_reading_the_database(database, monkeypatch):
 def test_the_database_is_read_back_whole_across_pages(database, monkeypatch):
     monkeypatch.setattr("conceptatlas_graphdb.neo4j.tables._PAGE_NODES", 3)
     database.publish(sample_rows())
-    assert database.publish(sample_rows(), remember=False) == 0
+    assert not any(difference(read_tables(database.graph.connection, 0), to_tables(sample_rows())).values())
 
 
 def test_any_run_of_generations_ends_as_its_last(database):
@@ -165,7 +173,8 @@ def test_readers_see_whole_documents_and_no_cycle_at_every_step(database, tiny_b
 
     database.publish(sample_rows())
     before, seen = documents(), []
-    database.publish(next_generation(), progress=look)
+    with after_each_step(look):
+        database.publish(next_generation())
     after = documents()
     assert any(state not in (before, after) for state in seen)
     for state in seen:
@@ -183,17 +192,16 @@ def test_an_answer_that_a_publish_overtook_is_never_given(database, embedded, mo
         return rows
 
     database.publish(sample_rows())
-    reader = OneGeneration(database.graph, "atlas", *database.generations, lambda: embedded)
+    reader = OneGeneration(database.graph, "atlas", *database.generations, lambda: embedded, lambda: False)
     monkeypatch.setattr(database.graph, "run", overtaken)
     assert reader.run("node_counts") == embedded.run("node_counts")
 
 
-@pytest.mark.parametrize("step", [1, 6, 9])
-@pytest.mark.parametrize("then", [next_generation, sample_rows])
+@pytest.mark.parametrize(("step", "then"), [(1, sample_rows), (6, next_generation), (9, sample_rows)])
 def test_a_publish_that_was_cut_off_is_finished_by_the_next(database, tiny_batches, step, then):
     database.publish(sample_rows())
-    with pytest.raises(Killed):
-        database.publish(next_generation(), progress=at_step(step, die))
+    with pytest.raises(Killed), at_step(step, die):
+        database.publish(next_generation())
     assert database.graph.marker().unfinished
     database.publish(then())
     assert database.contents() == expected(then())
@@ -215,20 +223,83 @@ def test_a_commit_whose_answer_was_lost_is_not_applied_twice(database, tiny_batc
     assert database.contents() == expected(sample_rows())
 
 
+@pytest.mark.parametrize("remember", [True, False])
+def test_shares_may_be_cut_off_and_written_twice_at_once(database, tiny_batches, remember):
+    def workers(each, held):
+        def write(share):
+            return shares.write_share(database.graph.connection, share, new, database.generations.get(held))
+
+        with suppress(Killed), at_step(1, die):
+            write(each[0])
+        with ThreadPoolExecutor(4) as pool:
+            return list(pool.map(write, [share for share in each for _ in range(2)]))[::2]
+
+    database.publish(sample_rows())
+    new = WholeTables(to_tables(next_generation()))
+    database.publish(next_generation(), remember=remember, workers=workers)
+    assert database.contents() == expected(next_generation())
+
+
+def test_a_small_change_comes_whole_with_its_marker_or_not_at_all(database, monkeypatch):
+    def dying(transaction, statements):
+        writing.apply(transaction, statements)
+        raise Killed
+
+    old, new = sample_rows(), next_generation()
+    database.publish(old)
+    database.ask("MATCH (d:Document {id: 'odd'})-[m:MENTIONS]->() SET d.stars = 5, m.seen = true")
+    annotated = database.contents()
+    assert database.change(new, old) is None
+    with pytest.raises(Killed), patch.object(publishing, "apply", dying):
+        database.change(old, new)
+    assert (database.contents(), database.graph.marker().holds) == (annotated, str(hash(str(old))))
+    assert database.change(old, new) > 10
+    assert database.contents() > expected(new)
+    assert database.graph.marker() == Marker("atlas", str(hash(str(new))), unfinished=False)
+    database.change(new, old)
+    assert database.contents() == annotated
+    monkeypatch.delattr(publishing, "blocks_of")
+    assert database.publish(old) == 0
+
+
+@pytest.mark.parametrize(
+    "by_hand", ["CREATE (:Concept {id: 'gpt'})", "MATCH ()-[l:LINKED {document: 'probing'}]->() DELETE l"]
+)
+def test_a_small_change_that_meets_a_change_by_hand_writes_nothing(database, by_hand):
+    database.publish(sample_rows())
+    database.ask(by_hand)
+    before = database.contents()
+    assert database.change(sample_rows(), next_generation()) is None
+    assert (database.contents(), database.graph.marker().holds) == (before, None)
+
+
+def test_a_reader_waits_for_a_publish_that_is_running(database):
+    def is_coming():
+        return not database.publish(sample_rows())
+
+    database.publish(next_generation())
+    reader = OneGeneration(database.graph, "atlas", str(hash(str(sample_rows()))), die, is_coming)
+    assert reader.run("document", id="odd")
+
+
 def test_a_later_publisher_takes_over_from_an_earlier_one(database, tiny_batches):
-    with pytest.raises(GraphConflictError, match="taken over"):
-        database.publish(sample_rows(), progress=at_step(9, lambda: database.publish(next_generation())))
+    with (
+        pytest.raises(GraphConflictError, match="taken over"),
+        at_step(9, lambda: database.publish(next_generation())),
+    ):
+        database.publish(sample_rows())
     assert database.contents() == expected(next_generation())
     assert not database.graph.marker().unfinished
 
 
 def test_a_read_that_a_later_publisher_broke_is_told_as_a_takeover(database, monkeypatch):
-    def broken_read(connection, patience):
+    def broken_read(parts, ids, keys):
         monkeypatch.undo()
         database.publish(next_generation())
-        connection.read("RETURN 1 / 0")
+        parts.connection.read("RETURN 1 / 0")
 
-    monkeypatch.setattr(publishing, "read_tables", broken_read)
+    database.ask("CREATE (:Venue {id: 'gone', _atlas: true})")
+    monkeypatch.setattr(StoredParts, "rows", broken_read)
     with pytest.raises(GraphConflictError, match="taken over"):
         database.publish(sample_rows())
     assert database.contents() == expected(next_generation())
@@ -336,8 +407,8 @@ def test_a_users_node_with_an_id_that_the_atlas_gains_is_never_overwritten(datab
     if when == "before the publish":
         create()
     else:
-        with pytest.raises(GraphConflictError, match="by hand"):
-            database.publish(next_generation(), progress=at_step(1, create))
+        with pytest.raises(GraphConflictError, match=r"Document nodes .*'gpt'"), at_step(1, create):
+            database.publish(next_generation())
     before = database.contents()
     with pytest.raises(GraphConflictError, match=r"Document nodes .*'gpt'"):
         database.publish(next_generation())
@@ -354,7 +425,8 @@ def test_a_users_property_whose_name_the_schema_has_since_taken_is_kept(database
     rows = sample_rows()
     for concept in rows["Concept"]:
         concept["definition"] = "theirs"
-    for _ in range(2):
+    for year in range(2):
+        rows["Work"][0]["year"] = year
         database.publish(rows, remember=False)
         found = database.ask("MATCH (c:Concept {id: 'bert'}) RETURN [c.definition, c.my_definition] AS both")
         assert found == [{"both": ["theirs", "mine"]}]
@@ -389,6 +461,7 @@ def test_what_a_user_deleted_is_restored(database):
 def test_comparing_with_the_database_restores_overwritten_values(database):
     database.publish(sample_rows())
     database.ask("MATCH (d:Document {id: 'bert'}) SET d.year = 'soon', d.title = 7, d.keywords = 'a'")
+    database.ask("MATCH (m:_Atlas) SET m.generation = 'another'")
     assert database.publish(sample_rows(), remember=False) == 1
     assert database.contents() == expected(sample_rows())
 
@@ -402,7 +475,7 @@ def test_a_name_too_long_to_index_is_refused_before_anything_is_written(database
 
 
 def test_a_publish_outlives_a_crash_and_restart_of_neo4j(database, tiny_batches, monkeypatch):
-    monkeypatch.setattr(publishing, "PATIENCE_SECONDS", 400)
+    monkeypatch.setattr(writing, "PATIENCE_SECONDS", 400)
     with ThreadPoolExecutor(1) as pool:
 
         def crash():
@@ -411,5 +484,6 @@ def test_a_publish_outlives_a_crash_and_restart_of_neo4j(database, tiny_batches,
                 database.graph.run("topics")
             pool.submit(database.server.start)
 
-        database.publish(sample_rows(), progress=at_step(9, crash))
+        with at_step(9, crash):
+            database.publish(sample_rows())
     assert database.contents() == expected(sample_rows())

@@ -2,10 +2,10 @@
 
 import pytest
 
-from conceptatlas import Atlas, ServiceError
+from conceptatlas import Atlas, ServiceError, StoreError
 from conceptatlas.analyse.writer import Writer
 from conceptatlas.store.folder import AtlasFolder
-from conceptatlas_graphdb.neo4j import publish
+from conceptatlas_graphdb.neo4j import one_generation
 from tests.corpora import assert_answers_whole, build, invented_papers, write_papers
 from tests.services import write_neo4j
 
@@ -51,7 +51,8 @@ def test_no_answer_mixes_generations_while_neo4j_is_behind_or_half_published(add
             assert atlas.concept_map("loaf-03") == embedded.concept_map("loaf-03")
 
     def interrupt(stage, done, total):
-        if stage == "neo4j_publish" and done > total / 2:
+        if stage == "neo4j_publish" and done:
+            assert_answers_as_the_folder_does()
             raise KeyboardInterrupt
 
     def assert_cypher_is_refused():
@@ -66,7 +67,7 @@ def test_no_answer_mixes_generations_while_neo4j_is_behind_or_half_published(add
     assert_answers_as_the_folder_does()
     assert_cypher_is_refused()
 
-    monkeypatch.setattr(publish, "BATCH_ROWS", 60)
+    monkeypatch.setattr(one_generation, "CATALOGUE_WAIT_SECONDS", 0)
     with pytest.raises(KeyboardInterrupt):
         Writer(AtlasFolder(atlas.path), address, progress=interrupt).publish()
     assert_answers_as_the_folder_does()
@@ -77,6 +78,32 @@ def test_no_answer_mixes_generations_while_neo4j_is_behind_or_half_published(add
     assert_answers_whole(atlas.path, address)
     assert atlas.cypher(COUNT) == [{"n": 36}]
     atlas.close()
+
+
+def test_small_changes_need_no_task_and_no_embedded_graph_until_a_question_does(address, tmp_path, patching):
+    def files():
+        return {path.stat().st_ino for path in atlas.path.glob("derived/*/graph.lbug")}
+
+    def add(subject):
+        more = write_papers(tmp_path / f"{subject}.jsonl", invented_papers(2, [subject]))
+        Writer(AtlasFolder(atlas.path), address, progress=lambda stage, *_: stages.add(stage)).add(more)
+
+    stages = set()
+    with build(tmp_path / "atlas", invented_papers(subjects=["tide"]), graph=address) as atlas:
+        overtaken = atlas._now()
+        assert overtaken.rows("topics")
+        add("loaf")
+        with pytest.raises(StoreError, match="Ask again"):
+            overtaken.rows("topics")
+        assert (atlas.cypher(COUNT), files(), "neo4j_publish" in stages) == ([{"n": 14}], set(), False)
+        with Atlas.open(atlas.path) as embedded:
+            assert embedded.concept_map("loaf-01") == atlas.concept_map("loaf-01")
+            (made,) = files()
+            add("kiln")
+            assert embedded.info() == atlas.info()
+            assert files() == {made}
+        atlas.remove("loaf-01")
+        assert files() == set()
 
 
 def test_a_removal_takes_the_papers_text_from_neo4j_or_names_the_server_that_keeps_it(

@@ -1,4 +1,4 @@
-"""The embedded graph's file."""
+"""The embedded graph's file, loaded whole."""
 
 from functools import partial
 
@@ -10,5 +10,4 @@ from conceptatlas_graphdb.embedded.graph import write_embedded
 
 
 def run(inputs: Inputs, settings: Settings) -> Outputs:
-    write = partial(write_embedded, tables=GraphView.of(inputs).tables(), in_order=settings["in_order"])
-    return {GRAPH_FILE: graph_errors()(write)}
+    return {GRAPH_FILE: graph_errors()(partial(write_embedded, graph=GraphView.of(inputs).parts()))}

@@ -124,7 +124,7 @@ def test_workers_build_into_neo4j_what_one_process_builds(
     assert atlas.reading_list("hidden Markov model") == local.reading_list("hidden Markov model")
     assert ("maps", 1, 1) in reports
     assert "db9" not in redis_server.client().info("keyspace")
-    assert any(stage == "neo4j_publish" and done > 1 for stage, done, _ in reports)
+    assert ("neo4j_publish", 1, 1) in reports
 
     atlas.add(write_papers(tmp_path / "more.jsonl", example_papers()[60:65]))
     atlas.remove(example_papers()[0]["id"])
