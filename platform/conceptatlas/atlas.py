@@ -59,9 +59,10 @@ class Atlas:
         broker: str | None = None,
         progress: Progress | None = None,
     ) -> None:
+        from conceptatlas.analyse.embedded_file import embedded_on_demand
         from conceptatlas.store.snapshot import Snapshots
 
-        self._snapshots = Snapshots(path, graph)
+        self._snapshots = Snapshots(path, graph, embedded_on_demand)
         self._graph, self._broker = graph, broker
         if self._snapshots.folder.is_outdated():
             self._writer(progress or _log_progress).upgrade()

@@ -35,17 +35,17 @@ def cypher_command(
     \b
     conceptatlas cypher 'MATCH (d:Document {year: $year}) RETURN d.title LIMIT 5' --param year=2017
     """
+    from conceptatlas.analyse.embedded_file import embedded_on_demand
     from conceptatlas.show.escaping.spreadsheet import csv_text
     from conceptatlas.store.graph_access import graph_errors
     from conceptatlas.store.snapshot import Snapshots
 
     if query == "-":
         query = sys.stdin.buffer.read().decode("utf-8-sig", "replace")
-    snapshots = Snapshots(atlas_path, graph)
+    snapshots = Snapshots(atlas_path, graph, embedded_on_demand)
+    values = {name: _value(text) for name, text in parameters.items()}
     with graph_errors():
-        result = snapshots.current().graph.cypher(
-            query, {name: _value(text) for name, text in parameters.items()}
-        )
+        result = snapshots.persist(lambda: snapshots.current().graph.cypher(query, values))
     snapshots.close()
     for warning in result.warnings:
         log.warning(warning)

@@ -19,9 +19,10 @@ def mcp_command(atlas_path: Path, graph: str | None) -> None:
     \b
     {"mcpServers": {"atlas": {"command": "conceptatlas", "args": ["mcp", "--atlas", "/path/to/atlas"]}}}
     """
+    from conceptatlas.analyse.embedded_file import embedded_on_demand
     from conceptatlas.store.snapshot import Snapshots
     from conceptatlas_api.mcp.server import create_server
 
-    with contextlib.closing(Snapshots(atlas_path, graph)) as snapshots:
+    with contextlib.closing(Snapshots(atlas_path, graph, embedded_on_demand)) as snapshots:
         snapshots.current()
         create_server(snapshots).run()

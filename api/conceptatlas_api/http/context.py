@@ -2,6 +2,7 @@
 
 import threading
 
+from conceptatlas.analyse.embedded_file import embedded_on_demand
 from conceptatlas.analyse.jobs.queue import JobQueue
 from conceptatlas.store.snapshot import Snapshots
 from conceptatlas_api.http.settings import CYPHER_THREADS, ServerSettings
@@ -10,7 +11,7 @@ from conceptatlas_api.http.settings import CYPHER_THREADS, ServerSettings
 class Context:
     def __init__(self, settings: ServerSettings) -> None:
         self.settings = settings
-        self.snapshots = Snapshots(settings.atlas, settings.graph)
+        self.snapshots = Snapshots(settings.atlas, settings.graph, embedded_on_demand)
         # Else a missing folder is a loss, and no call for a first atlas.
         self.began_empty = not self.snapshots.folder.is_built()
         self.jobs = JobQueue(self.snapshots.folder.path, settings.graph, settings.broker)

@@ -110,7 +110,4 @@ class Plan:
                 return relations | dependency_settings(edits, Corpus(self._artifacts["corpus"]))
             case "topic_relations":
                 return relations
-            case "embedded_graph":
-                # Two builds must be alike to the last row. After an `add`, speed counts for more.
-                return {"in_order": not self._start.changed_since}
         return {}

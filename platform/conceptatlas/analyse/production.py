@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from conceptatlas.analyse import drift
+from conceptatlas.analyse.embedded_file import logged_change
 from conceptatlas.analyse.erasing import erased
 from conceptatlas.analyse.plan import Plan
-from conceptatlas.analyse.publishing import publish
 from conceptatlas.analyse.runners.local_runner import InlineRunner, ProcessRunner, available_cores
 from conceptatlas.analyse.runners.memory import release_memory
 from conceptatlas.analyse.runners.scheduler import Runner, Scheduler
@@ -19,6 +19,7 @@ from conceptatlas.store.corpus import Corpus
 from conceptatlas.store.edits.file import Edits, read_edits, write_edits
 from conceptatlas.store.folder import AtlasFolder
 from conceptatlas.store.generation import Generation, Refresh, Shard
+from conceptatlas.store.graph_access import PUBLISH_LOCK, connect_neo4j, graph_errors, note_publish
 from conceptatlas.store.progress import Progress
 
 log = logging.getLogger("conceptatlas")
@@ -69,14 +70,14 @@ class Production:
             self._refresh(start, steps, edits, scheduler, vectors, vectors_may_follow=True)
 
     def publish(self) -> int:
-        with self._scheduler(self.folder.current().shards) as scheduler:
-            written = publish(self.folder, self.graph, scheduler)
+        with self._scheduler(self.folder.current().shards) as scheduler, self.folder.holding(PUBLISH_LOCK):
+            written = self._publish(scheduler)
         self.folder.tidy()
         return written
 
     def _patch(self, start: Generation, edits: Edits | None, scheduler: Scheduler) -> bool:
         """False if the change turns out to touch most documents, as the first citation does."""
-        plan = self._plan(_without(start, "recent"), edits)
+        plan = self._plan(_without(_without(start, "recent"), "embedded_graph"), edits)
         if start.has_text_vectors:
             _embed(plan, EMBED[:1], scheduler)
         if start.refresh.documents_since or start.refresh.edits_since:
@@ -84,6 +85,11 @@ class Production:
         corpus = Corpus.of(plan.generation().artifacts)
         if 2 * len(corpus.layers.changed("documents")) > corpus.summary["documents"]:
             return False
+        generation = plan.generation()
+        if not self.graph and (logged := logged_change(self.folder, generation)):
+            plan = self._plan(
+                replace(generation, artifacts={**generation.artifacts, "embedded_graph": logged}), edits
+            )
         self._switch(plan, edits, scheduler)
         self.folder.tidy()
         return True
@@ -113,11 +119,26 @@ class Production:
         self.folder.tidy()
 
     def _switch(self, plan: Plan, edits: Edits | None, scheduler: Scheduler) -> None:
-        plan.run(GRAPH, scheduler)
+        if not self.graph and "embedded_graph" not in plan.generation().artifacts:
+            plan.run(GRAPH, scheduler)
         if edits:
             write_edits(self.folder.path, edits)
-        self.folder.commit(plan.generation())
-        publish(self.folder, self.graph, scheduler)
+        with self.folder.holding(PUBLISH_LOCK):
+            self.folder.commit(plan.generation())
+            self._publish(scheduler)
+
+    def _publish(self, scheduler: Scheduler) -> int:
+        if (self.folder.path / "neo4j").exists():
+            from conceptatlas.analyse.local_neo4j import LocalNeo4j
+
+            LocalNeo4j(self.folder).keep_up()
+        if not self.graph:
+            return 0
+        from conceptatlas.analyse.publishing import Publication
+
+        note_publish(self.folder, self.graph)
+        with graph_errors(), contextlib.closing(connect_neo4j(self.graph, self.folder.path)) as graph:
+            return Publication(self.folder, graph).write(scheduler)
 
     def _with_topics_that_fit(self, start: Generation) -> tuple[Generation, Steps]:
         if not (misfit := drift.misfit(start)):
