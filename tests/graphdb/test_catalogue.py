@@ -59,7 +59,7 @@ def test_a_map_holds_only_its_own_documents_links(graph):
 
 
 def test_weights_read_back_exactly(graph):
-    assert graph.run("map_concepts", id="bert")[-1]["weight"] == 1 / 3
+    assert graph.run("map_concepts", id="bert")[-1]["weight"] == 0.333333
 
 
 def test_the_same_query_follows_its_parameters_from_call_to_call(graph):

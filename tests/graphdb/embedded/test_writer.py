@@ -42,8 +42,13 @@ def test_any_run_of_logged_changes_reads_as_a_graph_loaded_whole(sample_file, tm
 
     @settings(max_examples=2)
     @given(st.lists(states, min_size=1, max_size=3))
-    @example([(next_generation, {"Author": {"ada"}, "Concept": {"language-model"}})])
-    @example([(next_generation, {"Topic": {"t0"}}), (sample_rows, {}), (sample_rows, {})])
+    @example(
+        [
+            (next_generation, {"Author": {"ada"}, "Concept": {"language-model"}}),
+            (sample_rows, {}),
+            (sample_rows, {}),
+        ]
+    )
     def follow(run):
         folder, path, tables = tmp_path_factory.mktemp("logs"), sample_file, sample_tables()
         for number, (make_rows, dropped) in enumerate(run):

@@ -21,6 +21,6 @@ def test_a_small_change_shares_the_file_until_its_log_is_damaged_or_long(tmp_pat
         file().with_name("graph.lbug.wal").write_bytes(b"")
         with pytest.raises(StoreError, match=r"graph\.lbug\.wal is damaged"):
             atlas.topics()
-        assert add(1) == 1
+        assert add(1) == 2  # It goes on from the generation before.
         monkeypatch.setattr("conceptatlas_graphdb.embedded.writer._LOG_BYTES_A_ROW", 10**7)
         assert add(2) == 1
