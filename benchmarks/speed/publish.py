@@ -1,95 +1,71 @@
-"""Times publishing an atlas to a new Neo4j server on this machine, beside loading the embedded graph.
+"""The first load of an atlas into a new Neo4j on this machine, over Bolt and by `neo4j start`.
 
-    python -m benchmarks.speed.publish ATLAS
+    python -m benchmarks.speed.publish FOLDER
 
-It publishes all but 100 papers, then the whole atlas, then compares with the database as a resumed publish
-does. Last it checks the counts, and times the Cypher examples on both back ends.
+FOLDER is what `benchmarks.speed.build --keep` left: the same papers' atlas by this code and by the last release.
 """
 
 import argparse
+import shutil
 import tempfile
-import time
-from collections.abc import Callable
-from contextlib import ExitStack, closing
-from functools import partial
+from collections.abc import Mapping
 from pathlib import Path
 
-import numpy as np
 import psutil
-import pyarrow as pa
-import pyarrow.compute as pc
 
-from benchmarks.processes import processor_seconds
-from benchmarks.speed.cypher import report
-from conceptatlas.analyse.corpus.graph_view import GraphView
-from conceptatlas.store.folder import AtlasFolder
-from conceptatlas.store.neo4j_server import Neo4jServer
-from conceptatlas_graphdb.embedded.graph import EmbeddedGraph, write_embedded
-from conceptatlas_graphdb.neo4j.graph import Neo4jGraph
-from conceptatlas_graphdb.neo4j.publish import publish
-from conceptatlas_graphdb.schema import EDGE_TABLES
-from conceptatlas_graphdb.tables import GraphTables
+from benchmarks.processes import measure, processor_seconds
+from benchmarks.record import Cell, record
+from benchmarks.released import COMMIT, released_environment
+from conceptatlas.store.neo4j_server import Neo4jServer, server_in
 from scripts.services.ports import free_port
 
-ADDED_PAPERS = 100
-# New papers also shift counts and weights elsewhere. This many rows of each stand in for that.
-SHIFTED_ROWS = 15_000
-SHIFTED_COLUMNS = {"Concept": "level", "DEPENDS_ON.Concept": "weight"}
+
+def over_bolt(atlas: Path, environment: Mapping[str, str]) -> list[Cell]:
+    with tempfile.TemporaryDirectory() as folder:
+        copy = shutil.copytree(atlas, Path(folder, "atlas"))
+        server = Neo4jServer(Path(folder, "neo4j"), free_port())
+        try:
+            server.start()
+            java = psutil.Process().children()
+            idle = processor_seconds(java)
+            login = {**environment, "NEO4J_PASSWORD": server.password}
+            run = measure("publish", "--atlas", copy, "--graph", server.address, environment=login)
+            return [run.seconds, run.cpu_seconds, processor_seconds(java) - idle]
+        finally:
+            server.kill()
 
 
-def before_adding(tables: GraphTables) -> GraphTables:
-    random = np.random.default_rng(0)
-    ids = tables["Document"]["id"].combine_chunks()
-    added = ids.take(random.permutation(len(ids))[:ADDED_PAPERS])
-    columns = [("Document", "id"), ("LINKED", "document"), ("CITES", "target")]
-    columns += [(key, "source") for key, edges in EDGE_TABLES.items() if edges.source == "Document"]
-    earlier = dict(tables)
-    for key, column in columns:
-        earlier[key] = earlier[key].filter(pc.invert(pc.is_in(earlier[key][column], value_set=added)))
-    for key, column in SHIFTED_COLUMNS.items():
-        values = earlier[key][column].to_numpy().copy()
-        values[random.permutation(len(values))[:SHIFTED_ROWS]] *= 0.9
-        place = earlier[key].column_names.index(column)
-        earlier[key] = earlier[key].set_column(place, column, pa.array(values))
-    return earlier
-
-
-def measure(name: str, work: Callable[[], int | None]) -> None:
-    def clocks() -> np.ndarray:
-        server = processor_seconds(psutil.Process().children())
-        return np.array([time.perf_counter(), time.process_time(), server])
-
-    started = clocks()
-    rows = work()
-    wall, client, server = clocks() - started
-    written = "" if rows is None else f"{rows:,}"
-    print(f"{name:28}{written:>12}{wall:9.1f}{client:14.1f}{server:14.1f}", flush=True)
+def by_import(atlas: Path) -> list[Cell]:
+    with tempfile.TemporaryDirectory() as folder:
+        copy = shutil.copytree(atlas, Path(folder, "atlas"))
+        ports = ("--port", str(free_port()), "--browser-port", str(free_port()))
+        try:
+            return [measure("neo4j", "start", "--atlas", copy, *ports).seconds, None, None]
+        finally:
+            if server := server_in(copy):
+                server.kill()
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("atlas", type=Path)
-    tables = GraphView(AtlasFolder(parser.parse_args().atlas).current().artifacts).tables()
-    earlier = before_adding(tables)
-    with ExitStack() as stack:
-        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        print(f"{'':28}{'rows':>12}{'wall s':>9}{'client CPU s':>14}{'server CPU s':>14}")
-        measure("embedded load", partial(write_embedded, folder / "graph", tables))
-        server = Neo4jServer(folder / "neo4j", free_port())
-        stack.callback(server.kill)
-        server.start()
-        neo4j = stack.enter_context(closing(Neo4jGraph(server.address, server.username, server.password)))
-        send = partial(publish, neo4j, atlas_id="benchmark")
-        measure("first publish", partial(send, earlier, generation="1"))
-        measure(
-            f"{ADDED_PAPERS} papers more", partial(send, tables, generation="2", previous={"1": earlier}.get)
-        )
-        measure("compare with the database", partial(send, tables, generation="2"))
-
-        embedded = stack.enter_context(closing(EmbeddedGraph(folder / "graph")))
-        equal = all(neo4j.run(name) == embedded.run(name) for name in ("node_counts", "edge_counts"))
-        print(f"\nThe two back ends' counts {'are equal' if equal else 'DIFFER'}.\n")
-        report({"embedded": embedded, "Neo4j": neo4j})
+    parser.add_argument("folder", type=Path)
+    folder = parser.parse_args().folder
+    with released_environment() as released:
+        rows: list[list[Cell]] = [
+            ["`publish`", *over_bolt(folder / "now", {})],
+            [f"`publish`, {COMMIT}", *over_bolt(folder / COMMIT, released)],
+            ["`neo4j start`", *by_import(folder / "now")],
+        ]
+    record(
+        "publish",
+        title="The first load into Neo4j",
+        method=(
+            "One run each. Both publishes go to a server that has just started, with the Java options of "
+            "`neo4j start`, and that shares the cores. The time of `neo4j start` includes starting the server."
+        ),
+        columns={"Command": "", "Seconds": ".0f", "Client, CPU s": ".0f", "Server, CPU s": ".0f"},
+        rows=rows,
+    )
 
 
 if __name__ == "__main__":
