@@ -44,12 +44,12 @@ class Meanings:
         rows = self.rows(keys_of(words))
         return np.where(rows >= 0, rows, self.rows(keys_of([f"~{word[-ENDING_LETTERS:]}" for word in words])))
 
-    def phrase_vectors(self, ids: Sequence[str]) -> NDArray[np.float32]:
-        """The direction of the sum of each id's words. A word that the table lacks has a direction of its own."""
+    def phrase_vectors(self, ids: Sequence[str], invent: bool = True) -> NDArray[np.float32]:
+        """The direction of the sum of each id's words. With `invent`, one that the table lacks has its own."""
         holds, words = words_held(ids)
         keys = keys_of(words)
         vectors = self.tables["vector"][rows := self.rows(keys)].astype(np.float32)
-        for word in np.flatnonzero(rows < 0):
+        for word in np.flatnonzero((rows < 0) & invent):
             vectors[word] = np.random.default_rng(keys[word]).standard_normal(vectors.shape[1])
         return unit_rows(holds @ unit_rows(vectors))
 
