@@ -8,11 +8,14 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from benchmarks.quality.prerequisite_labels import VERDICTS, model_labels, read_set
-from conceptatlas.analyse.corpus.concept_usage import is_english, phrasing_in, statistics_of
+from conceptatlas.analyse.corpus.concept_cues import phrasing_in
+from conceptatlas.analyse.corpus.concept_usage import library_of
+from conceptatlas.analyse.corpus.relation_tables import is_english
 from conceptatlas.store.corpus import Corpus
 from conceptatlas.store.names import Names
 from conceptatlas_ml.dependencies.edges import Edges, Mask, Rows, Values
-from conceptatlas_ml.dependencies.learned.between_concepts import ConceptPairs
+from conceptatlas_ml.dependencies.learned.candidates import candidates_of, scored_concepts
+from conceptatlas_ml.dependencies.learned.features import described
 from conceptatlas_ml.dependencies.learned.model import Described, Features
 
 ATLASES = ("rich", "plain", "ml", "book", "arxiv", "example")
@@ -34,11 +37,12 @@ OF_BOOKS = (
     "taught_later",
     "lesson_uses",
     "lessons_use",
-    "lesson_refers",
 )
 OF_CITATIONS = ("citing", "cites", "cites_lift", "classics_use")
 NEGATIVES_EACH = 4
 MOST_REMOTE = 2500
+# A method that wrongly needs a task brings all of that task's groundwork into a reading list, so it costs more.
+COST_OF_APPLICATION = 2.5
 
 
 @dataclass(frozen=True)
@@ -85,10 +89,12 @@ def hiding(pairs: Described, names: Collection[str]) -> Described:
 
 def _examples(data: Path, library: str, corpus: Corpus, papers: Mask) -> Examples:
     names = Names(corpus)
-    statistics = statistics_of(corpus, papers, phrasing_in(corpus, papers))
-    random, usage, labels = np.random.default_rng(0), statistics.usage, model_labels(names)["train"]
+    known = library_of(corpus, papers, phrasing_in(corpus, np.flatnonzero(papers)))
+    known.measure_terms()
+    random, usage, labels = np.random.default_rng(0), known.usage, model_labels(names)["train"]
     sets = {name: read_set(data / "prerequisites" / name, names) for name in SETS}
-    candidates = ConceptPairs(statistics).pairs
+    labelled = np.intersect1d(scored_concepts(known), labels.source)
+    candidates = Edges.joined([each.pairs for each in candidates_of(known, labelled)])
 
     def some(pairs: Edges, count: float) -> Edges:
         return pairs.take(random.random(len(pairs)) * len(pairs) < count)
@@ -101,11 +107,11 @@ def _examples(data: Path, library: str, corpus: Corpus, papers: Mask) -> Example
     # An edge is only ever made for a candidate, so the other right pairs must not raise its chance.
     is_candidate = np.isin(labels.keys(), candidates.keys())
     read, right = labels.take(is_candidate), labels.take(labels.weight > 0)
-    well_read = np.bincount(labels.source, minlength=usage.concepts)[candidates.source] >= WELL_READ
+    well_read = np.bincount(labels.source, minlength=len(usage.concepts))[candidates.source] >= WELL_READ
     unread = candidates.take(well_read & ~np.isin(candidates.keys(), labels.keys()))
     parts = [(read.take(read.weight > 0), RIGHT, "read"), (read.take(read.weight == 0), WRONG, "read")]
     parts.append((some(unread, UNREAD_KEPT * len(unread)), WRONG, "unread"))
-    step = right.matrix(usage.concepts)
+    step = right.matrix(len(usage.concepts))
     implied = Edges.of(csr_array(step + step @ step))
     shuffled = replace(implied, target=random.permutation(implied.target))
     others = Edges.joined([shuffled, replace(implied, target=random.permutation(implied.source))])
@@ -119,13 +125,14 @@ def _examples(data: Path, library: str, corpus: Corpus, papers: Mask) -> Example
     verdicts, origins = (
         np.repeat([part[n] for part in parts], [len(part[0]) for part in parts]) for n in (1, 2)
     )
-    kept = (
-        (usage.papers[pairs.source] > 0) & (usage.papers[pairs.target] > 0) & (pairs.source != pairs.target)
-    )
+    kept = (usage.sizes[pairs.source] > 0) & (usage.sizes[pairs.target] > 0) & (pairs.source != pairs.target)
     pairs, verdicts, origins = pairs.take(kept), verdicts[kept], origins[kept]
     essential = (verdicts == RIGHT) & (pairs.weight == VERDICTS.index("essential"))
     within = {
         name: np.isin(pairs.source, each.concepts) & np.isin(pairs.target, each.concepts)
         for name, each in sets.items()
     }
-    return Examples(library, statistics.described(pairs), verdicts, 1.0 + essential, origins, within)
+    statistics = described(known, pairs)
+    misapplied = (verdicts == WRONG) & (statistics.forward["applied"] > 0)
+    weights = np.where(misapplied, COST_OF_APPLICATION, 1.0 + essential)
+    return Examples(library, statistics, verdicts, weights, origins, within)

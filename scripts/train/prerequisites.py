@@ -2,11 +2,12 @@
 
     python -m scripts.train.prerequisites DATA_FOLDER ATLASES_FOLDER
 
-docs/methods/dependencies.md lists the atlases that the folder must hold.
+The folder holds the atlases `plain` (acl), `rich` (with acl-extra and both books), `ml` (ml-papers with d2l-en),
+`book` (d2l-en), `arxiv` (arxiv_cs6) and `example` (the demo).
 """
 
 import argparse
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -29,7 +30,7 @@ from scripts.train.prerequisite_examples import (
 
 HIDDEN, NAME_DIMENSIONS = 32, 4
 STEPS, BATCH, LEARNING_RATE = 1200, 512, 0.01
-PENALTY = 0.002
+PENALTY = 0.001
 # Only the true pairs teach levels, and they are few.
 LEVEL_WEIGHT = 3
 # Names are hidden this often, since the labels are about computing and a user's names may be about anything.
@@ -39,13 +40,13 @@ SIZE_MATTERS = 0.5
 OF_ORIGIN = {"read": 1.0, "unread": 0.6, "implied": 0.3, "lecturebank": 1.0, "metacademy": 0.5}
 
 
-def _scales(examples: Sequence[Examples], without: Collection[str]) -> dict[str, Any]:
+def _scales(examples: Sequence[Examples]) -> dict[str, Any]:
     columns: dict[str, list[Any]] = {}
     for pairs in (each.described for each in examples):
         traits = {name: values[pairs.target] for name, values in pairs.traits.items()}
         for name, values in (pairs.forward | pairs.mutual | traits).items():
             columns.setdefault(name, []).append(values.astype(np.float32))
-    joined = {name: np.concatenate(parts) for name, parts in columns.items() if name not in without}
+    joined = {name: np.concatenate(parts) for name, parts in columns.items()}
     return {
         f"scale.{name}": np.array([values.mean(), max(values.std(), 0.1)], np.float32)
         for name, values in joined.items()
@@ -67,18 +68,15 @@ def _columns(scaler: Model, examples: Examples, kept: Mask) -> list[Any]:
     return [column[kept] for column in columns]
 
 
-def fit_model(
-    examples: Sequence[Examples],
-    kept: Callable[[Examples], Mask] | None = None,
-    without: Collection[str] = (),
-) -> Model:
-    """To the pairs that are `kept`, and `without` these statistics."""
-    scales = _scales(examples, without)
+def fit_model(examples: Sequence[Examples], kept: Callable[[Examples], Mask] | None = None) -> Model:
+    """To the pairs that are `kept`, or to all."""
+    scales = _scales(examples)
     parts = [_columns(Model(scales), each, kept(each) if kept else each.weights > 0) for each in examples]
     *inputs, verdicts, importance = (
         torch.from_numpy(np.concatenate(each)) for each in zip(*parts, strict=True)
     )
     torch.set_num_threads(1)
+    torch.set_flush_denormal(True)  # Idle weights decay to numbers that the processor is slow with.
     torch.manual_seed(0)
     one_way, _, mutual, traits, _, words, *_ = (each.shape[1] for each in inputs)
     rows = {"forward": one_way, "backward": one_way, "mutual": mutual}

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -37,11 +38,17 @@ class Edges:
 
     @classmethod
     def joined(cls, parts: Sequence["Edges"]) -> "Edges":
+        parts = parts or [cls(np.zeros(0, np.int32), np.zeros(0, np.int32), np.zeros(0))]
         return cls(
             np.concatenate([part.source for part in parts]),
             np.concatenate([part.target for part in parts]),
             np.concatenate([part.weight for part in parts]),
         )
+
+    def summed(self) -> "Edges":
+        """Each pair once, in order of source and target."""
+        keys, pair = np.unique(self.keys(), return_inverse=True)
+        return Edges(keys >> 32, keys & 0xFFFFFFFF, np.bincount(pair, self.weight, len(keys)).astype(float))
 
     def take(self, chosen: Rows | Mask) -> "Edges":
         return Edges(self.source[chosen], self.target[chosen], self.weight[chosen])
@@ -97,6 +104,12 @@ def ranks_within(groups: Rows, values: Values) -> Rows:
     ranks = np.empty(len(order), dtype=np.int64)
     ranks[order] = np.arange(len(order)) - (np.cumsum(sizes) - sizes)[groups[order]]
     return ranks
+
+
+def runs(values: Rows) -> list[slice]:
+    """The stretches of equal neighbours."""
+    bounds = [0, *(np.flatnonzero(np.diff(values)) + 1).tolist(), len(values)]
+    return [slice(start, stop) for start, stop in pairwise(bounds) if start < stop]
 
 
 def largest_in_rows(matrix: csr_array, count: int) -> csr_array:

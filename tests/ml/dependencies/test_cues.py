@@ -1,4 +1,5 @@
 import numpy as np
+import pyarrow as pa
 import pytest
 
 from conceptatlas_ml.dependencies.learned.cues import CLASSES, Mentions, Texts, neighbours, wording_of
@@ -17,7 +18,7 @@ def mentions_of(text, *names):
     [
         ("It is based on the kernel.", "means"),
         ("Using a kernel, we win.", "means"),
-        ("Naïve 图 tests for kernel data.", "for"),
+        ("Naïve 图 tests with kernel data.", "means"),
         ("Tools such as kernel machines.", "example"),
         ("A common kernel.", None),
         ("kernel", None),
@@ -37,6 +38,8 @@ def test_only_phrases_with_nothing_but_a_cue_between_them_are_neighbours():
 
 def test_a_name_is_found_inside_another_by_whole_words():
     forms = Wordforms(
-        ["neural-machine-translation", "machine-translation", "neural", "neural-translation", "chine"]
+        pa.array(
+            ["neural-machine-translation", "machine-translation", "neural", "neural-translation", "chine"]
+        )
     )
     assert forms.place_within(np.zeros(5, dtype=int), np.arange(5)).tolist() == [-1, 0, 2, -1, -1]

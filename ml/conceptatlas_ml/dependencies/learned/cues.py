@@ -1,11 +1,10 @@
 """How papers word their mentions of a concept. The cues are English grammar, and belong to no field."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
 from conceptatlas_ml.dependencies.edges import Edges, Mask, Rows, Values
 
@@ -26,12 +25,15 @@ BEFORE = {
     ),
     "example": ("such as ", "cluding ", " like ", "e.g., ", "e.g. "),
     "listed": (" and ", " or ", ", ", "/", " vs. ", " vs "),
-    "for": (" for ",),
 }
 CLASSES = {name: number for number, name in enumerate(BEFORE, start=1)}
 _WINDOW = 8
 # The longest stretch between two neighbours that is only a cue: ", and the " or " that is based on the ".
 _LIST_GAP, _CUE_GAP = 10, 24
+# The marks of a mention, as bits: it is named as a means, or it has a capital within a sentence.
+HABITS = {"tool": 1, "capital": 2}
+WAYS = ("marks", "listed", "example", "used_for", "kind_of", "definition")
+_COUNTS_AT_ONCE = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -79,8 +81,8 @@ def _ends_with(windows: Rows, *endings: str) -> Mask:
 class Wording:
     # For each mention: the number of its class in `CLASSES`, or 0.
     cue: Rows
-    # For each mention, by name: yes or no.
-    marks: dict[str, Mask]
+    # For each mention: the sum of its `HABITS`.
+    marks: Rows
 
 
 def wording_of(mentions: Mentions, texts: Texts) -> Wording:
@@ -95,12 +97,9 @@ def wording_of(mentions: Mentions, texts: Texts) -> Wording:
 
     first, second = texts.characters[start], texts.characters[start + 1]
     capital, second_capital = ((letter >= ord("A")) & (letter <= ord("Z")) for letter in (first, second))
-    marks = {
-        "a": a | an,
-        "based": _ends_with(texts.before(end + 6), "-based", " based"),
-        "capital": capital & ~second_capital & ~_ends_with(before, ". "),
-    }
-    return Wording(cue, marks | {name: cue == CLASSES[name] for name in ("means", "for")})
+    capital &= ~second_capital & ~_ends_with(before, ". ")
+    tool = (cue == CLASSES["means"]) | _ends_with(texts.before(end + 6), "-based", " based")
+    return Wording(cue, tool * HABITS["tool"] + capital * HABITS["capital"])
 
 
 def neighbours(mentions: Mentions, cue: Rows) -> tuple[Rows, Rows, Rows]:
@@ -115,46 +114,56 @@ def neighbours(mentions: Mentions, cue: Rows) -> tuple[Rows, Rows, Rows]:
     return mentions.concept[first], mentions.concept[second], cue[second]
 
 
-def habits(mentions: Mentions, wording: Wording, concepts: int) -> dict[str, Values]:
-    """For each concept and mark, the share of its mentions outside titles that have the mark.
-
-    A concept with few mentions leans towards the share in the whole corpus.
-    """
-    in_body = mentions.sentence > 0
-    totals = np.bincount(mentions.concept[in_body], minlength=concepts)
-    shares = {}
-    for name, mark in wording.marks.items():
-        counts = np.bincount(mentions.concept[mark & in_body], minlength=concepts)
-        shares[name] = (counts + counts.sum() / max(totals.sum(), 1)) / (totals + 1)
-    return shares
-
-
 @dataclass(frozen=True)
 class Phrasing:
-    """All that the model keeps of the texts: how often they join two concepts in each way, and the `habits`."""
+    """All that the model keeps of the texts. For each of `WAYS`, how often they join two concepts so.
 
-    joins: Mapping[str, Edges]
-    habits: Mapping[str, Values]
+    The pairs are in order. Under "marks", a target is no concept but the marks of mentions outside titles.
+    """
 
-    def to_arrays(self) -> dict[str, NDArray[Any]]:
-        joins = {name: np.stack(list(vars(each).values())) for name, each in self.joins.items()}
-        return {**self.habits, **{f"joins.{name}": rows.astype(np.int32) for name, rows in joins.items()}}
+    counts: Mapping[str, Edges]
 
     @classmethod
-    def from_arrays(cls, arrays: Mapping[str, NDArray[Any]]) -> "Phrasing":
-        joins = {name.removeprefix("joins."): Edges(*rows) for name, rows in arrays.items() if rows.ndim == 2}
-        return cls(joins, {name: values for name, values in arrays.items() if values.ndim == 1})
+    def total(cls, parts: Iterable[Mapping[str, Edges]]) -> "Phrasing":
+        waiting: dict[str, list[Edges]] = {way: [] for way in WAYS}
+        for part in parts:
+            for way, counts in waiting.items():
+                counts.append(part[way])
+                if sum(map(len, counts[1:])) > max(len(counts[0]), _COUNTS_AT_ONCE):
+                    counts[:] = [Edges.joined(counts).summed()]
+        return cls({way: Edges.joined(waiting.pop(way)).summed() for way in WAYS})
+
+    @cached_property
+    def _keys(self) -> dict[str, Rows]:
+        return {way: counts.keys() for way, counts in self.counts.items()}
+
+    def times(self, way: str, pairs: Edges) -> Values:
+        """0 for a concept that came after the count."""
+        keys, wanted = self._keys[way], pairs.keys()
+        if len(keys) == 0:
+            return np.zeros(len(pairs))
+        places = keys.searchsorted(wanted).clip(max=len(keys) - 1)
+        return np.asarray(self.counts[way].weight[places] * (keys[places] == wanted), float)
+
+    @cached_property
+    def _usual(self) -> Values:
+        marks = self.counts["marks"]
+        return np.bincount(marks.target, marks.weight, 4) / max(marks.weight.sum(), 1)
+
+    def habits(self, concepts: Rows) -> dict[str, Values]:
+        """The root of the share of each one's mentions with the mark. With few, it leans towards the corpus's."""
+        marks = np.arange(4)
+        cells = Edges(concepts.repeat(4), np.tile(marks, len(concepts)), np.ones(4 * len(concepts)))
+        counts = self.times("marks", cells).reshape(-1, 4) + self._usual
+        totals = counts.sum(axis=1).clip(1)
+        return {name: np.sqrt(counts @ (marks & bit > 0) / totals) for name, bit in HABITS.items()}
 
 
-def phrasing_of(
-    mentions: Mentions, texts: Sequence[str], concepts: int, stated: Mapping[str, Edges]
-) -> Phrasing:
-    """`stated` holds the joins that earlier stages found."""
+def phrasing_of(mentions: Mentions, texts: Sequence[str]) -> dict[str, Edges]:
+    """The ways that are read off the texts themselves. A pair may come more than once."""
     wording = wording_of(mentions, Texts(texts))
-    shares = {name: values.astype(np.float16) for name, values in habits(mentions, wording, concepts).items()}
     first, second, cue = neighbours(mentions, wording.cue)
     joined = Edges(first, second, np.ones(len(cue)))
-    joins = {name: joined.take(cue == CLASSES[name]) for name in ("listed", "means", "example")}
-    return Phrasing(
-        {name: Edges.of(each.matrix(concepts)) for name, each in {**joins, **stated}.items()}, shares
-    )
+    keys, times = np.unique((4 * mentions.concept + wording.marks)[mentions.sentence > 0], return_counts=True)
+    marks = Edges(keys // 4, keys % 4, times.astype(float))
+    return {"marks": marks} | {name: joined.take(cue == CLASSES[name]) for name in ("listed", "example")}

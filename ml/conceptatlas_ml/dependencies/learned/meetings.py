@@ -1,60 +1,57 @@
-"""Where the two concepts of a pair meet: in which papers, or in which books."""
+"""Sums over the papers in which the two concepts of a pair meet."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from conceptatlas_ml.dependencies.edges import Edges, Mask, Rows, Values, cells_at
+from conceptatlas_ml.dependencies.edges import Edges, Rows, Values, runs
 
-_LOOKUPS_AT_ONCE = 2_000_000
+# Few enough to stay in the processor's cache.
+_LOOKUPS_AT_ONCE = 100_000
+_CELLS_AT_ONCE = 500_000
 
 
+@dataclass(frozen=True)
 class Meetings:
-    """The occurrences are given as two columns, sorted by place, with a concept at most once in a place.
+    """One entry for each pair and paper. `ours` and `theirs` are the values of its source and its target there."""
 
-    For each meeting, `pair` is the number of its pair, and `source` and `target` those of its occurrences.
+    source: Rows
+    target: Rows
+    paper: Rows
+    ours: Values
+    theirs: Values
+
+
+def over_meetings(
+    pairs: Edges, ours: csr_array, theirs: csr_array, *weights: Callable[[Meetings], Values] | None
+) -> Sequence[Values]:
+    """For each weight and pair, the sum over its meetings; for None, their number.
+
+    `ours` holds sources by papers, and `theirs` papers by targets.
     """
-
-    def __init__(self, pairs: Edges, place: Rows, concept: Rows, concepts: int) -> None:
-        sizes = np.bincount(concept, minlength=concepts)
-        # Starting from the rarer end keeps the work near the size of the answer.
-        swapped = sizes[pairs.source] > sizes[pairs.target]
-        start = np.where(swapped, pairs.target, pairs.source)
-        goal = np.where(swapped, pairs.source, pairs.target)
-        order, fan = np.argsort(start, kind="stable"), np.bincount(start, minlength=concepts)
-        layout = (
-            order.astype(np.int32),
-            goal[order].astype(np.int32),
-            np.append(0, fan.cumsum()).astype(np.int32),
+    _, distinct, same = np.unique(pairs.keys(), return_index=True, return_inverse=True)
+    pairs, targets = pairs.take(distinct), max(theirs.shape[1], 1)
+    totals, uses = np.zeros((len(weights), len(pairs))), ours.tocoo()
+    numbers = np.arange(1, len(pairs) + 1, dtype=np.int32)
+    lookups = np.diff(theirs.indptr)[uses.col].cumsum()
+    for run in runs(lookups // _LOOKUPS_AT_ONCE + uses.row // max(_CELLS_AT_ONCE // targets, 1)):
+        source, paper = uses.row[run], uses.col[run]
+        first, last = pairs.source.searchsorted([source[0], source[-1] + 1])
+        # The number of each of these sources' pairs, from 1, in a table with a row for each source.
+        table = np.zeros((source[-1] + 1 - source[0], targets), np.int32)
+        table[pairs.source[first:last] - source[0], pairs.target[first:last]] = numbers[: last - first]
+        company = theirs[paper]
+        sizes = np.diff(company.indptr)
+        number = table.take(
+            np.repeat((source - source[0]).astype(np.intp) * targets, sizes) + company.indices
         )
-        pairs_from = csr_array(layout, shape=(concepts, concepts))
-
-        starts = np.arange(len(concept), dtype=np.int32)[fan[concept] > 0]
-        bounds = np.flatnonzero(np.diff(np.cumsum(fan[concept[starts]]) // _LOOKUPS_AT_ONCE)) + 1
-        numbers = np.arange(1, len(concept) + 1, dtype=np.int32)
-        cells = (place.astype(np.int32), concept.astype(np.int32))
-        numbered = csr_array((numbers, cells), shape=(int(place.max(initial=0)) + 1, concepts))
-        found = []
-        for part in np.split(starts, bounds):
-            wanted = pairs_from[concept[part]]
-            first = np.repeat(part, np.diff(wanted.indptr))
-            second = cells_at(numbered, cells[0][first], wanted.indices)
-            met = np.flatnonzero(second)
-            found.append((wanted.data[met], first[met], second[met].astype(np.int32) - 1))
-
-        self.pair, at_start, at_goal = (
-            np.concatenate(column).astype(np.intp) for column in zip(*found, strict=True)
+        found = np.flatnonzero(number > 0)
+        use, pair = np.repeat(np.arange(len(paper)), sizes)[found], number[found].astype(np.intp) - 1
+        met = Meetings(
+            source[use], company.indices[found], paper[use], uses.data[run][use], company.data[found]
         )
-        self.source = np.where(swapped[self.pair], at_goal, at_start)
-        self.target = np.where(swapped[self.pair], at_start, at_goal)
-        self._pairs = len(pairs)
-
-    def total(self, values: Values | Mask | None = None) -> Values:
-        """For each pair, the sum of a value over its meetings."""
-        return np.bincount(self.pair, values, self._pairs).astype(np.float32)
-
-    def best(self, merit: Values) -> Rows:
-        """For each pair that has one above 0, the number of its first meeting with the most merit."""
-        most = np.zeros(self._pairs)
-        np.maximum.at(most, self.pair, merit)
-        winners = np.flatnonzero((merit == most[self.pair]) & (merit > 0))
-        return winners[np.unique(self.pair[winners], return_index=True)[1]]
+        for total, weight in zip(totals, weights, strict=True):
+            total[first:last] += np.bincount(pair, weight(met) if weight else None, last - first)
+    return list(totals[:, same].astype(np.float32))

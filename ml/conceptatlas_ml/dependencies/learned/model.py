@@ -22,7 +22,7 @@ WEIGHTS = Path(__file__).parent / "weights" / "prerequisites.safetensors"
 NEITHER, DIRECT, REMOTE, DIRECT_BACK, REMOTE_BACK = range(5)
 # In standard deviations. A corpus unlike the training ones must not send a statistic off the scale.
 FEATURE_LIMIT = 4
-_PAIRS_AT_ONCE = 32_768
+_PAIRS_AT_ONCE = 4096
 
 
 @dataclass(frozen=True)

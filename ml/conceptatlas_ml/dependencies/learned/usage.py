@@ -1,21 +1,25 @@
-"""Which papers use which concepts, how centrally and when: the counts behind every feature."""
+"""Which papers use which concepts, how centrally and when: the counts behind every statistic."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
+import pyarrow as pa
+import pyarrow.compute as pc
 from scipy.sparse import csr_array
 
-from conceptatlas_ml.dependencies.edges import Mask, Rows, Values, binary, ranks_within, share
+from conceptatlas_ml.dependencies.edges import Mask, Rows, Values, ranks_within, runs, share
 
 # A full text counts by its main concepts. That makes it like an abstract, and keeps the pairs few.
 CONCEPTS_PER_PAPER = 100
 # The last so many years with papers. Earlier ones count as one.
-_YEARS_TOLD_APART = 48
-_ERAS = 12
-# The focus of a concept in the title, or named four times.
-_ABOUT = 0.35
+YEARS_TOLD_APART = 48
+ERAS = 12
+# The concepts that are worked on together have about this many uses, which bounds the memory.
+USES_AT_ONCE = 250_000
+# A concept counts as at least this many uses, for the rows of numbers that each has.
+_LEAST_USES = 50
 
 
 @dataclass(frozen=True)
@@ -42,143 +46,156 @@ class Uses:
         kept[long] = ranks_within(self.document[long], salience) < CONCEPTS_PER_PAPER
         return self.take(kept)
 
+    def focus(self) -> Values:
+        """How far the paper is about the concept, from 0 to 1."""
+        repeats = np.minimum(self.whole + 0.3 * (self.count - self.whole), 4)
+        return np.asarray(0.1 * repeats + 0.6 * self.in_title * np.where(self.whole > 0, 1, 0.5), np.float32)
+
 
 @dataclass(frozen=True)
-class Usage:
-    uses: Uses
-    # For each paper: its year or NaN, its number of sentences, its shares of the topics, and what it cites.
+class Papers:
+    # NaN where there is none.
     years: Values
     sentences: Rows
     mixtures: csr_array
-    citations: csr_array
-    # For each concept: the words of its name joined by hyphens, how much it looks like a term,
-    # whether it is a node of the graph, and its kind.
-    ids: list[str]
-    termhood: Values
-    listed: Mask
-    kinds: NDArray[np.object_]
+    # Papers by the papers that cite them.
+    cited_by: csr_array
 
-    @property
-    def concepts(self) -> int:
+
+@dataclass(frozen=True)
+class Concepts:
+    # The words of each name, joined by hyphens.
+    ids: pa.Array
+    termhood: Values
+    # Whether it is a node of the graph.
+    listed: Mask
+    kinds: pa.Array
+
+    def __len__(self) -> int:
         return len(self.ids)
 
-    def total(self, values: Values | Mask | None = None) -> Values:
-        """For each concept, the sum of a value over its uses."""
-        return np.bincount(self.uses.concept, values, self.concepts).astype(np.float64)
 
-    def mean(self, values: Values | Mask, weights: Values | Mask, prior: float = 1.0) -> Values:
-        """For each concept, a weighted mean over its uses that leans towards the corpus's while they are few."""
-        sums, counts = self.total(values * weights), self.total(weights)
-        return share(sums + prior * share(sums.sum(), counts.sum()), counts + prior)
+class Usage:
+    """Takes the uses part by part, in order of paper, and keeps eight bytes of each."""
 
-    def matrix(self, values: Values | Mask, concepts: Rows) -> csr_array:
-        """These concepts by papers."""
-        place = np.full(self.concepts, -1, dtype=np.int32)
-        place[concepts] = np.arange(len(concepts))
-        rows = place[self.uses.concept]
-        kept = np.flatnonzero((rows >= 0) & (values > 0))
-        cells = (rows[kept], self.uses.document[kept])
-        return csr_array((values[kept].astype(np.float32), cells), shape=(len(concepts), len(self.years)))
+    def __init__(self, parts: Iterable[Uses], papers: Papers, concepts: Concepts) -> None:
+        self.papers, self.concepts = papers, concepts
+        self._sums = {name: np.zeros((2, len(concepts)), np.float32) for name in ("titled", "whole", "place")}
+        # For each paper, the number of its concepts.
+        self.lengths = np.zeros(len(papers.years), np.int32)
+        held, focus = [np.zeros(0, np.int32)], [np.zeros(0, np.float32)]
+        for uses in map(Uses.main, parts):
+            self._count(uses)
+            held.append(uses.concept.astype(np.int32))
+            focus.append(uses.focus())
+        cells = np.concatenate(focus), np.concatenate(held), np.append(0, self.lengths.cumsum()).astype("i4")
+        del held, focus
+        # Concepts by papers.
+        self.focus = csr_array(csr_array(cells, shape=(len(self.lengths), len(concepts))).T)
+        # For each concept, the number of its papers.
+        self.sizes = np.diff(self.focus.indptr)
+
+    def _count(self, uses: Uses) -> None:
+        documents, lengths = np.unique(uses.document, return_counts=True)
+        self.lengths[documents] = lengths
+        sentences = self.papers.sentences[uses.document]
+        for name, values, counted in (
+            ("titled", uses.in_title, sentences > 1),
+            ("whole", uses.whole > 0, sentences >= 0),
+            ("place", uses.first_sentence / np.maximum(sentences - 1, 1), (sentences > 1) & ~uses.in_title),
+        ):
+            np.add.at(self._sums[name][0], uses.concept, (values * counted).astype(np.float32))
+            np.add.at(self._sums[name][1], uses.concept, counted.astype(np.float32))
+
+    def mean(self, name: str, concepts: Rows, prior: float) -> Values:
+        """A mean over each concept's uses, which leans towards the corpus's while they are few."""
+        sums, counts = self._sums[name][:, concepts]
+        return np.asarray((sums + prior * self._usual[name]) / (counts + prior))
 
     @cached_property
-    def presence(self) -> csr_array:
-        """Concepts by papers, with a 1 for each use."""
-        return self.matrix(np.ones(len(self.uses.concept)), np.arange(self.concepts))
+    def _usual(self) -> dict[str, float]:
+        return {name: float(share(*each.sum(axis=1, dtype=float))) for name, each in self._sums.items()}
 
+    def in_chunks(self, concepts: Rows) -> list[Rows]:
+        """In their order, a bounded number of uses at a time."""
+        costs = np.maximum(self.sizes[concepts], _LEAST_USES)
+        return [concepts[run] for run in runs(costs.cumsum() // USES_AT_ONCE)]
+
+    @cached_property
     def main_concepts(self) -> Rows:
         """The listed concepts that papers are most about, best first."""
-        listed = np.flatnonzero(self.listed & (self.papers > 0))
-        return listed[np.argsort(-self.total(self.focus)[listed], kind="stable")]
+        listed = np.flatnonzero(self.concepts.listed & (self.sizes > 0))
+        return listed[np.argsort(-self.focus.sum(axis=1)[listed].round(2), kind="stable")]
 
     @cached_property
-    def papers(self) -> Values:
-        """For each concept, the number of papers that use it."""
-        return self.total()
+    def _usual_length(self) -> float:
+        """Of the paper in which a use stands."""
+        return float(share(np.square(self.lengths, dtype=float).sum(), self.lengths.sum())) or 1.0
 
     @cached_property
     def room(self) -> Values:
-        """For each use, how many concepts its paper names, against the usual. A bare title has little room."""
-        sizes = np.bincount(self.uses.document)[self.uses.document]
-        return share(sizes, np.mean(sizes) if len(sizes) else 0)
+        """For each paper, how many concepts it names, against the usual. A bare title has little room."""
+        return np.asarray(self.lengths / self._usual_length, np.float32)
 
     @cached_property
     def chance(self) -> Values:
         """For each concept, how likely a paper with the usual room is to use it."""
-        sizes = np.bincount(self.uses.document).astype(np.float64)
-        return np.asarray(self.papers * np.square(sizes).sum() / max(sizes.sum(), 1) ** 2)
-
-    @cached_property
-    def focused_room(self) -> Values:
-        """For each concept, the room of the papers about it: the denominator of "they mention X"."""
-        return self.total(self.focus * self.room)
-
-    @cached_property
-    def place(self) -> Values:
-        """For each use, where it begins in its paper, from 0 (the title) to 1 (the last sentence)."""
-        return self.uses.first_sentence / np.maximum(self.sentences[self.uses.document] - 1, 1)
-
-    @cached_property
-    def focus(self) -> Values:
-        """For each use, how far the paper is about the concept, from 0 to 1."""
-        uses = self.uses
-        repeats = np.minimum(uses.whole + 0.3 * (uses.count - uses.whole), 4)
-        return np.asarray(0.1 * repeats + 0.6 * uses.in_title * np.where(uses.whole > 0, 1, 0.5))
+        return np.asarray(self.sizes * (self._usual_length / max(self.lengths.sum(), 1)), np.float32)
 
     @cached_property
     def time(self) -> Values:
-        """For each use, the share of all uses that came in earlier years; a half without a year."""
-        return self._paper_time[self.uses.document]
-
-    @cached_property
-    def _paper_time(self) -> Values:
-        dated = ~np.isnan(self.years)
-        sizes = np.bincount(self.uses.document, minlength=len(self.years))
-        _, year = np.unique(self.years[dated], return_inverse=True)
-        totals = np.bincount(year, sizes[dated])
-        time = np.full(len(self.years), 0.5)
+        """For each paper, the share of all uses that came in earlier years; a half without a year."""
+        dated = ~np.isnan(self.papers.years)
+        _, year = np.unique(self.papers.years[dated], return_inverse=True)
+        totals = np.bincount(year, self.lengths[dated])
+        time = np.full(len(dated), 0.5)
         time[dated] = share(np.cumsum(totals) - totals / 2, totals.sum())[year]
         return time
 
     @cached_property
+    def year(self) -> Rows:
+        """For each paper, its year as a number below `YEARS_TOLD_APART`."""
+        times, year = np.unique(self.time, return_inverse=True)
+        return np.asarray(np.maximum(year - len(times) + YEARS_TOLD_APART, 0))
+
+    @cached_property
     def eras(self) -> csr_array:
         """Papers by eras, with a 1 for each paper's own. Early eras hold fewer papers, as a field's youth does."""
-        era = np.minimum(_ERAS * np.sqrt(self._paper_time), _ERAS - 1).astype(np.int32)
+        era = np.minimum(ERAS * np.sqrt(self.time), ERAS - 1).astype(np.int32)
         cells = (np.ones(len(era), np.float32), era, np.arange(len(era) + 1, dtype=np.int32))
-        return csr_array(cells, shape=(len(era), _ERAS))
-
-    def by_era(self, values: Values, concepts: Rows) -> Values:
-        """These concepts by eras: the sum of a value over their uses."""
-        return np.asarray((self.matrix(values, concepts) @ self.eras).toarray())
+        return csr_array(cells, shape=(len(era), ERAS))
 
     @cached_property
     def room_by_era(self) -> Values:
-        sizes = np.bincount(self.uses.document, minlength=len(self.years)).astype(np.float64)
-        return share(sizes @ self.eras * sizes.sum(), np.square(sizes).sum())
+        return np.asarray(self.room @ self.eras)
 
     @cached_property
-    def age_rank(self) -> Values:
-        """For each use, the share of the concept's papers that came before it, ties counting half."""
-        times, time = np.unique(self._paper_time, return_inverse=True)
-        steps = min(len(times), _YEARS_TOLD_APART)
-        step = np.maximum(time - (len(times) - steps), 0)
-        cell = self.uses.concept.astype(np.int64) * steps + step[self.uses.document]
-        counts = np.bincount(cell, minlength=self.concepts * steps).astype(np.float32).reshape(-1, steps)
-        before = counts.cumsum(axis=1) - counts / 2
-        return np.asarray(before.ravel()[cell] / self.papers[self.uses.concept])
+    def times_cited(self) -> Values:
+        return np.asarray(np.diff(self.papers.cited_by.indptr), np.float32)
 
     @cached_property
-    def earliness(self) -> Values:
-        """For each use, near 1 among the concept's first papers and near 0 among the rest."""
-        return np.exp(-6 * self.age_rank)
+    def has_references(self) -> Mask:
+        return np.asarray(self.papers.cited_by.sum(axis=0) > 0)
 
     @cached_property
-    def renown(self) -> Values:
-        """For each use, its part in the concept's classics: the papers about it that are cited most."""
-        weight = self.focus**2 * self.citations.sum(axis=0)[self.uses.document]
-        return share(weight, self.total(weight)[self.uses.concept] + 1)
+    def purity(self) -> Values:
+        """For each paper, the chance that two draws from its mixture give one topic."""
+        return np.asarray(self.papers.mixtures.power(2).sum(axis=1))
 
     @cached_property
-    def cited_subjects(self) -> csr_array:
-        """Papers by concepts, with a 1 where the paper cites one that is about the concept."""
-        about = self.matrix(self.focus >= _ABOUT, np.arange(self.concepts))
-        return binary(csr_array(self.citations @ about.T))
+    def usual_overlap(self) -> float:
+        """The same, for draws from any two papers."""
+        sizes = self.lengths @ self.papers.mixtures
+        return float(np.square(share(sizes, sizes.sum())).sum()) or 1.0
+
+    @cached_property
+    def varieties(self) -> Values:
+        """For each concept, how much is written on the terms that are its name with a word before it."""
+        # A name that one paper uses has no varieties worth the count, and most names are such.
+        ids, known = self.concepts.ids, np.flatnonzero(self.sizes > 1)
+        shorter = pc.replace_substring_regex(ids, "^[^-]*-?", "", max_replacements=1)
+        general = pc.fill_null(pc.index_in(shorter, value_set=ids.take(known)), len(known)).to_numpy()
+        written = np.bincount(general, self.concepts.termhood * np.sqrt(self.sizes), len(known) + 1)
+        varieties = np.zeros(len(ids), np.float32)
+        varieties[known] = written[:-1]
+        return varieties

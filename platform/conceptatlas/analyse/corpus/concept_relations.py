@@ -1,74 +1,72 @@
-"""Dependencies and the other relations between concepts, and the levels of concepts and papers."""
+"""Joins the blocks' edges between concepts, applies the user's edits, breaks cycles, and ranks concepts and papers."""
 
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.sparse import csr_array
+import pyarrow as pa
 
-from conceptatlas.analyse.corpus.concept_usage import is_english, phrasing_in, statistics_of
-from conceptatlas.analyse.corpus.dependency_reasons import reasons_for
+from conceptatlas.analyse.corpus.concept_cues import read_phrasing
 from conceptatlas.analyse.corpus.relation_tables import (
+    BY_ENDS,
+    COMPARED_EACH,
     DEFAULT,
-    LIKELY,
     candidate_table,
-    check_method,
-    citations_among,
     edge_table,
-    english_documents,
+    edges_of,
     level_table,
 )
 from conceptatlas.analyse.task import Inputs, Settings
-from conceptatlas.store.artifact import Outputs
+from conceptatlas.store.artifact import Artifact, Outputs
 from conceptatlas.store.corpus import Corpus
-from conceptatlas_ml.dependencies.edges import Edges, Rows, Values, share
-from conceptatlas_ml.dependencies.evidence import Evidence
-from conceptatlas_ml.dependencies.gordon.methods import METHODS
-from conceptatlas_ml.dependencies.learned import between_concepts
-from conceptatlas_ml.dependencies.learned.between_concepts import ConceptPairs
-from conceptatlas_ml.dependencies.ordering import percentiles
+from conceptatlas_ml.dependencies.edges import Edges, Values, share
+from conceptatlas_ml.dependencies.learned.between_concepts import MOST_RELATED, RELATED_EACH, narrower, settle
+from conceptatlas_ml.dependencies.ordering import levels, percentiles
 
-# Every method proposes candidates among this many of the main concepts.
-COMPARED_CONCEPTS = 300
-CANDIDATES_EACH = 3
 NO_REASON = "An edit to this atlas says so."
 
 
 def run(inputs: Inputs, settings: Settings) -> Outputs:
-    corpus = Corpus(inputs.one("corpus"))
-    method, warnings = settings["method"], []
-    check_method(method, citations_among(corpus, english_documents(corpus)))
-    count, english = corpus.summary["concepts"], is_english(corpus)
-    statistics = statistics_of(corpus, english, phrasing_in(corpus, english))
-    pairs = ConceptPairs(statistics)
-    by_model = pairs.dependencies()
-
-    proposed = by_model.take(by_model.weight >= LIKELY)
-    if method != DEFAULT:
-        proposed = _by_method(method, pairs, corpus, settings["seed"])
+    corpus, terms = Corpus(inputs.one("corpus")), inputs.one("concept_terms")
+    blocks, method, listed = (
+        inputs.each("concept_pairs"),
+        settings["method"],
+        corpus.array("concepts", "listed"),
+    )
+    table = _joined(blocks if method == DEFAULT else [terms], "proposed")
+    proposed = edges_of(table)
     required, stated = _edited(corpus, settings["required"])
     forbidden, _ = _edited(corpus, settings["forbidden"])
-    learned, applied = between_concepts.settle(proposed, required, forbidden, count)
-    if len(applied) < len(required):
-        warnings.append(
-            f"{len(required) - len(applied)} of the edits' dependencies would close a cycle, and are left out."
-        )
-    chosen = Edges.joined([learned, required.take(applied)])
-    methods = [method] * len(learned) + ["edit"] * len(applied)
-    reasons = reasons_for(learned, corpus, statistics) + [stated[row] or NO_REASON for row in applied]
+    learned, applied = settle(proposed, required, forbidden, len(listed))
+    lost = len(required) - len(applied)
+    kept = table.take(proposed.keys().searchsorted(learned.keys()))
+    edited = edge_table(required.take(applied), reason=[stated[row] or NO_REASON for row in applied])
+    chosen = pa.concat_tables(
+        part.add_column(3, "method", pa.repeat(name, len(part)))
+        for part, name in ((kept, method), (edited, "edit"))
+    ).sort_by(BY_ENDS)
 
-    level = pairs.levels(chosen)
+    own = pa.concat_tables(block.table("levels") for block in blocks).sort_by("concept")
+    mass = listed * own["papers"].to_numpy() + 1e-9
+    level = levels(edges_of(chosen), percentiles(own["level"].to_numpy(), mass), mass)
+    compared = candidate_table({DEFAULT: edges_of(_joined(blocks, "compared"))}, COMPARED_EACH)
+    broader = narrower(edges_of(_joined(blocks, "heads")), read_phrasing(terms)["example"], listed)
     return {
-        "depends_on.parquet": edge_table(chosen, method=methods, reason=reasons),
-        "candidates.parquet": candidate_table(_candidates(by_model, pairs, corpus, settings["seed"])),
-        "similar_to.parquet": edge_table(pairs.similar()),
-        "correlated_with.parquet": edge_table(pairs.correlated()),
-        "narrower_than.parquet": edge_table(pairs.narrower()),
+        "depends_on.parquet": chosen,
+        "candidates.parquet": pa.concat_tables([compared, terms.table("candidates")]),
+        "narrower_than.parquet": edge_table(broader),
         "levels.parquet": level_table(level),
         "document_levels.parquet": level_table(_document_levels(corpus, level)),
         "forbidden.parquet": edge_table(forbidden),
-        "phrasing.safetensors": statistics.phrasing.to_arrays(),
-        "warnings.json": warnings,
+        "warnings.json": [f"{lost} of the edits' dependencies would close a cycle, and are left out."]
+        * bool(lost),
+    } | {
+        f"{name}.parquet": edge_table(edges_of(_joined(blocks, name)).strongest(RELATED_EACH, MOST_RELATED))
+        for name in ("similar_to", "correlated_with")
     }
+
+
+def _joined(blocks: Sequence[Artifact], name: str) -> pa.Table:
+    return pa.concat_tables(block.table(name) for block in blocks).sort_by(BY_ENDS)
 
 
 def _edited(corpus: Corpus, entries: Sequence[Sequence[str]]) -> tuple[Edges, list[str]]:
@@ -89,36 +87,8 @@ def _edited(corpus: Corpus, entries: Sequence[Sequence[str]]) -> tuple[Edges, li
     return Edges(sources, targets, np.ones(len(reasons))), list(reasons.values())
 
 
-def _evidence(pairs: ConceptPairs, concepts: Rows, corpus: Corpus, seed: int) -> Evidence:
-    """These concepts as the paper's methods see topics, numbered from 0."""
-    usage, documents = pairs.statistics.usage, english_documents(corpus)
-    place = np.full(usage.concepts, -1)
-    place[concepts] = np.arange(len(concepts))
-    among = pairs.pairs.renumbered(place)
-    among = among.take((among.source >= 0) & (among.target >= 0))
-    shares = csr_array(usage.matrix(usage.focus, concepts).T)[documents]
-    return Evidence(
-        pairs.contexts.profiles[concepts], shares, citations_among(corpus, documents), among, seed=seed
-    )
-
-
-def _by_method(name: str, pairs: ConceptPairs, corpus: Corpus, seed: int) -> Edges:
-    evidence, method = _evidence(pairs, pairs.concepts, corpus, seed), METHODS[name]
-    return method.directed(method.proposals(evidence), evidence.sizes).renumbered(pairs.concepts)
-
-
-def _candidates(by_model: Edges, pairs: ConceptPairs, corpus: Corpus, seed: int) -> dict[str, Edges]:
-    concepts = pairs.concepts[:COMPARED_CONCEPTS]
-    evidence = _evidence(pairs, concepts, corpus, seed)
-    proposed = {
-        DEFAULT: by_model.take(np.isin(by_model.source, concepts) & np.isin(by_model.target, concepts))
-    }
-    proposed |= {name: method.proposals(evidence).renumbered(concepts) for name, method in METHODS.items()}
-    return {name: edges.strongest(CANDIDATES_EACH) for name, edges in proposed.items()}
-
-
 def _document_levels(corpus: Corpus, level: Values) -> Values:
     """The mean level of the concepts in a paper's map, as a rank among the papers. With no map, the middle."""
-    maps = corpus.matrix("map_concepts", "weight")
-    weights = maps.sum(axis=1)
-    return np.where(weights > 0, percentiles(share(maps @ level, weights), weights > 0), 0.5)
+    maps = (part.matrix("map_concepts", "weight") for _, part in corpus.parts())
+    sums, weights = np.hstack([(each @ level, each.sum(axis=1)) for each in maps])
+    return np.where(weights > 0, percentiles(share(sums, weights), weights > 0), 0.5)

@@ -1,25 +1,30 @@
 """The reason for a dependency between concepts: the best evidence that a person can check."""
 
-import numpy as np
+from functools import partial
 
+import numpy as np
+from scipy.sparse import csr_array
+
+from conceptatlas.analyse.corpus.relation_tables import is_english, share_of_citations
 from conceptatlas.store.corpus import Corpus
-from conceptatlas_ml.dependencies.edges import Edges, cells_at, row_products
-from conceptatlas_ml.dependencies.learned.features import Statistics
-from conceptatlas_ml.dependencies.learned.meetings import Meetings
+from conceptatlas_ml.dependencies.edges import Edges, binary, cells_at
+from conceptatlas_ml.dependencies.learned.meetings import over_meetings
+from conceptatlas_ml.dependencies.learned.profiles import Library
+from conceptatlas_ml.dependencies.learned.usage import CONCEPTS_PER_PAPER
 
 LONGEST_DEFINITION = 200
 
 
-def reasons_for(edges: Edges, corpus: Corpus, statistics: Statistics) -> list[str]:
+def reasons_for(edges: Edges, corpus: Corpus, library: Library) -> list[str]:
     """A book's order, else the concept's definition, else how many of its papers use or cite the prerequisite."""
-    stated = _by_definitions(edges, corpus, statistics) | _by_books(edges, corpus, statistics)
-    return [stated.get(edge, counted) for edge, counted in enumerate(_by_papers(edges, corpus, statistics))]
+    stated = _by_definitions(edges, corpus, library) | _by_books(edges, corpus, library)
+    return [stated.get(edge, counted) for edge, counted in enumerate(_by_papers(edges, corpus, library))]
 
 
-def _by_books(edges: Edges, corpus: Corpus, statistics: Statistics) -> dict[int, str]:
-    ordered, later, earlier = statistics.books.in_order(edges)
-    builds = cells_at(statistics.books.depths, edges.target[ordered], later)
-    builds = builds + cells_at(statistics.usage.citations, later, earlier)
+def _by_books(edges: Edges, corpus: Corpus, library: Library) -> dict[int, str]:
+    ordered, later, earlier = library.books.in_order(edges)
+    builds = cells_at(library.books.depths, edges.target[ordered], later)
+    builds = builds + cells_at(library.usage.papers.cited_by, earlier, later)
     titles, books = corpus.column("documents", "title"), corpus.column("documents", "book")
     reasons = {}
     for edge, ours, theirs in zip(
@@ -34,8 +39,8 @@ def _by_books(edges: Edges, corpus: Corpus, statistics: Statistics) -> dict[int,
     return reasons
 
 
-def _by_definitions(edges: Edges, corpus: Corpus, statistics: Statistics) -> dict[int, str]:
-    named = np.flatnonzero(np.isin(edges.keys(), statistics.phrasing.joins["definition"].keys()))
+def _by_definitions(edges: Edges, corpus: Corpus, library: Library) -> dict[int, str]:
+    named = np.flatnonzero(library.phrasing.times("definition", edges))
     sentences = corpus.column("concepts", "definition").take(edges.source[named]).to_pylist()
     return {
         edge: f"The definition uses it: “{sentence}”"
@@ -44,23 +49,29 @@ def _by_definitions(edges: Edges, corpus: Corpus, statistics: Statistics) -> dic
     }
 
 
-def _by_papers(edges: Edges, corpus: Corpus, statistics: Statistics) -> list[str]:
-    # Counted afresh, as the concept's own `uses` is: the model sees only English, and a long paper's main concepts.
-    document, concept = (corpus.array("uses", name) for name in ("document", "concept"))
-    usage, names = statistics.usage, corpus.column("concepts", "name")
-    columns = (
-        np.bincount(concept, minlength=usage.concepts)[edges.source],
-        Meetings(edges, document, concept, usage.concepts).total(),
-        row_products(usage.presence, usage.cited_subjects.T.tocsr(), edges),
-    )
-    ends = (names.take(end).to_pylist() for end in (edges.source, edges.target))
-    return list(map(_counts, *ends, *(each.astype(int).tolist() for each in columns)))
+def _by_papers(edges: Edges, corpus: Corpus, library: Library) -> list[str]:
+    usage, (concepts, source) = library.usage, np.unique(edges.source, return_inverse=True)
+    ours, terms = binary(usage.focus[concepts]), library.terms
+    local = Edges(source, terms.concepts.searchsorted(edges.target), edges.weight)
+    (citing,) = over_meetings(local, ours, terms.citers_by_paper, None)
+    # The model sees only English, and a long paper's main concepts. The other papers are counted afresh.
+    is_whole = is_english(corpus) & (usage.lengths < CONCEPTS_PER_PAPER)
+    papers = ours @ is_whole
+    (both,) = over_meetings(local, ours, terms.by_paper, lambda met: is_whole[met.paper].astype(float))
+    for _, part in corpus.parts(np.flatnonzero(~is_whole)):
+        uses = part.matrix("uses", "count")
+        ours = csr_array(uses[:, concepts].T)
+        papers += np.diff(ours.indptr)
+        both += over_meetings(local, ours, uses[:, terms.concepts], None)[0]
+    names = (corpus.column("concepts", "name").take(end).to_pylist() for end in (edges.source, edges.target))
+    counts = (each.astype(int).tolist() for each in (papers[source], both, citing))
+    return list(map(partial(_counts, "at least " * (share_of_citations(corpus) < 1)), *names, *counts))
 
 
-def _counts(concept: str, prerequisite: str, papers: int, both: int, citing: int) -> str:
+def _counts(bound: str, concept: str, prerequisite: str, papers: int, both: int, citing: int) -> str:
     if citing > both:
         verb = "cites" if citing == 1 else "cite"
-        return f"Of the papers that use “{concept}”, {citing:,} {verb} work on “{prerequisite}”."
+        return f"Of the papers that use “{concept}”, {bound}{citing:,} {verb} work on “{prerequisite}”."
     if papers == 1 == both:
         return f"The one paper that uses “{concept}” also uses “{prerequisite}”."
     if papers == both:

@@ -11,9 +11,9 @@ from conceptatlas.analyse.corpus.relation_tables import (
     LIKELY,
     candidate_table,
     check_method,
-    citations_among,
+    citations_of,
     edge_table,
-    english_documents,
+    is_english,
     level_table,
     read_edges,
 )
@@ -62,9 +62,7 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
 
     return {
         "depends_on.parquet": edge_table(chosen, method=[method] * len(chosen), reason=reasons),
-        "candidates.parquet": candidate_table(
-            {name: edges.strongest(CANDIDATES_EACH) for name, edges in proposed.items()}
-        ),
+        "candidates.parquet": candidate_table(proposed, CANDIDATES_EACH),
         "similar_to.parquet": strongest(between_topics.similarity(evidence)),
         "correlated_with.parquet": strongest(evidence.correlation * (evidence.together >= 2)),
         "narrower_than.parquet": topics.table("narrower_than"),
@@ -74,7 +72,8 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
 
 
 def topic_evidence(corpus: Corpus, topics: Artifact, seed: int) -> Evidence:
-    documents = english_documents(corpus)
+    english = is_english(corpus)
+    documents = np.flatnonzero(english)
     shares = corpus.matrix("mixtures", "weight")[documents].astype(np.float64)
     shares.data[shares.data <= LEAST_SHARE] = 0
     shares.eliminate_zeros()
@@ -83,7 +82,8 @@ def topic_evidence(corpus: Corpus, topics: Artifact, seed: int) -> Evidence:
     shape = (shares.shape[1], corpus.summary["concepts"])
     phrases = csr_array((weight.astype(np.float64), (topic, concept)), shape=shape)
     phrases.eliminate_zeros()
-    return Evidence(phrases, shares, citations_among(corpus, documents), all_pairs(shape[0]), seed=seed)
+    citations = citations_of(corpus, english)[documents][:, documents].astype(np.float64)
+    return Evidence(phrases, shares, citations, all_pairs(shape[0]), seed=seed)
 
 
 class ConceptFindings:

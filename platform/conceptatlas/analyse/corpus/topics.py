@@ -1,14 +1,15 @@
 """The topics as people see them: names, phrases and coherence, over the documents that are there now."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
-from scipy.sparse import coo_array, csr_array
+from scipy.sparse import coo_array, csr_array, vstack
 
-from conceptatlas.analyse.corpus.relation_tables import edge_table
+from conceptatlas.analyse.corpus.relation_tables import edge_table, sample_of
 from conceptatlas.analyse.task import Inputs, Settings
 from conceptatlas.store.artifact import Artifact, Outputs
 from conceptatlas.store.corpus import Corpus
@@ -42,16 +43,39 @@ _TOPICS = pa.schema(
 _FEATURES = pa.schema({"topic": pa.int32(), "concept": pa.int32(), "weight": pa.float64()})
 
 
+@dataclass(frozen=True)
+class _Sample:
+    """Papers by concepts, or by topics, for all papers or a bounded number of them."""
+
+    count: csr_array
+    whole: csr_array
+    titled: csr_array
+    mixtures: csr_array
+    has_text: NDArray[np.bool_]
+
+    @classmethod
+    def of(cls, corpus: Corpus) -> "_Sample":
+        documents = sample_of(np.arange(corpus.summary["documents"]))
+        parts, columns = [], ("count", "whole", "in_title")
+        for _, part in corpus.parts(documents):
+            part.table("uses", ["document", "concept", *columns])  # One reading for all.
+            parts.append(
+                [*(part.matrix("uses", each) for each in columns), part.matrix("mixtures", "weight")]
+            )
+        count, whole, titled, mixtures = (csr_array(vstack(each)) for each in zip(*parts, strict=True))
+        return cls(count, whole, titled, mixtures, corpus.array("documents", "length")[documents] > 0)
+
+
 def run(inputs: Inputs, settings: Settings) -> Outputs:
     corpus = Corpus(inputs.one("corpus"))
     counts = _counts_by_concept(inputs.one("topic_model"), corpus)
     tops = [_top_features(counts, topic) for topic in range(counts.shape[0])]
-    placed = np.flatnonzero(np.bincount(corpus.array("mixtures", "document")))
-    uses = corpus.matrix("uses", "count")[placed].tocsc()
+    sample = _Sample.of(corpus)
+    uses = sample.count[np.diff(sample.mixtures.indptr) > 0].tocsc()
     npmi = [pairwise_npmi(uses, rows[:PHRASES_SHOWN].tolist()) for rows, _ in tops]
     topic_sizes = counts.sum(axis=1)
-    typical = _typical_papers(corpus)
-    named = name_topics(_candidates(corpus, counts, typical))
+    typical = _typical_papers(sample)
+    named = name_topics(_candidates(corpus, sample, counts, typical))
     names = [name for name, _ in named]
     ids = {
         f"t{number}": corpus.column("concepts", "id").take(rows[:PHRASES_SHOWN]).to_pylist()
@@ -86,7 +110,7 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
     return {
         "topics.parquet": pa.table(topics, _TOPICS),
         "features.parquet": pa.table(feature_columns, _FEATURES),
-        "narrower_than.parquet": edge_table(_under_themes(corpus, np.array(leading))),
+        "narrower_than.parquet": edge_table(_under_themes(corpus, sample, np.array(leading))),
         "issued.json": settings["issued"],
         "warnings.json": warnings,
     }
@@ -109,21 +133,24 @@ def _counts_by_concept(model: Artifact, corpus: Corpus) -> csr_array:
     ).tocsr()
 
 
-def _typical_papers(corpus: Corpus) -> list[NDArray[np.int64]]:
+def _typical_papers(sample: _Sample) -> list[NDArray[np.int64]]:
     """For each topic, the papers with the largest shares of it. Those of a bare title say little."""
-    document, topic, weight = (corpus.array("mixtures", name) for name in ("document", "topic", "weight"))
-    typicality = weight * np.where(corpus.array("documents", "length")[document] > 0, 1, 0.5)
+    cells = sample.mixtures.tocoo()
+    document, topic = cells.row, cells.col
+    typicality = cells.data * np.where(sample.has_text[document], 1, 0.5)
     kept = ranks_within(topic, typicality) < np.clip(np.bincount(topic)[topic] // 2, 5, TYPICAL_PAPERS)
-    return [document[kept & (topic == each)] for each in range(corpus.summary["topics"])]
+    return [document[kept & (topic == each)] for each in range(cells.shape[1])]
 
 
 def _is_phrase(corpus: Corpus) -> NDArray[np.bool_]:
     return np.asarray(pc.match_substring(corpus.column("concepts", "id"), "-"))
 
 
-def _candidates(corpus: Corpus, counts: csr_array, typical: Sequence[NDArray[np.int64]]) -> list[Candidates]:
+def _candidates(
+    corpus: Corpus, sample: _Sample, counts: csr_array, typical: Sequence[NDArray[np.int64]]
+) -> list[Candidates]:
     """People name a subject as they title a paper: by a whole phrase that is common there and rare elsewhere."""
-    count, whole, titled = (corpus.matrix("uses", column) for column in ("count", "whole", "in_title"))
+    count, whole, titled = sample.count, sample.whole, sample.titled
     about = csr_array(0.7 * titled + 0.1 * count.minimum(3))
     standalone = (whole.sum(axis=0) + 1) / (count.sum(axis=0) + 2)
     is_subject = np.asarray(pc.is_in(corpus.column("concepts", "kind"), pa.array(["task", "method"])))
@@ -140,16 +167,14 @@ def _candidates(corpus: Corpus, counts: csr_array, typical: Sequence[NDArray[np.
     return found
 
 
-def _under_themes(corpus: Corpus, leading: NDArray[np.int64]) -> Edges:
+def _under_themes(corpus: Corpus, sample: _Sample, leading: NDArray[np.int64]) -> Edges:
     """A topic stands for another as far as their papers use the same terms, and the other's use its name."""
     # One word inside a phrase may have another sense there, as in "hate speech".
-    present = binary(
-        csr_array(corpus.matrix("uses", "whole") + corpus.matrix("uses", "count") * _is_phrase(corpus))
-    )
-    shares = csr_array(corpus.matrix("mixtures", "weight").power(2).T)
+    present = binary(csr_array(sample.whole + sample.count * _is_phrase(corpus)))
+    shares = csr_array(sample.mixtures.power(2).T)
     rates = largest_in_rows(csr_array(distributions(shares) @ present), 3 * FEATURES)
     # Only what is above the corpus's own rate counts, or the field's name would stand for every topic.
-    usual = (corpus.array("concepts", "uses") + 1) / present.shape[0]
+    usual = (corpus.array("concepts", "uses") + 1) / corpus.summary["documents"]
     above = (
         np.log(rates.data / usual[rates.indices]).clip(0)
         * corpus.array("concepts", "termhood")[rates.indices]

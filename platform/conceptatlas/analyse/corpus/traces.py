@@ -6,6 +6,7 @@ N19-1423 > language model
 """
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
@@ -63,26 +64,32 @@ class _TopicFinder:
             concept_id(name): row for column in table for row, name in enumerate(column.to_pylist())
         }
         self._mixtures = corpus.matrix("mixtures", "weight")
-        self._papers = csr_array(corpus.matrix("uses", "count").T)
 
-    def find(self, step: str) -> int | None:
-        if (document := self._corpus.row_of("documents", step)) is not None:
-            shares = self._mixtures[[document]]
-        elif concept_id(step) in self._by_name:
-            return self._by_name[concept_id(step)]
-        elif (concept := self._names.find_concept(step)) is not None:
-            shares = self._papers[[concept]] @ self._mixtures
-        else:
-            return None
-        return int(shares.toarray().argmax()) if shares.nnz else None
+    def find(self, steps: Iterable[str]) -> dict[str, int | None]:
+        topics: dict[str, int | None] = {}
+        concepts = {}
+        for step in steps:
+            if (document := self._corpus.row_of("documents", step)) is not None:
+                topics[step] = _largest(self._mixtures[[document]])
+            else:
+                topics[step] = self._by_name.get(concept_id(step))
+                if topics[step] is None and (concept := self._names.find_concept(step)) is not None:
+                    concepts[step] = concept
+        shares = csr_array((len(concepts), self._mixtures.shape[1]))
+        for rows, part in self._corpus.parts():
+            shares += part.matrix("uses", "count")[:, list(concepts.values())].T @ self._mixtures[rows]
+        return topics | {step: _largest(shares[[row]]) for row, step in enumerate(concepts)}
+
+
+def _largest(shares: csr_array) -> int | None:
+    return int(shares.toarray().argmax()) if shares.nnz else None
 
 
 def steps_between_topics(
     traces: list[Trace], corpus: Corpus, topics: Artifact
 ) -> tuple[csr_array, list[str]]:
     """How often readers went from each topic to each other, and a warning about steps that match nothing."""
-    finder = _TopicFinder(corpus, topics)
-    topic = {step: finder.find(step) for step in {step for trace in traces for step in trace.steps}}
+    topic = _TopicFinder(corpus, topics).find({step for trace in traces for step in trace.steps})
     moves = [(topic[start], topic[end]) for trace in traces for start, end in pairwise(trace.steps)]
     between = np.array([move for move in moves if None not in move and move[0] != move[1]], dtype=np.int64)
     source, target = between.reshape(-1, 2).T

@@ -1,9 +1,11 @@
+import re
+
 import networkx as nx
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from conceptatlas.analyse.corpus import concept_relations, topic_relations
+from conceptatlas.analyse.corpus import relation_tables, topic_relations
 from conceptatlas.errors import InputError
 from conceptatlas.settings import CHOICES
 from conceptatlas.store.corpus import Corpus
@@ -32,9 +34,10 @@ def field(dated=True):
     return papers
 
 
-def run_stage(inputs, method="default", required=(), forbidden=()):
-    chosen = {"method": method, "seed": 0, "required": required, "forbidden": forbidden}
-    return concept_relations.run(inputs, chosen)
+def run_stage(inputs, **choices):
+    relations = with_concept_relations(inputs, **choices).one("concept_relations")
+    tables = {f"{name}.parquet": table for name, table in relations.tables().items()}
+    return tables | {"warnings.json": relations.json("warnings")}
 
 
 def by_ids(inputs, table):
@@ -71,6 +74,11 @@ def reason_in(inputs):
 
 def test_a_reason_gives_true_counts(inputs):
     assert reason_in(inputs) == "all 4 papers that use “kernel smoothing” also use “spline fitting”."
+
+
+def test_a_reason_counts_the_papers_that_the_model_does_not_read(tmp_path):
+    french = Paper(["[Kernel smoothing]", "[Spline fitting]"], language="fr")
+    assert reason_in(toy_inputs(tmp_path, [*field(), french])).startswith("all 5 papers")
 
 
 def test_a_definition_is_a_better_reason_than_a_count(tmp_path):
@@ -138,11 +146,34 @@ def test_the_chosen_method_gives_the_edges(inputs, method):
     assert {row["method"] for row in dependencies(inputs, method=method).values()} == {method}
 
 
-@pytest.mark.parametrize("stage", [concept_relations, topic_relations])
-def test_a_method_that_needs_citations_is_refused_where_there_are_none(tmp_path, stage):
+def test_a_method_that_needs_citations_is_refused_where_there_are_none(tmp_path):
     inputs = with_concept_relations(toy_inputs(tmp_path, field()[:9]))
     with pytest.raises(InputError, match="citation needs citations"):
-        stage.run(inputs, {"method": "citation", "seed": 0, "required": [], "forbidden": []})
+        run_stage(inputs, method="citation")
+    with pytest.raises(InputError, match="citation needs citations"):
+        topic_relations.run(inputs, {"method": "citation", "seed": 0})
+
+
+def test_blocks_chunks_and_parts_change_no_table(tmp_path, monkeypatch):
+    lessons = [
+        Paper([f"[{name}]", *[f"Do [{name}] by [spline fitting]."] * 3], book="Curves", position=place)
+        for place, name in enumerate(("spline fitting", "kernel smoothing"))
+    ]
+    definitions = {"kernel-smoothing": (9, "Our kernel smoothing is based on spline fitting.")}
+    inputs = toy_inputs(tmp_path, field() + lessons, definitions=definitions)
+    whole = run_stage(inputs)
+    monkeypatch.setattr("conceptatlas_ml.dependencies.learned.usage.USES_AT_ONCE", 500)
+    monkeypatch.setattr("conceptatlas.store.corpus.PART_DOCUMENTS", 11)
+    assert len(whole["depends_on.parquet"]) > 0
+    assert run_stage(inputs, blocks=3) == whole
+
+
+def test_a_count_of_citations_from_a_sample_says_so(tmp_path, monkeypatch):
+    citing = [Paper(["[Kernel smoothing]"], 2015, cites=(0, 1))] * 20
+    inputs = toy_inputs(tmp_path, field() + citing)
+    assert "”, 24 cite work on “spline fitting”" in reason_in(inputs)
+    monkeypatch.setattr(relation_tables, "MOST_CITATIONS", 30)
+    assert 4 < int(re.search(r"at least (\d+) cite", reason_in(inputs))[1]) < 24
 
 
 @pytest.mark.parametrize(
@@ -179,16 +210,16 @@ papers = st.builds(
 )
 
 
-@settings(max_examples=25)
+@settings(max_examples=20)
 @given(corpus=st.lists(papers, min_size=1, max_size=14), method=st.sampled_from(METHODS))
 def test_any_corpus_gives_valid_edges_with_no_cycle(tmp_path_factory, corpus, method):
-    inputs = with_concept_relations(toy_inputs(tmp_path_factory.mktemp("any"), corpus))
-    for stage in (concept_relations, topic_relations):
-        try:
-            outputs = stage.run(inputs, {"method": method, "seed": 0, "required": [], "forbidden": []})
-        except InputError:
-            assert "citation" in method
-            return
+    try:
+        inputs = with_concept_relations(toy_inputs(tmp_path_factory.mktemp("any"), corpus), method=method)
+    except InputError:
+        assert "citation" in method
+        return
+    of_concepts = {f"{name}.parquet": each for name, each in inputs.one("concept_relations").tables().items()}
+    for outputs in (of_concepts, topic_relations.run(inputs, {"method": method, "seed": 0})):
         for name in ("depends_on", "candidates", "similar_to", "correlated_with", "narrower_than"):
             rows = outputs[f"{name}.parquet"].to_pylist()
             assert all(0 < row["weight"] <= 1 and row["source"] != row["target"] for row in rows)

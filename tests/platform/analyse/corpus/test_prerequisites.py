@@ -10,6 +10,7 @@ from conceptatlas.analyse.corpus.relation_tables import read_edges
 from conceptatlas.ask.pair_scores import PairScores
 from conceptatlas.ask.prerequisites import dependency_scores, prerequisites
 from conceptatlas.errors import InputError, NotFoundError
+from conceptatlas_ml.dependencies.learned.features import described
 from conceptatlas_ml.dependencies.learned.model import DIRECT, shipped_model
 
 KNOWN_ORDER = [
@@ -60,7 +61,7 @@ def test_an_edge_is_likely_and_its_reason_counts_as_the_corpus_does(example_snap
 
 def test_the_edges_and_the_scores_come_from_one_model(example_snapshot):
     edges = read_edges(example_snapshot.artifacts["concept_relations"], "depends_on")
-    chances = shipped_model().chances(example_snapshot.load(PairScores).statistics.described(edges))
+    chances = shipped_model().chances(described(example_snapshot.load(PairScores).library, edges))
     assert chances[:, DIRECT] == pytest.approx(edges.weight, abs=0.002)
 
 

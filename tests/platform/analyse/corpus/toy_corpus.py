@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import pyarrow as pa
 
-from conceptatlas.analyse.corpus import concept_relations
+from conceptatlas.analyse.corpus import concept_cues, concept_pairs, concept_relations, concept_terms
 from conceptatlas.analyse.corpus.relation_tables import edge_table
 from conceptatlas.analyse.task import Inputs
 from conceptatlas.store.artifact import write_artifact
@@ -60,13 +60,17 @@ def toy_inputs(root, papers, unlisted=(), definitions=None):
     )
 
 
-def with_concept_relations(inputs, required=()):
+def with_concept_relations(inputs, required=(), forbidden=(), method="default", blocks=1):
     """The inputs of the stage between topics."""
-    outputs = concept_relations.run(
-        inputs, {"method": "default", "seed": 0, "required": required, "forbidden": []}
-    )
-    relations = write_artifact(inputs.one("corpus").root, lambda digest: f"derived/{digest}", outputs)
-    return Inputs({**inputs.by_name, "concept_relations": [relations]})
+    made, root = dict(inputs.by_name), inputs.one("corpus").root
+    chosen = {"method": method, "seed": 0, "required": required, "forbidden": forbidden, "blocks": blocks}
+    for stage in (concept_cues, concept_terms, concept_pairs, concept_relations):
+        numbers = range(blocks if stage in (concept_cues, concept_pairs) else 1)
+        outputs = [stage.run(Inputs(made), chosen | {"block": block}) for block in numbers]
+        made[stage.__name__.rpartition(".")[2]] = [
+            write_artifact(root, lambda digest: f"derived/{digest}", each) for each in outputs
+        ]
+    return Inputs(made)
 
 
 def _add_paper(rows, number, paper, ids):
