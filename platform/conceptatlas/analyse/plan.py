@@ -55,7 +55,7 @@ class Plan:
         return range(self._blocks() if stage in PER_BLOCK else 1)
 
     def _blocks(self) -> int:
-        return math.ceil(self._documents() / DOCUMENTS_PER_BLOCK)
+        return math.ceil(math.sqrt(self._documents() / DOCUMENTS_PER_BLOCK))
 
     def _documents(self) -> int:
         corpus = self._artifacts.get("corpus")
@@ -108,6 +108,6 @@ class Plan:
                 return edits.of_topics() | topic_numbers(self._artifacts["topic_model"], last)
             case "concept_relations":
                 return relations | dependency_settings(edits, Corpus(self._artifacts["corpus"]))
-            case "topic_relations":
+            case "concept_terms" | "topic_relations":
                 return relations
         return {}

@@ -30,7 +30,8 @@ WHOLE_CORPUS = {
     ),
     "topics": ("corpus", "topic_model"),
     "search_index": ("corpus", "words"),
-    "concept_relations": ("corpus",),
+    "concept_terms": ("corpus", "concept_cues"),
+    "concept_relations": ("corpus", "concept_terms", "concept_pairs"),
     "topic_relations": ("corpus", "topics", "concept_relations", "traces_file"),
     "papers": ("corpus",),
     "reading_index": ("corpus", "papers"),
@@ -46,7 +47,11 @@ WHOLE_CORPUS = {
 }
 # These run once for each block. Their settings say which `block` of how many `blocks`, a number that follows the
 # corpus's size alone. A later stage gets every block's artifact.
-PER_BLOCK: dict[str, tuple[str, ...]] = {}
+PER_BLOCK: dict[str, tuple[str, ...]] = {
+    "concept_cues": ("corpus",),
+    "concept_pairs": ("corpus", "concept_terms"),
+}
+# Each block of concepts reads the whole corpus once, so blocks grow with the root of its size in these units.
 DOCUMENTS_PER_BLOCK = 25_000
 ONCE = MODELS | WHOLE_CORPUS
 # The steps to the lexicon, which no generation keeps. They follow from its other inputs, so it is found without them.
@@ -66,8 +71,11 @@ LEARN = (
 APPLY = (("parses", "words", "identities", "references"), ("mentions",), ("maps", "mixtures"))
 REFRESH = (
     ("corpus",),
-    ("concept_relations", "papers", "search_index", "topics"),
-    ("topic_relations", "reading_index"),
+    ("concept_cues", "search_index"),
+    ("concept_terms", "papers"),
+    ("concept_pairs", "topics"),
+    ("concept_relations", "reading_index"),
+    ("topic_relations",),
 )
 REFIT_TOPICS = (("topic_model",), ("mixtures",))
 PATCH = (("recent",),)

@@ -136,7 +136,7 @@ def test_every_question_sees_an_added_paper_at_once(atlas):
     assert atlas.similar("airship")[0].id.startswith("tide")
     for until in (None, 2005):
         assert "airship" in [each.id for each in atlas.reading_list("zeppelin hangar", until=until).entries]
-    assert atlas.dependency_scores([("salt corrosion", "zeppelin hangar")]) == [0]
+    assert 0 < atlas.dependency_scores([("salt corrosion", "zeppelin hangar")])[0] < 1
 
 
 def test_an_edit_is_undone_by_a_patch_or_by_a_refresh(atlas):
