@@ -10,7 +10,8 @@ import sys
 from pathlib import Path
 from statistics import median
 
-from benchmarks.processes import COMMAND, machine, measure_program
+from benchmarks.processes import COMMAND, measure_program
+from benchmarks.record import record
 
 QUESTIONS = (
     ("info",),
@@ -36,10 +37,18 @@ def main() -> None:
         "--help": [*COMMAND, "--help"],
         **{" ".join(words): [*COMMAND, *words, "--atlas", str(options.atlas)] for words in QUESTIONS},
     }
-    print(f"{machine()}. The median and the slowest of {options.runs} runs.")
-    for name, command in commands.items():
-        seconds = [measure_program(*command).seconds for _ in range(options.runs + 1)][1:]
-        print(f"{median(seconds):5.2f} s {max(seconds):5.2f} s  {name}", flush=True)
+    seconds = {
+        name: [measure_program(*command).seconds for _ in range(options.runs + 1)][1:]
+        for name, command in commands.items()
+    }
+    record(
+        "start_up",
+        title="Starting up",
+        method=f"Each command in a new process on the Anthology, {options.runs} times, with its files in the cache.",
+        columns={"Command": "", "Median seconds": ".2f", "Slowest": ".2f"},
+        rows=[(name, median(each), max(each)) for name, each in seconds.items()],
+        trial=options.runs < parser.get_default("runs"),
+    )
 
 
 if __name__ == "__main__":
