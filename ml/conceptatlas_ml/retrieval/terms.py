@@ -40,7 +40,7 @@ _OPTIONAL_MARKS = re.compile("[\u0300-\u036f\u0591-\u05bd\u05c1\u05c2\u064b-\u06
 _PLAIN_LETTERS = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "\u2010": "-", "ħ": "h", "\u2217": "*"}
 )
-_PREFIXED = re.compile(r"\b(anti|bi|co|de|hyper|inter|intra|multi|non|pre|re|semi|sub|un)-([a-z]{3,})")
+_PREFIXED = re.compile(r"\b(anti|auto|bi|co|de|hyper|inter|intra|multi|non|pre|re|semi|sub|un)-([a-z]{3,})")
 
 
 def words_of(text: str, *, indexing: bool = False) -> list[str]:
