@@ -11,11 +11,14 @@ from conceptatlas_ml.retrieval.terms import STOP_WORDS
 
 Values = NDArray[Any]
 
-LEAST_WEIGHT = 0.33
+# Under the second, a text teaches a term only in part.
+LEAST_WEIGHT, IN_FULL = 0.2, 0.33
 MOST_CONCEPTS = 8
 # A sub-heading says this much of what a title says. A term is dwelt on from about so many mentions.
 SUBHEADING = 0.7
 DWELT_ON = 4
+# A text is on a term itself, and not on a narrower one or another sense, if this share of its mentions stand alone.
+ALONE = 0.4
 
 
 def heading_share(
@@ -46,11 +49,18 @@ def heading_share(
 
 
 def lesson_weights(
-    title: Values, subheading: Values, count: Values, term: Values, position: Values
+    title: Values,
+    subheading: Values,
+    count: Values,
+    whole: Values,
+    term: Values,
+    position: Values,
+    termhood: Values,
 ) -> Values:
     """For each term of each lesson, from the shares of its title and of a sub-heading that the term fills.
 
-    `term` numbers a book's terms. A book explains a term where it dwells on it most, and before it uses it.
+    `term` numbers a book's terms, and `whole` counts the mentions that are no part of a longer phrase. A book
+    explains a term where it dwells on it most, and before it uses it. Only that lesson may teach it in part.
     """
     in_book, most, order = np.bincount(term, count), np.zeros(len(term)), np.lexsort((position, term))
     np.maximum.at(most, term, count)
@@ -59,12 +69,25 @@ def lesson_weights(
     dwelt, heading = count / (count + DWELT_ON), np.maximum(title, SUBHEADING * subheading)
     its_place = np.sqrt(count / most[term] * np.sqrt(count / in_book[term]))
     weights = 0.35 * heading * (1 + dwelt) + 0.1 * (heading > 0) + 0.5 * dwelt * its_place
-    return np.asarray(weights * (1 - before / in_book[term] / 3)).clip(max=1)
+    # A heading shows that a term is an idea. Without one, the corpus must think so.
+    weights *= (1 - before / in_book[term] / 3) * np.where(heading > 0, 1, np.sqrt(termhood))
+    weights *= _by_itself(np.maximum(title, subheading), count, whole)
+    return np.where(
+        (weights >= IN_FULL) | ((count == most[term]) & (count >= DWELT_ON)), weights.clip(max=1), 0
+    )
 
 
-def overview_weights(title: Values, has_text: Values) -> Values:
-    """For each term of a survey or tutorial. It teaches a term only if its title is about little else."""
-    return np.asarray(np.where(title > 3 / 4, 0.45 * title + 0.05 * has_text, 0))
+def _by_itself(heading: Values, count: Values, whole: Values) -> Values:
+    """Low for "segmentation" in a text on semantic segmentation, unless a heading is just that word."""
+    return np.asarray(
+        (np.maximum((whole - 0.5) / np.maximum(count, 1), heading**8) / ALONE).clip(max=1) ** 0.75
+    )
+
+
+def overview_weights(title: Values, count: Values, whole: Values, has_text: Values) -> Values:
+    """For each term of a survey or tutorial. It teaches a term in full only if its title is about little else."""
+    in_part = 0.4 * title * _by_itself(title, count, whole) * (title >= 1 / 2)
+    return np.where(title > 3 / 4, 0.45 * title + 0.05 * has_text, in_part)
 
 
 def the_few(document: Values, weights: Values) -> Values:

@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from conceptatlas_ml.papers.teaching import (
+    IN_FULL,
     LEAST_WEIGHT,
     MOST_CONCEPTS,
     heading_share,
@@ -24,14 +25,33 @@ def test_a_title_is_less_about_a_term_the_more_it_narrows_it():
     assert share("Silt traps and weirs", may_list=False) < shares[1]
 
 
-def weights(titles, counts):
+def weights(titles, counts, whole=None):
     none = np.zeros(len(counts), int)
-    return lesson_weights(np.array(titles), none, np.array(counts), none, np.arange(len(counts)))
+    return lesson_weights(
+        np.array(titles),
+        none,
+        np.array(counts),
+        np.array(whole or counts),
+        none,
+        np.arange(len(counts)),
+        none + 1,
+    )
 
 
 def test_a_term_is_taught_under_its_heading_and_not_where_it_is_only_used():
     taught, used, passing = weights([1, 0, 0], [8, 12, 1])
     assert taught > used and taught > LEAST_WEIGHT > passing
+
+
+def test_a_lesson_that_has_a_term_only_inside_a_longer_one_does_not_teach_it():
+    assert weights([0.6], [24], whole=[1])[0] < LEAST_WEIGHT
+    assert weights([0.6], [24], whole=[12])[0] > IN_FULL
+    assert weights([1], [24], whole=[1])[0] > IN_FULL
+
+
+def test_with_no_heading_only_the_lesson_that_dwells_most_on_a_term_teaches_it_in_part():
+    first, most, later = weights([0, 0, 0], [1, 6, 5])
+    assert first == later == 0 and LEAST_WEIGHT < most < IN_FULL
 
 
 def test_of_two_like_lessons_the_earlier_teaches_the_term():

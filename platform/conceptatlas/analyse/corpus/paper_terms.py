@@ -33,7 +33,8 @@ def taught_by(corpus: Corpus, documents: Values, roles: Values) -> pa.Table:
     teaching = np.isin(roles, (Role.LESSON, *OVERVIEWS))
     part = corpus.part(documents[teaching])
     uses, rows = listed_uses(part)
-    weights = teaches(part, uses, part.array("uses", "count")[rows], roles[teaching])
+    counts, whole = (part.array("uses", name)[rows] for name in ("count", "whole"))
+    weights = teaches(part, uses, counts, whole, roles[teaching])
     edges = {"document": documents[teaching][uses.document], "concept": uses.concept, "weight": weights}
     return pa.table(edges).filter(weights > 0)
 

@@ -17,20 +17,21 @@ from conceptatlas_ml.retrieval.terms import query_words
 Values = NDArray[Any]
 
 
-def teaches(corpus: Corpus, uses: Uses, counts: Values, roles: Values) -> Values:
+def teaches(corpus: Corpus, uses: Uses, counts: Values, whole: Values, roles: Values) -> Values:
     """For each use, a weight in (0, 1] if the concept can be learned from its document, and else 0."""
     is_lesson, title = roles == Role.LESSON, _title_shares(corpus, uses, roles)
     subheading = _subheading_shares(corpus, uses, np.flatnonzero(is_lesson))
-    weights = overview_weights(title, corpus.array("documents", "length")[uses.document] > 0)
+    weights = overview_weights(title, counts, whole, corpus.array("documents", "length")[uses.document] > 0)
 
     rows = np.flatnonzero(is_lesson[uses.document])
     books = corpus.column("documents", "book").dictionary_encode().indices.to_numpy()[uses.document[rows]]
     term = np.unique(books.astype(np.int64) << 32 | uses.concept[rows], return_inverse=True)[1]
     position = corpus.array("documents", "position")[uses.document[rows]]
-    weights[rows] = lesson_weights(title[rows], subheading[rows], counts[rows], term, position)
-    # A heading shows that a term is an idea. Without one, the corpus must think so.
-    termhood = corpus.array("concepts", "termhood")[uses.concept]
-    return the_few(uses.document, weights * np.where(title + subheading > 0, 1, np.sqrt(termhood)))
+    termhood = corpus.array("concepts", "termhood")[uses.concept[rows]]
+    weights[rows] = lesson_weights(
+        title[rows], subheading[rows], counts[rows], whole[rows], term, position, termhood
+    )
+    return the_few(uses.document, weights)
 
 
 def _title_shares(corpus: Corpus, uses: Uses, roles: Values) -> Values:
