@@ -15,51 +15,49 @@ from conceptatlas_ml.retrieval.postings import best
 ONE_IN = 4
 
 
-def absent_works(
-    library: Library, evidence: Evidence, members: Values, drafts: Sequence[Draft]
-) -> list[Absent]:
-    """`members` marks the subject's papers. A work must be cited more than most of the list's own papers are."""
-    papers, (citing, work) = evidence.papers, evidence.work_citations
-    own = [number for number, draft in enumerate(drafts, 1) if draft.kind == "subject"]
-    if not len(citing) or not own:
-        return []
-    in_all = np.bincount(work, evidence.visible[citing])
-
-    def most_cited(group: Values, least: float, count: int) -> dict[int, int]:
-        within = np.bincount(work, group[citing], len(in_all))
-        # What every subject cites, such as a statistics package, founds none.
-        worth = (within >= max(least, ONE_IN - 1)) * within * np.sqrt(within / np.maximum(in_all, 1))
-        return {int(row): int(within[row]) for row in best(worth, count)}
-
-    picked = [row for number in own for row in drafts[number - 1].picks]
+def of_subject(evidence: Evidence, members: Values, picked: list[int]) -> dict[int, str]:
+    """A work must be cited by more of the subject's papers than most of the list's own are."""
+    papers = evidence.papers
     usual = (
         np.median(np.bincount(papers.cited, members[papers.citing], len(members))[picked]) if picked else 0
     )
-    found = {
-        row: (own[0], f"Cited by {count:,} of the subject's papers.")
-        for row, count in most_cited(members, usual, max(len(picked) // ONE_IN, 1)).items()
-    }
+    return _most_cited(evidence, members, usual, max(len(picked) // ONE_IN, 1), "the subject's papers")
+
+
+def of_step(library: Library, evidence: Evidence, step: Draft) -> dict[int, str]:
+    """The work that the users of a prerequisite cite for it, if any."""
+    users, citing = np.zeros(len(evidence.visible), bool), evidence.work_citations[0]
+    if (concept := library.snapshot.corpus.row_of("concepts", step.concept or "")) is not None:
+        users[evidence.papers.by_concept.of(concept)[0]] = True
+    users &= evidence.visible
+    least = len(np.unique(citing[users[citing]])) / ONE_IN
+    return _most_cited(evidence, users, least, 1, f"the papers that use {step.name}")
+
+
+def _most_cited(evidence: Evidence, group: Values, least: float, count: int, whose: str) -> dict[int, str]:
+    citing, work = evidence.work_citations
+    within, in_all = (np.bincount(work, each[citing]) for each in (group, evidence.visible))
+    # What every subject cites, such as a statistics package, founds none.
+    worth = (within >= max(least, ONE_IN - 1)) * within * np.sqrt(within / np.maximum(in_all, 1))
+    return {int(row): f"Cited by {within[row]:,.0f} of {whose}." for row in best(worth, count)}
+
+
+def described(library: Library, drafts: Sequence[Draft]) -> tuple[Absent, ...]:
+    """Each work once, in the first step that wants it."""
+    places: dict[str, tuple[str, int]] = {}
     for number, draft in enumerate(drafts, 1):
-        if draft.kind == "prerequisite" and not draft.picks:
-            if (concept := library.snapshot.corpus.row_of("concepts", draft.concept or "")) is None:
-                continue
-            users = np.isin(np.arange(len(members)), papers.by_concept.of(concept)[0]) & evidence.visible
-            for row, count in most_cited(
-                users, np.count_nonzero(users[np.unique(citing)]) / ONE_IN, 1
-            ).items():
-                found.setdefault(row, (number, f"Cited by {count:,} of the papers that use {draft.name}."))
-    places = dict(zip(facts.ids_of(library.snapshot, "works", found), found.values(), strict=True))
+        for each, why in zip(
+            facts.ids_of(library.snapshot, "works", draft.absent), draft.absent.values(), strict=True
+        ):
+            places.setdefault(each, (why, number))
     works = [
         Absent(
-            each["id"],
-            each["title"] or "",
-            each["year"],
-            places[each["id"]][1],
-            places[each["id"]][0],
-            tuple(each["authors"] or ()),
-            each["url"] or "",
-            each["doi"] or "",
+            reason=places[each["id"]][0],
+            step=places[each["id"]][1],
+            year=each["year"],
+            authors=tuple(each["authors"] or ()),
+            **{name: each[name] or "" for name in ("id", "title", "url", "doi")},
         )
         for each in (library.snapshot.rows("works", ids=list(places)) if places else [])
     ]
-    return sorted(works, key=lambda each: (each.step, each.year or 0))
+    return tuple(sorted(works, key=lambda each: (each.step, each.year or 0)))

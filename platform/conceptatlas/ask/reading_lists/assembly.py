@@ -6,7 +6,7 @@ import numpy as np
 
 from conceptatlas.ask import facts
 from conceptatlas.ask.browse.papers import not_published
-from conceptatlas.ask.reading_lists.absent import absent_works
+from conceptatlas.ask.reading_lists.absent import described
 from conceptatlas.ask.reading_lists.drafts import Draft
 from conceptatlas.ask.reading_lists.library import Evidence, Library
 from conceptatlas.ask.reading_lists.reasons import contribution, evidence_for
@@ -73,5 +73,4 @@ def assemble(
             )
         )
         entries += [entry(row, number, purpose) for row, purpose in draft.picks.items()]
-    absent = absent_works(library, evidence, members, drafts)
-    return ReadingList(query, tuple(steps), tuple(entries), tuple(notes), tuple(absent))
+    return ReadingList(query, tuple(steps), tuple(entries), tuple(notes), described(library, drafts))

@@ -6,8 +6,10 @@ from dataclasses import dataclass, field
 from conceptatlas.ask import facts
 from conceptatlas.ask.reading_lists.library import Library
 from conceptatlas.ask.reading_lists.results import StepKind
+from conceptatlas_graphdb.graph import Row
 from conceptatlas_ml.papers.naming_cues import NAMED
 from conceptatlas_ml.papers.role_names import OVERVIEWS, Role
+from conceptatlas_ml.papers.teaching import IN_FULL
 from conceptatlas_ml.papers.timeline import last_year
 
 
@@ -21,6 +23,8 @@ class Draft:
     picks: dict[int, str] = field(default_factory=dict)
     needed_for: tuple[int, ...] = ()
     theme: str = ""
+    # The same as `picks`, for works that the atlas lacks.
+    absent: dict[int, str] = field(default_factory=dict)
 
 
 class Shelf:
@@ -29,6 +33,8 @@ class Shelf:
     def __init__(self, library: Library, until: int | None, read: list[int]) -> None:
         self._snapshot, self.read, self.taken = library.snapshot, read, list(read)
         self.pinned: set[int] = set()
+        # The concepts that something which the reader has already teaches.
+        self.covered: set[str] = set()
         # A lesson has no year, and is no result that could come too early.
         self.allowed = library.papers.visible(last_year(until)) | (library.papers.roles == Role.LESSON)
         self.allowed[read] = False
@@ -48,26 +54,31 @@ class Shelf:
         found = self._snapshot.rows("titles", ids=list(ids)) if ids else []
         return {ids[each["id"]]: str(each["title"] or "") for each in found if not each["retracted"]}
 
-    def texts_for(self, concept: str, name: str) -> dict[int, str]:
+    def texts_for(self, concept: str, name: str, *, or_in_part: bool = False) -> dict[int, str]:
         """What the lecturer pinned to a concept, the best text that teaches it, and the paper that introduced it."""
         pins, banned = self._snapshot.choices(concept)
         pinned = [row for row in self._rows(pins) if self.allowed[row] and self.titles([row])]
         self.pinned.update(pinned)
-        best: dict[bool, tuple[int, str]] = {}
+        best: dict[bool, tuple[int, Row]] = {}
         for each in self._snapshot.rows("concept_texts", id=concept):
             is_open = each["teaches"] not in best and each["id"] not in banned and not each["retracted"]
-            if is_open and (rows := self._rows([each["id"]])) and self.allowed[rows[0]]:
-                if not each["teaches"]:
-                    purpose = (
-                        "Introduced {}." if each["weight"] >= NAMED else "Work on {} cites it as a source."
-                    )
-                else:
-                    is_overview = each["role"] in (role.label for role in OVERVIEWS)
-                    purpose = f"A {each['role']} of {{}}." if is_overview else "Teaches {}."
-                best[each["teaches"]] = rows[0], purpose.format(name)
+            for row in self._rows([each["id"]] if is_open else []):
+                if self.allowed[row]:
+                    best[each["teaches"]] = row, each
+                elif row in self.taken:
+                    self.covered.add(concept)
         texts = dict.fromkeys(pinned, f"Pinned to {name} by an edit.")
-        for _, (row, purpose) in sorted(best.items(), reverse=True):
-            texts.setdefault(row, purpose)
+        for teaches, (row, edge) in sorted(best.items(), reverse=True):
+            if not teaches:
+                is_named = edge["weight"] >= NAMED
+                texts.setdefault(
+                    row, f"Introduced {name}." if is_named else f"Work on {name} cites it as a source."
+                )
+            elif edge["weight"] >= IN_FULL:
+                is_overview = edge["role"] in (role.label for role in OVERVIEWS)
+                texts.setdefault(row, f"A {edge['role']} of {name}." if is_overview else f"Teaches {name}.")
+            elif or_in_part and not pinned:
+                texts[row] = f"Teaches {name}, among other things."
         return texts
 
     def _rows(self, ids: Iterable[str]) -> list[int]:

@@ -1,10 +1,13 @@
 """A reading list: match the question, find what is needed first, rank, choose and order."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from functools import partial
+from heapq import merge
 
 import numpy as np
 
 from conceptatlas.ask import facts
+from conceptatlas.ask.reading_lists.absent import of_step
 from conceptatlas.ask.reading_lists.assembly import assemble
 from conceptatlas.ask.reading_lists.dependencies import Dependencies, Link
 from conceptatlas.ask.reading_lists.drafts import Draft, Shelf
@@ -61,10 +64,16 @@ def reading_list(
     if texts or goal or (ranked.belongs & shelf.allowed[ranked.rows]).any():
         left = request.size - len(texts) - len(goal)
         known_ids = {snapshot.names.concept_id(name) for name in request.known}
-        steps = _steps(library, shelf, dependencies, request, subject, anchors, known_ids)
-        drafts = groundwork(
-            shelf, dependencies, steps, min(_places(request, subject), left, request.size - 1)
+        links = _needs(library, shelf, dependencies, request, anchors, known_ids, subject.paper is not None)
+        places = round(request.level.groundwork * request.size * (1 if subject.paper is None else 2))
+        drafts, lack = groundwork(
+            shelf,
+            dependencies,
+            links,
+            min(max(places, 1), left, request.size - 1),
+            partial(of_step, library, evidence),
         )
+        opening.reason = f"{opening.reason} {lack}".strip()
         shelf.ban(anchors)
         left -= sum(len(draft.picks) for draft in drafts)
         # What comes before the subject, or stands for all of it, is no theme of it.
@@ -120,26 +129,27 @@ def _own_texts(
     return dict(list(shelf.texts_for(main, names[main]).items())[:size]) if size else {}
 
 
-def _places(request: Request, subject: Subject) -> int:
-    return max(round(request.level.groundwork * request.size * (1 if subject.paper is None else 2)), 1)
-
-
-def _steps(
+def _needs(
     library: Library,
     shelf: Shelf,
     dependencies: Dependencies,
     request: Request,
-    subject: Subject,
     anchors: dict[str, float],
     known: set[str],
-) -> dict[str, Link]:
+    is_paper: bool,
+) -> Iterator[Link]:
     known = dependencies.implied_by(known)
     for concepts, about in map(library.papers.by_document.of, shelf.read):
         known.update(map(library.concept_id, concepts[about > IN_TITLE]))
     # A paper takes its own concepts as known, so they are steps too.
-    own = anchors if subject.paper is not None and request.depth else {}
-    steps = {each: Link(each, each, weight, "") for each, weight in own.items() if each not in known}
-    return steps | needs(dependencies, anchors, request.depth, known, _places(request, subject) - len(steps))
+    own = [
+        Link(each, each, anchors[each], "")
+        for each in anchors
+        if is_paper and request.depth and each not in known
+    ]
+    return merge(
+        own, needs(dependencies, anchors, request.depth, known), key=lambda link: not link.is_required
+    )
 
 
 def _introduction(subject: Subject, ranked: Ranked, names: dict[str, str]) -> str:

@@ -6,20 +6,20 @@ import numpy as np
 
 from conceptatlas.ask.reading_lists.library import Evidence, Library
 from conceptatlas.ask.reading_lists.subject import Subject
-from conceptatlas_ml.papers.aboutness import IN_TITLE
-from conceptatlas_ml.phrases.ids import IS_TERM
+from conceptatlas.ask.reading_lists.themes import themes_of
 from conceptatlas_ml.reading.ranker import shipped_ranker
 from conceptatlas_ml.reading.signals import Match, candidates, meaning, wording
 from conceptatlas_ml.reading.standing import Signals, Values
-from conceptatlas_ml.retrieval.postings import best, scaled, spans
+from conceptatlas_ml.retrieval.postings import best, scaled
 from conceptatlas_ml.retrieval.query import Query
-from conceptatlas_ml.retrieval.terms import query_words
 
 # A list is not padded. A paper's match, its kinship and the subject's share of its citations must add up to this.
 BELONGS = 0.6
 # A paper's kinship is by so many terms of so many best hits.
 FEEDBACK = 30
-THEMES = 60
+LEADING = 20
+# From about so many papers that have a concept, its words alone are a poor sign of it.
+ESTABLISHED = 8
 
 
 @dataclass(frozen=True)
@@ -53,37 +53,9 @@ def rank(library: Library, evidence: Evidence, subject: Subject) -> Ranked:
         cited = np.isin(rows, evidence.papers.cited[evidence.papers.citing == subject.paper])
         scores, belongs = scores + 2 * cited, belongs | cited
     members = match.about > 0 if subject.concept is not None else weights >= weights.max() / 10
-    themes = _themes(library, subject, rows, weights[rows], members)
+    leading = rows[best(np.exp(scores - scores.max()) * belongs, LEADING)]
+    themes = themes_of(library, evidence, subject.query, rows, leading, members)
     return Ranked(rows, scores, weights[rows], belongs, *themes, members)
-
-
-def _themes(
-    library: Library, subject: Subject, rows: Values, weights: Values, members: Values
-) -> tuple[Values, Values]:
-    """A theme is in some of the subject's titles and far from all of its papers, and is no wider field."""
-    papers, asked = library.papers, set(subject.query.terms.rows.tolist())
-    places, paper = spans(papers.by_document.starts, rows)
-    concept, about = papers.by_document.members[places], papers.by_document.weights[places]
-    is_term = library.snapshot.corpus.array("concepts", "termhood")[concept] >= IS_TERM
-    mass = np.bincount(concept, np.sqrt(weights[paper]) * is_term * (about > IN_TITLE))
-    named = np.array(
-        [
-            each
-            for each in best(mass, THEMES)
-            if not asked >= set(library.engine.index.words.find(query_words(library.words(each))))
-        ],
-        int,
-    )
-    within = np.array([members[papers.by_concept.of(each)[0]].sum() for each in named])
-    own_share = within / papers.by_concept.sizes(named)
-    is_wider = (own_share < 0.1) & (papers.by_concept.sizes(named) > members.sum() / 2)
-    fitness = (1 - within / max(members.sum(), 1)) ** 3 * own_share**0.25 * (within > 2) * ~is_wider
-    order = best(fitness * mass[named], THEMES)
-    affinity = np.zeros((len(rows), len(order)))
-    for column, place in enumerate(order):
-        has = (concept == named[place]) & (about > IN_TITLE / 2.5)
-        affinity[paper[has], column] = np.sqrt(about[has]) * fitness[place]
-    return named[order], affinity
 
 
 def signals_for(library: Library, evidence: Evidence, match: Match) -> tuple[Values, Signals]:
@@ -105,7 +77,7 @@ def match_of(library: Library, evidence: Evidence, query: Query, concept: int | 
     about = papers.by_concept.total(named, weights / (weights.sum() or 1), size) * visible
     if concept is not None:
         # A paper may have the concept under any of its names. The more that do, the less its mere words count.
-        loose = np.where(about > 0, 1, 1 - 0.4 * np.tanh(np.count_nonzero(about) / FEEDBACK))
+        loose = np.where(about > 0, 1, 1 - 0.4 * np.tanh(np.count_nonzero(about) / ESTABLISHED))
         search, words = (np.maximum(each * loose, about) for each in (search, words))
         coverage = np.maximum(coverage, about > 0)
     top = best(search, FEEDBACK)

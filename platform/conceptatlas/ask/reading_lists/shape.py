@@ -5,13 +5,16 @@ from dataclasses import replace
 import numpy as np
 
 from conceptatlas.ask import facts
+from conceptatlas.ask.reading_lists.absent import of_subject
 from conceptatlas.ask.reading_lists.drafts import Draft, Shelf
 from conceptatlas.ask.reading_lists.library import Evidence, Library
 from conceptatlas.ask.reading_lists.ranking import Ranked
 from conceptatlas.ask.reading_lists.request import Level
-from conceptatlas_ml.papers.role_names import OVERVIEWS
+from conceptatlas.ask.search.kinds import of_kind
+from conceptatlas_ml.papers.aboutness import IN_TITLE
+from conceptatlas_ml.papers.role_names import OVERVIEWS, Role
 from conceptatlas_ml.papers.timeline import UNDATED
-from conceptatlas_ml.reading.objective import Want, choose, themes
+from conceptatlas_ml.reading.objective import FIRST, SECOND, Want, choose, themes
 from conceptatlas_ml.reading.signals import word_vectors
 from conceptatlas_ml.reading.standing import Values
 from conceptatlas_ml.retrieval.postings import best
@@ -19,9 +22,11 @@ from conceptatlas_ml.retrieval.terms import query_words
 
 # What a want adds to a paper's score, which is the log of its worth. Recent work has had no time to earn one,
 # and an overview is read more than it is cited.
-WANTED, RECENT = 0.4, 3.5
+RECENT = 3.5
 # A theme for about so many papers. With fewer than two themes' worth, the subject is one step.
 PAPERS_A_THEME = 4
+# In a subject of more papers, one may stand for a theme.
+LARGE = 100
 
 
 def subject_papers(
@@ -32,14 +37,16 @@ def subject_papers(
         return []
     ages, recent = _ages(evidence, ranked.rows), round(level.frontier * size)
     is_close, is_central = (ranked.weights >= np.quantile(ranked.weights, share) for share in (0.6, 0.9))
+    is_close &= ranked.members[ranked.rows]
     wants = [
         Want(np.isin(evidence.papers.roles[ranked.rows], OVERVIEWS) & is_central, size // 10, RECENT / 2),
         Want((ages <= 1) & is_close, recent, RECENT),
         Want((ages == 0) & is_close, round(recent * 2 / 3), RECENT * level.frontier),
-        *(Want(each > 0, 2, WANTED) for each in ranked.affinity.T[: size // PAPERS_A_THEME]),
     ]
     worth = np.exp(ranked.scores - ranked.scores.max()) * ranked.belongs * shelf.allowed[ranked.rows]
     short = [best(worth, 3 * size), *(best(worth * want.members, 2 * want.count) for want in wants)]
+    within_reach = worth * (worth * np.exp(FIRST + SECOND) >= worth[short[0][:size]].min(initial=1))
+    short += [best(within_reach * each, 2) for each in ranked.affinity.T]
     places = np.unique(np.concatenate(short))
     # What the reader has already is compared too, so that its other editions are left out.
     named = shelf.titles([*ranked.rows[places].tolist(), *shelf.taken[-200:]])
@@ -51,7 +58,7 @@ def subject_papers(
     titles = np.array([" ".join(query_words(named.get(row, ""))) or str(row) for row in rows])
     likeness = np.maximum(vectors @ vectors[: len(places)].T, titles[:, None] == titles[: len(places)])
     wants = [replace(want, members=want.members[places]) for want in wants]
-    chosen = places[choose(ranked.scores[places], likeness, wants, size)]
+    chosen = places[choose(ranked.scores[places], likeness, wants, ranked.affinity[places], size)]
     return [int(row) for row in ranked.rows[chosen[np.argsort(-ranked.scores[chosen], kind="stable")]]]
 
 
@@ -60,6 +67,7 @@ def laid_out(
 ) -> list[Draft]:
     """`opening` is the subject's first step, with the texts that teach it. `rows` are its papers, the best first."""
     papers, ages = evidence.papers, dict(zip(rows, _ages(evidence, np.array(rows, int)), strict=True))
+    opening.absent = of_subject(evidence, ranked.members, [*opening.picks, *rows])
     if len(rows) < 2 * PAPERS_A_THEME:
         opening.picks |= in_reading_order(evidence, rows)
         return [opening]
@@ -76,19 +84,34 @@ def laid_out(
         [row for row in rest if ages[row] <= edge],
         np.array([row for row in rest if ages[row] > edge], int),
     )
-    theme = themes(
-        ranked.affinity[np.searchsorted(ranked.rows, settled)], len(settled) // (PAPERS_A_THEME - 1)
+    alone = PAPERS_A_THEME - 1 if ranked.members.sum() > LARGE else len(settled)
+    theme = themes(ranked.affinity[np.searchsorted(ranked.rows, settled)], len(settled) // 2, alone)
+    # What is on no theme came before the subject, gives it data and measures, or is of its core.
+    others, taking_off = (
+        settled[theme < 0],
+        np.quantile(papers.years[ranked.members], 0.05) if ranked.members.any() else 0,
     )
-
-    parts = [("core papers", "What else the subject's work rests on.", settled[theme < 0].tolist())]
-    for column in sorted(
-        set(theme[theme >= 0]), key=lambda each: np.median(papers.years[settled[theme == each]])
-    ):
+    is_data = _gives_data(library, others)
+    is_data &= is_data.sum() > 1
+    is_earlier = ~is_data & (papers.years[others] < taking_off)
+    is_earlier &= is_earlier.sum() > 1
+    parts = [
+        ("early work", "From before the subject took off.", others[is_earlier].tolist()),
+        ("core papers", "What else the subject's work rests on.", others[~is_data & ~is_earlier].tolist()),
+    ]
+    columns = sorted(set(theme[theme >= 0]), key=lambda each: np.median(papers.years[settled[theme == each]]))
+    named = facts.named_rows(library.snapshot, "concept", ranked.themes[columns])
+    for column, (_, name) in zip(columns, named, strict=True):
         count = ranked.members[papers.by_concept.of(ranked.themes[column])[0]].sum()
-        [(_, name)] = facts.named_rows(library.snapshot, "concept", [ranked.themes[column]])
-        parts.append(
-            (name, f"A theme of {count:,} of the subject's papers.", settled[theme == column].tolist())
+        reason = (
+            f"A theme of {count:,} of the subject's papers."
+            if count > 1
+            else "A theme of the work it rests on."
         )
+        parts.append((name, reason, settled[theme == column].tolist()))
+    parts.append(
+        ("data and evaluation", "What the subject's work is measured on and by.", others[is_data].tolist())
+    )
     parts.append(("the frontier", "The newest work.", frontier))
     return [opening] + [
         replace(
@@ -97,10 +120,19 @@ def laid_out(
             reason=reason,
             picks=in_reading_order(evidence, part),
             theme=name,
+            absent={},
         )
         for name, reason, part in parts
         if part
     ]
+
+
+def _gives_data(library: Library, rows: Values) -> Values:
+    """A resource, or a paper whose title is most about a data set or a metric."""
+    kinds, papers = library.snapshot.load(of_kind), library.papers
+    leading = [own[best(about * (about > IN_TITLE), 1)] for own, about in map(papers.by_document.of, rows)]
+    is_titled = [(kinds["data"][each] | kinds["metric"][each]).any() for each in leading]
+    return np.asarray((papers.roles[rows] == Role.RESOURCE) | np.array(is_titled, bool))
 
 
 def in_reading_order(evidence: Evidence, rows: list[int]) -> dict[int, str]:

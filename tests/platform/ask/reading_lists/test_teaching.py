@@ -5,6 +5,10 @@ import json
 import pytest
 
 from conceptatlas import Atlas
+from conceptatlas.ask.reading_lists.dependencies import Dependencies, Link
+from conceptatlas.ask.reading_lists.drafts import Shelf
+from conceptatlas.ask.reading_lists.groundwork import groundwork
+from conceptatlas.ask.reading_lists.library import Library
 from conceptatlas.ask.search import spelling
 from conceptatlas.errors import NotFoundError
 from tests.platform.ask.reading_lists.conftest import ANGLES, paper
@@ -66,6 +70,16 @@ def test_a_survey_teaches_a_prerequisite_and_a_paper_that_only_uses_one_does_not
     assert lessons(found) == {"river gauge": ["gauges"], "Kalman filter": []}
     (reason,) = [step.reason for step in found.steps if step.name == "Kalman filter"]
     assert reason.endswith("Nothing in this atlas teaches it.")
+
+
+def test_a_learned_prerequisite_with_nothing_to_read_is_named_and_gives_its_place_to_the_next(floods):
+    library = floods._now().load(Library)
+    dependencies = Dependencies(library.snapshot)
+    dependencies.names = {each: each for each in ("flood", "kalman-filter", "river-gauge")}
+    links = [Link("flood", "kalman-filter", 0.9, ""), Link("flood", "river-gauge", 0.8, "")]
+    drafts, lack = groundwork(Shelf(library, None, []), dependencies, links, 1, lambda step: {})
+    assert [(draft.concept, len(draft.picks)) for draft in drafts] == [("river-gauge", 1)]
+    assert lack == "It also builds on kalman-filter, which nothing in this atlas teaches."
 
 
 def test_the_paper_that_introduced_a_prerequisite_is_given_for_it(floods):
