@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from conceptatlas.ask import facts
 from conceptatlas.ask.reading_lists.library import Evidence, Library
 from conceptatlas.ask.reading_lists.ranking import match_of, signals_for
 from conceptatlas_ml.papers.aboutness import IN_TITLE
@@ -96,7 +97,9 @@ class Teacher:
                 best(about * is_term * np.log(len(subject) / sizes), int(self.random.integers(2, 6)))
             ]
             text = (
-                self.cited.text("documents", "title", paper) if kind == "title" else self._names(named, ", ")
+                facts.named_rows(self.cited.snapshot, "document", [paper])[0][1]
+                if kind == "title"
+                else self._names(named, ", ")
             )
             near = self.cited.engine.index.rank(self.cited.engine.like(paper)).scores
             kindred = np.isin(np.arange(len(subject)), best(near * (self.references > 0), 200))
@@ -104,7 +107,10 @@ class Teacher:
         named = concepts[best(is_term * (about > IN_TITLE) * self.random.random(len(about)), 1)]
         if kind == "pair":
             words = set(self._names(named, " ").split())
-            apart = [words.isdisjoint(self.cited.text("concepts", "name", each).split()) for each in concepts]
+            apart = [
+                words.isdisjoint(name.split())
+                for _, name in facts.named_rows(self.cited.snapshot, "concept", concepts)
+            ]
             named = np.append(named, concepts[best(is_term * about * apart * np.log(sizes), 1)])
         if len(named) < (1 if kind == "concept" else 2):
             return "", subject
@@ -130,4 +136,4 @@ class Teacher:
         )
 
     def _names(self, concepts: Values, between: str) -> str:
-        return between.join(self.cited.text("concepts", "name", concept) for concept in concepts)
+        return between.join(name for _, name in facts.named_rows(self.cited.snapshot, "concept", concepts))

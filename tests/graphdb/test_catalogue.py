@@ -43,13 +43,13 @@ def test_counts_are_those_of_the_tables(graph):
 
 
 def test_a_document_comes_with_its_venue_and_its_authors_in_order(graph):
-    [bert] = graph.run("document", id="bert")
+    [bert] = graph.run("documents", ids=["bert"])
     assert [author["id"] for author in bert["authors"]] == ["cy", "bo", "ada"]
     assert bert["venue"] == "ACL"
 
 
 def test_awkward_text_reads_back_character_for_character(graph):
-    [odd] = graph.run("document", id="odd")
+    [odd] = graph.run("documents", ids=["odd"])
     assert (odd["title"], odd["abstract"], odd["keywords"]) == (ODD_TITLE, "", ['["x"]', "", "a, b"])
 
 

@@ -49,7 +49,7 @@ def test_a_missing_or_cut_off_file_is_named_with_its_cure(kept, sample_file, tmp
 def test_many_threads_each_get_their_own_rows(embedded):
     ids = ["bert", "attention", "transformer", "ngrams"] * 100
     with ThreadPoolExecutor(8) as pool:
-        assert list(pool.map(lambda id_: embedded.run("document", id=id_)[0]["id"], ids)) == ids
+        assert list(pool.map(lambda id_: embedded.run("documents", ids=[id_])[0]["id"], ids)) == ids
 
 
 def test_another_process_reads_the_open_file_without_loading_arrow(embedded):

@@ -83,4 +83,4 @@ def test_abstracts_come_back_as_they_were_from_before_the_dictionary_after_it_an
         rows = graph.cypher("MATCH (d:Document) RETURN d.id AS id, d.abstract AS abstract").rows
         assert sorted(rows, key=str) == sorted(papers, key=str)
         for paper in (*papers[2:5], *papers[-2:]):
-            assert graph.run("document", id=paper["id"])[0]["abstract"] == paper["abstract"]
+            assert graph.run("documents", ids=[paper["id"]])[0]["abstract"] == paper["abstract"]

@@ -279,7 +279,7 @@ def test_a_reader_waits_for_a_publish_that_is_running(database):
 
     database.publish(next_generation())
     reader = OneGeneration(database.graph, "atlas", str(hash(str(sample_rows()))), die, is_coming)
-    assert reader.run("document", id="odd")
+    assert reader.run("documents", ids=["odd"])
 
 
 def test_a_later_publisher_takes_over_from_an_earlier_one(database, tiny_batches):

@@ -46,7 +46,7 @@ def subjects(snapshot: Snapshot, window: Window) -> Page[Counted]:
 
 def concept(snapshot: Snapshot, name: str) -> Concept:
     identifier = snapshot.names.concept_id(name)
-    found = snapshot.rows("concept", id=identifier)
+    found = snapshot.rows("concepts", ids=[identifier])
     if not found:
         raise not_published(identifier)
     node = dict(found[0])

@@ -41,12 +41,6 @@ class Library:
         """With the citations that the graph has now. Ask `in_doubt` if one of them was seen to be wrong."""
         return self._kept(until, self._citations.changes(in_doubt=in_doubt))
 
-    def text(self, table: str, column: str, row: int) -> str:
-        return str(self.snapshot.corpus.column(table, column)[int(row)].as_py() or "")
-
-    def row(self, table: str, identifier: str) -> int:
-        return int(facts.rows_of(self.snapshot, table, [identifier])[0])
-
     def concept_id(self, row: int) -> str:
         return facts.ids_of(self.snapshot, "concepts", [row])[0]
 

@@ -129,9 +129,11 @@ def test_every_title_and_name_is_the_graphs(server, write):
         assert names and [name for name in names if not name.startswith("§")] == [], path
 
 
-def test_no_question_reads_the_tables_that_small_changes_leave_behind():
-    root, stale = Path(conceptatlas.__file__).parent, r"artifacts\[.(papers|topics|concept_relations).\]"
+def test_no_question_reads_the_tables_that_the_graph_is_made_from():
+    root, reading = (
+        Path(conceptatlas.__file__).parent,
+        r"(artifacts\[|layers\().(papers|topics|concept_relations)",
+    )
     files = [path for folder in ("ask", "show") for path in (root / folder).rglob("*.py")]
-    assert {path.name for path in files if re.search(stale, path.read_text(encoding="utf-8"))} == {
-        "pair_scores.py"
-    }
+    found = {path.name for path in files if re.search(reading, path.read_text(encoding="utf-8"))}
+    assert found == {"pair_scores.py"}
