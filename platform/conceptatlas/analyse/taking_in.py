@@ -11,7 +11,7 @@ import numpy as np
 from conceptatlas.analyse.changes import Changes
 from conceptatlas.errors import InputError
 from conceptatlas.read.identity import combining
-from conceptatlas.read.identity.stored import count_documents, take_in_stored
+from conceptatlas.read.identity.stored import StoredPapers, count_documents
 from conceptatlas.read.intake import Reading
 from conceptatlas.read.records import Intake
 from conceptatlas.store.artifact import write_artifact
@@ -19,7 +19,7 @@ from conceptatlas.store.controls import one_line
 from conceptatlas.store.documents import DOCUMENT_SCHEMA, Document, documents_to_table
 from conceptatlas.store.generation import Generation, Shard
 from conceptatlas.store.piles import Pile
-from conceptatlas.store.shards import documents_in, live_table, write_sorted_shards
+from conceptatlas.store.shards import documents_in, dropping, live_table, write_sorted_shards
 
 if TYPE_CHECKING:
     from conceptatlas.read.identity.bulk import Loners
@@ -35,6 +35,8 @@ _FIELDS = [each.name for each in fields(Document) if each.name != "other_ids"]
 @dataclass(frozen=True)
 class TakenIn:
     changes: Changes
+    # The earlier ones, without what is outdated.
+    shards: tuple[Shard, ...]
     # The new and the changed ones, and the ids whose stored form is outdated.
     changed: list[Document]
     outdated: set[str]
@@ -53,9 +55,9 @@ class TakenIn:
         arrivals = (*self.arrivals, *generation.arrivals)[:_ARRIVALS_KEPT]
         return replace(generation, artifacts=artifacts, arrivals=arrivals)
 
-    def write_all(self, root: Path, earlier: Sequence[Shard]) -> tuple[Shard, ...]:
+    def write_all(self, root: Path) -> tuple[Shard, ...]:
         """Every document of the atlas, in the shards that a first build of them would have."""
-        pile = Pile(DOCUMENT_SCHEMA, (live_table(shard, self.outdated) for shard in earlier))
+        pile = Pile(DOCUMENT_SCHEMA, map(live_table, self.shards))
         for start in range(0, len(self.changed), 1000):
             pile.add(documents_to_table(self.changed[start : start + 1000]))
         if not self.loners:
@@ -66,18 +68,17 @@ class TakenIn:
 
 def taken_in(generation: Generation | None, reading: Reading | None, replacing: bool = False) -> TakenIn:
     shards, waiting = generation.shards if generation else (), _waiting_in(generation)
-    held = count_documents(shards)
     if reading is None:
-        return TakenIn(Changes(documents=held), [], set(), waiting)
+        return TakenIn(Changes(documents=count_documents(shards)), shards, [], set(), waiting)
     intake, loners = reading
-    if loners and (held or waiting):
+    if loners and (waiting or count_documents(shards)):
         intake, loners = loners.joined_to(intake, shards), None
-    stored, documents = take_in_stored(shards, held, intake, waiting, replacing)
+    stored = StoredPapers(shards, intake, waiting)
+    documents, before = stored.taking_in(replacing=replacing), stored.found
     apart = len(loners.rows) if loners else 0
-    if not (total := held - len(stored) + len(documents) + apart):
+    if not (total := stored.count - len(before) + len(documents) + apart):
         raise InputError("The sources hold citations or fields, but no papers. Name the papers' files too.")
     waiting = _with_unplaced(documents, intake, combining.fill(documents, waiting))
-    before = {document.id: document for document in stored}
     changed = [new for new in documents if (old := before.get(new.id)) is not new and old != new]
     gone = before.keys() - {document.id for document in documents}
     altered = {
@@ -96,15 +97,17 @@ def taken_in(generation: Generation | None, reading: Reading | None, replacing: 
         merged=intake.merged,
         skipped=intake.skipped,
     )
-    arrivals = tuple(new.id for new in added if held and (not new.book or new.position == 1))
-    return TakenIn(changes, changed, gone | {new.id for new in changed}, waiting, loners, arrivals)
+    outdated = gone | {new.id for new in changed}
+    arrivals = tuple(new.id for new in added if stored.count and (not new.book or new.position == 1))
+    return TakenIn(changes, stored.dropping(outdated), changed, outdated, waiting, loners, arrivals)
 
 
 def revised(generation: Generation, changed: Sequence[Document]) -> TakenIn:
     """Documents that stand as they are given, as those of `enrich`. What waited for them applies."""
     documents = list(changed)
     waiting = combining.fill(documents, _waiting_in(generation))
-    return TakenIn(Changes(), documents, {each.id for each in documents}, waiting)
+    ids = {each.id for each in documents}
+    return TakenIn(Changes(), dropping(generation.shards, ids), documents, ids, waiting)
 
 
 def _waiting_in(generation: Generation | None) -> list[Document]:

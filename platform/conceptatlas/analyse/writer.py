@@ -90,7 +90,7 @@ class Writer:
                 refuse_own_papers(self.folder.path, latest.shards)
             taken = taken_in(latest, intake)
             shards, changes = (
-                taken.write_all(self.folder.path, latest.shards if latest else ()),
+                taken.write_all(self.folder.path),
                 taken.changes,
             )
             if is_demo:
@@ -133,7 +133,7 @@ class Writer:
             current = self.folder.current()
             taken = taken_in(current, intake, reading.replace)
             changes, outdated, changed = taken.changes, taken.outdated, taken.changed
-            start = taken.with_waiting(self.folder.path, current)
+            start = taken.with_waiting(self.folder.path, replace(current, shards=taken.shards))
             del intake, taken  # The stages need the memory.
             held = Corpus.of(current.artifacts)
             new = [paper for paper in changed if held.row_of("documents", paper.id) is None]
@@ -150,7 +150,7 @@ class Writer:
 
             def store(changed: list[Document]) -> None:
                 taken = revised(current, changed)
-                start = taken.with_waiting(self.folder.path, current)
+                start = taken.with_waiting(self.folder.path, replace(current, shards=taken.shards))
                 self._change_documents(start, taken.outdated, taken.changed, by_user=False)
 
             path, documents = self.folder.path, read_documents(current.shards)
@@ -176,8 +176,9 @@ class Writer:
             titles = corpus.column("documents", "title")
             forget(self.folder.path, [(id_, titles[corpus.row_of("documents", id_)].as_py()) for id_ in held])
             removed = tuple(sorted(gone | set(map(digest_of, held))))
+            arrivals = tuple(each for each in current.arrivals if each not in held)
             start = replace(
-                current, removed=removed, arrivals=tuple(it for it in current.arrivals if it not in held)
+                current, shards=dropping(current.shards, held), removed=removed, arrivals=arrivals
             )
             try:
                 self._change_documents(start, held, [], erasing=True)
@@ -216,7 +217,7 @@ class Writer:
             return self._production().publish()
 
     def _derive_again(self, old: Generation) -> None:
-        shards = taken_in(old, None).write_all(self.folder.path, old.shards)
+        shards = taken_in(old, None).write_all(self.folder.path)
         start = self._from_scratch(old, shards, examples_in(old), {}, {})
         kept = {name: artifact for name, artifact in old.artifacts.items() if not artifact.is_derived}
         kept |= topics_in_use(self.folder.path, old)
@@ -267,8 +268,8 @@ class Writer:
         erasing: bool = False,
         by_user: bool = True,
     ) -> None:
-        added = write_shards(self.folder.path, new)
-        shards = dropping(current.shards, ids) + added
+        """`current` has dropped the documents with these ids."""
+        shards = current.shards + write_shards(self.folder.path, new)
         start = replace(
             current,
             shards=shards,

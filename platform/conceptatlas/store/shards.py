@@ -64,15 +64,15 @@ def documents_in(stored: Artifact) -> list[Document]:
     return documents_from_table(stored.table("documents"))
 
 
-def live_table(shard: Shard, without: AbstractSet[str] = frozenset()) -> pa.Table:
+def live_table(shard: Shard) -> pa.Table:
     """A field that is newer than the stored documents takes its default."""
     shard.artifacts["documents"].verify()
     table, blank = shard.artifacts["documents"].table("documents"), documents_to_table([Document("")])
     for name in set(blank.column_names) - set(table.column_names):
         table = table.append_column(name, pa.repeat(blank[name][0], len(table)))
-    if shard.dropped or without:
+    if shard.dropped:
         dropped = set(shard.dropped)
-        table = table.filter([not (each in dropped or each in without) for each in table["id"].to_pylist()])
+        table = table.filter([each not in dropped for each in table["id"].to_pylist()])
     return table
 
 

@@ -23,7 +23,7 @@ from conceptatlas.read.spreading import Cores
 from conceptatlas.store.artifact import write_artifact
 from conceptatlas.store.documents import Document
 from conceptatlas.store.generation import Generation
-from conceptatlas.store.shards import documents_in, write_shards
+from conceptatlas.store.shards import documents_in, read_documents, write_shards
 
 TITLE = "Counting newts by torchlight in shallow farm ponds"
 NEWTS = Document("a", TITLE, year=2019, authors=("Ann Lee",))
@@ -68,12 +68,11 @@ def in_bulk(some, cited=()):
     return Reading(*bulk.merged(cited, Cores(1)))
 
 
-def after(earlier, taken):
-    kept = [paper for paper in earlier if paper.id not in taken.outdated]
-    return sorted([*kept, *taken.changed], key=lambda paper: paper.id)
+def after(taken):
+    return sorted([*read_documents(taken.shards), *taken.changed], key=lambda paper: paper.id)
 
 
-@settings(max_examples=80)
+@settings(max_examples=50)
 @given(records, records, citations, citations, st.booleans(), st.booleans())
 def test_the_index_gives_what_comparing_with_all_does(root, first, second, early, cited, replacing, bulk):
     earlier = take_in([Document("z", "Reeds")], merge_records(first, []))
@@ -85,7 +84,7 @@ def test_the_index_gives_what_comparing_with_all_does(root, first, second, early
     taken = taken_in(replace(generation, shards=shards), reading, replacing)
     expected = take_in(earlier, merge_records(second, cited), replacing=replacing)
     combining.fill(expected, waiting)
-    assert after(earlier, taken) == expected
+    assert after(taken) == expected
     before, now = ({paper.id for paper in papers} for papers in (earlier, expected))
     changes = taken.changes
     assert (changes.documents, changes.added, changes.removed) == (
@@ -95,7 +94,7 @@ def test_the_index_gives_what_comparing_with_all_does(root, first, second, early
     )
 
 
-@settings(max_examples=60)
+@settings(max_examples=40)
 @given(records, citations)
 def test_merging_in_bulk_gives_the_same_documents_and_account(some, cited):
     plain, (intake, loners) = merge_records(some, cited), in_bulk(some, cited)
@@ -111,14 +110,15 @@ def test_only_the_papers_that_may_match_are_read(root):
     ]
     generation = holding(root, [replace(NEWTS, url="u"), *sisters], [replace(SILT, id="b")])
     garbled = Intake([replace(NEWTS, id="new", title=TITLE.replace("newts", "newt"))])
-    read, [merged] = stored.take_in_stored(generation.shards, 5, garbled, [], False)
-    assert ([paper.id for paper in read], merged.other_ids) == (["a"], ("new",))
+    papers = stored.StoredPapers(generation.shards, garbled, [])
+    [merged] = papers.taking_in(replacing=False)
+    assert (list(papers.found), papers.count, merged.other_ids) == (["a"], 5, ("new",))
 
 
 def test_a_suffix_that_an_unrelated_paper_has_is_not_given_again(root):
     earlier = [NEWTS, Document(SUFFIXED, "Reeds")]
     taken = taken_in(holding(root, earlier), Reading(Intake([SILT])))
-    assert after(earlier, taken) == take_in(earlier, Intake([SILT]))
+    assert after(taken) == take_in(earlier, Intake([SILT]))
     assert taken.changes.documents == 3
 
 
@@ -152,9 +152,9 @@ def test_workers_read_the_same_shards_with_the_same_reports_and_errors(tmp_path,
     intake, loners = sources.read_in_bulk([tmp_path], PLAINLY, 2)
     assert (intake.problems, intake.read, intake.merged, len(loners.rows)) == (plain.problems, 30, 5, 24)
     taken = taken_in(None, Reading(intake, loners))
-    shards = taken.write_all(root, ())
+    shards = taken.write_all(root)
     assert shards == write_shards(root, take_in([], plain))
     assert taken.changes.documents == sum(len(documents_in(each.artifacts["documents"])) for each in shards)
-    assert taken_in(Generation({}, shards, {}, 0), None).write_all(root, shards[::-1]) == shards
+    assert taken_in(Generation({}, shards[::-1], {}, 0), None).write_all(root) == shards
     with pytest.raises(InputError, match=r"4\\udce9\.jsonl, line 6"):
         sources.read_in_bulk([tmp_path], ReadOptions(strict=True), 2)

@@ -5,6 +5,7 @@ Whatever shares a key shares its hash. The reverse is nearly so, and every match
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from enum import IntEnum
+from functools import lru_cache
 from hashlib import blake2s
 from typing import NamedTuple
 from zlib import crc32
@@ -50,8 +51,13 @@ def author_and_year(paper: Document) -> list[Hashable]:
     if not paper.year:
         return []
     name = identity.first_surname(paper)
-    initials = {words[0][0] for text in (paper.venue, paper.title[:30]) if (words := content_words(text))}
+    initials = {_initial(paper.venue), _initial(paper.title[:30])}
     return [(name, paper.year, part) for part in (*initials, first_page(paper), volume_of(paper)) if part]
+
+
+@lru_cache(maxsize=1024)
+def _initial(text: str) -> str:
+    return "".join(content_words(text))[:1]
 
 
 def first_page(paper: Document) -> str:
@@ -136,7 +142,8 @@ def sharing(index: Index, wanted: Index) -> Index:
     if len(wanted) > len(index):
         starts, ends = _spans(wanted, index)
         return index[starts < ends]
-    starts, ends = _spans(index, np.unique(keys_in(wanted)))
+    distinct = wanted[np.diff(keys_in(wanted), append=_LAST_ROW) != 0]
+    starts, ends = _spans(index, distinct)
     sizes = ends - starts
     places: Rows = np.repeat(starts - np.cumsum(sizes) + sizes, sizes) + np.arange(sizes.sum())
     return index[places]
@@ -177,7 +184,7 @@ class Holdings(NamedTuple):
         starts, ends = _spans(wanted, garbled)
         if not 0 < (ends - starts).sum() <= _TITLES_COMPARED * max(len(papers), 100):
             return np.unique(rows_of(found))
-        sure = rows_of(np.setdiff1d(found, garbled, assume_unique=True))
+        sure = rows_of(found[found >> np.uint64(_KIND_SHIFT) != int(Kind.GARBLED)])
         held = documents_from_table(self.read(("title", "year"), rows_of(garbled)))
         alike = [
             any(may_be_garbled(paper, papers[row]) for row in rows_of(wanted[start:end]).tolist())
