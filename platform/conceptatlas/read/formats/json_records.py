@@ -106,7 +106,7 @@ def _read_own(file: str, place: str, item: Object) -> Iterator[Finding]:
     if (document.position or 0) > _LAST_POSITION or (document.position is None and text_at(item, "order")):
         yield Problem(file, place, '"order" is not a place in a book (1, 2, ...).', skipped=False)
         document = replace(document, position=None)
-    says_more = document != Document(document.id, references=document.references)
+    says_more = document.title or document != Document(document.id, references=document.references)
     if document.id and document.references and not says_more:
         yield from (Citation(document.id, cited) for cited in document.references)
     elif document.title or document.abstract or document.text or (document.id and says_more):

@@ -33,7 +33,7 @@ def in_lower_case(item: Object) -> Object:
 def text_at(item: Object, *names: str) -> str:
     """The first of the names that has a value."""
     for name in names:
-        if text := scalar(name, item.get(name)):
+        if name in item and (text := scalar(name, item[name])):
             return text
     return ""
 
@@ -50,7 +50,8 @@ def objects_at(item: Object, name: str) -> list[Object]:
 
 def texts_at(item: Object, name: str, *inner_names: str) -> list[str]:
     """A list of strings, one string with semicolons, or a list of objects that each have one of `inner_names`."""
-    value = item.get(name)
+    if (value := item.get(name)) is None:
+        return []
     entries = value if isinstance(value, list) else scalar(name, value).split(";")
     texts = (
         text_at(entry, *inner_names) if isinstance(entry, dict) else scalar(name, entry) for entry in entries
