@@ -84,24 +84,25 @@ class Writer:
         with self._leaving_no_trace_of_bad_input(), self.folder.writing():
             latest = self.folder.latest()
             examples = examples_in(latest)
-            if latest and examples and intake is not None:
+            if latest and examples and has_input:
                 latest = replace(latest, shards=dropping(latest.shards, examples))
             if latest and is_demo:
                 refuse_own_papers(self.folder.path, latest.shards)
             taken = taken_in(latest, intake)
+            del intake  # In a rebuild, the stored documents need its memory.
             shards, changes = (
                 taken.write_all(self.folder.path),
                 taken.changes,
             )
             if is_demo:
                 examples = {name for shard in shards for name in live_ids(shard)}
-            elif latest and examples and intake is not None:
+            elif latest and examples and has_input:
                 log.info(f"The demo's {len(examples):,} example papers give way to yours.")
                 latest = replace(latest, settings={**latest.settings, "text_vectors": None})
                 changes, examples = replace(changes, removed=len(examples)), set()
             start = self._from_scratch(latest, shards, examples, choices, files)
             start = taken.with_waiting(self.folder.path, start)
-            del intake, taken  # The stages read the shards, and need the memory.
+            del taken  # The stages read the shards, and need the memory.
             self._production().learn(
                 start, LEARN, start.settings["text_vectors"] is not False, vectors_may_follow=True
             )
