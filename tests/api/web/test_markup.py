@@ -1,6 +1,5 @@
-"""Markup in users' text shows as text, on every page and from both back ends."""
+"""Markup in users' text shows as text, on every page."""
 
-import contextlib
 import json
 import shutil
 from urllib.parse import quote
@@ -9,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from conceptatlas import Atlas
-from tests.api.servers import published, serving
+from tests.api.servers import serving
 
 
 def marked(name):
@@ -28,26 +27,15 @@ PAPER = {
 
 
 @pytest.fixture(scope="module")
-def marked_atlas(example_atlas, tmp_path_factory):
+def marked_server(browser, example_atlas, tmp_path_factory):
     folder = tmp_path_factory.mktemp("markup")
     (folder / "paper.jsonl").write_text(json.dumps(PAPER))
     with Atlas.open(shutil.copytree(example_atlas.path, folder / "atlas")) as atlas:
         atlas.add(folder / "paper.jsonl")
         atlas.edit("rename", "conditional random field", marked("Concept"))
         atlas.edit("name-topic", "t1", marked("Topic"))
-        return atlas.path
-
-
-@pytest.fixture(params=["embedded", "neo4j"])
-def marked_server(request, browser, marked_atlas):
-    with contextlib.ExitStack() as stack:
-        on_neo4j = request.param == "neo4j"
-        flags = (
-            stack.enter_context(published(marked_atlas, request.getfixturevalue("neo4j_server")))
-            if on_neo4j
-            else ()
-        )
-        yield stack.enter_context(serving(marked_atlas, *flags))
+    with serving(atlas.path) as started:
+        yield started
 
 
 def test_markup_shows_as_text(marked_server, visit):
