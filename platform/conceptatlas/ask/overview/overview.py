@@ -17,6 +17,7 @@ from conceptatlas.ask.reading_lists.library import Library
 from conceptatlas.ask.reading_lists.results import Entry
 from conceptatlas.ask.reading_lists.shape import in_reading_order
 from conceptatlas.errors import InputError
+from conceptatlas.store.generation import GRAPH_SOURCES
 from conceptatlas.store.snapshot import Snapshot
 from conceptatlas_ml.papers.role_names import Role
 from conceptatlas_ml.papers.timeline import UNDATED
@@ -53,11 +54,8 @@ def overview(snapshot: Snapshot, size: int = SIZE, table: bool = False) -> Overv
 def for_home(snapshot: Snapshot) -> Overview:
     """Use it through `snapshot.load`. After a small add, only what that changes is made again."""
     refresh, held = snapshot.generation.refresh, snapshot.corpus.summary["documents"]
-    key = (
-        snapshot.artifacts["corpus"].digest,
-        refresh.edits_since,
-        refresh.documents_since // (STANDING * held),
-    )
+    base = tuple(snapshot.artifacts[name].digest for name in GRAPH_SOURCES if name != "recent")
+    key = base, refresh.edits_since, refresh.documents_since // (STANDING * held)
     if (last := _last_for_home.get(key)) and _still_here(snapshot, _named(last)):
         library = snapshot.load(Library)
         themes = Themes(library)

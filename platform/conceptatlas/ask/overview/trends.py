@@ -102,7 +102,7 @@ class Drift:
             self.usage.venues[np.concatenate([then, now])]
         ].mean()
         within, overall = (
-            _likelihood_ratio(len(then), len(now), *sizes)
+            float(_likelihood_ratio(np.array(len(then)), np.array(len(now)), *sizes))
             for sizes in ((1 - recent, recent), (one.sum(), other.sum()))
         )
         return float(min(within / overall, 1) * (within * np.sign(overall) >= self.least_ratio))

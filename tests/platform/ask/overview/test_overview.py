@@ -84,6 +84,12 @@ def test_after_a_small_add_the_home_page_ranks_nothing_again_unless_a_key_paper_
         assert before.start[0].title not in [each.title for each in overview.for_home(atlas._now()).start]
 
 
+def test_the_home_page_follows_a_topics_new_name_in_a_small_atlas(own_atlas):
+    theme = overview.for_home(own_atlas._now()).themes[0]
+    own_atlas.edit("name-topic", theme.id, "Bagels")
+    assert overview.for_home(own_atlas._now()).themes[0].name == "Bagels"
+
+
 def test_a_paper_stands_between_its_references_and_its_citers(tides):
     found = lineage(tides._now(), "2004-1")
     assert [(each.year, each.held) for each in found.builds_on] == [(1999, False), (2001, True), (2002, True)]
