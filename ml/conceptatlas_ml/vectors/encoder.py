@@ -3,6 +3,7 @@
 import importlib
 import os
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -44,12 +45,14 @@ class Encoder:
         except Exception as error:  # Neither library has a narrower base for its errors.
             raise EncoderUnavailableError(f"{model} is not a usable text encoder: {error}") from error
 
-    def encode(self, texts: Sequence[str]) -> NDArray[np.float32]:
+    def encode(self, texts: Sequence[str], threads: int = 1) -> NDArray[np.float32]:
         """A unit vector for each text, from its first `MAX_TOKENS` tokens."""
         vectors = np.empty((len(texts), len(self.signature)), np.float32)
         # One at a time: quantisation scales by the whole batch, so a vector would depend on its neighbours.
-        for row, text in enumerate(texts):
-            vectors[row] = self._run(self._tokens(text))
+        with ThreadPoolExecutor(threads) as pool:
+            each = pool.map if threads > 1 else map
+            for row, vector in enumerate(each(self._run, map(self._tokens, texts))):
+                vectors[row] = vector
         return vectors
 
     def has_word(self, word: str) -> bool:

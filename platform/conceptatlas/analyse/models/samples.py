@@ -17,7 +17,7 @@ def lots_of(documents: Artifact, seed: int) -> NDArray[np.float64]:
     """For each document, a number from 0 up to 1."""
     ids = documents.table("documents", ["id"])["id"].to_pylist()
     digests = b"".join(blake2b(f"{seed} {each}".encode(), digest_size=8).digest() for each in ids)
-    return (np.frombuffer(digests, ">u8") >> 11) / 2**53
+    return np.asarray((np.frombuffer(digests, ">u8") >> 11) / 2**53)
 
 
 def is_english(parses: Artifact) -> NDArray[np.bool_]:

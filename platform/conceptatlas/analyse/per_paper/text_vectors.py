@@ -1,6 +1,7 @@
 """The encoder's vectors of one shard's documents: of all, or of an even sample from which the rest are estimated."""
 
 import math
+import os
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from conceptatlas_ml.vectors.encoder import EncoderUnavailableError, load_encode
 
 # A few added papers cost nothing to encode, and may be on a subject that the sample lacks.
 LEAST_SAMPLE = 20
+_MOST_THREADS = 4
 
 
 def run(inputs: Inputs, settings: Settings) -> Outputs:
@@ -24,7 +26,11 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
     count = min(size, max(LEAST_SAMPLE, math.ceil(settings["share"] * size)))
     encoded = np.zeros(size, bool)
     encoded[np.arange(count) * size // count] = True
-    vectors = encoder.encode([running_text(**each) for each in documents.filter(encoded).to_pylist()])
+    # A worker has one core. A small change runs in the command's own process, which has them all.
+    threads = 1 if os.environ.get("OMP_NUM_THREADS") == "1" else min(os.cpu_count() or 1, _MOST_THREADS)
+    vectors = encoder.encode(
+        [running_text(**each) for each in documents.filter(encoded).to_pylist()], threads
+    )
     return {
         "encoded.npy": encoded,
         "vectors.npy": vectors.astype(np.float16),

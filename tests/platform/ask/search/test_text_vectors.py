@@ -152,3 +152,8 @@ def test_a_removal_needs_no_encoder_and_the_vectors_outlive_an_add_without_it(
             atlas.add(tmp_path / "new.jsonl")
         atlas.remove("bees")
         assert ids(atlas.search("heart attack")) == ["heart"]
+
+
+def test_threads_give_the_same_vectors(encoder):
+    texts = ["Parsing trees", "A longer text on the translation of rare words", ""]
+    np.testing.assert_array_equal(encoder.encode(texts, threads=2), encoder.encode(texts))
