@@ -29,7 +29,7 @@ _LOADED_LATE = (
     ),
     *("conceptatlas.analyse.runners.celery_runner", "conceptatlas.analyse.runners.celery_worker"),
     *("celery.apps.worker", "celery.concurrency.prefork", "kombu.transport.redis", "scipy.linalg"),
-    *("pandas", "tomotopy", "gensim.models", "torch", "torch._dynamo"),
+    *("tomotopy", "gensim.models", "torch"),
 )
 
 

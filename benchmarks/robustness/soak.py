@@ -2,11 +2,12 @@
 
     python -m benchmarks.robustness.soak [--kills 300] [--seed 0]
 
-Each round makes one change to some of the example papers twice: undisturbed, and then into Neo4j while processes are
-killed, with the command run again until it ends well. After each kill the atlas must hold the papers of
-before or of after, and answer with whole maps. After each round its documents, edits and graph, and all that Neo4j
-holds, must equal the undisturbed ones. After each `build` they must equal those of an atlas made from nothing.
-The seed fixes the changes, the victims and the steps at which they die, as far as the steps come in one order.
+Each round makes one change to some of the example papers twice: undisturbed, and then while processes are killed, with
+the command run again until it ends well. Most rounds run on workers, and most go to Neo4j. After each kill the atlas
+must hold the papers of before or of after; after each of the command's it must also answer with whole maps. After each
+round its documents, edits and graph, and all that Neo4j holds, must equal the undisturbed ones. After each `build`
+they must equal those of an atlas made from nothing. The seed fixes the changes, the victims and the steps at which
+they die, as far as the steps come in one order.
 """
 
 import argparse
@@ -119,12 +120,16 @@ class Soak:
         way = (
             {True: ", patched", False: ", refreshed"}[is_patch] if change in ("add", "edit", "enrich") else ""
         )
-        self.disturb(change + way, atlas, self.twin, arguments, self.graph, patching)
+        graph = (
+            self.graph if self.draw.random() < 0.6 else None
+        )  # Neo4j then falls behind, and must catch up.
+        self.disturb(change + way, atlas, self.twin, arguments, graph, patching)
         require(ids_in(atlas) == self.held, "The atlas does not hold the papers that it was given.")
-        with contextlib.closing(connect_neo4j(self.graph)) as graph:
-            served = read_tables(graph.connection, 30)
-        stored = conform(GraphView(AtlasFolder(atlas).current().artifacts).tables())
-        require(not any(map(len, difference(served, stored).values())), "Neo4j differs from the atlas.")
+        if graph:
+            with contextlib.closing(connect_neo4j(graph)) as neo4j:
+                served = read_tables(neo4j.connection, 30)
+            stored = conform(GraphView(AtlasFolder(atlas).current().artifacts).tables())
+            require(not any(map(len, difference(served, stored).values())), "Neo4j differs from the atlas.")
         if change == "build":
             fresh = self.home / "fresh"
             self.calmly(fresh, "build", self.source(self.held), "--no-text-vectors")
@@ -200,7 +205,9 @@ class Soak:
                 for victim in self.kill_during(command, victims, chance, reached):
                     self.kills[name, victim] += 1
                     require(ids_in(atlas) in states, f"Papers were lost when the {victim} was killed.")
-                    self.require_whole(atlas, graph)
+                    # A command that lives may stand at a step of its publish, for which readers wait.
+                    if victim == "command":
+                        self.require_whole(atlas, graph)
                 status, said = command.status(), self.log.read_text()
             finally:
                 command.kill()
@@ -213,6 +220,7 @@ class Soak:
             if graph and arguments[0] == "edit" and AtlasFolder(atlas).manifest() != manifest:
                 arguments = ["publish"]  # It is in force, and what it hid or merged cannot be named again.
         require_equal(atlas, twin)
+        self.require_whole(atlas, graph)
         print(f"{name}{' on workers' * on_workers}: {self.kills.total() - before} kills", flush=True)
 
     def kill_during(
@@ -273,11 +281,11 @@ class Soak:
         folder = AtlasFolder(path)
         if folder.is_outdated():  # To open it would upgrade it.
             return
-        with Atlas.open(path) as atlas:
-            require(not broken_maps(atlas), "A map is not whole.")
         with Atlas.open(path, graph=graph) as atlas:
-            with contextlib.suppress(ServiceError):  # During a publish, one's own Cypher is refused.
-                require(not graph or not broken_maps(atlas), "A map in Neo4j is not whole.")
+            with contextlib.suppress(ServiceError):  # A Neo4j that is behind refuses one's own Cypher.
+                require(not broken_maps(atlas), "A map is not whole.")
+                (held,) = atlas.cypher("MATCH (d:Document) RETURN collect(d.id) AS ids")
+                require(set(held["ids"]) == ids_in(path), "The graph does not hold the atlas's papers.")
             require(atlas.reading_list(atlas.topics()[0].phrases[0]).entries, "A reading list is empty.")
 
 
