@@ -1,5 +1,6 @@
 """A job's own process: it waits its turn, changes the atlas, and writes down how far it has come."""
 
+import importlib
 import logging
 import shutil
 import time
@@ -54,6 +55,7 @@ class _Report(logging.Handler):
 
 
 def run(folder: Path, graph: str | None, broker: str | None, options: JobOptions) -> None:
+    importlib.import_module("conceptatlas.analyse.own_process")
     job = job_record.read_job(folder)
     if job is None:
         return
