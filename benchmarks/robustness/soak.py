@@ -47,7 +47,7 @@ CHANGES = ("add", "edit", "remove", "edit", "add", "enrich", "build", "upgrade")
 # Neo4j is rarely picked only because it takes long to start.
 VICTIMS = {"command": 36, "worker": 14, "task process": 14, "Redis": 11, "Neo4j": 1}
 # Of a kill at each step that the round has not yet reached. A patch has few steps.
-CHANCE, CHANCE_IN_A_PATCH = 0.15, 0.3
+CHANCE, CHANCE_IN_A_PATCH = 0.22, 0.4
 FIRST_PAPERS, PAPERS_CHANGED = 50, 4
 HUNG_SECONDS, MOST_FAILURES = 300, 3
 FORMAT_1 = Path(__file__).parents[2] / "tests" / "platform" / "store" / "format-1-used.tar.xz"
@@ -88,6 +88,7 @@ class Soak:
         self.papers: dict[str, dict[str, Any]] = {paper["id"]: paper | {"references": []} for paper in papers}
         self.held = set(list(self.papers)[:FIRST_PAPERS])
         self.workers: list[Forked] = []
+        self.marked: list[str] = []
         self.kills: Counter[tuple[str, str]] = Counter()
 
     def run(self) -> None:
@@ -227,19 +228,19 @@ class Soak:
         self, command: Forked, victims: list[str], chance: float, reached: set[str]
     ) -> Iterator[str]:
         """Yields each victim once it is dead. A worker or its process is marked, and dies when it is next in a task."""
-        marked: list[str] = []
+        marked = self.marked
         last_step = time.monotonic()
         while (step := command.next_step(0.01 if marked else 1)) is not None:
             require(
                 time.monotonic() - last_step < HUNG_SECONDS, f"The command hangs:\n{self.log.read_text()}"
             )
-            if marked and self.kill_in_a_task(marked[-1]):
+            if marked and "worker" in victims and self.kill_in_a_task(marked[-1]):
                 yield marked.pop()
             if not step:
                 continue
             is_due = step not in reached and self.draw.random() < chance
             reached.add(step)
-            is_due &= self.kills.total() + len(marked) < self.most
+            is_due &= self.kills.total() < self.most
             (victim,) = self.draw.choices(victims, [VICTIMS[each] for each in victims]) if is_due else [""]
             if victim != "command" or self.draw.random() < 0.5:  # Else it dies at the very step.
                 command.go_on()
