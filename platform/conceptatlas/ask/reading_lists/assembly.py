@@ -16,6 +16,8 @@ from conceptatlas_ml.reading.standing import Values
 # Of a lesson's prose: about 100 words, which leaves time for its formulas and code.
 CHARACTERS_A_MINUTE = 620
 _FROM_THE_GRAPH = ("id", "title", "year", "venue", "url", "doi", "role", "level", "abstract", "book")
+# Where a paper is printed, which the graph does not say.
+_PLACE = ("booktitle", "pages")
 
 
 def assemble(
@@ -41,6 +43,7 @@ def assemble(
     def entry(row: int, step: int, purpose: str) -> Entry:
         if (paper := papers.get(ids[row])) is None:
             raise not_published(ids[row])
+        paper |= {name: snapshot.corpus.column("documents", name)[row].as_py() or "" for name in _PLACE}
         is_lesson = paper["role"] == "lesson"
         quoted = contribution(paper["title"], paper["abstract"], is_lesson)
         minutes = int(snapshot.corpus.array("documents", "length")[row]) / CHARACTERS_A_MINUTE
@@ -50,11 +53,7 @@ def assemble(
             authors=paper["author_names"],
             # Under two minutes, the atlas has only the lesson's summary.
             minutes=5 * max(round(minutes / 5), 1) if is_lesson and minutes > 2 else None,
-            **{name: paper[name] for name in _FROM_THE_GRAPH},
-            **{
-                name: snapshot.corpus.column("documents", name)[row].as_py() or ""
-                for name in ("booktitle", "pages")
-            },
+            **{name: paper[name] for name in (*_FROM_THE_GRAPH, *_PLACE)},
         )
 
     steps, entries = [], []

@@ -60,19 +60,14 @@ def reading_list(
     opening = Draft(subject.name, subject.concept_id, "subject", _introduction(subject, ranked, names), texts)
     shelf.take([*texts, *goal])
 
-    drafts = []
+    drafts: list[Draft] = []
     if texts or goal or (ranked.belongs & shelf.allowed[ranked.rows]).any():
         left = request.size - len(texts) - len(goal)
         known_ids = {snapshot.names.concept_id(name) for name in request.known}
         links = _needs(library, shelf, dependencies, request, anchors, known_ids, subject.paper is not None)
         places = round(request.level.groundwork * request.size * (1 if subject.paper is None else 2))
-        drafts, lack = groundwork(
-            shelf,
-            dependencies,
-            links,
-            min(max(places, 1), left, request.size - 1),
-            partial(of_step, library, evidence),
-        )
+        places = min(max(places, 1), left, request.size - 1)
+        drafts, lack = groundwork(shelf, dependencies, links, places, partial(of_step, library, evidence))
         opening.reason = f"{opening.reason} {lack}".strip()
         shelf.ban(anchors)
         left -= sum(len(draft.picks) for draft in drafts)
@@ -84,9 +79,9 @@ def reading_list(
             opening.picks, rows = in_reading_order(evidence, rows) | goal, []
         drafts += laid_out(library, evidence, ranked, opening, rows)
         opening.needed_for = tuple(number for number, draft in enumerate(drafts, 1) if draft.theme)
-    notes = _notes(
-        request, drafts, [each for each, row in zip(request.read, read_rows, strict=True) if row < 0]
-    )
+    gone = [repr(each) for each, row in zip(request.read, read_rows, strict=True) if row < 0]
+    notes = [f"The atlas has no paper {listed(gone[:5])}, which you marked as read."] if gone else []
+    notes += _shortfall(request, drafts)
     return assemble(library, evidence, ranked.members, request.query, drafts, [*subject.notes, *notes])
 
 
@@ -159,16 +154,9 @@ def _introduction(subject: Subject, ranked: Ranked, names: dict[str, str]) -> st
     return f"The atlas has {counted(int(ranked.members.sum()), 'paper')} on the subject{about}."
 
 
-def _notes(request: Request, drafts: list[Draft], gone: list[str]) -> list[str]:
-    notes = (
-        [f"The atlas has no paper {listed([repr(each) for each in gone[:5]])}, which you marked as read."]
-        if gone
-        else []
-    )
+def _shortfall(request: Request, drafts: list[Draft]) -> list[str]:
     kind, count = "unread paper" if request.read else "paper", sum(len(draft.picks) for draft in drafts)
     span = "" if request.until is None else f" up to {request.until}"
     if not drafts:
-        return [*notes, f"This atlas has no {kind} on the subject{span}."]
-    return notes + [f"This atlas has only {counted(count, kind)} for such a list{span}."] * (
-        count < request.size
-    )
+        return [f"This atlas has no {kind} on the subject{span}."]
+    return [f"This atlas has only {counted(count, kind)} for such a list{span}."] * (count < request.size)

@@ -23,7 +23,7 @@ from conceptatlas_ml.retrieval.terms import query_words
 # What a want adds to a paper's score, which is the log of its worth. Recent work has had no time to earn one,
 # and an overview is read more than it is cited.
 RECENT = 3.5
-# A theme for about so many papers. With fewer than two themes' worth, the subject is one step.
+# A part has about so many papers. With fewer than two parts' worth, the subject is one step.
 PAPERS_A_THEME = 4
 # In a subject of more papers, one may stand for a theme.
 LARGE = 100
@@ -80,51 +80,46 @@ def laid_out(
     opening.reason = f"Where to start. {opening.reason}"
     # Where most of the work is recent, only the newest year is its frontier.
     rest, edge = [row for row in rows if row not in opening.picks], np.median(list(ages.values())) > 1
-    frontier, settled = (
-        [row for row in rest if ages[row] <= edge],
-        np.array([row for row in rest if ages[row] > edge], int),
-    )
-    alone = PAPERS_A_THEME - 1 if ranked.members.sum() > LARGE else len(settled)
-    theme = themes(ranked.affinity[np.searchsorted(ranked.rows, settled)], len(settled) // 2, alone)
+    frontier, settled = [row for row in rest if ages[row] <= edge], [row for row in rest if ages[row] > edge]
+    parts = [*_parts(library, ranked, np.array(settled, int)), ("the frontier", "The newest work.", frontier)]
+    return [opening] + [
+        Draft(
+            f"{opening.name}: {name}",
+            opening.concept,
+            "subject",
+            why,
+            in_reading_order(evidence, own),
+            (),
+            name,
+        )
+        for name, why, own in parts
+        if own
+    ]
+
+
+def _parts(library: Library, ranked: Ranked, rows: Values) -> list[tuple[str, str, list[int]]]:
+    """The name, the reason and the papers of each."""
+    years, members = library.papers.years, ranked.members
+    alone = PAPERS_A_THEME - 1 if members.sum() > LARGE else len(rows)
+    theme = themes(ranked.affinity[np.searchsorted(ranked.rows, rows)], len(rows) // 2, alone)
     # What is on no theme came before the subject, gives it data and measures, or is of its core.
-    others, taking_off = (
-        settled[theme < 0],
-        np.quantile(papers.years[ranked.members], 0.05) if ranked.members.any() else 0,
-    )
+    others, taking_off = rows[theme < 0], np.quantile(years[members], 0.05) if members.any() else 0
     is_data = _gives_data(library, others)
     is_data &= is_data.sum() > 1
-    is_earlier = ~is_data & (papers.years[others] < taking_off)
-    is_earlier &= is_earlier.sum() > 1
+    is_early = ~is_data & (years[others] < taking_off)
+    is_early &= is_early.sum() > 1
     parts = [
-        ("early work", "From before the subject took off.", others[is_earlier].tolist()),
-        ("core papers", "What else the subject's work rests on.", others[~is_data & ~is_earlier].tolist()),
+        ("early work", "From before the subject took off.", others[is_early]),
+        ("core papers", "What else the subject's work rests on.", others[~is_data & ~is_early]),
     ]
-    columns = sorted(set(theme[theme >= 0]), key=lambda each: np.median(papers.years[settled[theme == each]]))
+    columns = sorted(set(theme[theme >= 0]), key=lambda each: np.median(years[rows[theme == each]]))
     named = facts.named_rows(library.snapshot, "concept", ranked.themes[columns])
     for column, (_, name) in zip(columns, named, strict=True):
-        count = ranked.members[papers.by_concept.of(ranked.themes[column])[0]].sum()
-        reason = (
-            f"A theme of {count:,} of the subject's papers."
-            if count > 1
-            else "A theme of the work it rests on."
-        )
-        parts.append((name, reason, settled[theme == column].tolist()))
-    parts.append(
-        ("data and evaluation", "What the subject's work is measured on and by.", others[is_data].tolist())
-    )
-    parts.append(("the frontier", "The newest work.", frontier))
-    return [opening] + [
-        replace(
-            opening,
-            name=f"{opening.name}: {name}",
-            reason=reason,
-            picks=in_reading_order(evidence, part),
-            theme=name,
-            absent={},
-        )
-        for name, reason, part in parts
-        if part
-    ]
+        count = members[library.papers.by_concept.of(ranked.themes[column])[0]].sum()
+        whose = f"{count:,} of the subject's papers" if count > 1 else "the work that the subject rests on"
+        parts.append((name, f"A theme of {whose}.", rows[theme == column]))
+    parts.append(("data and evaluation", "What the subject's work is measured on and by.", others[is_data]))
+    return [(name, why, own.tolist()) for name, why, own in parts]
 
 
 def _gives_data(library: Library, rows: Values) -> Values:
@@ -139,12 +134,8 @@ def in_reading_order(evidence: Evidence, rows: list[int]) -> dict[int, str]:
     """By year, and within a year those that the others cite first. Among papers with no year, an overview."""
     papers = evidence.papers
     cited = papers.cited[np.isin(papers.citing, rows)].tolist()
-    return dict.fromkeys(
-        sorted(
-            rows, key=lambda row: (papers.years[row], -cited.count(row), papers.roles[row] not in OVERVIEWS)
-        ),
-        "",
-    )
+    keys = {row: (papers.years[row], -cited.count(row), papers.roles[row] not in OVERVIEWS) for row in rows}
+    return dict.fromkeys(sorted(rows, key=keys.__getitem__), "")
 
 
 def _ages(evidence: Evidence, rows: Values) -> Values:

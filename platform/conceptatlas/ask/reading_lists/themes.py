@@ -39,11 +39,11 @@ def themes_of(
     mass *= 1 + 3 * np.isin(
         concepts, papers.by_document.members[spans(papers.by_document.starts, leading)[0]]
     )
-    asked, find = set(query.terms.rows.tolist()), library.engine.index.words.find
-    terms = {
-        each: set(find(query_words(library.words(each))).tolist()) for each in concepts[best(mass, THEMES)]
-    }
-    named = [each for each in terms if not asked >= terms[each]]
+    words = {each: query_words(library.words(each)) for each in concepts[best(mass, THEMES)]}
+    every = sorted({word for own in words.values() for word in own})
+    term_of = dict(zip(every, library.engine.index.words.find(every).tolist(), strict=True))
+    terms = {each: {term_of[word] for word in own} for each, own in words.items()}
+    named = [each for each in terms if not terms[each] <= set(query.terms.rows.tolist())]
 
     place_of = np.full(len(members), len(rows))
     place_of[rows] = np.arange(len(rows))
@@ -83,8 +83,6 @@ class _Citing:
         is_theirs = np.zeros(len(self._voters), bool)
         is_theirs[group] = True
         votes = np.bincount(self._cited[is_theirs[self._citing]], minlength=len(self._votes))
-        share, usual = (
-            votes / (self._voters[group].sum() + 3),
-            self._votes / max(np.count_nonzero(self._voters), 1),
-        )
+        share = votes / (self._voters[group].sum() + 3)
+        usual = self._votes / (np.count_nonzero(self._voters) or 1)
         return np.asarray((share - usual) * (share > 2 * usual) * (votes > 3))
