@@ -42,7 +42,7 @@ def word_features(ids: Sequence[str], background: Background) -> Features:
 
     def share(by_word: Sequence[bool] | Values) -> Values:
         owners = np.repeat(np.arange(len(ids)), lengths)
-        return np.bincount(owners, np.asarray(by_word, np.float64)[words], len(ids)) / lengths
+        return np.asarray(np.bincount(owners, np.asarray(by_word, np.float64)[words], len(ids)) / lengths)
 
     evenness, commonness = background.of_words("evenness", keys), background.of_words("commonness", keys) + 5
     letters = np.array([min(len(word), 12) for word in numbers], np.float64)
