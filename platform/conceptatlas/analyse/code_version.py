@@ -7,7 +7,7 @@ import sys
 from functools import cache
 from pathlib import Path
 
-from conceptatlas.analyse.stages import module_of
+from conceptatlas.analyse.stages import INTERIM, MODELS, module_of
 from conceptatlas.store.files import digest_of, file_digest
 
 # These move results about and cannot change them.
@@ -27,7 +27,8 @@ def code_version(stage: str) -> str:
     """A digest of the stage's module, all that it imports, and the weights beside those."""
     sources: dict[str, Path] = {}
     libraries = {"numpy", "pyarrow"}  # They write every artifact.
-    waiting = [module_of(stage)]
+    # A key leaves out the interim results, so the code that makes them counts here.
+    waiting = [module_of(each) for each in (stage, *set(INTERIM).intersection(MODELS.get(stage, ())))]
     while waiting:
         module = waiting.pop()
         package = module.partition(".")[0]

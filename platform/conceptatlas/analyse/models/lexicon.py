@@ -1,6 +1,6 @@
 """The corpus's terms: their spellings, acronyms and statistics."""
 
-from conceptatlas.analyse.per_paper.tallies import load_tracked
+from conceptatlas.analyse.models.tracked_phrases import load_tracked
 from conceptatlas.analyse.task import Inputs, Settings
 from conceptatlas.store.artifact import Artifact, Outputs
 from conceptatlas_ml.phrases.lexicon import lexicon_of

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 import pyarrow as pa
 
@@ -12,7 +13,7 @@ from conceptatlas.analyse.task import Inputs, Settings
 from conceptatlas.errors import InputError
 from conceptatlas.store.artifact import Artifact, Outputs
 from conceptatlas_ml.phrases.background import shipped_background
-from conceptatlas_ml.phrases.tracking import track_phrases
+from conceptatlas_ml.phrases.tracking import Tracked, track_phrases
 
 # About 130,000 abstracts. A phrase that they lack is still found, as one that is new to the lexicon.
 MOST_WORDS = 20_000_000
@@ -34,6 +35,11 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
     share = share_with(MOST_WORDS, shards)
     tables = track_phrases(_Sample(inputs, share), shipped_background()).to_tables()
     return {"share.json": share, **{f"{name}.parquet": table for name, table in tables.items()}}
+
+
+@lru_cache(maxsize=1)
+def load_tracked(artifact: Artifact) -> Tracked:
+    return Tracked.from_tables(artifact.tables())
 
 
 def sample_of(parses: Artifact, documents: Artifact, share: float) -> pa.Table:

@@ -41,6 +41,8 @@ def test_a_stages_version_covers_what_it_imports_and_its_weights_and_no_other_st
     assert {"parses.py", "tagger.py"} <= {path.name for path in read}
     assert any(path.parent.name == "weights" for path in read)
     assert "lda.py" not in {path.name for path in read}
+    code_version.code_version.__wrapped__("lexicon")
+    assert "tallies.py" in {path.name for path in read}
 
 
 def test_imports_are_found_in_every_form(tmp_path):
