@@ -131,13 +131,6 @@ def _matches(artifact: Artifact, file: str, changed_at: int) -> bool:
     return bool(file_digest(artifact.folder / file) == artifact.json("checksums").get(file))
 
 
-def read_each(
-    artifacts: Sequence[Artifact], name: str, columns: Sequence[str] | None = None
-) -> list[pa.Table]:
-    with ThreadPoolExecutor(IO_THREADS) as threads:
-        return list(threads.map(lambda artifact: artifact.table(name, columns), artifacts))
-
-
 def find_artifact(root: Path, place: str) -> Artifact | None:
     """The finished, undamaged artifact at this place, if there is one."""
     if not (root / place).exists():
