@@ -14,6 +14,7 @@ from typing import Any
 
 from gunicorn.app.base import BaseApplication
 from gunicorn.http import message as parsing
+from threadpoolctl import threadpool_limits
 
 from conceptatlas.errors import InputError
 from conceptatlas_api.http.rates import RateLimiter
@@ -30,7 +31,7 @@ def serve(settings: ServerSettings, port: int, workers: int, announce: Callable[
     address = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
     # Requests already run side by side, and a pool of threads for each would only contend.
     for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
-        os.environ.setdefault(name, "1")
+        os.environ[name] = "1"
     metrics = tempfile.mkdtemp(prefix="conceptatlas-metrics-")
     os.environ["PROMETHEUS_MULTIPROC_DIR"] = metrics
     # gunicorn's own choices are no limit, or one of 8 KB, which a reader with 600 papers read is past.
@@ -73,6 +74,7 @@ class _Gunicorn(BaseApplication):  # type: ignore[misc]
         from conceptatlas_api.http.observing import request_log
 
         share_one_heap()
+        threadpool_limits(1)  # NumPy was loaded before the variables were set.
         request_log.handlers, request_log.propagate = [logging.StreamHandler(sys.stderr)], False
         request_log.setLevel(logging.INFO)
         context = Context(self._settings)
