@@ -8,6 +8,7 @@ Floats are stored as whole millionths. Ladybug 0.22 reads some of its own floats
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 import zstandard
 
@@ -22,6 +23,7 @@ _FLOATS = {each.name for kind in (NODES | EDGES).values() for each in kind.prope
 _STORED_FLOAT = re.compile(rf"\b\w+\.(`?)({'|'.join(sorted(_FLOATS))})\b\1")
 
 
+@lru_cache(maxsize=256)
 def reading_floats(query: str) -> str:
     """Ladybug's text for one of our own queries."""
     return _STORED_FLOAT.sub(rf"(CAST(\g<0> AS DOUBLE) / {FLOAT_SCALE})", query)
