@@ -16,7 +16,7 @@ from conceptatlas_graphdb.graph import Limits, Parameters, QueryResult
 from conceptatlas_graphdb.guard import rules as guard
 
 _CHILDREN = 2
-_START_SECONDS = 60
+_START_SECONDS, _FIRST_ANSWER_SECONDS = 60, 4
 # These keep the addresses that a child reserves near those that it uses.
 _THRIFT = {
     "MALLOC_ARENA_MAX": "1",
@@ -34,13 +34,18 @@ class Sandbox:
         # Each with its memory cap.
         self._idle: list[tuple[Child, int]] = []
         self._closed = False
+        self._first, self._has_answered = threading.Lock(), threading.Event()
 
     def answer(self, query: str, parameters: Parameters, limits: Limits) -> QueryResult:
         if not self._slots.acquire(timeout=limits.seconds):
             raise guard.too_busy()
         try:
+            # The first child is soon free, and a second would cost as much again at every generation.
+            if not self._first.acquire(blocking=False):
+                self._has_answered.wait(_FIRST_ANSWER_SECONDS)
             return self._ask(self._take(limits.memory_mb), query, parameters, limits)
         finally:
+            self._has_answered.set()
             self._slots.release()
 
     def close(self) -> None:
