@@ -18,7 +18,8 @@ Ladybug answers these itself, in its own dialect: lists count from 1, a pattern 
 of nothing is null, and a filter on a middle edge belongs behind `WITH * WHERE`. Return values, not nodes, and
 end with a total ORDER BY. Pass no null parameter, and never follow `WITH ... ORDER BY ... LIMIT` by an
 aggregate. For a list of ids, `UNWIND $ids AS wanted MATCH (d:Document {id: wanted})` uses the embedded index
-and `WHERE d.id IN $ids` scans, but only OPTIONAL MATCH may follow the former.
+and `WHERE d.id IN $ids` scans, but only OPTIONAL MATCH may follow the former. Follow LINKED only forwards, and
+read a float only as `x.name`, which `embedded/packing.py` rewrites; it also says what an abstract allows.
 """
 
 import json

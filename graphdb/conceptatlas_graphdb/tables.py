@@ -7,6 +7,7 @@ A missing table is empty, and a missing property is null.
 """
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import TypeAlias
 
 import pyarrow as pa
@@ -45,9 +46,13 @@ def conform(tables: GraphTables) -> dict[str, pa.Table]:
         if key not in TABLE_SCHEMAS:
             raise TableError(f"The schema has no table {key} (it has: {', '.join(TABLE_SCHEMAS)}).")
     return {
-        key: _conform_table(key, tables[key]) if key in tables else schema.empty_table()
-        for key, schema in TABLE_SCHEMAS.items()
+        key: _conform_table(key, tables[key]) if key in tables else _empty_table(key) for key in TABLE_SCHEMAS
     }
+
+
+@cache
+def _empty_table(key: str) -> pa.Table:
+    return TABLE_SCHEMAS[key].empty_table()
 
 
 def _conform_table(key: str, table: pa.Table) -> pa.Table:

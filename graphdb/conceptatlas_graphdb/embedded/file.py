@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 from weakref import WeakKeyDictionary
 
 import ladybug
@@ -86,7 +86,8 @@ def run_script(path: Path, statements: list[str], buffer_bytes: int, file_bytes:
 
 def read_rows(connection: ladybug.Connection, query: str, parameters: Parameters) -> list[Row]:
     with _executed(connection, query, parameters) as result:
-        columns, rows = result.get_column_names(), [list(row) for row in result.get_all()]
+        columns = result.get_column_names()
+        rows: list[list[Any]] = [list(row) for row in result.get_all()]
         for place, kind in enumerate(result.get_column_data_types()):
             if kind == "BLOB":
                 texts = unpacked((row[place] for row in rows), dictionary_of(connection))
@@ -116,7 +117,7 @@ def read_table(database: ladybug.Database, query: str) -> "pa.Table":
 def dictionary_of(connection: ladybug.Connection) -> bytes:
     if connection.database not in _DICTIONARIES:
         with _executed(connection, READ_DICTIONARY, {}) as result:
-            _DICTIONARIES[connection.database] = b"".join(each for (each,) in result.get_all())
+            _DICTIONARIES[connection.database] = b"".join(cast(bytes, each) for (each,) in result.get_all())
     return _DICTIONARIES[connection.database]
 
 

@@ -21,6 +21,12 @@ _JARS = MavenJars("Neo4j", "org.neo4j", "neo4j", "5.26.12", megabytes=120)
 _BROWSER = MavenJars("Neo4j-Browser", "org.neo4j.client", "neo4j-browser", "5.24.0", megabytes=15)
 _SHORTEST_PASSWORD = 8
 QUICK_START = ("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC")
+# On few cores, Java's compiler and collector would take half of a first load's time. Only Linux has huge pages.
+_THRIFT = (
+    *("-XX:-UseSerialGC", "-XX:-UseG1GC", "-XX:+UseParallelGC"),
+    *("-XX:FreqInlineSize=100", "-XX:MaxInlineLevel=9", "-XX:InlineSmallCode=1000"),
+    *("-XX:+IgnoreUnrecognizedVMOptions", "-XX:+UseTransparentHugePages"),
+)
 SETTINGS = {
     "server.default_listen_address": "127.0.0.1",
     "server.default_advertised_address": "127.0.0.1",
@@ -174,7 +180,7 @@ class Neo4jServer:
     def _java(self, jars: list[Path], quick_start: bool) -> list[str]:
         return [
             *("java", f"-Xmx{self.heap_mb}m", "-Dfile.encoding=UTF-8"),
-            *(QUICK_START if quick_start else ()),
+            *(QUICK_START if quick_start else (*_THRIFT, f"-Xms{self.heap_mb // 2}m")),
             *(f"--add-opens=java.base/{name}=ALL-UNNAMED" for name in ("java.nio", "java.io", "sun.nio.ch")),
             *("-cp", os.pathsep.join(str(folder / "*") for folder in jars)),
         ]
