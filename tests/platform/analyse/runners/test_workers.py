@@ -172,7 +172,7 @@ def test_a_message_that_vanishes_is_sent_again(scene, workers, redis_server, tmp
     task = Task(folder.path, "words", {"documents": [shard.artifacts["documents"]]})
     sends, send = iter([lambda *_, **__: None]), Celery.send_task
     monkeypatch.setattr(Celery, "send_task", lambda *given, **named: next(sends, send)(*given, **named))
-    monkeypatch.setattr(runner, "SILENCE_SECONDS", 0)
+    monkeypatch.setattr(runner, "SILENCE_SECONDS", 0.2)
     with contextlib.closing(runner.CeleryRunner(redis_server.address, folder.manifest().id)) as celery:
         assert list(celery.run([task], lambda *_: None)) == [task]
     assert task.result()
