@@ -48,7 +48,8 @@ class Edges:
     def summed(self) -> "Edges":
         """Each pair once, in order of source and target."""
         keys, pair = np.unique(self.keys(), return_inverse=True)
-        return Edges(keys >> 32, keys & 0xFFFFFFFF, np.bincount(pair, self.weight, len(keys)).astype(float))
+        source, target = (end.astype(np.int32) for end in (keys >> 32, keys & 0xFFFFFFFF))
+        return Edges(source, target, np.bincount(pair, self.weight, len(keys)).astype(float))
 
     def take(self, chosen: Rows | Mask) -> "Edges":
         return Edges(self.source[chosen], self.target[chosen], self.weight[chosen])

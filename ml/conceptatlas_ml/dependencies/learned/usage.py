@@ -83,13 +83,14 @@ class Usage:
         self._sums = {name: np.zeros((2, len(concepts)), np.float32) for name in ("titled", "whole", "place")}
         # For each paper, the number of its concepts.
         self.lengths = np.zeros(len(papers.years), np.int32)
-        held, focus = [np.zeros(0, np.int32)], [np.zeros(0, np.float32)]
+        # These grow in place, where joining the parts would hold them twice.
+        held, focus = bytearray(), bytearray()
         for uses in map(Uses.main, parts):
             self._count(uses)
-            held.append(uses.concept.astype(np.int32))
-            focus.append(uses.focus())
-        cells = np.concatenate(focus), np.concatenate(held), np.append(0, self.lengths.cumsum()).astype("i4")
-        del held, focus
+            held += uses.concept.astype(np.int32).tobytes()
+            focus += uses.focus().tobytes()
+        starts = np.append(0, self.lengths.cumsum()).astype(np.int32)
+        cells = np.frombuffer(focus, np.float32), np.frombuffer(held, np.int32), starts
         # Concepts by papers.
         self.focus = csr_array(csr_array(cells, shape=(len(self.lengths), len(concepts))).T)
         # For each concept, the number of its papers.

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from conceptatlas.analyse.corpus.relation_tables import is_english
+from conceptatlas.analyse.corpus.relation_tables import is_english, parts_of
 from conceptatlas.analyse.task import Inputs, Settings
 from conceptatlas.store.artifact import Artifact, Outputs
 from conceptatlas.store.corpus import Corpus
@@ -48,7 +48,7 @@ def _counted(corpus: Corpus, documents: Rows) -> Iterator[dict[str, Edges]]:
     defined = np.flatnonzero(corpus.column("concepts", "definition").is_valid())
     definitions = corpus.table("concepts", ["defined_in", "definition"]).take(defined)
     defined_in = definitions["defined_in"].to_numpy()
-    for rows, part in corpus.parts(documents):
+    for rows, part in parts_of(corpus, documents):
         table = part.table("mentions", [field.name for field in fields(Mentions)])
         mentions = Mentions(*(column.to_numpy() for column in table.columns))
         texts = part.texts()["text"].to_pylist()

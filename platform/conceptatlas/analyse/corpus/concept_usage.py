@@ -1,13 +1,13 @@
 """The corpus as the prerequisite model sees it: some of its papers, numbered as in the corpus."""
 
-from collections.abc import Iterator
 from dataclasses import fields, replace
+from itertools import starmap
 
 import numpy as np
 import pyarrow.compute as pc
 from scipy.sparse import csr_array
 
-from conceptatlas.analyse.corpus.relation_tables import citations_of
+from conceptatlas.analyse.corpus.relation_tables import citations_of, mixtures_of, parts_of
 from conceptatlas.store.corpus import Corpus
 from conceptatlas_ml.dependencies.edges import Mask, Rows
 from conceptatlas_ml.dependencies.learned.books import Books
@@ -20,12 +20,12 @@ def library_of(corpus: Corpus, papers: Mask, phrasing: Phrasing) -> Library:
     position = corpus.array("documents", "position").astype(np.float64)
     in_book = ~np.isnan(position)
     usage = Usage(
-        _uses_in(corpus, np.flatnonzero(papers)),
+        starmap(_uses_of, parts_of(corpus, np.flatnonzero(papers))),
         Papers(
             # A book's year says nothing of when an idea came up.
             np.where(in_book, np.nan, corpus.array("documents", "year").astype(np.float64)),
             corpus.array("documents", "sentences"),
-            corpus.part(np.arange(len(papers))).matrix("mixtures", "weight"),
+            mixtures_of(corpus),
             csr_array(citations_of(corpus, papers).T),
         ),
         Concepts(
@@ -39,10 +39,6 @@ def library_of(corpus: Corpus, papers: Mask, phrasing: Phrasing) -> Library:
     book = pc.fill_null(corpus.column("documents", "book"), "").dictionary_encode().indices.to_numpy()
     books = Books(usage, _uses_of(lessons, corpus.part(lessons)), book, position)
     return Library(usage, phrasing, books)
-
-
-def _uses_in(corpus: Corpus, documents: Rows) -> Iterator[Uses]:
-    return (_uses_of(rows, part) for rows, part in corpus.parts(documents))
 
 
 def _uses_of(rows: Rows, part: Corpus) -> Uses:

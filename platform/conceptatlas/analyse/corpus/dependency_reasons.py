@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 from scipy.sparse import csr_array
 
-from conceptatlas.analyse.corpus.relation_tables import is_english, share_of_citations
+from conceptatlas.analyse.corpus.relation_tables import is_english, parts_of, share_of_citations
 from conceptatlas.store.corpus import Corpus
 from conceptatlas_ml.dependencies.edges import Edges, binary, cells_at
 from conceptatlas_ml.dependencies.learned.meetings import over_meetings
@@ -58,7 +58,7 @@ def _by_papers(edges: Edges, corpus: Corpus, library: Library) -> list[str]:
     is_whole = is_english(corpus) & (usage.lengths < CONCEPTS_PER_PAPER)
     papers = ours @ is_whole
     (both,) = over_meetings(local, ours, terms.by_paper, lambda met: is_whole[met.paper].astype(float))
-    for _, part in corpus.parts(np.flatnonzero(~is_whole)):
+    for _, part in parts_of(corpus, np.flatnonzero(~is_whole)):
         uses = part.matrix("uses", "count")
         ours = csr_array(uses[:, concepts].T)
         papers += np.diff(ours.indptr)

@@ -1,16 +1,16 @@
 """What the relation stages share: the papers that count, and the tables that they write."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
 from conceptatlas.errors import InputError
 from conceptatlas.store.artifact import Artifact
 from conceptatlas.store.corpus import Corpus
-from conceptatlas_ml.dependencies.edges import Edges, Mask, Rows, Values
+from conceptatlas_ml.dependencies.edges import Edges, Mask, Rows, Values, runs
 from conceptatlas_ml.dependencies.gordon.methods import METHODS
 
 DEFAULT = "default"
@@ -20,6 +20,7 @@ LIKELY = 0.5
 COMPARED_EACH = 3
 # What needs no more than an estimate takes a sample of so many papers, or of so many citations.
 MOST_PAPERS, MOST_CITATIONS = 100_000, 2_000_000
+_WIDEST_PART = 30_000
 BY_ENDS = [("source", "ascending"), ("target", "ascending")]
 
 
@@ -31,6 +32,16 @@ def sample_of(documents: Rows, seed: int = 0) -> Rows:
     return np.sort(np.random.default_rng(seed).permutation(documents)[:MOST_PAPERS])
 
 
+def parts_of(corpus: Corpus, documents: Rows) -> Iterator[tuple[Rows, Corpus]]:
+    """As `corpus.parts`, in bounded memory even for scattered rows, whose neighbours are read with them."""
+    for run in runs(documents // _WIDEST_PART):
+        yield from corpus.parts(documents[run])
+
+
+def mixtures_of(corpus: Corpus) -> csr_array:
+    return csr_array(vstack([part.matrix("mixtures", "weight") for _, part in corpus.parts()]))
+
+
 def share_of_citations(corpus: Corpus) -> float:
     """The share of the papers whose references count."""
     return MOST_CITATIONS / max(corpus.layers.base_rows("citations"), MOST_CITATIONS)
@@ -40,7 +51,7 @@ def citations_of(corpus: Corpus, papers: Mask) -> csr_array:
     """Among these papers, numbered as in the corpus."""
     citing = papers & (np.random.default_rng(0).random(len(papers)) < share_of_citations(corpus))
     found = []
-    for rows, part in corpus.parts(np.flatnonzero(citing)):
+    for rows, part in parts_of(corpus, np.flatnonzero(citing)):
         source, target = (each.to_numpy() for each in part.table("citations", ["source", "target"]))
         cited = Edges(rows[source].astype(np.int32), target, np.ones(len(source), np.float32))
         found.append(cited.take(papers[target]))

@@ -15,6 +15,7 @@ from conceptatlas.analyse.corpus.relation_tables import (
     edge_table,
     is_english,
     level_table,
+    mixtures_of,
     read_edges,
 )
 from conceptatlas.analyse.corpus.traces import read_traces, steps_between_topics
@@ -74,7 +75,7 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
 def topic_evidence(corpus: Corpus, topics: Artifact, seed: int) -> Evidence:
     english = is_english(corpus)
     documents = np.flatnonzero(english)
-    shares = corpus.matrix("mixtures", "weight")[documents].astype(np.float64)
+    shares = mixtures_of(corpus)[documents].astype(np.float64)
     shares.data[shares.data <= LEAST_SHARE] = 0
     shares.eliminate_zeros()
     features = topics.table("features")

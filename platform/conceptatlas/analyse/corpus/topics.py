@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 from scipy.sparse import coo_array, csr_array, vstack
 
-from conceptatlas.analyse.corpus.relation_tables import edge_table, sample_of
+from conceptatlas.analyse.corpus.relation_tables import edge_table, parts_of, sample_of
 from conceptatlas.analyse.task import Inputs, Settings
 from conceptatlas.store.artifact import Artifact, Outputs
 from conceptatlas.store.corpus import Corpus
@@ -57,7 +57,7 @@ class _Sample:
     def of(cls, corpus: Corpus) -> "_Sample":
         documents = sample_of(np.arange(corpus.summary["documents"]))
         parts, columns = [], ("count", "whole", "in_title")
-        for _, part in corpus.parts(documents):
+        for _, part in parts_of(corpus, documents):
             part.table("uses", ["document", "concept", *columns])  # One reading for all.
             parts.append(
                 [*(part.matrix("uses", each) for each in columns), part.matrix("mixtures", "weight")]

@@ -1,5 +1,8 @@
 import json
 
+from conceptatlas.analyse.corpus import relation_tables, topics
+from conceptatlas.analyse.task import Inputs
+
 WOODPECKERS = {
     "id": "woodpeckers",
     "title": "Nest cavities of woodpeckers in burned pine forest",
@@ -28,3 +31,13 @@ def test_every_topic_is_a_theme_or_directly_under_one(example_snapshot):
     assert len(set(edges["source"])) == len(edges["source"]) > 0
     assert not set(edges["source"]) & set(edges["target"])
     assert example_snapshot.corpus.summary["topics"] - len(edges["source"]) <= 12
+
+
+def test_topics_named_from_a_sample_still_count_every_paper(example_snapshot, monkeypatch):
+    monkeypatch.setattr(relation_tables, "MOST_PAPERS", 200)
+    artifacts, whole = example_snapshot.artifacts, example_snapshot.artifacts["topics"].table("topics")
+    inputs = Inputs({name: [artifacts[name]] for name in ("corpus", "topic_model")})
+    sampled = topics.run(inputs, {"numbers": range(len(whole)), "issued": 0, "names": []})["topics.parquet"]
+    assert sampled["documents"] == whole["documents"]
+    assert sampled["coherence"] != whole["coherence"]
+    assert len(set(sampled["name"].to_pylist()) & set(whole["name"].to_pylist())) > len(whole) / 3
