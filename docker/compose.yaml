@@ -1,4 +1,4 @@
-# Neo4j, Redis, workers and the API. docs/deployment.md says how to set the three secrets and start it.
+# Neo4j, Redis, workers and the API. docs/server.md says how to set the three secrets and start it.
 name: conceptatlas
 
 x-conceptatlas: &conceptatlas

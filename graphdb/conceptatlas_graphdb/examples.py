@@ -1,4 +1,4 @@
-"""The Cypher examples of docs/cypher.md and the web console, one to a file in `example_queries/`.
+"""The Cypher examples of docs/graph.md and the web console, one to a file in `example_queries/`.
 
 A file's comment gives its title, and then any remark as further sentences. Its text runs on both back ends.
 """

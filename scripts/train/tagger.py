@@ -1,4 +1,4 @@
-"""Train the shipped tagger on its teacher's output. docs/methods/concepts.md gives the steps.
+"""Train the shipped tagger on its teacher's output. CONTRIBUTING.md gives the steps.
 
 python -m scripts.train.tagger texts DATA_FOLDER texts.jsonl
 python -m scripts.train.tagger train taught.jsonl

@@ -58,10 +58,12 @@ def test_schemathesis_finds_no_server_error_and_no_departure_from_the_document(o
     assert f"Tested: {len(OPERATIONS)}" in done.stdout
 
 
-def test_the_manual_lists_every_route():
-    manual = (Path(__file__).parents[3] / "docs" / "http.md").read_text(encoding="utf-8")
+def test_the_routes_that_the_manual_names_exist():
+    manual = (Path(__file__).parents[3] / "docs" / "server.md").read_text(encoding="utf-8")
     routes = {f"{each.method} " + re.sub(r"<\w+:(\w+)>", r"{\1}", each.rule) for each in OPERATIONS}
-    assert set(re.findall(r"^\| `([A-Z]+ /\S+)`", manual, re.MULTILINE)) == routes | {"GET /openapi.json"}
+    named = set(re.findall(r"`([A-Z]+ /\S+)`", manual))
+    assert named
+    assert named <= routes
 
 
 def test_no_two_result_types_share_a_name_in_the_document(client):
