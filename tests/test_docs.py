@@ -16,19 +16,10 @@ from tests.processes import children_with, kill_all
 from tests.services import require
 
 ROOT = Path(__file__).parents[1]
-PAGES = manual.pages_in(ROOT)
-RUNNABLE = [
-    "python",
-    "overview",
-    "reading-lists",
-    "concept-maps",
-    "search",
-    "exports",
-    "citations",
-    "corrections",
-    "cypher",
-    "your-papers",
-]
+PAGES = [*manual.pages_in(ROOT), ROOT / "CONTRIBUTING.md", ROOT / "CHANGELOG.md"]
+RUNNABLE = ["papers", "reading-lists", "search", "graph", "python"]
+# A command with one of these needs a book or a server, so it is only parsed.
+NEEDS_MORE = {"--book", "neo4j", "publish", "--graph"}
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 
 
@@ -49,16 +40,17 @@ def readers_folder(own_atlas, tmp_path, monkeypatch):
 def test_a_pages_examples_run(name, readers_folder, run):
     page = ROOT / "docs" / f"{name}.md"
     assert commands(page) or manual.blocks(page, "python")
-    for arguments in commands(page):
+    for arguments in filter(NEEDS_MORE.isdisjoint, commands(page)):
         outcome = run(*arguments)
         assert outcome.code == 0, f"{shlex.join(arguments)}\n{outcome.stderr}"
     for block in manual.blocks(page, "python"):
-        exec(block, {"atlas": Atlas.open("atlas")})
+        if "bolt://" not in block:
+            exec(block, {"atlas": Atlas.open("atlas")})
 
 
 def test_the_requests_in_the_manual_are_answered(readers_folder):
     require("curl", [] if shutil.which("curl") else ["curl"])
-    requests = manual.lines_of(ROOT / "docs" / "http.md", "curl")
+    requests = manual.lines_of(ROOT / "docs" / "server.md", "curl")
     assert requests
     # With the lock held, an upload is accepted and costs no time.
     with AtlasFolder("atlas").writing(), serving(readers_folder / "atlas") as server:

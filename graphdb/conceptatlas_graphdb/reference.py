@@ -9,38 +9,44 @@ from conceptatlas_graphdb.schema import EDGE_TYPES, NODE_TYPES, Property
 
 _BEGIN = "<!-- Made from the code by: python -m conceptatlas_graphdb.reference docs -->"
 _END = "<!-- End of the part made from the code. -->"
+# The examples that the manual shows, by the numbers of their files. The web console has all.
+_SHOWN = ("01", "03", "04", "06", "07", "08", "09", "11", "13", "15")
+# Said once for all the edges that have it.
+_WEIGHT = Property("weight", "float", "its strength, in (0, 1]")
 
 
 def _schema_blocks() -> Iterator[str]:
     yield "## Nodes"
     for node in NODE_TYPES:
-        yield from (f"### {node.label}", node.meaning, _property_table(node.properties))
+        yield from (f"### {node.label}", node.meaning, "\n".join(_lines(node.properties)))
     yield "## Edges"
+    bare = ", ".join(f"`{edge.name}`" for edge in EDGE_TYPES if _WEIGHT not in edge.properties)
+    yield f"A `weight` is a float: {_WEIGHT.meaning}. Every edge has one, but for {bare}."
     for edge in EDGE_TYPES:
         patterns = " or ".join(f"`(:{source})-[:{edge.name}]->(:{target})`" for source, target in edge.ends)
         parallel = f" Two nodes share one for each `{edge.parallel_by}`." if edge.parallel_by else ""
-        yield from (f"### {edge.name}", patterns, edge.meaning + parallel)
-        if edge.properties:
-            yield _property_table(edge.properties)
+        yield f"{patterns}\\\n{edge.meaning}{parallel}"
+        if own := [field for field in edge.properties if field != _WEIGHT]:
+            yield "\n".join(_lines(own))
 
 
-def _property_table(properties: Sequence[Property]) -> str:
-    rows = ["| Property | Type | Meaning |", "|---|---|---|"]
+def _lines(properties: Sequence[Property]) -> Iterator[str]:
     for field in properties:
-        kind = "list of strings" if field.kind == "strings" else field.kind
-        rows.append(f"| `{field.name}` | {kind} | {field.meaning} |")
-    return "\n".join(rows)
+        kind = {"string": "", "strings": " (list)"}.get(field.kind, f" ({field.kind})")
+        yield f"- `{field.name}`{kind}: {field.meaning}"
 
 
 def _example_blocks() -> Iterator[str]:
     for example in examples():
+        if not example.name.startswith(_SHOWN):
+            continue
         yield f"### {example.title}"
         if example.remark:
             yield example.remark
         yield f"```cypher\n{example.query}\n```"
 
 
-PAGES = {"schema.md": _schema_blocks, "cypher.md": _example_blocks}
+PAGES = {"schema.md": _schema_blocks, "graph.md": _example_blocks}
 
 
 def refreshed(page: Path) -> str:
