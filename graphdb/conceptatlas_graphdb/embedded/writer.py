@@ -32,7 +32,8 @@ def write_file(path: Path, parts: Iterable[GraphTables]) -> None:
     with _drafting(path) as (draft, child):
         sizes = _spool(parts, draft.parent)
         copies = [_copy(key) for key in ("Packing", *TABLE_SCHEMAS) if key in sizes]
-        buffer = max(_BUFFER_BYTES, *(sizes.get(key, 0) for key in EDGE_TABLES))
+        # COPY holds all of a table's edges at once.
+        buffer = max(_BUFFER_BYTES, *(5 * sizes.get(key, 0) // 2 for key in EDGE_TABLES))
         script = [*_definitions(), *copies, "CHECKPOINT"]
         child.call(run_script, draft, script, buffer, 2**28 + 2 * sum(sizes.values()))
         _move(draft, path)

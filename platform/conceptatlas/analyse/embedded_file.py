@@ -31,8 +31,10 @@ def logged_change(folder: AtlasFolder, generation: Generation) -> Artifact | Non
     for kept in folder.kept_generations():
         if earlier := embedded_artifact(folder, kept):
             changes = changes_between(GraphView(kept.artifacts), GraphView(generation.artifacts))
+            if changes is None or len(changes["Document"].removed):  # A log would keep their text.
+                continue
             try:
-                if changes is not None and fits_in_log(path := embedded_file(earlier), changes):
+                if fits_in_log(path := embedded_file(earlier), changes):
                     write = graph_errors()(partial(write_log, earlier=path, changes=changes))
                     return write_artifact(
                         folder.path, generation.spare_graph, {GRAPH_FILE: Linked(earlier), LOG_FILE: write}

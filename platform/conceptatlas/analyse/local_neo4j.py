@@ -109,7 +109,8 @@ class LocalNeo4j:
         server.start()
         with _connected(server) as graph:
             publication = Publication(self._folder, graph)
-            if (change := publication.small_change) is not None:  # No paper leaves in one.
+            # Removing every recent paper gives the last refresh again, and so a small change.
+            if (change := publication.small_change) is not None and not len(change["Document"].removed):
                 added = change["Document"].added["id"].to_pylist()
                 replace_text(server.home / f"documents-{digest_of(added)}.json", json.dumps(added))
                 publication.write(None)

@@ -64,7 +64,7 @@ def assert_holds_exactly(atlas):
 
 
 def test_it_holds_the_atlas_follows_it_keeps_a_users_additions_and_forgets_removed_papers(
-    atlas, run, tmp_path
+    atlas, run, tmp_path, patching
 ):
     started = run("neo4j", "start", "--atlas", atlas.path, "--format", "json").json()
     server = server_in(atlas.path)
