@@ -89,11 +89,12 @@ def read_rows(connection: ladybug.Connection, query: str, parameters: Parameters
         columns = result.get_column_names()
         rows: list[list[Any]] = [list(row) for row in result.get_all()]
         for place, kind in enumerate(result.get_column_data_types()):
-            if kind == "BLOB":
-                texts = unpacked((row[place] for row in rows), dictionary_of(connection))
-                for row, text in zip(rows, texts, strict=True):
-                    row[place] = text
-        return [dict(zip(columns, map(_plain, row), strict=True)) for row in rows]
+            if kind not in ("STRING", "INT64", "BOOL"):
+                values = [row[place] for row in rows]
+                plain = unpacked(values, dictionary_of(connection)) if kind == "BLOB" else map(_plain, values)
+                for row, value in zip(rows, plain, strict=True):
+                    row[place] = value
+        return [dict(zip(columns, row, strict=True)) for row in rows]
 
 
 def read_table(database: ladybug.Database, query: str) -> "pa.Table":

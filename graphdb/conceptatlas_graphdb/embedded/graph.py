@@ -1,5 +1,6 @@
 """The embedded back end: one Ladybug file, written whole and then only read, and a log of small changes."""
 
+import marshal
 import os
 import threading
 import weakref
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from conceptatlas_graphdb.embedded.sandbox import Sandbox
     from conceptatlas_graphdb.tables import GraphTables
 
+_ANSWERS_KEPT, _ROWS_KEPT, _BYTES_KEPT = 10_000, 50, 2_000
 _ALL_OF_CYPHER = "For all of Cypher, `conceptatlas neo4j start` runs a Neo4j that holds this atlas."
 
 
@@ -48,13 +50,24 @@ class EmbeddedGraph:
         self._sandbox: Sandbox | None = None
         self._lock = threading.Lock()
         self._idle: list[ladybug.Connection] = []
+        # The file never changes, and planning even the smallest query takes a millisecond. Callers get copies.
+        self._answers: dict[str, bytes] = {}
         self._users = 0
         self._closed = False
 
     def run(self, name: str, /, **parameters: Any) -> list[Row]:
-        query = catalogue_query(name)
-        with self._in_use(), self._pooled_connection() as connection:
-            return query.finish(read_rows(connection, query.ladybug_text, plain_parameters(parameters)))
+        query, values = catalogue_query(name), plain_parameters(parameters)
+        key = name + repr(values)
+        with self._in_use():
+            if kept := self._answers.get(key):
+                return list(marshal.loads(kept))
+            with self._pooled_connection() as connection:
+                rows = query.finish(read_rows(connection, query.ladybug_text, values))
+        if len(rows) <= _ROWS_KEPT and len(key) + len(kept := marshal.dumps(rows)) <= _BYTES_KEPT:
+            if len(self._answers) >= _ANSWERS_KEPT:
+                self._answers.clear()
+            self._answers[key] = kept
+        return rows
 
     def cypher(self, query: str, parameters: Parameters | None = None) -> QueryResult:
         from conceptatlas_graphdb.embedded.cypher.answering import answer
