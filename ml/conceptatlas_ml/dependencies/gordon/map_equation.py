@@ -1,5 +1,7 @@
 """The two-level map equation (Rosvall and Bergstrom 2008), minimised by moving nodes and merging modules."""
 
+from math import log2
+
 import numpy as np
 from scipy.sparse import csr_array
 
@@ -47,33 +49,41 @@ def modules(flow: csr_array) -> Rows:
 def _move_nodes(flow: csr_array) -> Rows:
     """Move each node to the neighbouring module that shortens the description most, until none does."""
     links = Edges.of(flow).matrix(flow.shape[0])
-    node_visits, node_exits = flow.sum(axis=1), links.sum(axis=1)
-    module = np.arange(flow.shape[0])
-    visits, exits, all_exits = node_visits.copy(), node_exits.copy(), float(node_exits.sum())
+    # A node has few neighbours, and for so few numbers Python's own are quicker than arrays.
+    starts, neighbours, weights = (each.tolist() for each in (links.indptr, links.indices, links.data))
+    node_visits, node_exits = flow.sum(axis=1).tolist(), links.sum(axis=1).tolist()
+    module, linked = list(range(flow.shape[0])), np.flatnonzero(node_exits).tolist()
+    visits, exits, all_exits = node_visits.copy(), node_exits.copy(), sum(node_exits)
 
-    def cost(exit_rate: Values, visit_rate: Values) -> Values:
-        return _plogp(exit_rate + visit_rate) - 2 * _plogp(exit_rate)
+    def plogp(rate: float) -> float:
+        return rate * log2(rate) if rate > 0 else 0.0
+
+    def cost(exit_rate: float, visit_rate: float) -> float:
+        return plogp(exit_rate + visit_rate) - 2 * plogp(exit_rate)
 
     for _ in range(_SWEEPS):
         before = module.copy()
-        for node in np.flatnonzero(node_exits):
-            own, row = module[node], slice(links.indptr[node], links.indptr[node + 1])
-            near, place = np.unique(np.append(module[links.indices[row]], own), return_inverse=True)
-            tie = np.bincount(place, weights=np.append(links.data[row], 0))
+        for node in linked:
+            own = module[node]
+            ties = {own: 0.0}
+            for link in range(starts[node], starts[node + 1]):
+                near = module[neighbours[link]]
+                ties[near] = ties.get(near, 0.0) + weights[link]
             # Take the node out, then put it back where it costs least.
-            leaving = 2 * tie[place[-1]] - node_exits[node]
+            leaving = 2 * ties[own] - node_exits[node]
             exits[own] += leaving
             visits[own] -= node_visits[node]
             all_exits += leaving
-            joining = node_exits[node] - 2 * tie
-            change = cost(exits[near] + joining, visits[near] + node_visits[node])
-            change += _plogp(all_exits + joining) - cost(exits[near], visits[near])
-            change[place[-1]] -= _LEAST_GAIN
-            best = int(change.argmin())
-            module[node] = near[best]
-            exits[near[best]] += joining[best]
-            visits[near[best]] += node_visits[node]
-            all_exits += joining[best]
-        if (module == before).all():
+            choices = []
+            for near, tie in ties.items():
+                joining = node_exits[node] - 2 * tie
+                change = cost(exits[near] + joining, visits[near] + node_visits[node])
+                change += plogp(all_exits + joining) - cost(exits[near], visits[near])
+                choices.append((change - _LEAST_GAIN * (near == own), near, joining))
+            _, module[node], joining = min(choices)
+            exits[module[node]] += joining
+            visits[module[node]] += node_visits[node]
+            all_exits += joining
+        if module == before:
             break
     return np.unique(module, return_inverse=True)[1]
