@@ -1,6 +1,7 @@
-"""A default build of a million papers, and small changes to it on Neo4j.
+"""A default build of a million papers, and then small changes to it on Neo4j.
 
-    python -m benchmarks.speed.scale DATA/acl DATA/labelled/arxiv_cs6.jsonl.gz [--papers 1000000] [--scratch FOLDER]
+    python -m benchmarks.speed.scale build DATA/acl NEW_FOLDER [--papers 1000000]
+    python -m benchmarks.speed.scale change DATA/labelled/arxiv_cs6.jsonl.gz THAT_FOLDER
 
 The papers are made from the Anthology's sentences. It needs about 20 GB of disk.
 """
@@ -9,7 +10,6 @@ import argparse
 import json
 import random
 import re
-import tempfile
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -67,59 +67,65 @@ def write_corpus(papers: Iterable[Document], folder: Path) -> None:
         (folder / f"{number:04}.jsonl").write_text(text, encoding="utf-8")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("source", type=Path)
-    parser.add_argument("new_papers", type=Path)
-    parser.add_argument("--papers", type=int, default=PAPERS)
-    parser.add_argument("--scratch", type=Path, help="where the corpus and the atlas stay; must not exist")
-    options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = options.scratch or Path(scratch, "scale")
-        folder.mkdir()
-        made = made_papers(read_sources([options.source]).documents, random.Random(0))
-        write_corpus(islice(made, options.papers), folder / "corpus")
-        del made
-        rows = build_figures(folder / "corpus", folder / "atlas")
-        print(*rows, sep="\n", flush=True)
-        rows += change_figures(folder / "atlas", write_new_papers(options.new_papers, folder, batches=3))
+def build(source: Path, folder: Path, papers: int) -> None:
+    folder.mkdir()
+    made = made_papers(read_sources([source]).documents, random.Random(0))
+    write_corpus(islice(made, papers), folder / "corpus")
+    del made
+    with task_times() as (environment, seconds):
+        run = measure("build", folder / "corpus", "--atlas", folder / "atlas", environment=environment)
+    print(run.stdout, *steps_of(run), {stage: round(taken) for stage, taken in seconds.items()}, sep="\n")
+    unsplit = run.own_cpu_seconds + sum(taken for stage, taken in seconds.items() if stage in ONCE)
     record(
         "scale",
         title="A million papers",
         method=(
-            "One run. The papers are made from the Anthology's sentences, so they bring fewer new phrases than real "
-            "ones would. Work is unsplit if one task does all of a stage, or the command's own process does it."
+            "One default build on two workers. The papers are made from the Anthology's sentences, so they bring fewer "
+            "new phrases than real ones. Work is unsplit if one task, or the command itself, does all of it."
         ),
-        columns={"": "", f"{options.papers:,} papers": ",.4g"},
-        rows=rows,
-        trial=options.papers != PAPERS,
+        columns={
+            "Processor time, s": ",.0f",
+            "Of that, unsplit": ".0%",
+            "Memory, GB": ".1f",
+            "Disk, GB": ".1f",
+        },
+        rows=[[run.cpu_seconds, unsplit / run.cpu_seconds, run.peak_gb, gigabytes_in(folder / "atlas")]],
+        trial=papers != PAPERS,
     )
 
 
-def build_figures(corpus: Path, atlas: Path) -> list[tuple[str, float]]:
-    with task_times() as (environment, seconds):
-        build = measure("build", corpus, "--atlas", atlas, environment=environment)
-    print(*steps_of(build), {stage: round(taken) for stage, taken in seconds.items()}, sep="\n")
-    unsplit = build.own_cpu_seconds + sum(taken for stage, taken in seconds.items() if stage in ONCE)
-    return [
-        ("Build, s", round(build.seconds)),
-        ("Processor time, s", round(build.cpu_seconds)),
-        ("Of that, unsplit, s", round(unsplit)),
-        ("Memory, GB", round(build.peak_gb, 1)),
-        ("Disk, GB", round(gigabytes_in(atlas), 1)),
-    ]
-
-
-def change_figures(atlas: Path, papers: list[Path]) -> list[tuple[str, float]]:
+def change(source: Path, folder: Path) -> None:
+    atlas, papers = folder / "atlas", write_new_papers(source, folder, batches=3)
     with Atlas.open(atlas) as opened:
+        documents = opened.info()["documents"]
         try:
-            served = {"CONCEPTATLAS_GRAPH": opened.start_neo4j().address}
-            seconds = timed_changes(atlas, papers, served, len(EDITS))
+            seconds = timed_changes(
+                atlas, papers, {"CONCEPTATLAS_GRAPH": opened.start_neo4j().address}, len(EDITS)
+            )
         finally:
             if server := server_in(atlas):
                 server.kill()
-    names = (f"add {ADDED} papers", "median edit", "slowest edit")
-    return [(f"Neo4j: {name}, s", round(taken, 1)) for name, taken in zip(names, seconds, strict=True)]
+    record(
+        "scale_changes",
+        title="Changing a million papers",
+        method=f"That atlas of {documents:,} papers on Neo4j, with the same changes as to the Anthology.",
+        columns=dict.fromkeys((f"Add {ADDED} papers, s", "Median edit, s", "Slowest edit, s"), ".1f"),
+        rows=[seconds],
+        trial=documents < 0.95 * PAPERS,
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("step", choices=("build", "change"))
+    parser.add_argument("source", type=Path)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--papers", type=int, default=PAPERS)
+    options = parser.parse_args()
+    if options.step == "build":
+        build(options.source, options.folder, options.papers)
+    else:
+        change(options.source, options.folder)
 
 
 if __name__ == "__main__":
