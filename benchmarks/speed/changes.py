@@ -11,7 +11,7 @@ from conceptatlas.read.sources import read_sources
 ADDED = 100
 # They name concepts that any atlas of the Anthology has.
 EDITS = (
-    ("rename", "word embedding", "word vector space"),
+    ("rename", "word embedding", "word embedding proper"),
     ("require", "chatbot", "treebank"),
     ("name-topic", "t1", "First topic"),
     ("merge", "GloVe", "word2vec"),

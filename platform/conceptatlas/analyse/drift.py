@@ -13,8 +13,8 @@ ALWAYS_REFRESHED = 1_000
 MOST_RECENT_SHARE, MOST_RECENT_DOCUMENTS, MOST_RECENT_SHARDS, MOST_RECENT_EDITS = 0.05, 5_000, 100, 100
 
 MOST_CHANGE = 0.25
-# So many papers on subjects that no topic covers deserve one, unless that is under half of a usual topic.
-LEAST_STRANGERS = 20
+# So many papers on subjects that no topic covers deserve one. Under this share, a fit's sample has too few.
+LEAST_STRANGERS, STRANGERS_SHARE = 20, 0.02
 FAMILIARITY_LOST = 0.5
 
 
@@ -40,8 +40,7 @@ def build_advice(generation: Generation) -> str | None:
 
 def misfit(generation: Generation) -> str | None:
     """Says so if the papers that came since the topics were fitted are many, and on other subjects."""
-    topics = len(generation.artifacts["topic_model"].array("alpha"))
-    least = max(LEAST_STRANGERS, generation.learned_from / topics / 2)
+    least = max(LEAST_STRANGERS, STRANGERS_SHARE * generation.learned_from)
     if generation.changed_since_topics < least:
         return None
     new, count = list[Shard](), 0

@@ -109,7 +109,7 @@ def test_a_removal_that_stops_after_the_switch_still_erases_and_can_be_run_again
         raise ServiceError("Neo4j has gone away.")
 
     with monkeypatch.context() as patch, pytest.raises(ServiceError):
-        patch.setattr("conceptatlas.analyse.production.publish", unreachable)
+        patch.setattr("conceptatlas.analyse.production.Production._publish", unreachable)
         atlas.remove(IDS)
     assert holders(atlas.path) == []
     assert atlas.remove(IDS).removed == 0
