@@ -9,8 +9,6 @@ from conceptatlas_graphdb.schema import EDGE_TYPES, NODE_TYPES, Property
 
 _BEGIN = "<!-- Made from the code by: python -m conceptatlas_graphdb.reference docs -->"
 _END = "<!-- End of the part made from the code. -->"
-# The examples that the manual shows, by the numbers of their files. The web console has all.
-_SHOWN = ("01", "03", "04", "06", "07", "08", "09", "11", "13", "15")
 # Said once for all the edges that have it.
 _WEIGHT = Property("weight", "float", "its strength, in (0, 1]")
 
@@ -38,8 +36,6 @@ def _lines(properties: Sequence[Property]) -> Iterator[str]:
 
 def _example_blocks() -> Iterator[str]:
     for example in examples():
-        if not example.name.startswith(_SHOWN):
-            continue
         yield f"### {example.title}"
         if example.remark:
             yield example.remark

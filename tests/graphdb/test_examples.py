@@ -28,7 +28,7 @@ def test_a_page_equals_what_the_code_declares(name):
 
 def test_the_page_has_at_least_ten_examples_and_no_untested_one():
     shown = re.findall(r"```cypher\n(.*?)\n```", (DOCS / "graph.md").read_text(encoding="utf-8"), re.DOTALL)
-    assert set(shown) <= {example.query for example in examples()}
+    assert shown == [example.query for example in examples()]
     assert len(shown) >= 10
 
 
