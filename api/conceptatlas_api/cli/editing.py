@@ -89,7 +89,7 @@ def undo(number: int, **place: Any) -> None:
 @edit_command.command()
 @writer_options
 def apply(**place: Any) -> None:
-    """Put edits.txt in force, after changing it by hand."""
+    """Put edits.txt in force, after changing it by hand, and refresh the figures over the whole corpus."""
     with writer_for(**place) as writer:
         writer.apply_edits()
-    click.echo("The edits are in force.")
+    click.echo("The edits are in force, and the figures over the whole corpus are up to date.")

@@ -34,7 +34,7 @@ LABELS = {
     "concept_relations": "Ordering concepts",
     "topic_relations": "Relating topics",
     "papers": "Weighing papers",
-    "reading_index": "Weighing papers",
+    "reading_index": "Indexing for reading lists",
     "recent": "Counting the change",
     "embedded_graph": "Writing the graph",
     "neo4j_publish": "Publishing to Neo4j",

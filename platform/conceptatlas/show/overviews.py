@@ -143,7 +143,9 @@ def _sections(overview: Overview) -> Iterator[_Section]:
         lead = "The share of the papers that use each, in" if rising else "Nothing clearly rose between"
         yield _Section("Rising", f"{lead} {periods}.", rising)
     lead = (
-        "Cited here, and not in the atlas." if missing else "No paper lists a reference that the atlas lacks."
+        "Cited here, and not in the atlas."
+        if missing
+        else "No paper lists a reference that the atlas lacks. Enriching the atlas fetches references."
     )
     if kind == "paper":
         yield _Section("Missing", lead, missing)

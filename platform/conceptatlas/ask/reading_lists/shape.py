@@ -112,12 +112,13 @@ def _parts(library: Library, ranked: Ranked, rows: Values) -> list[tuple[str, st
         ("early work", "From before the subject took off.", others[is_early]),
         ("core papers", "What else the subject's work rests on.", others[~is_data & ~is_early]),
     ]
-    columns = sorted(set(theme[theme >= 0]), key=lambda each: np.median(years[rows[theme == each]]))
+    columns = sorted(set(theme[theme >= 0]))
     named = facts.named_rows(library.snapshot, "concept", ranked.themes[columns])
     for column, (_, name) in zip(columns, named, strict=True):
         count = members[library.papers.by_concept.of(ranked.themes[column])[0]].sum()
         whose = f"{count:,} of the subject's papers" if count > 1 else "the work that the subject rests on"
         parts.append((name, f"A theme of {whose}.", rows[theme == column]))
+    parts = sorted((part for part in parts if len(part[2])), key=lambda part: np.median(years[part[2]]))
     parts.append(("data and evaluation", "What the subject's work is measured on and by.", others[is_data]))
     return [(name, why, own.tolist()) for name, why, own in parts]
 
