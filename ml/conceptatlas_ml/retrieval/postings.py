@@ -2,13 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-
-if TYPE_CHECKING:
-    from scipy.sparse import sparray
 
 Rows = NDArray[np.integer[Any]]
 Scores = NDArray[np.floating[Any]]
@@ -26,12 +23,6 @@ class Postings:
     starts: Rows
     members: Rows
     weights: Scores
-
-    @classmethod
-    def of_rows(cls, matrix: "sparray") -> "Postings":
-        rows = matrix.tocsr()
-        rows.sum_duplicates()
-        return cls(rows.indptr.astype(np.int64), rows.indices.astype(np.int32), rows.data.astype(np.float32))
 
     @classmethod
     def of_entries(cls, size: int, keys: Rows, members: Rows, weights: NDArray[Any]) -> "Postings":

@@ -2,7 +2,7 @@
 
 import contextlib
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from conceptatlas.analyse import drift
@@ -15,6 +15,7 @@ from conceptatlas.analyse.runners.scheduler import Runner, Scheduler
 from conceptatlas.analyse.stages import APPLY, EMBED, GRAPH, MODELS, PATCH, REFIT_TOPICS, REFRESH
 from conceptatlas.analyse.task import Task
 from conceptatlas.errors import ServiceError
+from conceptatlas.store.artifact import Artifact
 from conceptatlas.store.corpus import Corpus
 from conceptatlas.store.edits.file import Edits, read_edits, write_edits
 from conceptatlas.store.folder import AtlasFolder
@@ -77,7 +78,9 @@ class Production:
 
     def _patch(self, start: Generation, edits: Edits | None, scheduler: Scheduler) -> bool:
         """False if the change turns out to touch most documents, as the first citation does."""
-        plan = self._plan(_without(_without(start, "recent"), "embedded_graph"), edits)
+        plan = self._plan(
+            replace(start, artifacts=_without(start.artifacts, "recent", "embedded_graph")), edits
+        )
         if start.has_text_vectors:
             _embed(plan, EMBED[:1], scheduler)
         if start.refresh.documents_since or start.refresh.edits_since:
@@ -148,12 +151,7 @@ class Production:
             log.warning(f"{misfit} They stay, as they have been judged. `conceptatlas build` fits new ones.")
             return start, ()
         log.info(f"{misfit} Fitting them again.")
-        shards = (
-            replace(
-                shard, artifacts={name: each for name, each in shard.artifacts.items() if name != "mixtures"}
-            )
-            for shard in start.shards
-        )
+        shards = (replace(shard, artifacts=_without(shard.artifacts, "mixtures")) for shard in start.shards)
         return replace(start, shards=tuple(shards)), REFIT_TOPICS
 
     def _run(self, start: Generation, steps: Steps, edits: Edits | None, scheduler: Scheduler) -> Generation:
@@ -182,10 +180,8 @@ class Production:
             yield Scheduler(runner, self.progress)
 
 
-def _without(generation: Generation, stage: str) -> Generation:
-    return replace(
-        generation, artifacts={name: each for name, each in generation.artifacts.items() if name != stage}
-    )
+def _without(artifacts: Mapping[str, Artifact], *stages: str) -> dict[str, Artifact]:
+    return {name: each for name, each in artifacts.items() if name not in stages}
 
 
 def _embed(plan: Plan, steps: Steps, scheduler: Scheduler) -> None:

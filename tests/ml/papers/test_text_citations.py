@@ -3,7 +3,7 @@ import pyarrow as pa
 from scipy.sparse import csr_array
 
 from conceptatlas_ml.papers.text_citations import cited_in, cited_keys, key_of, text_citations
-from conceptatlas_ml.retrieval.postings import Postings
+from tests.ml.postings import postings_of
 
 
 def test_citations_are_found_in_their_usual_forms():
@@ -20,6 +20,6 @@ def test_a_citation_goes_to_the_namesake_on_the_same_subject_or_to_none():
         pa.array([["A Wang"], ["B Wang"], ["C Lee"], ["D Kim"]]),
         np.array([2010, 2010, 2012, 2012]),
     )
-    about = Postings.of_rows(csr_array([[0.8, 0, 0], [0, 0.8, 0], [0, 0.3, 0], [0, 0, 0.3]]))
+    about = postings_of(csr_array([[0.8, 0, 0], [0, 0.8, 0], [0, 0.3, 0], [0, 0, 0.3]]))
     citing, cited = text_citations(cited_in(texts), authors, years, about)
     assert (citing.tolist(), cited.tolist()) == ([2], [1])

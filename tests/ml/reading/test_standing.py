@@ -5,7 +5,7 @@ from scipy.sparse import csr_array
 
 from conceptatlas_ml.papers.timeline import Timeline
 from conceptatlas_ml.reading.standing import Papers, standing
-from conceptatlas_ml.retrieval.postings import Postings
+from tests.ml.postings import postings_of
 
 # Each paper's year, its one author, its venue and the term in its title.
 PAPERS = st.lists(st.tuples(st.integers(2000, 2008), *[st.integers(0, 3)] * 3), min_size=1).map(sorted)
@@ -17,7 +17,7 @@ def papers_of(rows, citations=()):
     written, about = (
         csr_array((ones, (np.arange(len(rows)), each)), shape=(len(rows), 4)) for each in (authors, terms)
     )
-    postings = map(Postings.of_rows, (written, about, about, about.T))
+    postings = map(postings_of, (written, about, about, about.T))
     return Papers(
         years,
         none,

@@ -7,8 +7,9 @@ from hypothesis import strategies as st
 from scipy.sparse import csr_array
 
 from conceptatlas_ml.retrieval.bm25 import WordIndex, count_terms
-from conceptatlas_ml.retrieval.postings import Postings, best
+from conceptatlas_ml.retrieval.postings import best
 from conceptatlas_ml.retrieval.terms import query_words, words_of
+from tests.ml.postings import postings_of
 
 
 def index_of(titles, bodies=None):
@@ -78,7 +79,7 @@ def test_postings_multiply_as_their_matrix_does(members):
     random = np.random.default_rng(0)
     matrix = random.random((6, members)).round()
     keys, factors = np.array([4, 1, 4]), random.random(3)
-    totals = Postings.of_rows(csr_array(matrix)).total(keys, factors, members)
+    totals = postings_of(csr_array(matrix)).total(keys, factors, members)
     assert totals == pytest.approx(factors @ matrix[keys])
 
 
@@ -104,10 +105,6 @@ def test_a_star_belongs_to_a_lone_letter():
 matrices = st.lists(st.lists(st.integers(0, 3), min_size=4, max_size=4), max_size=5).map(
     lambda rows: np.reshape(rows, (-1, 4))
 )
-
-
-def postings_of(matrix):
-    return Postings.of_entries(len(matrix), *np.nonzero(matrix), matrix[matrix > 0])
 
 
 @given(matrices, matrices, st.randoms())

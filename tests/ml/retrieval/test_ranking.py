@@ -6,15 +6,15 @@ from scipy.sparse import csr_array
 from conceptatlas_ml.retrieval.bm25 import WordIndex, count_terms
 from conceptatlas_ml.retrieval.map_index import MapIndex
 from conceptatlas_ml.retrieval.neighbours import VectorIndex
-from conceptatlas_ml.retrieval.postings import Postings
 from conceptatlas_ml.retrieval.query import Query, Weighted
 from conceptatlas_ml.retrieval.ranking import Index, leaning_on_meaning, link_coverage
+from tests.ml.postings import postings_of
 
 
 def index_of(texts, maps, links=(), vectors=None):
     """`maps` has each document's concept ids, and `links` triples of a document and two of those."""
     ids = sorted({concept for own in maps for concept in own})
-    held = Postings.of_rows(csr_array(np.array([[each in own for each in ids] for own in maps], np.float32)))
+    held = postings_of(csr_array(np.array([[each in own for each in ids] for own in maps], np.float32)))
     rows = np.array([(row, ids.index(a), ids.index(b)) for row, a, b in links], np.int32).reshape(-1, 3)
     words = WordIndex.build(lambda: [count_terms(texts, [""] * len(texts))])
     map_index = MapIndex.build([(held, held)], len(ids), rows.T, pa.array(ids, pa.string()), words)
