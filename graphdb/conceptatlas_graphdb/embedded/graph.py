@@ -59,8 +59,8 @@ class EmbeddedGraph:
         query, values = catalogue_query(name), plain_parameters(parameters)
         key = name + repr(values)
         with self._in_use():
-            if kept := self._answers.get(key):
-                return list(marshal.loads(kept))
+            if known := self._answers.get(key):
+                return list(marshal.loads(known))
             with self._pooled_connection() as connection:
                 rows = query.finish(read_rows(connection, query.ladybug_text, values))
         if len(rows) <= _ROWS_KEPT and len(key) + len(kept := marshal.dumps(rows)) <= _BYTES_KEPT:

@@ -205,7 +205,7 @@ def _uptake(papers: Papers, years: Values, last: int) -> Signals:
         cell = papers.uses.place_of(concepts[owners], papers.years[paper])
         for own, chosen in zip(totals, (titled, ~titled), strict=True):
             own += [np.bincount(paper, chosen * each, size) for each in (credit[cell], growth[cell], 1)]
-    signals = {}
+    signals: Signals = {}
     for place, (credited, grown, terms) in zip(("title", "text"), totals, strict=True):
         signals |= {f"{place}_uptake": np.log1p(credited), f"{place}_trend": grown / (terms + 2)}
     return signals

@@ -90,14 +90,11 @@ def erase_from_jobs(atlas: Path, ids: AbstractSet[str]) -> None:
                 shutil.rmtree(folder / UPLOADS)
             (folder / LOG).unlink(missing_ok=True)
         if job := read_job(folder):
-            counts = job.changes and {
-                name: value for name, value in asdict(job.changes).items() if isinstance(value, int)
-            }
             quiet = replace(
                 job,
                 arguments=[] if job.action == "add" else job.arguments,
                 warnings=[],
-                changes=Changes(**counts) if counts else None,
+                changes=job.changes and replace(job.changes, papers=()),
                 added=[paper for paper in job.added if paper.id not in ids],
                 error=job.error and "Its messages were erased when a paper was removed.",
             )

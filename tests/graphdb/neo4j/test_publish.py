@@ -162,9 +162,9 @@ def test_any_run_of_generations_ends_as_its_last(database):
 
 def test_readers_see_whole_documents_and_no_cycle_at_every_step(database, tiny_batches):
     def documents():
-        names = ("document", "map_concepts", "map_links", "document_topics")
-        ids = ("attention", "probing", "gpt")
-        return {id_: [database.graph.run(name, id=id_) for name in names] for id_ in ids}
+        names = ("map_concepts", "map_links", "document_topics")
+        ids, run = ("attention", "probing", "gpt"), database.graph.run
+        return {id_: [run("documents", ids=[id_]), *(run(name, id=id_) for name in names)] for id_ in ids}
 
     def look(*_):
         assert database.graph.marker().unfinished

@@ -67,7 +67,8 @@ def test_a_changed_byte_in_a_table_is_named(tmp_path):
         tmp_path, "derived/one", {"a.parquet": pa.table({"n": np.frombuffer(numbers, np.int64)})}
     )
     path = artifact.folder / "a.parquet"
-    path.write_bytes(path.read_bytes().replace(numbers[4000:4008], bytes(8)))
+    stored = path.read_bytes()
+    path.write_bytes(stored[:4000] + bytes(8) + stored[4008:])
     with pytest.raises(StoreError, match=r"a\.parquet is damaged"):
         artifact.table("a")
 

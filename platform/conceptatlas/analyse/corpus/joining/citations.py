@@ -26,8 +26,8 @@ def every_citation(shards: Sequence[Shards], documents: pa.Table) -> tuple[dict[
     """`citations`, `work_citations` and `works`. Then the files by which `recent_citations` finds its way."""
     identities = shards[0].inputs.each("identities")
     live = [rows for shard in shards for rows in shard.live.values()]
-    places = np.repeat(np.arange(len(live)), list(map(len, live))), np.concatenate(live)
-    matching = _matching(shards, _holdings(identities, *places, partial(taken_from, documents)))
+    shard_of, row_of = np.repeat(np.arange(len(live)), list(map(len, live))), np.concatenate(live)
+    matching = _matching(shards, _holdings(identities, shard_of, row_of, partial(taken_from, documents)))
     references, indexes, sizes = TableWriter(PARSED, _REFERENCES_PER_GROUP), [], []
     for table, index in matching.match_all():
         references.add(table)
@@ -44,9 +44,10 @@ def recent_citations(base: Corpus, now: Corpus, arrivals: Shards) -> dict[str, P
     """Patches to `citations`, `work_citations` and `works`. `now` has the arrivals, but not yet what they cite."""
     stored, rows = base.layers.base, arrivals.documents
     identities = [Artifact(stored.root, **each) for each in stored.json("identities")]
-    places = (now.array("origins", name) for name in ("shard", "row"))
+    shard_of, row_of = (now.array("origins", name) for name in ("shard", "row"))
     matching = _matching(
-        [arrivals], _holdings([*identities, *arrivals.inputs.each("identities")], *places, now.stored)
+        [arrivals],
+        _holdings([*identities, *arrivals.inputs.each("identities")], shard_of, row_of, now.stored),
     )
     earlier = Holdings.of(stored.array("work_keys"), partial(rows_in, stored, "work_references"))
     papers = documents_from_table(arrivals.one_per_document("documents", COMPARED))
