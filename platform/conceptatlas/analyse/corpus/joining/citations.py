@@ -26,7 +26,10 @@ def every_citation(shards: Sequence[Shards], documents: pa.Table) -> tuple[dict[
     """`citations`, `work_citations` and `works`. Then the files by which `recent_citations` finds its way."""
     identities = shards[0].inputs.each("identities")
     live = [rows for shard in shards for rows in shard.live.values()]
-    shard_of, row_of = np.repeat(np.arange(len(live)), list(map(len, live))), np.concatenate(live)
+    shard_of, row_of = (
+        np.repeat(np.arange(len(live)), list(map(len, live))),
+        np.concatenate(live, dtype=np.int64),
+    )
     matching = _matching(shards, _holdings(identities, shard_of, row_of, partial(taken_from, documents)))
     references, indexes, sizes = TableWriter(PARSED, _REFERENCES_PER_GROUP), [], []
     for table, index in matching.match_all():
