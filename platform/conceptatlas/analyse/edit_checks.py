@@ -5,7 +5,7 @@ from difflib import get_close_matches
 
 from conceptatlas.errors import InputError, NotFoundError
 from conceptatlas.store.edits.dependencies import refuse_cycles
-from conceptatlas.store.edits.file import Edit
+from conceptatlas.store.edits.file import Edit, read_edits
 from conceptatlas.store.snapshot import Snapshot
 from conceptatlas_ml.phrases.ids import concept_id
 
@@ -18,6 +18,10 @@ def checked_edit(snapshot: Snapshot, action: str, arguments: Sequence[str]) -> E
     first, *rest = asked.arguments
     if action == "name-topic":
         return Edit(action, (" ".join(_topic_phrases(snapshot, first)), *rest))
+    # A command that was cut off is run again, and by then its concept may have been merged or hidden.
+    for last in read_edits(snapshot.folder.path).edits[-1:] if action in ("merge", "hide") else ():
+        if last in (asked, Edit(action, tuple(concept_id(each) or each for each in asked.arguments))):
+            return last
     names = snapshot.names
     if asked.is_choice:
         rest = [snapshot.corpus.column("documents", "id")[names.document(arguments[1].strip())].as_py()]

@@ -208,3 +208,8 @@ def test_hiding_the_commonest_concepts_splits_no_map(own_atlas):
     (own_atlas.path / "edits.txt").write_text("".join(f"hide {row['id']}\n" for row in commonest[1:]))
     own_atlas.edit("hide", commonest[0]["id"])
     assert_answers_whole(own_atlas.path)
+
+
+@pytest.mark.parametrize("edit", [("merge", "GloVe", "word embedding"), ("hide", "Word Embeddings")])
+def test_an_edit_that_may_have_been_cut_off_can_be_given_again(own_atlas, edit):
+    assert [own_atlas.edit(*edit), own_atlas.edit(*edit)] == [1, 1]
