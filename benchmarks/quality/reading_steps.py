@@ -55,15 +55,18 @@ def steps(atlas: Atlas, lecturebank: Path) -> list[list[Cell]]:
         row["id"]: row["uses"] for row in atlas.cypher("MATCH (c:Concept) RETURN c.id AS id, c.uses AS uses")
     }
     lists = [atlas.reading_list(subject) for subject in sorted(uses.keys() & ids.values())]
-    taught = [
-        [bool(each.entries_of(step)) for step in each.steps if step.kind == "prerequisite"] for each in lists
-    ]
+    # Not the list's own steps: one that has nothing to read is only named there.
+    readable = {
+        row["id"] for row in atlas.cypher("MATCH ()-[:TEACHES|INTRODUCES]->(c) RETURN DISTINCT c.id AS id")
+    }
+    needed = (atlas.prerequisites(subject)[:3] for subject in sorted(uses.keys() & ids.values()))
+    taught = [[each.id in readable for each in own] for own in needed]
     share = ratio_interval(list(map(sum, taught)), list(map(len, taught)))
     orders = [[step.concept for step in each.steps if step.concept and not step.theme] for each in lists]
     ours = agreement(orders, pairs)
     by_use = agreement([sorted(order, key=lambda concept: -uses[concept]) for order in orders], pairs)
     return [
-        ["Prerequisite steps that have a reading", sum(map(len, taught)), share, None],
+        ["Top three prerequisites that have a reading", sum(map(len, taught)), share, None],
         ["Pairs of steps in LectureBank's order", len(ours), mean_interval(ours), mean_interval(by_use)],
     ]
 

@@ -197,7 +197,6 @@ class Soak:
         ]
         chance = CHANCE_IN_A_PATCH if name.endswith("patched") else CHANCE
         reached, failures, states = set[str](), 0, (ids_in(atlas), ids_in(twin))
-        manifest = AtlasFolder(atlas).manifest()
         while True:
             command = Forked(
                 [*arguments, *flags, "--atlas", atlas], self.log, stepwise=True, patching=patching
@@ -218,8 +217,6 @@ class Soak:
             if status != -9:
                 failures += 1
                 print(f"  The command stopped, and is run again. {said.splitlines()[-1]}")
-            if graph and arguments[0] == "edit" and AtlasFolder(atlas).manifest() != manifest:
-                arguments = ["publish"]  # It is in force, and what it hid or merged cannot be named again.
         require_equal(atlas, twin)
         self.require_whole(atlas, graph)
         print(f"{name}{' on workers' * on_workers}: {self.kills.total() - before} kills", flush=True)
