@@ -72,6 +72,7 @@ def measure_program(*command: str | Path, environment: Mapping[str, str] | None 
     stdout, stderr = process.communicate()
     ended.set()
     if process.returncode:
+        print(f"Memory until it failed: {max(sizes.values(), default=0):.1f} GB", file=sys.stderr)
         sys.exit(f"{' '.join(map(str, command))} failed:\n{stderr[-3000:]}")
     return Measured(
         time.perf_counter() - started, dict(sizes), stdout, stderr, sum(os.times()[2:4]) - spent, own[0]

@@ -222,7 +222,7 @@ def main() -> None:
     if not asked.no_peer:
         with released_environment() as code:
             runs[COMMIT] = served(asked, asked.released_atlas, code)
-    trial = asked.no_peer or (asked.seconds, asked.alone) != (SECONDS, ALONE)
+    trial = (asked.seconds, asked.alone) != (SECONDS, ALONE)
     record(
         "serving_alone",
         title="The server, with one client",

@@ -45,7 +45,8 @@ def heading_share(
             if may_list and ": " in between and word.start() < start
             else 1
         )
-    return float(own / (own + others))
+    # A term may lie wholly in the words that announce a survey, which are blank here.
+    return float(own and own / (own + others))
 
 
 def lesson_weights(

@@ -3,6 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from conceptatlas_ml.papers.roles import without_announcement
 from conceptatlas_ml.papers.teaching import (
     IN_FULL,
     LEAST_WEIGHT,
@@ -66,3 +67,7 @@ def test_a_document_teaches_only_its_few_strongest_concepts(rows):
     for each in range(3):
         own = sorted(given_weights[(document == each) & (given_weights >= LEAST_WEIGHT)])[-MOST_CONCEPTS:]
         assert sorted(kept[(document == each) & (kept > 0)]) == pytest.approx(own, abs=1e-3)
+
+
+def test_a_term_among_the_words_that_announce_a_survey_is_not_its_subject():
+    assert heading_share(without_announcement("A Survey"), (2, 8), [], False) == 0
