@@ -10,6 +10,7 @@ import subprocess
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
+from itertools import dropwhile
 from pathlib import Path
 from typing import Literal
 
@@ -73,7 +74,8 @@ def record(
     marks a run at a smaller size or with other settings than the defaults, which is never stored.
     """
     cells = [[_storable(cell) for cell in row] for row in rows]
-    command = portable_command(sys.orig_argv[1:])
+    # Flags of the interpreter itself, such as -u, are no part of the method.
+    command = portable_command(dropwhile(lambda each: each != "-m", sys.orig_argv))
     result = Result(title, method, columns, cells, seen_in_tuning, _commit(), machine(), command)
     print(f"\n{title}. {method}\n\n{result.table()}", flush=True)
     if os.environ.get("RECORD") != "1":
