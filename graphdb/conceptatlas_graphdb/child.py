@@ -14,6 +14,7 @@ import sys
 import threading
 import traceback
 from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import Executor
 from queue import SimpleQueue
 from typing import IO, Any, TypeVar
 
@@ -95,6 +96,16 @@ class Child:
         self.process.kill()
         with contextlib.suppress(BrokenPipeError), self.process:  # Leaving it closes the pipes and waits.
             pass
+
+
+def close_all(children: Sequence[Child], callers: Executor) -> None:
+    """The children die first, since the threads that call them end only then."""
+    callers.shutdown(wait=False, cancel_futures=True)
+    for child in children:
+        child.process.kill()
+    callers.shutdown()
+    for child in children:
+        child.close()
 
 
 def detach(function: Callable[..., None], *arguments: Any, log: IO[bytes], keep: Sequence[int] = ()) -> None:

@@ -29,13 +29,10 @@ def rows_of(snapshot: Snapshot, table: str, ids: Sequence[str]) -> Rows:
         rows = (snapshot.corpus.row_of(table, str(each)) for each in ids)
         return np.array([-1 if row is None else row for row in rows], np.int64)
     import pyarrow as pa
-    import pyarrow.compute as pc
 
-    wanted = pa.array(map(str, ids), pa.string()).dictionary_encode()
-    places = pc.index_in(snapshot.corpus.column(table, "id"), wanted.dictionary).fill_null(-1).to_numpy()
-    found = np.full(len(wanted.dictionary), -1)
-    found[places[places >= 0]] = np.flatnonzero(places >= 0)
-    return np.asarray(found[wanted.indices.to_numpy()])
+    from conceptatlas.analyse.corpus.joining.rows import places_among
+
+    return places_among(pa.array(map(str, ids), pa.string()), snapshot.corpus.column(table, "id"))
 
 
 def documents(snapshot: Snapshot, ids: Sequence[str]) -> dict[str, Row]:

@@ -8,7 +8,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, TypeVar
 
 from conceptatlas.errors import AtlasError
-from conceptatlas_graphdb.child import Child, ChildEndedError
+from conceptatlas_graphdb.child import Child, ChildEndedError, close_all
 
 Result = TypeVar("Result")
 
@@ -38,12 +38,7 @@ class Cores:
             yield running.popleft().result()
 
     def close(self) -> None:
-        self._threads.shutdown(wait=False, cancel_futures=True)
-        for child in self._children:
-            child.process.kill()
-        self._threads.shutdown()
-        for child in self._children:
-            child.close()
+        close_all(self._children, self._threads)
 
     def _call(self, function: Callable[..., Result], *arguments: Any) -> Result:
         child = self._idle.pop()

@@ -14,7 +14,7 @@ from conceptatlas.analyse.runners.memory import release_memory
 from conceptatlas.analyse.task import Task, carry_out
 from conceptatlas.errors import AtlasError
 from conceptatlas.store.progress import Progress, no_progress
-from conceptatlas_graphdb.child import Child, ChildEndedError
+from conceptatlas_graphdb.child import Child, ChildEndedError, close_all
 
 # A worker that holds more than this after a stage empties its caches.
 MOST_KEPT_BYTES = 500_000_000
@@ -65,12 +65,7 @@ class ProcessRunner:
             started -= finished
 
     def close(self) -> None:
-        self._threads.shutdown(wait=False, cancel_futures=True)
-        for child in self._children:
-            child.process.kill()
-        self._threads.shutdown()
-        for child in self._children:
-            child.close()
+        close_all(self._children, self._threads)
 
     def _hand_out(self, task: Task, progress: Progress) -> Task:
         child = self._idle.pop()
