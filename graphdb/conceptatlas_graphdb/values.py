@@ -22,11 +22,11 @@ def plain_parameters(parameters: Parameters | None) -> dict[str, Any]:
 def _plain(name: str, value: Any, depth: int) -> Any:
     if depth > _DEEPEST:
         raise QueryError(f"The parameter ${name} is nested more than {_DEEPEST} deep.")
-    if hasattr(value, "tolist"):
-        value = value.tolist()
     if isinstance(value, str):
         # A lone surrogate, as an undecodable command line leaves, has no UTF-8 form.
         return value.encode(errors="replace").decode()
+    if hasattr(value, "tolist"):
+        return _plain(name, value.tolist(), depth)
     if isinstance(value, int) and not -(2**63) <= value < 2**63:
         raise QueryError(f"The parameter ${name} does not fit in a 64-bit integer.")
     if value is None or isinstance(value, bool):

@@ -44,7 +44,7 @@ def test_counts_are_those_of_the_tables(graph):
 
 def test_a_document_comes_with_its_venue_and_its_authors_in_order(graph):
     [bert] = graph.run("documents", ids=["bert"])
-    assert [author["id"] for author in bert["authors"]] == ["cy", "bo", "ada"]
+    assert [author["id"] for author in graph.run("document_authors", ids=["bert"])] == ["cy", "bo", "ada"]
     assert bert["venue"] == "ACL"
 
 

@@ -35,6 +35,7 @@ LABELS = {
     "topic_relations": "Relating topics",
     "papers": "Weighing papers",
     "reading_index": "Indexing for reading lists",
+    "arrivals": "Joining the new papers",
     "recent": "Counting the change",
     "embedded_graph": "Writing the graph",
     "neo4j_publish": "Publishing to Neo4j",

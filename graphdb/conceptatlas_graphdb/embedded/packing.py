@@ -45,8 +45,13 @@ def packed(texts: Iterable[str | None], dictionary: bytes) -> list[bytes | None]
 
 
 def unpacked(texts: Iterable[bytes | None], dictionary: bytes) -> list[str | None]:
-    unpacker = zstandard.ZstdDecompressor(zstandard.ZstdCompressionDict(dictionary))
+    unpacker = zstandard.ZstdDecompressor(_loaded(dictionary))
     try:
         return [None if text is None else unpacker.decompress(text).decode() for text in texts]
     except zstandard.ZstdError as error:
         raise ValueError(error) from None
+
+
+@lru_cache(maxsize=2)
+def _loaded(dictionary: bytes) -> zstandard.ZstdCompressionDict:
+    return zstandard.ZstdCompressionDict(dictionary)

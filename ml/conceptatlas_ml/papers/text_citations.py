@@ -14,7 +14,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from conceptatlas_ml.retrieval.postings import Postings
+from conceptatlas_ml.retrieval.postings import Lists
 
 _YEAR = re.compile(r"[ (\[]((?:19|20)\d\d)[a-f]?[);\],]")
 _NAME = r"[^\W\d_][\w'’-]+"
@@ -54,7 +54,7 @@ def cited_in(texts: pa.ChunkedArray) -> dict[int, set[Key]]:
 
 
 def text_citations(
-    citations: Mapping[int, set[Key]], authors: pa.Array, years: NDArray[Any], about: Postings
+    citations: Mapping[int, set[Key]], authors: pa.Array, years: NDArray[Any], about: Lists
 ) -> tuple[NDArray[Any], NDArray[Any]]:
     """The citing and the cited. Self-citations are left out."""
     keys = list(map(key_of, pc.list_slice(authors, 0, 3).to_pylist(), years.tolist()))
@@ -75,7 +75,7 @@ def text_citations(
     return sources, targets
 
 
-def _likeliest(papers: list[int], terms: frozenset[int], about: Postings, *, is_pair: bool) -> int | None:
+def _likeliest(papers: list[int], terms: frozenset[int], about: Lists, *, is_pair: bool) -> int | None:
     """The paper whose terms the citing text uses most. The more papers share a key, the more it must use."""
     shared = []
     for paper in papers:

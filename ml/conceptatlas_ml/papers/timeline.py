@@ -35,11 +35,13 @@ class Timeline:
         return cls(events[firsts], np.append(firsts, len(events)))
 
     def plus(self, other: "Timeline", sign: int = 1) -> "Timeline":
-        keys, places = np.unique(np.concatenate([self.keys, other.keys]), return_inverse=True)
-        counts = np.bincount(places, np.concatenate([np.diff(self.totals), sign * np.diff(other.totals)]))
-        return Timeline(
-            keys[counts > 0], np.concatenate([[0], np.cumsum(counts[counts > 0])]).astype(np.int64)
-        )
+        places = np.searchsorted(self.keys, other.keys)
+        is_new = np.append(self.keys, -1)[places] != other.keys
+        counts, more = np.diff(self.totals), sign * np.diff(other.totals)
+        counts[places[~is_new]] += more[~is_new]
+        keys = np.insert(self.keys, places[is_new], other.keys[is_new])
+        counts = np.insert(counts, places[is_new], more[is_new])
+        return Timeline(keys[counts > 0], np.append(0, np.cumsum(counts[counts > 0])))
 
     def count(
         self, subjects: ArrayLike, first: ArrayLike = 0, last: ArrayLike = UNDATED

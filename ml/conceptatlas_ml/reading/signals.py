@@ -10,7 +10,7 @@ from conceptatlas_ml.papers.timeline import UNDATED
 from conceptatlas_ml.reading.standing import Papers, Signals, Values
 from conceptatlas_ml.retrieval.bm25 import WordIndex
 from conceptatlas_ml.retrieval.neighbours import VectorIndex
-from conceptatlas_ml.retrieval.postings import Postings, best, scaled, spans
+from conceptatlas_ml.retrieval.postings import Lists, best, scaled
 
 # From each source: the search, the hits and their kin weighed by standing, and what they cite or take terms from.
 CANDIDATES = 240
@@ -62,13 +62,12 @@ def candidates(papers: Papers, standing: Signals, match: Match, visible: Values)
     }
     named = np.bincount(papers.named, (kin + broad)[papers.named_by], size) * visible
     implied = _implied_citations(papers, kin * np.exp(-standing["age"]), visible)
-    hits = np.flatnonzero(match.search + match.kindred)
     fame = np.exp(
-        sum(standing[name][hits] for name in ("authors", "venue", "title_uptake", "counted", "named")) / 2
+        sum(standing[name] for name in ("authors", "venue", "title_uptake", "counted", "named")) / 2
     )
     voted = sum(scaled(each) for each in (*votes.values(), named)) * visible
     famous = [
-        hits[best(weights[hits] * fame, CANDIDATES)]
+        best(weights * fame, CANDIDATES)
         for weights in (close + broad, np.square(match.kindred) / np.exp(standing["age"] / 2))
     ]
     rows = np.unique(
@@ -95,28 +94,26 @@ def candidates(papers: Papers, standing: Signals, match: Match, visible: Values)
         "terms": np.full(len(rows), np.log1p(match.terms)),
         "is_concept": np.full(len(rows), match.is_concept),
     }
-    dated = hits[papers.years[hits] != UNDATED]
+    dated = np.flatnonzero((broad > 0) & (papers.years != UNDATED))
     newer, older = _newer_and_older(papers.years[dated], broad[dated], years)
     # Whether the subject is alive says how much a paper's age counts against it.
     signals["subject_age"] = np.full(len(rows), weight @ signals["age"] / weight.sum())
     signals |= {"newer": np.log1p(newer), "older": np.log1p(older), "earliness": newer / (newer + older + 1)}
     for name, vote in votes.items():
-        voting = np.flatnonzero(voters[name])
+        voting = np.flatnonzero(voters[name] > 0)
         could, _ = _newer_and_older(papers.years[voting], voters[name][voting], years)
         unit = voters[name].max(initial=0) or 1
         signals[f"{name}_vote"] = np.log1p(3 * vote[rows] / unit)
         signals[f"{name}_voters"] = np.log1p(could / unit)
         signals[f"{name}_rate"] = np.sqrt(vote[rows] / (could + 3 * unit))
         signals[f"{name}_share"] = np.sqrt(vote[rows] / (np.expm1(signals["cited"]) + 3))
+    times_cited = np.expm1(standing["cited"]) + 3
     # A paper that cites what the subject cites is on the subject.
-    typical = votes["close"] / (np.expm1(standing["cited"]) + 3)
+    typical = votes["close"] / times_cited
     coupling = np.bincount(papers.citing, typical[papers.cited], size)[rows]
     signals["coupling"] = np.sqrt(scaled(coupling)) * visible[rows]
     # And so is one that is cited along with the best hits.
-    alongside = (
-        np.bincount(papers.citing, (kin / np.sqrt(np.expm1(standing["cited"]) + 3))[papers.cited], size)
-        * visible
-    )
+    alongside = np.bincount(papers.citing, (kin / np.sqrt(times_cited))[papers.cited], size) * visible
     cocited = np.bincount(papers.cited, np.square(alongside)[papers.citing], size)[rows]
     signals["cocited"] = np.sqrt(scaled(cocited))
     signals["cocited_share"] = np.sqrt(
@@ -151,21 +148,21 @@ def meaning(vectors: VectorIndex | None, asked: Values | None, rows: Values, wei
     """How much nearer than the subject's papers each candidate is to the query, and to their centre."""
     signals = {name: np.zeros(len(rows)) for name in ("near_query", "near_subject")}
     if vectors is not None and asked is not None:
-        centre = weight @ vectors.levels[rows] * vectors.step / weight.sum() - vectors.centre
+        centre = weight.astype(np.float32) @ (own := vectors.vectors(rows)) / weight.sum() - vectors.centre
         for name, target in zip(signals, (asked, centre / (np.linalg.norm(centre) or 1)), strict=True):
-            cosines = vectors.cosines(target, rows)
+            cosines = own @ target.astype(np.float32)
             signals[name] = cosines - weight @ cosines / weight.sum()
     return signals | {"has_vectors": np.full(len(rows), vectors is not None and asked is not None)}
 
 
 def word_vectors(words: WordIndex, rows: Values) -> tuple[Values, Values, Values]:
     """TF-IDF vectors of length 1, as a place in `rows`, a column and a weight for each term of each paper."""
-    places, paper = spans(words.by_document.starts, rows)
-    member = words.by_document.members[places]
-    terms, column = np.flatnonzero(np.bincount(member)), np.zeros(len(words.by_term), np.int64)
+    paper, member, frequency = words.by_document.entries(rows)
+    terms, column = np.flatnonzero(np.bincount(member) > 0), np.zeros(len(words.by_term), np.int64)
     column[terms] = np.arange(len(terms))
-    value = words.by_document.weights[places] * words.idf(terms)[column[member]]
-    return paper, column[member], value / np.sqrt(np.bincount(paper, value**2))[paper]
+    column = column[member]
+    value = frequency * words.idf(terms)[column]
+    return paper, column, value / np.sqrt(np.bincount(paper, value**2))[paper]
 
 
 def _implied_citations(papers: Papers, weights: Values, visible: Values) -> Values:
@@ -173,9 +170,9 @@ def _implied_citations(papers: Papers, weights: Values, visible: Values) -> Valu
     rows = best(weights, CANDIDATES // 2)
     concepts, used = papers.by_document.sparse_total(rows, weights[rows] / (weights[rows].sum() or 1))
     main = best(used * np.log(len(visible) / papers.by_concept.sizes(concepts)) ** 2, CANDIDATES // 2)
-    places, concept = spans(papers.by_concept.starts, concepts[main])
-    titled = (papers.by_concept.weights[places] > IN_TITLE) & visible[papers.by_concept.members[places]]
-    paper, concept = papers.by_concept.members[places[titled]], main[concept[titled]]
+    concept, paper, about = papers.by_concept.entries(concepts[main])
+    titled = np.flatnonzero((about > IN_TITLE) & visible[paper])
+    paper, concept = paper[titled], main[concept[titled]]
     so_far = papers.uses.count(concepts[concept], last=papers.years[paper])
     return np.bincount(paper, used[concept] / so_far, len(visible))
 
@@ -195,18 +192,18 @@ def _newer_and_older(years: Values, weights: Values, asked: Values) -> tuple[Val
     )
 
 
-def _cosine_with_subject(vectors: Postings, rows: Values, weight: Values) -> Values:
-    places, paper = spans(vectors.starts, rows)
-    member, value = vectors.members[places], vectors.weights[places]
+def _cosine_with_subject(vectors: Lists, rows: Values, weight: Values) -> Values:
+    paper, member, value = vectors.entries(rows)
+    member = np.unique(member, return_inverse=True)[1]
     subject = np.bincount(member, value * weight[paper])
     norms = np.sqrt(np.bincount(paper, value**2, len(rows)) * (subject @ subject))
     return np.asarray(np.bincount(paper, value * subject[member], len(rows)) / np.maximum(norms, 1e-9))
 
 
-def _of_authors(authors: Postings, rows: Values, values: Values) -> tuple[Values, Values]:
+def _of_authors(authors: Lists, rows: Values, values: Values) -> tuple[Values, Values]:
     """The log of the sum over each author's other candidates: its mean for a paper's authors, and its greatest."""
-    places, paper = spans(authors.starts, rows)
-    author, most = authors.members[places], np.zeros(len(rows))
+    paper, author, _ = authors.entries(rows)
+    author, most = np.unique(author, return_inverse=True)[1], np.zeros(len(rows))
     others = np.log1p(3 * np.maximum(np.bincount(author, values[paper])[author] - values[paper], 0))
     np.maximum.at(most, paper, others)
     return np.bincount(paper, others, len(rows)) / np.maximum(authors.sizes(rows), 1), most
@@ -214,9 +211,9 @@ def _of_authors(authors: Postings, rows: Values, values: Values) -> tuple[Values
 
 def _side_subjects(papers: Papers, rows: Values, weight: Values) -> Signals:
     """Whether a title's terms are the subject's own, or those of some other field that it is applied in."""
-    places, paper = spans(papers.by_document.starts, rows)
-    concept, titled = papers.by_document.members[places], papers.by_document.weights[places] > IN_TITLE
-    within = np.bincount(concept, weight[paper])[concept] - weight[paper]
+    paper, concept, about = papers.by_document.entries(rows)
+    place, titled = np.unique(concept, return_inverse=True)[1], about > IN_TITLE
+    within = np.bincount(place, weight[paper])[place] - weight[paper]
     foreign = np.log((papers.by_concept.sizes(concept) + 1) / (np.maximum(within, 0) + 1)) * titled
     most = np.zeros(len(rows))
     np.maximum.at(most, paper, foreign)

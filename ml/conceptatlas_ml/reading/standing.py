@@ -1,8 +1,8 @@
 """What is known of each paper whatever the subject, from the papers up to some year and no later ones."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, fields, is_dataclass, replace
-from typing import Any, cast
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from conceptatlas_ml.papers.aboutness import IN_TITLE
 from conceptatlas_ml.papers.role_names import Role
 from conceptatlas_ml.papers.timeline import UNDATED, Timeline
-from conceptatlas_ml.retrieval.postings import Postings, spans, with_rows
+from conceptatlas_ml.retrieval.postings import Lists, Postings
+from conceptatlas_ml.retrieval.segments import WithKeys, WithMembers, with_rows
 
 Values = NDArray[Any]
 Signals = dict[str, Values]
@@ -22,6 +23,8 @@ SMOOTHING = 10
 _USES_AT_ONCE = 2**20
 
 _ONE_EACH = ("years", "roles", "venues", "volumes", "languages", "pages", "title_lengths", "citation_counts")
+_PLAIN = (*_ONE_EACH, "citing", "cited", "named_by", "named")
+_LISTS = ("authors", "topics", "by_document", "by_concept")
 
 
 @dataclass(frozen=True)
@@ -42,11 +45,11 @@ class Papers:
     cited: Values
     named_by: Values
     named: Values
-    authors: Postings
-    topics: Postings
+    authors: Lists
+    topics: Lists
     # How far each paper is about each concept, and the same by concept.
-    by_document: Postings
-    by_concept: Postings
+    by_document: Lists
+    by_concept: Lists
     uses: Timeline
 
     def visible(self, last: int) -> Values:
@@ -56,14 +59,14 @@ class Papers:
     def with_segment(self, rows: Values, segment: "Papers") -> "Papers":
         """The segment's papers take these rows. Citations stay as they are."""
         held, old = len(self.years), rows[rows < len(self.years)]
-        places, owners = spans(self.by_document.starts, old)
-        former = Timeline.of(self.by_document.members[places], self.years[old][owners])
+        owners, concepts, _ = self.by_document.entries(old)
+        former = Timeline.of(concepts, self.years[old][owners])
         columns: dict[str, Any] = {
             name: with_rows(getattr(self, name), rows, getattr(segment, name)) for name in _ONE_EACH
         }
         for name in ("authors", "topics", "by_document"):
-            columns[name] = getattr(self, name).with_keys(rows, getattr(segment, name))
-        by_concept = self.by_concept.with_members(rows, segment.by_concept, held)
+            columns[name] = WithKeys(getattr(self, name), rows, getattr(segment, name))
+        by_concept = WithMembers(self.by_concept, rows, segment.by_concept, held)
         uses = self.uses.plus(segment.uses)
         return replace(
             self, **columns, by_concept=by_concept, uses=uses.plus(former, -1) if len(old) else uses
@@ -71,18 +74,15 @@ class Papers:
 
     @classmethod
     def load(cls, array: Callable[[str], Values]) -> "Papers":
-        def column(name: str, kind: Any) -> Any:
-            parts = [array(f"{name}_{part.name}") for part in fields(kind)] if is_dataclass(kind) else []
-            return cast(Any, kind)(*parts) if parts else array(name)
-
-        return cls(*(column(field.name, field.type) for field in fields(cls)))
+        columns: dict[str, Any] = {name: array(name) for name in _PLAIN}
+        columns |= {name: Postings.load(array, name) for name in _LISTS}
+        return cls(**columns, uses=Timeline(array("uses_keys"), array("uses_totals")))
 
     def arrays(self) -> dict[str, Values]:
-        arrays: dict[str, Values] = {}
-        for name, column in vars(self).items():
-            parts = vars(column) if is_dataclass(column) else {"": column}
-            arrays |= {f"{name}_{part}".rstrip("_"): values for part, values in parts.items()}
-        return arrays
+        arrays = {name: getattr(self, name) for name in _PLAIN}
+        for name in _LISTS:
+            arrays |= getattr(self, name).arrays(name)
+        return arrays | {"uses_keys": self.uses.keys, "uses_totals": self.uses.totals}
 
 
 def standing(papers: Papers, visible: Values, last: int) -> Signals:
@@ -126,8 +126,8 @@ def standing(papers: Papers, visible: Values, last: int) -> Signals:
         **_own_signals(papers),
     }
 
-    paper, author = np.repeat(np.arange(size), np.diff(papers.authors.starts)), papers.authors.members
-    team = np.maximum(np.diff(papers.authors.starts), 1)
+    paper, author, _ = papers.authors.entries(np.arange(size))
+    team = np.maximum(papers.authors.sizes(np.arange(size)), 1)
 
     def of_other_papers(values: Values) -> Values:
         own = (values * visible)[paper]
@@ -199,9 +199,9 @@ def _uptake(papers: Papers, years: Values, last: int) -> Signals:
     credit = after / so_far * after / (after + so_far)
     # For titles and for texts: each paper's credit, its terms' growth, and their number.
     totals = np.zeros((2, 3, size))
-    for concepts in np.array_split(np.arange(len(users)), len(users.members) // _USES_AT_ONCE + 1):
-        places, owners = spans(users.starts, concepts)
-        paper, titled = users.members[places], users.weights[places] > IN_TITLE
+    for concepts in np.array_split(np.arange(len(users)), papers.uses.totals[-1] // _USES_AT_ONCE + 1):
+        owners, paper, about = users.entries(concepts)
+        titled = about > IN_TITLE
         cell = papers.uses.place_of(concepts[owners], papers.years[paper])
         for own, chosen in zip(totals, (titled, ~titled), strict=True):
             own += [np.bincount(paper, chosen * each, size) for each in (credit[cell], growth[cell], 1)]

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from conceptatlas_ml.retrieval.postings import Postings, Rows, Scores, spans, with_rows
+from conceptatlas_ml.retrieval.postings import Lists, Postings, Rows, Scores
+from conceptatlas_ml.retrieval.segments import WithKeys, WithMembers, with_rows
 from conceptatlas_ml.retrieval.terms import STOP_WORDS, term_keys, words_of
 
 K1 = 1.5
@@ -101,8 +102,8 @@ class WordIndex:
     # The average lengths of a title and of a body.
     averages: Scores
     title_keys: NDArray[np.uint64]
-    by_term: Postings
-    by_document: Postings
+    by_term: Lists
+    by_document: Lists
 
     @classmethod
     def build(cls, parts: Callable[[], Iterable[TermCounts]], base: "WordIndex | None" = None) -> "WordIndex":
@@ -122,7 +123,7 @@ class WordIndex:
         lists, title_keys = [], []
         for part in parts():
             entries = part.document, index._terms(part.keys)[part.term], _frequencies(part, index.averages)
-            lists.append(Postings.of_entries(len(part.title_lengths), *entries).coarse())
+            lists.append(Postings.of_entries(len(part.title_lengths), *entries))
             title_keys.append(part.title_keys())
         by_document = Postings.joined(lists)
         del lists
@@ -145,8 +146,8 @@ class WordIndex:
         return replace(
             segment,
             title_keys=with_rows(self.title_keys, rows, segment.title_keys),
-            by_term=self.by_term.with_members(rows, segment.by_term, self.documents),
-            by_document=self.by_document.with_keys(rows, segment.by_document),
+            by_term=WithMembers(self.by_term, rows, segment.by_term, self.documents),
+            by_document=WithKeys(self.by_document, rows, segment.by_document),
         )
 
     @property
@@ -199,15 +200,12 @@ class WordIndex:
 
     def coverage(self, terms: Rows) -> Scores:
         """For each document, the share that it holds of the terms, each weighed by its rarity."""
-        rarities, coverage = self.idf(terms), np.zeros(self.documents, np.float32)
-        for term, share in zip(terms.tolist(), rarities / rarities.sum(), strict=True):
-            coverage[self.by_term.of(term)[0]] += share
-        return coverage
+        rarities, (owners, holders, _) = self.idf(terms), self.by_term.entries(terms)
+        return np.bincount(holders, (rarities / rarities.sum())[owners], self.documents).astype(np.float32)
 
     def scores_of(self, documents: Rows, terms: Rows, weights: Scores) -> Scores:
         """`scores` for a few documents, which is quicker when the terms are many or common."""
         asked = np.zeros(len(self.by_term), np.float32)
         asked[terms] = weights * self.idf(terms)
-        places, owners = spans(self.by_document.starts, documents)
-        found = asked[self.by_document.members[places]] * self.by_document.weights[places]
-        return np.bincount(owners, found, len(documents)).astype(np.float32)
+        owners, own, frequencies = self.by_document.entries(documents)
+        return np.bincount(owners, asked[own] * frequencies, len(documents)).astype(np.float32)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from conceptatlas_ml.retrieval.bm25 import WordIndex
-from conceptatlas_ml.retrieval.postings import Mask, Rows, Scores, spans
+from conceptatlas_ml.retrieval.postings import Mask, Rows, Scores
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -41,9 +41,8 @@ def with_estimates(words: WordIndex, encoded: Mask, known: NDArray[np.float16]) 
 def _unit_terms(words: WordIndex, rows: Rows) -> "csr_array":
     from scipy.sparse import csr_array
 
-    places, owners = spans(words.by_document.starts, rows)
-    terms = words.by_document.members[places]
-    weights = words.by_document.weights[places] * words.idf(terms) ** RARITY_POWER
+    owners, terms, frequencies = words.by_document.entries(rows)
+    weights = frequencies * words.idf(terms) ** RARITY_POWER
     weights /= np.sqrt(np.bincount(owners, weights**2))[owners]
     return csr_array((weights.astype(np.float32), (owners, terms)), (len(rows), len(words.by_term)))
 

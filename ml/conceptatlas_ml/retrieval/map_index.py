@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -10,7 +10,8 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from conceptatlas_ml.retrieval.bm25 import WordIndex, inverse_frequency
-from conceptatlas_ml.retrieval.postings import Mask, Postings, Rows, Scores, spans
+from conceptatlas_ml.retrieval.postings import Entries, Lists, Mask, Postings, Rows, Scores, spans, starts_of
+from conceptatlas_ml.retrieval.segments import WithKeys, WithMembers, with_rows
 from conceptatlas_ml.retrieval.terms import STOP_WORDS, words_of
 
 _POSTINGS = ("maps", "users", "terms")
@@ -20,11 +21,11 @@ _ARRAYS = ("link_starts", "link_sources", "link_targets")
 @dataclass(frozen=True)
 class MapIndex:
     # For each document, its map's concepts.
-    maps: Postings
+    maps: Lists
     # For each concept, the documents that use it, with more weight where it is in the map.
-    users: Postings
+    users: Lists
     # For each concept, the terms of its name, with their shares of the name's rarity.
-    terms: Postings
+    terms: Lists
     # The links of document d are those from `link_starts[d]` up to `link_starts[d + 1]`.
     link_starts: Rows
     link_sources: Rows
@@ -33,17 +34,19 @@ class MapIndex:
     @classmethod
     def build(
         cls,
-        parts: Iterable[tuple[Postings, Postings]],
+        parts: Iterable[tuple[int, Entries, Entries]],
         concepts: int,
         links: Sequence[Rows],
         ids: pa.Array,
         words: WordIndex,
     ) -> "MapIndex":
-        """A part has some documents' maps and their counts of uses. `links` are documents, sources and targets."""
-        pieces = [(maps, _strengths(maps, uses)) for maps, uses in parts]
+        """A part is so many documents, their maps and their uses. `links` are documents, sources and targets."""
+        pieces = [
+            (Postings.of_entries(size, *maps), _strengths(size, maps, uses)) for size, maps, uses in parts
+        ]
         maps, strengths = (Postings.joined(own) for own in zip(*pieces, strict=True))
         del pieces
-        starts = np.searchsorted(links[0], np.arange(len(maps) + 1))
+        starts = starts_of(np.bincount(links[0], minlength=len(maps)))
         return cls(
             maps, strengths.transposed(concepts), _terms_of_names(ids, words), starts, links[1], links[2]
         )
@@ -61,19 +64,18 @@ class MapIndex:
 
     def with_segment(self, rows: Rows, segment: "MapIndex") -> "MapIndex":
         """The segment's documents take these rows, and its names are those of the concepts that come next."""
-        links = self._links.with_keys(rows, segment._links)
+        held = len(self.maps)
+        order = with_rows(np.arange(held), rows, held + np.arange(len(rows)))
+        starts = np.append(self.link_starts[:-1], self.link_starts[-1] + segment.link_starts)
+        links, _ = spans(starts, order)
         return MapIndex(
-            self.maps.with_keys(rows, segment.maps),
-            self.users.with_members(rows, segment.users, len(self.maps)),
-            Postings.joined([self.terms, segment.terms]),
-            links.starts,
-            links.members,
-            cast(Rows, links.weights),
+            WithKeys(self.maps, rows, segment.maps),
+            WithMembers(self.users, rows, segment.users, held),
+            WithKeys(self.terms, len(self.terms) + np.arange(len(segment.terms)), segment.terms),
+            starts_of(np.diff(starts)[order]),
+            np.append(self.link_sources, segment.link_sources)[links],
+            np.append(self.link_targets, segment.link_targets)[links],
         )
-
-    @property
-    def _links(self) -> Postings:
-        return Postings(self.link_starts, self.link_sources, cast(Scores, self.link_targets))
 
     def idf(self, concepts: Rows) -> Scores:
         return inverse_frequency(self.users.sizes(concepts), len(self.maps))
@@ -83,30 +85,29 @@ class MapIndex:
 
     def terms_of(self, concepts: Rows, weights: Scores) -> tuple[Rows, Scores]:
         """The terms of the concepts' names, each with the summed weight of the concepts that have it."""
-        places, owners = spans(self.terms.starts, concepts)
-        terms, numbers = np.unique(self.terms.members[places], return_inverse=True)
+        owners, own, _ = self.terms.entries(concepts)
+        terms, numbers = np.unique(own, return_inverse=True)
         return terms, np.bincount(numbers, weights[owners]).astype(np.float32)
 
     def holds(self, concepts: Rows, terms: Rows) -> Mask:
         """Concepts by terms: whether the name has the term. The terms must be in rising order."""
-        places, owners = spans(self.terms.starts, concepts)
-        own = self.terms.members[places]
-        shared = (own[:, None] == terms).any(axis=1)
+        owners, own, _ = self.terms.entries(concepts)
+        shared = (terms[:, None] == own).any(axis=0)
         held = np.zeros((len(concepts), len(terms)), bool)
         held[owners[shared], np.searchsorted(terms, own[shared])] = True
         return held
 
     def named_share(self, concepts: Rows, terms: Rows) -> Scores:
         """How much of each concept's name these terms make up."""
-        places, owners = spans(self.terms.starts, concepts)
-        named = self.terms.weights[places] * (self.terms.members[places, None] == terms).any(axis=1)
+        owners, own, shares = self.terms.entries(concepts)
+        named = shares * (terms[:, None] == own).any(axis=0)
         return np.bincount(owners, named, len(concepts)).astype(np.float32)
 
 
-def _strengths(maps: Postings, uses: Postings) -> Postings:
+def _strengths(documents: int, maps: Entries, uses: Entries) -> Postings:
     weights = np.concatenate([maps.weights, uses.weights / (uses.weights + 1)]) / 2
-    keys, members = np.concatenate([maps.keys, uses.keys]), np.concatenate([maps.members, uses.members])
-    return Postings.of_entries(len(maps), keys, members, weights).coarse()
+    keys, members = np.concatenate([maps.owners, uses.owners]), np.concatenate([maps.members, uses.members])
+    return Postings.of_entries(documents, keys, members, weights)
 
 
 def _terms_of_names(ids: pa.Array, words: WordIndex) -> Postings:

@@ -1,17 +1,19 @@
 """Nearest vectors: a shortlist by one bit a dimension, then exact cosines (Charikar 2002)."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from itertools import count
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from conceptatlas_ml.retrieval.postings import Mask, Rows, Scores, best, with_rows
+from conceptatlas_ml.retrieval.postings import Mask, Rows, Scores, best
+from conceptatlas_ml.retrieval.segments import places_in_segment, with_rows
 
 SHORTLIST = 1500
 _ROWS_AT_ONCE = 10_000
+_ARRAYS = ("levels", "step", "centre", "signs")
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,8 @@ class VectorIndex:
     centre: NDArray[np.float32]
     # One row for each 64 dimensions, one column for each document: on which side of the centre it lies.
     signs: NDArray[np.uint64]
+    # A segment's levels, and each document's place among them or -1. `levels` stays in its file.
+    newer: tuple[NDArray[np.int8], Rows] | None = None
 
     @classmethod
     def build(cls, vectors: NDArray[np.float16]) -> "VectorIndex":
@@ -40,27 +44,34 @@ class VectorIndex:
 
     def with_segment(self, rows: Rows, segment: "VectorIndex") -> "VectorIndex":
         signs = np.ascontiguousarray(with_rows(self.signs.T, rows, segment.signs.T).T)
-        return replace(self, levels=with_rows(self.levels, rows, segment.levels), signs=signs)
+        return replace(self, signs=signs, newer=(segment.levels, places_in_segment(len(self.levels), rows)))
 
     @classmethod
     def load(cls, array: Callable[[str], NDArray[Any]]) -> "VectorIndex":
-        return cls(*(array(field.name) for field in fields(cls)))
+        return cls(array("levels"), array("step"), array("centre"), array("signs"))
 
     def arrays(self) -> dict[str, NDArray[Any]]:
-        return {field.name: getattr(self, field.name) for field in fields(self)}
+        return {name: getattr(self, name) for name in _ARRAYS}
 
     def shortlist(self, query: Scores, allowed: Mask) -> Rows:
         """The allowed rows that are likely to be nearest."""
-        agreement = np.ones(len(self.levels), np.int16)
+        agreement = np.ones(len(allowed), np.int16)
         for row, word in zip(self.signs, _signs(query[None], self.centre)[0], strict=True):
             agreement += np.bitwise_count(row ^ ~word)
         return best(agreement * allowed, SHORTLIST)
 
     def cosines(self, query: Scores, rows: Rows) -> Scores:
-        return self.levels[rows].astype(np.float32) @ (query * self.step)
+        return self._levels(rows).astype(np.float32) @ (query * self.step)
 
-    def vector(self, row: int) -> Scores:
-        return np.asarray(self.levels[row] * self.step, np.float32)
+    def vectors(self, rows: Rows) -> Scores:
+        return np.asarray(self._levels(rows) * self.step, np.float32)
+
+    def _levels(self, rows: Rows) -> NDArray[np.int8]:
+        levels = self.levels.take(rows, axis=0, mode="clip")
+        if self.newer:
+            places = self.newer[1][rows]
+            levels[places >= 0] = self.newer[0][places[places >= 0]]
+        return levels
 
 
 def _blocks(vectors: NDArray[np.float16]) -> Iterator[Scores]:

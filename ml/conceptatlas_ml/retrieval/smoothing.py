@@ -4,7 +4,7 @@ import numpy as np
 
 from conceptatlas_ml.retrieval.bm25 import WordIndex
 from conceptatlas_ml.retrieval.neighbours import VectorIndex
-from conceptatlas_ml.retrieval.postings import Rows, Scores, spans
+from conceptatlas_ml.retrieval.postings import Rows, Scores
 
 NEIGHBOURS = 5
 # Beside the cosine of two papers' words.
@@ -15,13 +15,13 @@ OWN_SAY = 0.02
 
 def neighbours_scores(words: WordIndex, vectors: VectorIndex | None, hits: Rows, scores: Scores) -> Scores:
     """For each hit, a mean of the scores of the hits most like it. `scores` is row for row with `hits`."""
-    places, owners = spans(words.by_document.starts, hits)
-    terms, columns = np.unique(words.by_document.members[places], return_inverse=True)
+    owners, own, frequencies = words.by_document.entries(hits)
+    terms, columns = np.unique(own, return_inverse=True)
     held = np.zeros((len(hits), len(terms)), np.float32)
-    held[owners, columns] = words.by_document.weights[places] * words.idf(terms)[columns]
+    held[owners, columns] = frequencies * words.idf(terms)[columns]
     likeness = _cosines(held)
     if vectors:
-        likeness += VECTOR_LIKENESS * _cosines(vectors.levels[hits] * vectors.step - vectors.centre)
+        likeness += VECTOR_LIKENESS * _cosines(vectors.vectors(hits) - vectors.centre)
     np.fill_diagonal(likeness, 0)
     beyond = np.sort(likeness)[:, -NEIGHBOURS - 1, None].clip(min=0) if len(hits) > NEIGHBOURS else 0
     says = (likeness - beyond).clip(min=0)

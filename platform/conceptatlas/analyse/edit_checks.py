@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from difflib import get_close_matches
 
+import numpy as np
+
 from conceptatlas.errors import InputError, NotFoundError
 from conceptatlas.store.edits.dependencies import refuse_cycles
 from conceptatlas.store.edits.file import Edit, read_edits
@@ -37,8 +39,8 @@ def checked_edit(snapshot: Snapshot, action: str, arguments: Sequence[str]) -> E
 
 
 def _check_closes_no_cycle(snapshot: Snapshot, concept: int, prerequisite: int) -> None:
-    edges = snapshot.layers("concept_relations").table("depends_on", ["source", "target"]).to_pydict()
-    learned = zip(edges["source"], edges["target"], strict=True)
+    edges = snapshot.layers("concept_relations").table("depends_on", ["source", "target"])
+    learned = np.column_stack(edges.columns)
     refuse_cycles(
         snapshot.corpus, [(concept, prerequisite)], learned, "Forbid one of the other dependencies first."
     )

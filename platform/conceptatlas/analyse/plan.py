@@ -62,7 +62,7 @@ class Plan:
         return int(Corpus(corpus).summary["documents"]) if corpus else self._start.learned_from
 
     def _task(self, stage: str, number: int) -> Task:
-        first = self._start.refresh.shards if stage == "recent" else 0
+        first = self._start.refresh.shards if stage == "arrivals" else 0
         shards = [self._shards[number]] if stage in PER_SHARD else self._shards[first:]
         inputs = {}
         for name in (ONCE | PER_SHARD | PER_BLOCK)[stage]:
@@ -95,12 +95,11 @@ class Plan:
             case "text_vectors":
                 # A patch cannot estimate a vector, and its papers are few.
                 return {"share": 1.0 if refresh.documents_since else chosen.encoded_share(self._documents())}
+            case "arrivals":
+                return {"dropped": [list(shard.dropped) for shard in self._shards[refresh.shards :]]}
             case "recent":
                 later = edits.derived[len(refresh.edits) :]
-                return {
-                    "dropped": [list(shard.dropped) for shard in self._shards[refresh.shards :]],
-                    "edits": [[edit.action, *edit.arguments] for edit in later],
-                }
+                return {"edits": [[edit.action, *edit.arguments] for edit in later]}
             case "corpus":
                 return {"dropped": [list(shard.dropped) for shard in self._shards], **edits.of_concepts()}
             case "topics":

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 
 from conceptatlas.analyse import drift
 from conceptatlas.analyse.embedded_file import logged_change
-from conceptatlas.analyse.erasing import erased
 from conceptatlas.analyse.plan import Plan
 from conceptatlas.analyse.runners.local_runner import InlineRunner, ProcessRunner, available_cores
 from conceptatlas.analyse.runners.memory import release_memory
@@ -65,6 +64,10 @@ class Production:
                 start = self._run(start, APPLY, edits, scheduler)
                 if not drift.misfit(start) and self._patch(start, edits, scheduler):
                     return
+        from conceptatlas.analyse.erasing import (
+            erased,  # It loads the lexicon's code, which a patch does without.
+        )
+
         start = erased(start, from_every_shard=erasing)
         with self._scheduler(start.shards) as scheduler:
             start, steps = self._with_topics_that_fit(self._run(start, APPLY, edits, scheduler))
@@ -79,12 +82,14 @@ class Production:
     def _patch(self, start: Generation, edits: Edits | None, scheduler: Scheduler) -> bool:
         """False if the change turns out to touch most documents, as the first citation does."""
         plan = self._plan(
-            replace(start, artifacts=_without(start.artifacts, "recent", "embedded_graph")), edits
+            replace(start, artifacts=_without(start.artifacts, *PATCH, "embedded_graph")), edits
         )
         if start.has_text_vectors:
             _embed(plan, EMBED[:1], scheduler)
+        if len(start.shards) > start.refresh.shards:
+            plan.run([["arrivals"]], scheduler)
         if start.refresh.documents_since or start.refresh.edits_since:
-            plan.run(PATCH, scheduler)
+            plan.run([["recent"]], scheduler)
         corpus = Corpus.of(plan.generation().artifacts)
         if 2 * len(corpus.layers.changed("documents")) > corpus.summary["documents"]:
             return False

@@ -39,10 +39,19 @@ WHOLE_CORPUS = {
     "text_index": ("corpus", "search_index", "text_vectors"),
     "neo4j_publish": (),
     # Of the shards, it gets only those that came after the last refresh.
-    "recent": (
+    "arrivals": (
         *("identities", "references"),
         *("documents", "parses", "words", "mentions", "mixtures", "maps", "text_vectors", "lexicon"),
-        *("corpus", "topics", "search_index", "concept_relations", "papers", "reading_index", "text_index"),
+        *("corpus", "search_index", "concept_relations", "papers", "reading_index", "text_index"),
+    ),
+    "recent": (
+        "arrivals",
+        "corpus",
+        "topics",
+        "search_index",
+        "concept_relations",
+        "papers",
+        "reading_index",
     ),
 }
 # These run once for each block. Their settings say which `block` of how many `blocks`, a number that follows the
@@ -78,7 +87,8 @@ REFRESH = (
     ("topic_relations",),
 )
 REFIT_TOPICS = (("topic_model",), ("mixtures",))
-PATCH = (("recent",),)
+# They lay a small change over the last refresh, and multiply no matrices.
+PATCH = ("arrivals", "recent")
 GRAPH = (("embedded_graph",),)
 EMBED = (("text_vectors",), ("text_index",))
 

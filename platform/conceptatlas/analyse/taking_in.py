@@ -11,7 +11,7 @@ import numpy as np
 from conceptatlas.analyse.changes import Changes
 from conceptatlas.errors import InputError
 from conceptatlas.read.identity import combining
-from conceptatlas.read.identity.stored import StoredPapers, count_documents
+from conceptatlas.read.identity.stored import StoredPapers
 from conceptatlas.read.intake import Reading
 from conceptatlas.read.records import Intake
 from conceptatlas.store.artifact import write_artifact
@@ -19,7 +19,7 @@ from conceptatlas.store.controls import one_line
 from conceptatlas.store.documents import DOCUMENT_SCHEMA, Document, documents_to_table
 from conceptatlas.store.generation import Generation, Shard
 from conceptatlas.store.piles import Pile
-from conceptatlas.store.shards import documents_in, dropping, live_table, write_sorted_shards
+from conceptatlas.store.shards import count_documents, documents_in, dropping, live_table, write_sorted_shards
 
 if TYPE_CHECKING:
     from conceptatlas.read.identity.bulk import Loners

@@ -9,7 +9,7 @@ from typing import Any
 
 from conceptatlas import errors
 from conceptatlas.analyse.code_version import code_version
-from conceptatlas.analyse.stages import INTERIM, module_of
+from conceptatlas.analyse.stages import INTERIM, PATCH, module_of
 from conceptatlas.store.artifact import Artifact, find_artifact, write_artifact
 from conceptatlas.store.files import digest_of
 
@@ -51,10 +51,7 @@ class Task:
         digests = {name: [artifact.digest for artifact in group] for name, group in self.inputs.items()}
         if self.stage not in INTERIM:
             digests = {name: each for name, each in digests.items() if name not in INTERIM}
-        versions = [
-            code_version(each) for each in (self.stage, *(INTERIM if self.stage == "lexicon" else ()))
-        ]
-        return f"derived/{self.stage}-{digest_of([digests, dict(self.settings), versions])}"
+        return f"derived/{self.stage}-{digest_of([digests, dict(self.settings), code_version(self.stage)])}"
 
     def result(self) -> Artifact | None:
         return find_artifact(self.root, self.place)
@@ -94,9 +91,7 @@ def carry_out(task: Task, report: Report) -> Artifact:
     stage = importlib.import_module(module_of(task.stage))
     # Sums split over threads round differently, and the atlas must not depend on the number of cores.
     # The limit reaches only the libraries that are loaded, and SciPy has a BLAS of its own.
-    if (
-        task.stage != "recent"
-    ):  # It multiplies no matrices, and the import would take a tenth of an edit's time.
+    if task.stage not in PATCH:  # The import would take a tenth of an edit's time.
         importlib.import_module("scipy.linalg")
     with threadpool_limits(1):
         return write_artifact(task.root, task.place, stage.run(Inputs(task.inputs, report), task.settings))

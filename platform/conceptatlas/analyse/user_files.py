@@ -5,8 +5,6 @@ from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 
-from conceptatlas.analyse.corpus.traces import read_traces
-from conceptatlas.analyse.models.vector_files import read_word_vectors
 from conceptatlas.errors import InputError
 from conceptatlas.store.artifact import Artifact, write_artifact
 from conceptatlas.store.generation import Generation
@@ -18,6 +16,9 @@ Files = Mapping[str, str | Path | None]
 
 def check_files(files: Files) -> None:
     """Before any work, and while an error can still give the user's own name for the file."""
+    from conceptatlas.analyse.corpus.traces import read_traces
+    from conceptatlas.analyse.models.vector_files import read_word_vectors
+
     for name, path in files.items():
         if not path:
             continue

@@ -1,11 +1,14 @@
-"""Every change to an atlas: check it, take the lock, and say what the next generation starts from."""
+"""Every change to an atlas: check it, take the lock, and say what the next generation starts from.
+
+The readers are imported where they are needed, since they take as long to load as an edit takes.
+"""
 
 import contextlib
 import logging
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from conceptatlas.analyse.added_papers import added_papers
 from conceptatlas.analyse.changes import Changes
@@ -18,15 +21,10 @@ from conceptatlas.analyse.models.devices import usable_device
 from conceptatlas.analyse.production import Production
 from conceptatlas.analyse.runners.local_runner import available_cores
 from conceptatlas.analyse.stages import LEARN
-from conceptatlas.analyse.taking_in import revised, taken_in
 from conceptatlas.analyse.upgrading import check_writable, topics_in_use
 from conceptatlas.analyse.user_files import FILES, Files, check_files, kept_files
 from conceptatlas.errors import InputError
-from conceptatlas.read.identity.stored import count_documents
-from conceptatlas.read.intake import Reading, read_for_an_atlas
 from conceptatlas.read.options import PLAINLY, ReadOptions, Sources, listed
-from conceptatlas.read.services.enriching import enrich
-from conceptatlas.read.services.journal import forget
 from conceptatlas.read.services.results import Enrichment
 from conceptatlas.settings import BuildSettings
 from conceptatlas.store.corpus import Corpus
@@ -43,8 +41,11 @@ from conceptatlas.store.graph_access import (
 )
 from conceptatlas.store.names import Names
 from conceptatlas.store.progress import Progress, no_progress
-from conceptatlas.store.shards import dropping, live_ids, read_documents, write_shards
+from conceptatlas.store.shards import count_documents, dropping, live_ids, read_documents, write_shards
 from conceptatlas.store.snapshot import Snapshots
+
+if TYPE_CHECKING:
+    from conceptatlas.read.intake import Reading
 
 log = logging.getLogger("conceptatlas")
 
@@ -65,6 +66,8 @@ class Writer:
         is_demo: bool = False,
     ) -> Changes:
         """Learn the models from the stored documents and the new ones."""
+        from conceptatlas.analyse.taking_in import taken_in
+
         sources, choices = listed(sources), dict(choices)
         files = {f"{name}_file": choices.pop(name, None) for name in FILES}
         self.folder.check_usable()
@@ -128,6 +131,8 @@ class Writer:
                 writer._derive_again(old)
 
     def add(self, sources: Sources, reading: ReadOptions = PLAINLY) -> Changes:
+        from conceptatlas.analyse.taking_in import taken_in
+
         self._check_can_change()  # Before the files are read, which may take long and needs no lock.
         intake = self._read(sources, reading)
         with self.folder.writing():
@@ -147,6 +152,9 @@ class Writer:
         return changes
 
     def enrich(self, service: str | None = None, add_missing: int = 0, again: bool = False) -> Enrichment:
+        from conceptatlas.analyse.taking_in import revised
+        from conceptatlas.read.services.enriching import enrich
+
         with self._changing() as current:
 
             def store(changed: list[Document]) -> None:
@@ -159,6 +167,8 @@ class Writer:
 
     def remove(self, ids: Sequence[str]) -> Changes:
         """When it returns, no file of the atlas holds these papers' text."""
+        from conceptatlas.read.services.journal import forget
+
         with self._changing() as current:
             corpus = Corpus.of(current.artifacts)
             gone = set(current.removed)
@@ -218,6 +228,8 @@ class Writer:
             return self._production().publish()
 
     def _derive_again(self, old: Generation) -> None:
+        from conceptatlas.analyse.taking_in import taken_in
+
         shards = taken_in(old, None).write_all(self.folder.path)
         start = self._from_scratch(old, shards, examples_in(old), {}, {})
         kept = {name: artifact for name, artifact in old.artifacts.items() if not artifact.is_derived}
@@ -285,7 +297,9 @@ class Writer:
         if ids and (advice := build_advice(self.folder.current())):
             log.warning(advice)
 
-    def _read(self, sources: Sources, reading: ReadOptions) -> Reading:
+    def _read(self, sources: Sources, reading: ReadOptions) -> "Reading":
+        from conceptatlas.read.intake import read_for_an_atlas
+
         return read_for_an_atlas(sources, reading, self.workers or available_cores(), self.progress)
 
     def _production(self) -> Production:

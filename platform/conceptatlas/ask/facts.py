@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from conceptatlas.store.documents import running_text
 from conceptatlas.store.snapshot import Snapshot
 from conceptatlas_graphdb.graph import Row
 from conceptatlas_ml.retrieval.postings import Rows, Scores
@@ -37,18 +38,37 @@ def rows_of(snapshot: Snapshot, table: str, ids: Sequence[str]) -> Rows:
 
 def documents(snapshot: Snapshot, ids: Sequence[str]) -> dict[str, Row]:
     """By id, those that the graph has. A text that one lacks is empty."""
-    found = snapshot.rows("documents", ids=ids) if ids else []
-    for paper in found:
-        paper |= {name: str(paper[name] or "") for name in _TEXTS}
-        paper["author_names"] = tuple(author["name"] for author in paper["authors"])
-    return {paper["id"]: paper for paper in found}
+    papers = {each["id"]: each for each in snapshot.rows("documents", ids=ids)} if ids else {}
+    for paper in papers.values():
+        paper |= {name: str(paper[name] or "") for name in _TEXTS} | {"authors": [], "author_names": ()}
+    for each in snapshot.rows("document_authors", ids=list(papers)) if papers else []:
+        if each["id"] is not None:
+            paper, name = papers[each["paper"]], each["name"] or each["id"]
+            paper["authors"].append({"id": each["id"], "name": name})
+            paper["author_names"] += (name,)
+    return papers
+
+
+def text_of(snapshot: Snapshot, row: int, abstract: str) -> dict[str, Any]:
+    """As `Corpus.text_of`, which takes a millisecond. Most papers have no text but the graph's abstract."""
+    corpus = snapshot.corpus
+    title, length = (corpus.column("documents", name)[row].as_py() for name in ("title", "length"))
+    if length != len(abstract):
+        return corpus.text_of(row)
+    bounds = {
+        name: corpus.column("origins", name)[row].as_py() for name in ("sentence_starts", "sentence_ends")
+    }
+    return bounds | {"text": running_text(title, abstract)}
 
 
 def names(snapshot: Snapshot, **ids: Sequence[str]) -> dict[tuple[str, str], str]:
     """By kind and id, for the ids of each of the `KINDS` that the graph has. A document's name is its title."""
-    # An empty list has no type, so Ladybug would plan the query anew, which takes longer than the answer.
-    asked = {kind: ids.get(kind) or [""] for kind in KINDS}
-    found = snapshot.rows("names", **asked) if any(ids.values()) else []
+    if not any(ids.values()):
+        return {}
+    if ids.keys() == {"concept"}:
+        found = snapshot.rows("concept_names", ids=ids["concept"])
+    else:  # An empty list has no type, so Ladybug would plan the query anew, which takes longer than the answer.
+        found = snapshot.rows("names", **{kind: ids.get(kind) or [""] for kind in KINDS})
     return {(row["kind"], row["id"]): str(row["name"] or row["id"]) for row in found}
 
 

@@ -1,9 +1,10 @@
 """The corpus as tables of row numbers, which `corpus_tables` describes: for stages, and for search."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
+from weakref import WeakValueDictionary
 
 import numpy as np
 import pyarrow as pa
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 PART_DOCUMENTS = 10_000
+# What one generation has read, the next need not read or hold again unless it has changed.
+_IN_USE: WeakValueDictionary[Hashable, pa.Array] = WeakValueDictionary()
 
 
 class Corpus:
@@ -59,13 +62,14 @@ class Corpus:
     def table(self, name: str, columns: Sequence[str] | None = None) -> pa.Table:
         wanted = list(columns or SCHEMAS[name].names)
         if unread := [column for column in wanted if (name, column) not in self._columns]:
-            read = self._read(name, unread)
-            self._columns.update({(name, column): in_one_piece(read[column]) for column in unread})
+            self._columns.update(
+                zip(((name, each) for each in unread), self._read(name, unread), strict=True)
+            )
         return pa.Table.from_arrays([self._columns[name, column] for column in wanted], wanted)
 
     def column(self, table: str, name: str) -> pa.Array:
         if (table, name) not in self._columns:
-            self._columns[table, name] = in_one_piece(self._read(table, [name])[name])
+            [self._columns[table, name]] = self._read(table, [name])
         return self._columns[table, name]
 
     def array(self, table: str, name: str) -> NDArray[Any]:
@@ -117,8 +121,13 @@ class Corpus:
                 tables.append(read_rows(path, columns, rows[shards == number]))
         return pa.concat_tables(tables).take(as_arrow(np.argsort(np.argsort(shards, kind="stable"))))
 
-    def _read(self, table: str, columns: Sequence[str]) -> pa.Table:
-        return self.layers.table(table, columns)
+    def _read(self, table: str, columns: Sequence[str]) -> list[pa.Array]:
+        key = self.layers.key_of(table)
+        found = {name: _IN_USE.get((key, name)) for name in columns}
+        if unread := [name for name in columns if found[name] is None]:
+            for name, column in zip(unread, self.layers.table(table, unread).columns, strict=True):
+                found[name] = _IN_USE[key, name] = in_one_piece(column)
+        return list(found.values())
 
     def _appended_to(self, table: str) -> dict[str, int]:
         if table not in self._appended:
@@ -146,11 +155,11 @@ class _Part(Corpus):
     def row_of(self, table: str, identifier: str) -> int | None:
         return self._whole.row_of(table, identifier)
 
-    def _read(self, table: str, columns: Sequence[str]) -> pa.Table:
+    def _read(self, table: str, columns: Sequence[str]) -> list[pa.Array]:
         if table not in BY_DOCUMENT:
-            return self._whole.table(table, columns)
-        read, first = self.layers.table(table, columns, self._documents), SCHEMAS[table].names[0]
-        if first not in ("document", "source") or first not in columns:
-            return read
-        own = np.searchsorted(self._documents, as_numpy(in_one_piece(read[first])))
-        return read.set_column(list(columns).index(first), first, as_arrow(own).cast(pa.int32()))
+            return [self._whole.column(table, name) for name in columns]
+        read = list(map(in_one_piece, self.layers.table(table, columns, self._documents).columns))
+        if (first := SCHEMAS[table].names[0]) in ("document", "source") and first in columns:
+            own = np.searchsorted(self._documents, as_numpy(read[columns.index(first)]))
+            read[columns.index(first)] = as_arrow(own).cast(pa.int32())
+        return read

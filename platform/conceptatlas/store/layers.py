@@ -4,8 +4,8 @@ A table has one row for each document, concept or the like, or else many, sorted
 that number is the row's owner, and a patch holds all the rows of the owners that it names.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -14,7 +14,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from conceptatlas.store import parquet
-from conceptatlas.store.artifact import Artifact
+from conceptatlas.store.artifact import Artifact, Linked
 from conceptatlas.store.parquet import as_arrow, as_numpy, in_one_piece
 
 Rows = NDArray[np.integer[Any]]
@@ -28,6 +28,8 @@ class Patch:
     table: pa.Table
     # In rising order. With None, the table takes the place of the whole earlier one.
     owners: Rows | None = None
+    # Patches with one key are the same.
+    key: Hashable = field(default_factory=object)
 
     def over(self, earlier: "Patch") -> "Patch":
         if self.owners is None or earlier.owners is None:
@@ -42,44 +44,56 @@ class Patch:
     def spliced(self, old: pa.Table, old_owners: Rows, wanted: Rows | None = None) -> pa.Table:
         """The old table's columns, with this patch's rows, or the wanted owners', in their places."""
         owners = self.row_owners
-        kept = np.flatnonzero(np.isin(old_owners, np.asarray(self.owners), invert=True))
         taken = np.arange(len(owners)) if wanted is None else np.flatnonzero(np.isin(owners, wanted))
-        order = np.insert(kept, np.searchsorted(old_owners[kept], owners[taken]), len(old) + taken)
-        both = pa.concat_tables([old, self.table.select(old.column_names).cast(old.schema)])
-        return both.take(as_arrow(order)).combine_chunks()
+        new = self.table.select(old.column_names).cast(old.schema).take(as_arrow(taken))
+        both, replaced = pa.concat_tables([old, new]), np.asarray(self.owners)
+        if not len(old) or not len(replaced) or replaced[0] > old_owners[-1]:
+            return both.combine_chunks()
+        kept = np.flatnonzero(np.isin(old_owners, replaced, invert=True))
+        places = np.searchsorted(old_owners[kept], owners[taken])
+        return both.take(as_arrow(np.insert(kept, places, len(old) + np.arange(len(new))))).combine_chunks()
 
 
 class StoredPatches(Mapping[str, Patch]):
-    """Those of the artifact `recent`, under names such as `corpus.documents`."""
+    """Those of the artifact `arrivals` or `recent`, under names such as `corpus.documents`."""
 
     def __init__(self, artifact: Artifact | None) -> None:
         self._artifact = artifact
         self._read: dict[str, Patch] = {}
 
     @cached_property
-    def _owners(self) -> dict[str, list[int] | None]:
+    def owners(self) -> dict[str, list[int] | None]:
         return dict(self._artifact.json("owners")) if self._artifact else {}
+
+    @cached_property
+    def _checksums(self) -> dict[str, str]:
+        return dict(self._artifact.json("checksums")) if self._artifact else {}
 
     def __getitem__(self, name: str) -> Patch:
         if name not in self._read:
-            owners = self._owners[name]
+            owners = self.owners[name]
             assert self._artifact is not None
-            table = self._artifact.table(name)
-            self._read[name] = Patch(table, None if owners is None else np.array(owners, np.int64))
+            rows = None if owners is None else np.array(owners, np.int64)
+            key = self._checksums[f"{name}.parquet"], None if rows is None else rows.tobytes()
+            self._read[name] = Patch(self._artifact.table(name), rows, key)
         return self._read[name]
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._owners)
+        return iter(self.owners)
 
     def __len__(self) -> int:
-        return len(self._owners)
+        return len(self.owners)
 
 
-def as_outputs(patches: Mapping[str, Patch]) -> dict[str, Any]:
-    owners = {
+def as_outputs(patches: Mapping[str, Patch], earlier: Artifact | None) -> dict[str, Any]:
+    """With all that the earlier artifact has and these do not replace."""
+    owners = StoredPatches(earlier).owners | {
         name: None if patch.owners is None else patch.owners.tolist() for name, patch in patches.items()
     }
-    return {"owners.json": owners} | {f"{name}.parquet": patch.table for name, patch in patches.items()}
+    kept = dict.fromkeys(earlier.json("checksums"), Linked(earlier)) if earlier else {}
+    return (
+        kept | {"owners.json": owners} | {f"{name}.parquet": patch.table for name, patch in patches.items()}
+    )
 
 
 @dataclass(frozen=True)
@@ -92,6 +106,11 @@ class Layers:
 
     def patch(self, name: str) -> Patch | None:
         return self.patches.get(f"{self.stage}.{name}")
+
+    def key_of(self, name: str) -> Hashable:
+        """Tables with one key are the same."""
+        patch = self.patch(name)
+        return self.base, name, patch and patch.key
 
     def changed(self, name: str) -> Rows:
         """The owners whose rows are newer than the refresh."""

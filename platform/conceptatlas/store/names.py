@@ -132,10 +132,9 @@ class Names:
         """People mistype an id, or give a title in its place."""
         from rapidfuzz import fuzz, process
 
-        ids = self._corpus.column("documents", "id").to_pylist()
-        titles = self._corpus.column("documents", "title").to_pylist()
+        ids, titles = self._corpus.table("documents", ["id", "title"]).columns
         choices, scorer = (titles, fuzz.WRatio) if " " in typed else (ids, fuzz.ratio)
         matches = process.extract(
-            typed[:200], choices, scorer=scorer, processor=str.lower, score_cutoff=75, limit=3
+            typed[:200], choices.to_pylist(), scorer=scorer, processor=str.lower, score_cutoff=75, limit=3
         )
-        return [f"{ids[row]} ({titles[row][:60]})" for _, _, row in matches]
+        return [f"{ids[row]} ({titles[row].as_py()[:60]})" for _, _, row in matches]

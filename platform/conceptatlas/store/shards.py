@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from conceptatlas.store.artifact import IO_THREADS, Artifact, write_artifact
 from conceptatlas.store.documents import DOCUMENT_SCHEMA, Document, documents_from_table, documents_to_table
 from conceptatlas.store.generation import Shard
-from conceptatlas.store.parquet import TableWriter, as_arrow, as_numpy, in_one_piece
+from conceptatlas.store.parquet import TableWriter, as_arrow, as_numpy, count_rows, in_one_piece
 from conceptatlas.store.piles import Pile
 
 # Fixed, and not set by the number of workers, so that every runner gives the same atlas.
@@ -74,6 +74,14 @@ def live_table(shard: Shard) -> pa.Table:
         dropped = set(shard.dropped)
         table = table.filter([each not in dropped for each in table["id"].to_pylist()])
     return table
+
+
+def count_documents(shards: Sequence[Shard]) -> int:
+    total = 0
+    for shard in shards:
+        with shard.artifacts["documents"].reading("documents.parquet") as path:
+            total += count_rows(path) - len(shard.dropped)
+    return total
 
 
 def live_ids(shard: Shard) -> set[str]:

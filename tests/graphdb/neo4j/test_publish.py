@@ -164,7 +164,11 @@ def test_readers_see_whole_documents_and_no_cycle_at_every_step(database, tiny_b
     def documents():
         names = ("map_concepts", "map_links", "document_topics")
         ids, run = ("attention", "probing", "gpt"), database.graph.run
-        return {id_: [run("documents", ids=[id_]), *(run(name, id=id_) for name in names)] for id_ in ids}
+        return {
+            id_: [run(name, ids=[id_]) for name in ("documents", "document_authors")]
+            + [run(name, id=id_) for name in names]
+            for id_ in ids
+        }
 
     def look(*_):
         assert database.graph.marker().unfinished

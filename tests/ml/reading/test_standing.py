@@ -70,4 +70,6 @@ def test_later_papers_and_their_citations_change_no_signal_of_an_earlier_year(ro
 
 def test_the_arrays_give_the_same_papers_back():
     arrays = papers_of([(2000, 0, 1, 2), (2001, 1, 1, 2)], [(1, 0)]).arrays()
-    assert all(arrays[name] is values for name, values in Papers.load(arrays.get).arrays().items())
+    assert all(
+        np.array_equal(arrays[name], values) for name, values in Papers.load(arrays.get).arrays().items()
+    )

@@ -100,23 +100,3 @@ def test_a_star_belongs_to_a_lone_letter():
         "b",
         "note",
     ]
-
-
-matrices = st.lists(st.lists(st.integers(0, 3), min_size=4, max_size=4), max_size=5).map(
-    lambda rows: np.reshape(rows, (-1, 4))
-)
-
-
-@given(matrices, matrices, st.randoms())
-def test_a_segment_gives_the_postings_of_the_changed_matrix_either_way_round(old, new, draw):
-    replaced = draw.sample(range(len(old)), draw.randint(0, min(len(old), len(new))))
-    rows = [*replaced, *range(len(old), len(old) + len(new) - len(replaced))]
-    rows = np.array(draw.sample(rows, len(rows)), int)
-    narrow, whole = old[:, :3], np.zeros((len(old) + len(new) - len(replaced), 4), int)
-    whole[: len(old), :3], whole[rows] = narrow, new
-    by_row = postings_of(narrow).with_keys(rows, postings_of(new))
-    by_column = postings_of(narrow).transposed(3).with_members(rows, postings_of(new).transposed(4), len(old))
-    for made, wanted in ((by_row, postings_of(whole)), (by_column, postings_of(whole.T))):
-        assert [each.tolist() for each in vars(made).values()] == [
-            each.tolist() for each in vars(wanted).values()
-        ]

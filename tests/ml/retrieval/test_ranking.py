@@ -15,9 +15,10 @@ def index_of(texts, maps, links=(), vectors=None):
     """`maps` has each document's concept ids, and `links` triples of a document and two of those."""
     ids = sorted({concept for own in maps for concept in own})
     held = postings_of(csr_array(np.array([[each in own for each in ids] for own in maps], np.float32)))
+    held = held.entries(np.arange(len(maps)))
     rows = np.array([(row, ids.index(a), ids.index(b)) for row, a, b in links], np.int32).reshape(-1, 3)
     words = WordIndex.build(lambda: [count_terms(texts, [""] * len(texts))])
-    map_index = MapIndex.build([(held, held)], len(ids), rows.T, pa.array(ids, pa.string()), words)
+    map_index = MapIndex.build([(len(maps), held, held)], len(ids), rows.T, pa.array(ids, pa.string()), words)
     return Index(words, map_index, vectors and VectorIndex.build(np.array(vectors, np.float16))), ids
 
 

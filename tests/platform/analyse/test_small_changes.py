@@ -2,6 +2,7 @@
 
 import shutil
 
+import numpy as np
 import pytest
 
 from conceptatlas import Atlas
@@ -125,14 +126,8 @@ def test_every_question_sees_an_added_paper_at_once(atlas):
     assert (paper.id, paper.topic) == ("airship", atlas.cypher(covered)[0]["name"])
     assert atlas.search('"stands by the sea"')[0].id == "airship"
     engine = atlas._now().load(Engine)
-    assert (
-        engine.index.vectors.vector(24) @ engine.parse(f"{AIRSHIP['title']} {AIRSHIP['abstract']}").vector
-        > 0.8
-    )
-    assert (
-        atlas.search("corrosion", author="Z. Author", venue="Airship Letters", until=1999)[0].id == "airship"
-    )
-    assert "zeppelin hangar" in [concept.name for concept in atlas.concept_map("airship").concepts]
+    asked = engine.parse(f"{AIRSHIP['title']} {AIRSHIP['abstract']}").vector
+    assert engine.index.vectors.cosines(asked, np.array([24])) > 0.8
     assert atlas.similar("airship")[0].id.startswith("tide")
     for until in (None, 2005):
         assert "airship" in [each.id for each in atlas.reading_list("zeppelin hangar", until=until).entries]

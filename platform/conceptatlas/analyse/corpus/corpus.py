@@ -9,7 +9,13 @@ import pyarrow.compute as pc
 
 from conceptatlas.analyse.corpus.joining.citations import every_citation
 from conceptatlas.analyse.corpus.joining.concept_edits import ConceptEdits
-from conceptatlas.analyse.corpus.joining.concept_names import edited_names, edited_other_ids, named, other_ids
+from conceptatlas.analyse.corpus.joining.concept_names import (
+    edited_names,
+    edited_other_ids,
+    known_names,
+    named,
+    other_ids,
+)
 from conceptatlas.analyse.corpus.joining.concepts import (
     Found,
     Tally,
@@ -55,7 +61,7 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
     files = {name: TableWriter(schema) for name, schema in SCHEMAS.items()}
     files |= {name: TableWriter(SCHEMAS[name], PART_DOCUMENTS) for name in ("documents", "origins")}
     documents, lookups = _describe(shards, files)
-    vocabulary = _vocabulary(shards, _known_names(inputs), settings)
+    vocabulary = _vocabulary(shards, known_names(inputs), settings)
     _gather(shards, vocabulary, documents, files)
     summary = summary_of(documents) | {
         "concepts": len(vocabulary.concepts),
@@ -81,12 +87,6 @@ def _describe(shards: list[Shards], files: dict[str, TableWriter]) -> tuple[pa.T
     for name, table in tables.items():
         files[name].add(table)
     return documents.select(["year", "role", "retracted", "length", "language"]), lookups
-
-
-def _known_names(inputs: Inputs) -> pa.Table:
-    terms = inputs.one("lexicon").table("terms", ["id", "concept", "name", "aliases"])
-    new = [shard.table("names") for shard in inputs.each("mentions")]
-    return pa.concat_tables([terms, *new], promote_options="default")
 
 
 def _census(shards: list[Shards]) -> tuple[pa.Array, list[Rows], Traits]:

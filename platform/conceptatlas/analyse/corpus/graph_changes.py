@@ -1,14 +1,15 @@
 """The difference between the graphs of two generations that share a refresh, found from their patches alone."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from conceptatlas.analyse.corpus.graph_view import GraphView, Tables
+from conceptatlas.analyse.corpus.graph_view import CORPUS_TABLES, GraphView, Tables
 from conceptatlas.analyse.corpus.joining.rows import places_among, with_columns
-from conceptatlas.store.layers import Rows
+from conceptatlas.store.layers import NO_ROWS, Rows
 from conceptatlas_graphdb.neo4j.difference import TableChange, difference
 
 
@@ -16,8 +17,9 @@ def changes_between(old: GraphView, new: GraphView) -> dict[str, TableChange] | 
     """None if a refresh lies between them."""
     if old.artifacts | {"recent": None} != new.artifacts | {"recent": None}:
         return None
-    before, after = _Changed(old, new).tables(), _Changed(new, old).tables()
-    for label, key in (("Author", "WRITTEN_BY"), ("Work", "CITES.Work")):
+    both = _Pair(old, new)
+    before, after = both.tables(old), both.tables(new)
+    for label, key in (("Author", "WRITTEN_BY"), ("Work", "CITES.Work")) if both.papers_differ else ():
         ids = pa.concat_arrays([each[key]["target"].combine_chunks() for each in (before, after)])
         for view, tables in ((old, before), (new, after)) if len(ids) else ():
             tables[label] = view.nodes(label, _rows_of(view, label, ids))
@@ -31,57 +33,66 @@ def changes_between(old: GraphView, new: GraphView) -> dict[str, TableChange] | 
     return changes
 
 
-class _Changed:
-    """One view's rows of all that it, or the other, has patched."""
+class _Pair:
+    def __init__(self, *views: GraphView) -> None:
+        self._views = views
+        # Unless they do, a new row has the same number in both, and equal patches say the same.
+        self.papers_differ = self._keys_differ("corpus.origins", "corpus.documents")
+        self._flipped = NO_ROWS
+        if self._differs("corpus.concepts"):
+            held = views[0].corpus.layers.base_rows("concepts")
+            self._flipped = np.flatnonzero(np.not_equal(*(each.is_node("Concept")[:held] for each in views)))
+        # Their edges come and go with the concepts that became nodes, or ceased to be.
+        self._around = views[0].sources_at(self._flipped) if len(self._flipped) else NO_ROWS
 
-    def __init__(self, view: GraphView, other: GraphView) -> None:
-        self._view, self._both = view, (view, other)
-
-    def tables(self) -> Tables:
-        view, tables = self._view, Tables()
-        if self._differs("corpus.documents", "corpus.origins"):
-            rewritten = self._rows("Document", "corpus.origins")
-            described = np.setdiff1d(self._rows("Document", "corpus.documents"), rewritten)
+    def tables(self, view: GraphView) -> Tables:
+        """One view's rows of all that either has patched, where the patches differ."""
+        tables, rows = Tables(), partial(self._rows, view)
+        if self.papers_differ:
+            rewritten = rows("Document", "corpus.origins")
+            described = np.setdiff1d(rows("Document", "corpus.documents"), rewritten)
             documents = [
                 view.nodes("Document", rewritten),
                 view.nodes("Document", described, abstracts=False),
             ]
             tables |= {"Document": pa.concat_tables(documents), "Venue": view.nodes("Venue")}
             tables |= view.own_edges(rewritten, ("COVERS", "WRITTEN_BY", "PUBLISHED_IN"))
-        else:
-            tables |= view.own_edges(np.zeros(0, int), ("WRITTEN_BY",))
-        tables |= view.own_edges(self._rows("Document", "corpus.map_concepts"), ("MENTIONS", "LINKED"))
-        tables |= view.own_edges(self._rows("Document", "corpus.work_citations"), ("CITES.Work",))
-        tables |= view.citations(self._rows("Document", "corpus.citations"))
-        tables |= view.own_edges(None, ("INTRODUCES", "TEACHES")) | view.topic_edges()
-        tables |= {
-            "Concept": view.nodes("Concept", self._rows("Concept", "corpus.concepts")),
-            "Topic": view.nodes("Topic"),
-        }
-        held = view.corpus.layers.base_rows("concepts")
-        is_listed, was_listed = (each.is_node("Concept")[:held] for each in self._both)
-        if len(flipped := np.flatnonzero(is_listed != was_listed)):
-            ids = view.ids("Concept").take(flipped)
-            for key, edges in view.concept_edges().items():
-                tables[key] = edges.filter(
-                    pc.or_(pc.is_in(edges["source"], ids), pc.is_in(edges["target"], ids))
-                )
-        if len(flipped) or self._differs("concept_relations.depends_on"):
-            tables |= view.concept_edges(keys=["DEPENDS_ON.Concept"])
+            tables |= view.own_edges(rows("Document", "corpus.work_citations"), ("CITES.Work",))
+            tables |= view.citations(rows("Document", "corpus.citations"))
+        if self._differs("corpus.map_concepts", "corpus.map_links"):
+            tables |= view.own_edges(rows("Document", "corpus.map_concepts"), ("MENTIONS", "LINKED"))
+        if len(self._flipped) or self._differs("papers.teaches"):
+            tables |= view.own_edges(None, ("INTRODUCES", "TEACHES"))
+        if len(self._flipped) or self._differs("topics.topics"):
+            tables |= {"Topic": view.nodes("Topic")} | view.topic_edges()
+        if self._differs("corpus.concepts"):
+            tables["Concept"] = view.nodes("Concept", rows("Concept", "corpus.concepts"))
+        if len(self._flipped):
+            tables |= view.concept_edges(self._around)
+        if len(self._flipped) or self._differs("concept_relations.depends_on"):
+            sources = np.union1d(self._around, rows("Concept", "concept_relations.depends_on"))
+            tables |= view.concept_edges(sources, ["DEPENDS_ON.Concept"])
         return tables
 
-    def _differs(self, *names: str) -> bool:
-        digests: list[dict[str, str]] = [
-            each.artifacts["recent"].json("checksums") if "recent" in each.artifacts else {}
-            for each in self._both
-        ]
-        return any(digests[0].get(f"{name}.parquet") != digests[1].get(f"{name}.parquet") for name in names)
+    def _differs(self, *tables: str) -> bool:
+        return self.papers_differ or self._keys_differ(*tables)
 
-    def _rows(self, label: str, table: str) -> Rows:
+    def _keys_differ(self, *tables: str) -> bool:
+        old, new = self._views
+        names = (table.split(".") for table in tables)
+        return any(old.layers(stage).key_of(name) != new.layers(stage).key_of(name) for stage, name in names)
+
+    def _rows(self, view: GraphView, label: str, table: str) -> Rows:
         """A new row may have another number in the other view, so they are matched by id."""
-        name = table.removeprefix("corpus.")
-        ids = [each.ids(label).take(each.corpus.layers.changed(name)) for each in self._both]
-        return _rows_of(self._view, label, pa.concat_arrays(ids))
+        stage, name = table.split(".")
+        rows = np.union1d(*(each.layers(stage).changed(name) for each in self._views))
+        held = view.corpus.layers.base_rows(CORPUS_TABLES[label])
+        if not self.papers_differ or rows.max(initial=0) < held:
+            return rows
+        ids = pa.concat_arrays(
+            [each.ids(label).take(each.layers(stage).changed(name)) for each in self._views]
+        )
+        return np.union1d(rows[rows < held], held + np.flatnonzero(pc.is_in(view.ids(label)[held:], ids)))
 
 
 def _rows_of(view: GraphView, label: str, ids: pa.Array) -> Rows:

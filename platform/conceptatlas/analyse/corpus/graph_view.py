@@ -42,6 +42,7 @@ _RELATIONS = {
     "CORRELATED_WITH": "correlated_with",
     "NARROWER_THAN": "narrower_than",
 }
+_ENDS = ("source", "target")
 _BLANK_IS_NULL = {"Document": ("url", "doi", "language", "label", "book"), "Work": ("title", "doi", "url")}
 
 
@@ -137,6 +138,13 @@ class GraphView:
             weights = (numbers(said, "documents") / (numbers(said, "documents") + 1)).round(3)
             edges[key] = self._edges(key, with_columns(said, weight=weights))
         return edges
+
+    def sources_at(self, concepts: Rows) -> Rows:
+        """These concepts, and those that had an edge to one of them at the refresh."""
+        tables = [self.artifacts["concept_relations"].table(name, _ENDS) for name in _RELATIONS.values()]
+        tables.append(self.artifacts["corpus"].table("stated_links", _ENDS))
+        sources = [numbers(each, "source")[np.isin(numbers(each, "target"), concepts)] for each in tables]
+        return np.union1d(concepts, np.concatenate(sources))
 
     def topic_edges(self) -> Tables:
         features = self.artifacts["topics"].table("features")

@@ -71,7 +71,9 @@ def papers_in(corpus: Corpus, roles: NDArray[Any], codes: Codes) -> Papers:
         topics=Postings.of_entries(len(years), *(numbers(covered, name) for name in covered.column_names)),
         by_document=by_document,
         by_concept=by_document.transposed(corpus.summary["concepts"]),
-        uses=Timeline.of(by_document.members, np.repeat(years, np.diff(by_document.starts))),
+        uses=Timeline.of(
+            by_document.cells >> by_document.bits, np.repeat(years, np.diff(by_document.starts))
+        ),
     )
 
 

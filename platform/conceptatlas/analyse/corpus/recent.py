@@ -1,43 +1,37 @@
-"""All that has changed since the last refresh, as patches to its tables and segments for its indexes.
+"""All that has changed since the last refresh: what `arrivals` holds, with the later edits laid over it.
 
-It is made anew from the shards and edits that came since, so it costs their size, and undoing an edit is no
-special case. Figures over the whole corpus stand: topics, levels, learned prerequisites, a paper's standing.
+It is made anew from those edits, so undoing one is no special case.
 """
 
 import numpy as np
 
 from conceptatlas.analyse.corpus.joining.concept_edits import ConceptEdits
-from conceptatlas.analyse.corpus.patching.arrivals import take_arrivals
 from conceptatlas.analyse.corpus.patching.draft import Draft
 from conceptatlas.analyse.corpus.patching.edited_concepts import edit_concepts
 from conceptatlas.analyse.corpus.patching.edited_relations import edit_dependencies, edit_topics
-from conceptatlas.analyse.corpus.patching.segments import segments
-from conceptatlas.analyse.stages import WHOLE_CORPUS
 from conceptatlas.analyse.task import Inputs, Settings
 from conceptatlas.store.artifact import Outputs
 from conceptatlas.store.edits.file import Edit, Edits
-from conceptatlas.store.layers import as_outputs
+from conceptatlas.store.layers import NO_ROWS
 
 
 def run(inputs: Inputs, settings: Settings) -> Outputs:
-    draft = Draft({name: inputs.one(name) for name in WHOLE_CORPUS if name in inputs})
+    draft = Draft.of(inputs)
     edits = Edits(tuple(Edit(action, tuple(arguments)) for action, *arguments in settings["edits"]))
-    earlier = ConceptEdits(**inputs.one("corpus").json("edits"))
-    arrivals = take_arrivals(draft, inputs, settings["dropped"], earlier) if settings["dropped"] else None
-
     corpus, steps = draft.corpus(), edits.of_concepts()["concept_edits"]
-    ids = corpus.column("concepts", "id")
-    now = earlier.following(steps, lambda name: None if corpus.row_of("concepts", name) is None else name)
-    standing, renamed, warnings = now.standing(ids), np.zeros(0, np.int64), list(now.warnings)
+    standing, named, warnings = np.arange(draft.summary["concepts"], dtype=np.int32), NO_ROWS, []
     if steps:
-        edit_concepts(draft, ids, now)
-        renamed = np.array(sorted(now.rows_in(ids).values()), np.int64)
+        now = ConceptEdits(**inputs.one("corpus").json("edits")).following(
+            steps, lambda name: None if corpus.row_of("concepts", name) is None else name
+        )
+        named, standing = edit_concepts(draft, corpus.column("concepts", "id"), now)
+        warnings += now.warnings
     if any(edit.action in ("require", "forbid", "merge") for edit in edits.edits):
         warnings += edit_dependencies(draft, standing, edits)
-    warnings += edit_topics(draft, standing, renamed, edits)
-    return {
-        **as_outputs(draft.patches),
-        **segments(draft, arrivals),
-        "summary.json": draft.summary,
-        "warnings.json": warnings,
-    }
+    warnings += edit_topics(draft, standing, named, edits)
+    outputs = draft.outputs() | {"warnings.json": warnings}
+    if "corpus.uses" in draft.own:
+        from conceptatlas.analyse.corpus.patching.segments import segments  # Most edits change no index.
+
+        outputs |= segments(draft)
+    return outputs

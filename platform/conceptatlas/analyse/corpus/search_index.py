@@ -13,7 +13,7 @@ from conceptatlas.store.corpus import Corpus
 from conceptatlas.store.layers import Rows
 from conceptatlas_ml.retrieval.bm25 import TermCounts, WordIndex
 from conceptatlas_ml.retrieval.map_index import MapIndex
-from conceptatlas_ml.retrieval.postings import Postings
+from conceptatlas_ml.retrieval.postings import Entries
 
 
 def run(inputs: Inputs, settings: Settings) -> Outputs:
@@ -32,14 +32,13 @@ def live_counts(shards: Sequence[Artifact], live: Sequence[Rows]) -> Iterator[Te
 def map_index(corpus: Corpus, ids: pa.Array, words: WordIndex) -> MapIndex:
     """`ids` are those of the concepts whose names it is to hold."""
 
-    def lists(part: Corpus, name: str, value: str) -> Postings:
+    def entries(part: Corpus, name: str, value: str) -> Entries:
         table = part.table(name, ["document", "concept", value])
-        return Postings.of_entries(
-            part.summary["documents"], *(numbers(table, each) for each in table.column_names)
-        )
+        return Entries(*(numbers(table, each) for each in table.column_names))
 
     parts = (
-        (lists(part, "map_concepts", "weight"), lists(part, "uses", "count")) for _, part in corpus.parts()
+        (len(rows), entries(part, "map_concepts", "weight"), entries(part, "uses", "count"))
+        for rows, part in corpus.parts()
     )
     links = [corpus.array("map_links", name) for name in ("document", "source", "target")]
     return MapIndex.build(parts, corpus.summary["concepts"], links, ids, words)

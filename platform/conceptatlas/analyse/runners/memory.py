@@ -6,7 +6,8 @@ import gc
 
 import pyarrow as pa
 
-_M_ARENA_MAX = -8  # From glibc's malloc.h.
+# From glibc's malloc.h.
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
 
 
 def share_one_heap() -> None:
@@ -17,6 +18,9 @@ def share_one_heap() -> None:
     """
     pa.set_memory_pool(pa.system_memory_pool())
     _ask_glibc("mallopt", _M_ARENA_MAX, 1)
+    # Else the arrays of each request go back to the system, and the next one waits for every page again.
+    _ask_glibc("mallopt", _M_MMAP_THRESHOLD, 2**24)
+    _ask_glibc("mallopt", _M_TRIM_THRESHOLD, 2**26)
 
 
 def release_memory() -> None:

@@ -54,7 +54,7 @@ def suggest(snapshot: Snapshot, typed: str, kind: Kind | None = None) -> list[Su
 
 
 class _Spellings:
-    """Every spelling as a line of one text, the commonest thing's first, with the first bytes of each word."""
+    """Every spelling as a line of one text, the commonest thing's first, and its words by their first bytes."""
 
     def __init__(
         self,
@@ -76,8 +76,9 @@ class _Spellings:
         self._text = np.frombuffer(
             b"".join(b" %b\n" % spelling for spelling in folded) + bytes(_KEY), np.uint8
         )
-        self._word_starts = np.flatnonzero(self._text == ord(" ")).astype(np.int32) + 1
-        self._keys = sliding_window_view(self._text, _KEY)[self._word_starts].view("<u4").ravel()
+        starts = np.flatnonzero(self._text == ord(" ")) + 1
+        keys = sliding_window_view(self._text, _KEY)[starts].view(">u4").ravel()
+        self._words = np.sort(keys.astype(np.uint64) << 32 | starts.astype(np.uint64))
 
     def matches(self, words: bytes) -> Iterator[tuple[bool, float, int]]:
         """Sort keys that end in the row: whole names first, then those that hold the words, each by standing."""
@@ -87,9 +88,9 @@ class _Spellings:
                 yield is_part, -self.standing[self._rows[line]], int(self._rows[line])
 
     def _lines_holding(self, words: bytes) -> Iterator[int]:
-        head = words[:_KEY]
-        keys = self._keys if len(head) == _KEY else self._keys & (256 ** len(head) - 1)
-        starts = self._word_starts[keys == int.from_bytes(head, "little")]
+        bounds = [int.from_bytes(words[:_KEY].ljust(8, fill)) for fill in (b"\x00", b"\xff")]
+        first, last = self._words.searchsorted(np.array(bounds, np.uint64))
+        starts = np.sort(self._words[first:last].astype(np.uint32))
         for offset in range(_KEY, len(words)):
             starts = starts[self._text[starts + offset] == words[offset]]
         return (int(self._ends.searchsorted(int(start), "right")) for start in starts)

@@ -7,8 +7,9 @@ from conceptatlas.store.snapshot import Snapshot
 
 def concept_map(snapshot: Snapshot, document_id: str) -> ConceptMap:
     document = snapshot.names.document(document_id)
-    title = facts.names(snapshot, document=[document_id]).get(("document", document_id), "")
-    stored = snapshot.corpus.text_of(document)
+    paper = next(iter(snapshot.rows("documents", ids=[document_id])), {})
+    title = str(paper["title"] or document_id) if paper else ""
+    stored = facts.text_of(snapshot, document, str(paper.get("abstract") or ""))
     starts, ends = stored["sentence_starts"], stored["sentence_ends"]
 
     def sentence_text(number: int | None) -> str:

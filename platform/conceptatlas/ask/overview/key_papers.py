@@ -18,7 +18,7 @@ from conceptatlas_ml.papers.role_names import OVERVIEWS, Role
 from conceptatlas_ml.reading.ranker import shipped_ranker
 from conceptatlas_ml.reading.signals import Match
 from conceptatlas_ml.reading.standing import Papers, Values
-from conceptatlas_ml.retrieval.postings import best, spans
+from conceptatlas_ml.retrieval.postings import best
 
 _TIMELESS = replace(LEVELS["intermediate"], frontier=0)
 # What a survey's score loses once a third of the list are surveys, which show none of the work itself.
@@ -111,5 +111,4 @@ def main_topics(papers: Papers) -> Values:
 
 
 def _mixtures(papers: Papers) -> tuple[Values, Values, Values]:
-    places, paper = spans(papers.topics.starts, np.arange(len(papers.years)))
-    return paper, papers.topics.members[places], papers.topics.weights[places]
+    return papers.topics.entries(np.arange(len(papers.years)))

@@ -22,7 +22,6 @@ from conceptatlas.store.snapshot import Snapshot
 from conceptatlas_ml.papers.role_names import Role
 from conceptatlas_ml.papers.timeline import UNDATED
 from conceptatlas_ml.reading.standing import Values
-from conceptatlas_ml.retrieval.postings import spans
 
 # The table of a larger library has only the papers that the overview names.
 MOST_ROWS = 2000
@@ -117,9 +116,8 @@ def _newest(library: Library, typical: Values, size: int) -> list[Entry]:
 def _centrality(library: Library) -> Values:
     """Above 0 for every paper, and the higher the more its terms are those of the whole library."""
     terms, size = library.papers.by_document, len(library.papers.years)
-    places, paper = spans(terms.starts, np.arange(size))
-    concept = terms.members[places]
-    weight = terms.weights[places] * library.snapshot.corpus.array("concepts", "termhood")[concept]
+    paper, concept, about = terms.entries(np.arange(size))
+    weight = about * library.snapshot.corpus.array("concepts", "termhood")[concept]
     common = np.log1p(np.bincount(concept, weight)[concept] - weight)
     typical = np.bincount(paper, weight * common, size) / (np.bincount(paper, weight, size) + 0.5)
     return np.asarray(0.05 + typical / (typical.max(initial=0) or 1))

@@ -45,7 +45,8 @@ class Themes:
         return int(self._sizes[self._ids.index(identifier)])
 
     def described(self, theme: int, size: int) -> Theme:
-        shares, is_under = self._library.papers.topics, self._roots == theme
+        papers, is_under = self._library.papers, self._roots == theme
+        shares = papers.topics.entries(np.arange(len(papers.years)))
         under = best(np.bincount(shares.members, shares.weights, len(is_under)) * is_under, len(is_under))
         # Its key papers are from its core, and not from a topic that it only just took in.
         closeness = np.zeros(len(is_under))

@@ -16,7 +16,6 @@ from conceptatlas_ml.papers.aboutness import IN_TITLE
 from conceptatlas_ml.papers.timeline import UNDATED, last_year
 from conceptatlas_ml.phrases.ids import IS_TERM, words_of_id
 from conceptatlas_ml.reading.standing import Values
-from conceptatlas_ml.retrieval.postings import spans
 
 # As much as one mention in a long abstract. Less is a passing word of a full text.
 USED = 0.05
@@ -107,8 +106,7 @@ class Usage:
 
     def tally(self, rows: Values) -> Tally:
         terms, size = self.papers.by_document, len(self.papers.by_concept)
-        places, paper = spans(terms.starts, rows)
-        concept, about = terms.members[places], terms.weights[places]
+        paper, concept, about = terms.entries(rows)
         kinds = about >= USED, about > IN_TITLE, (about > IN_TITLE) & self.is_bare[rows][paper]
         counts = (np.bincount(concept[kind], minlength=size) for kind in kinds)
         return Tally(len(rows), int(self.is_bare[rows].sum()), *counts)
@@ -124,10 +122,8 @@ class Usage:
             year = years[group[first]]
             fair = sizes[volume] * np.bincount(years[group])[year] / by_year[year]
             is_given = (volume > 0) & (count >= CLUSTER) & (count > CROWDING * fair)
-            places, paper = spans(self.papers.authors.starts, group)
-            _, author, written = np.unique(
-                self.papers.authors.members[places], return_inverse=True, return_counts=True
-            )
+            paper, authors, _ = self.papers.authors.entries(group)
+            _, author, written = np.unique(authors, return_inverse=True, return_counts=True)
             is_apart = ~is_given[place]
             is_apart[paper[written[author] >= max(CLUSTER, TEAM * len(group))]] = False
             parts.append(is_apart.sum() / max(len(group), 1))

@@ -39,6 +39,8 @@ def assemble(
         evidence = library.evidence(evidence.until, in_doubt=True)
     concepts = {draft.concept for draft in drafts if draft.concept}
     definitions = {each["id"]: each["definition"] for each in snapshot.rows("concepts", ids=concepts)}
+    unexplained = [row for draft in drafts for row, purpose in draft.picks.items() if not purpose]
+    support = evidence_for(library, evidence, members, unexplained)
 
     def entry(row: int, step: int, purpose: str) -> Entry:
         if (paper := papers.get(ids[row])) is None:
@@ -48,7 +50,7 @@ def assemble(
         quoted = contribution(paper["title"], paper["abstract"], is_lesson)
         minutes = int(snapshot.corpus.array("documents", "length")[row]) / CHARACTERS_A_MINUTE
         return Entry(
-            reason=f"{quoted} {purpose or evidence_for(library, evidence, members, row)}".strip(),
+            reason=f"{quoted} {purpose or support[row]}".strip(),
             step=step,
             authors=paper["author_names"],
             # Under two minutes, the atlas has only the lesson's summary.

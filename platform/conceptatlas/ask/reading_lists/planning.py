@@ -23,7 +23,7 @@ from conceptatlas.store.snapshot import Snapshot
 from conceptatlas_ml.papers.aboutness import IN_TITLE
 from conceptatlas_ml.papers.timeline import UNDATED
 from conceptatlas_ml.reading.standing import Papers, Values
-from conceptatlas_ml.retrieval.postings import best, scaled, spans
+from conceptatlas_ml.retrieval.postings import best, scaled
 
 # The concepts that stand for a question which names no single one.
 ANCHORS = 4
@@ -89,7 +89,7 @@ def _before(papers: Papers, paper: int, introduced: Values) -> Values:
     """Marks what does not build on a paper: by its year, by citing it, or by using what it introduced."""
     before: Values = (papers.years <= papers.years[paper]) | (papers.years == UNDATED)
     before[papers.citing[papers.cited == paper]] = False
-    before[papers.by_concept.members[spans(papers.by_concept.starts, introduced[introduced >= 0])[0]]] = False
+    before[papers.by_concept.entries(introduced[introduced >= 0]).members] = False
     return before
 
 

@@ -1,7 +1,7 @@
 """Why a paper is in a list: what it contributes, in its own words, and one piece of evidence."""
 
 import re
-import textwrap
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -14,9 +14,13 @@ from conceptatlas_ml.reading.standing import Values
 from conceptatlas_ml.retrieval.postings import best
 from conceptatlas_ml.retrieval.terms import query_words, term_keys
 
-LONGEST_QUOTATION = 280
+LONGEST_QUOTATION, _LONGEST_UNBROKEN = 280, 400
 _SENTENCE_END = re.compile(
     r"(?<!\bal\.)(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\b[A-Z]\.)(?<=[.?!])\s+(?=[A-Z“\"(])|\n"
+)
+# Where a quotation that is too long may end: before a clause, and outside brackets.
+_CLAUSE_END = re.compile(
+    r"(?:[;:]| [—–]|,(?= (?:which|where|while|and thus|but|thereby|\w+ing)\b))(?= )(?![^(]*\))"
 )
 _OWN = r"\b(?:we|I|this (?:\w+ )?(?:paper|article|work|study|survey|review|tutorial|section|chapter))\b"
 # The first of these that any sentence fits picks it. Failing them, it is the one most like the title.
@@ -33,19 +37,40 @@ _CONTRIBUTIONS = (
 
 def contribution(title: str, abstract: str, is_lesson: bool = False) -> str:
     """In a lesson, "we" is the reader too, and announces nothing."""
-    sentences, words = _SENTENCE_END.split(abstract), set(term_keys(query_words(title)))
-    fitting = [each for cue in _CONTRIBUTIONS for each in sentences if not is_lesson and cue.search(each)]
-    chosen = (
-        fitting[0]
-        if fitting
-        else max(sentences, key=lambda each: len(words & set(term_keys(query_words(each)))))
+    sentences = _SENTENCE_END.split(abstract)
+    chosen = next(
+        (each for cue in _CONTRIBUTIONS for each in sentences if not is_lesson and cue.search(each)), ""
     )
-    sentence = textwrap.shorten(chosen, LONGEST_QUOTATION, placeholder="…")
+    if not chosen:
+        words = set(term_keys(query_words(title)).tolist())
+        chosen = max(
+            sentences, key=lambda each: len(words.intersection(term_keys(query_words(each)).tolist()))
+        )
+    sentence = _shortened(" ".join(chosen.split()))
     return f"“{sentence}”" if len(sentence) > 1 else ""
 
 
-def evidence_for(library: Library, evidence: Evidence, members: Values, row: int) -> str:
-    """`members` marks the subject's papers."""
+def _shortened(sentence: str) -> str:
+    if len(sentence) <= LONGEST_QUOTATION:
+        return sentence
+    ends = [each.start() for each in _CLAUSE_END.finditer(sentence)]
+    fitting = [end for end in ends if LONGEST_QUOTATION / 3 < end < LONGEST_QUOTATION]
+    # To cut within a clause would hide the point, so a sentence with no break may run longer.
+    if not fitting and len(sentence) <= _LONGEST_UNBROKEN:
+        return sentence
+    end = max(fitting, default=sentence.rfind(" ", 0, LONGEST_QUOTATION))
+    return sentence[: end if end > 0 else LONGEST_QUOTATION].rstrip(",") + "…"
+
+
+def evidence_for(
+    library: Library, evidence: Evidence, members: Values, rows: Sequence[int]
+) -> dict[int, str]:
+    """For each of the rows. `members` marks the subject's papers."""
+    found = {row: _by_its_record(evidence, members, row) for row in rows}
+    return found | _by_their_terms(library, evidence, members, [row for row in rows if not found[row]])
+
+
+def _by_its_record(evidence: Evidence, members: Values, row: int) -> str:
     papers = evidence.papers
     citing = papers.citing[papers.cited == row]
     within, in_all = int(members[citing].sum()), int(evidence.visible[citing].sum())
@@ -61,23 +86,29 @@ def evidence_for(library: Library, evidence: Evidence, members: Values, row: int
         (naming > 1, f"{naming:,} papers here cite it in their text."),
         (kind, f"{kind}."),
     )
-    return next((words for holds, words in facts if holds), "") or _by_its_terms(
-        library, evidence, members, row
-    )
+    return next((words for holds, words in facts if holds), "")
 
 
-def _by_its_terms(library: Library, evidence: Evidence, members: Values, row: int) -> str:
+def _by_their_terms(library: Library, evidence: Evidence, members: Values, rows: list[int]) -> dict[int, str]:
     """With no citations, the most that can be said is which of its terms the subject's other papers share."""
-    papers = evidence.papers
-    concepts, about = papers.by_document.of(row)
-    users = [papers.by_concept.of(each)[0] for each in concepts]
-    others = np.array([np.count_nonzero(members.take(each)) for each in users]) - members[row]
-    termhood = library.snapshot.corpus.array("concepts", "termhood")[concepts]
-    rarity = np.log(members.sum() / (others + 1) + 1e-9)
-    for place in best((about + (about > IN_TITLE)) * termhood * rarity * np.log1p(others), 1):
-        [(_, name)] = facts.named_rows(library.snapshot, "concept", [concepts[place]])
-        later = np.count_nonzero(members[users[place]] & (papers.years[users[place]] > papers.years[row]))
-        if 2 * later > others[place]:
-            return f"On {name}, which {counted(int(later), 'later paper')} on the subject took up."
-        return f"On {name}, like {counted(int(others[place]), 'other paper')} on the subject."
-    return "On the subject as a whole."
+    if not rows:
+        return {}
+    papers, own = evidence.papers, np.flatnonzero(members)
+    owners, used, _ = papers.by_document.entries(own)
+    in_order, termhood = np.sort(used), library.snapshot.corpus.array("concepts", "termhood")
+    chosen = {}
+    for row in rows:
+        concepts, about = papers.by_document.of(row)
+        others = in_order.searchsorted(concepts, "right") - in_order.searchsorted(concepts) - members[row]
+        rarity = np.log(len(own) / (others + 1) + 1e-9)
+        for place in best((about + (about > IN_TITLE)) * termhood[concepts] * rarity * np.log1p(others), 1):
+            chosen[row] = concepts[place], int(others[place])
+    named = facts.named_rows(library.snapshot, "concept", [concept for concept, _ in chosen.values()])
+    said = dict.fromkeys(rows, "On the subject as a whole.")
+    for (row, (concept, count)), (_, name) in zip(chosen.items(), named, strict=True):
+        later = int(np.count_nonzero(papers.years[own[owners[used == concept]]] > papers.years[row]))
+        if 2 * later > count:
+            said[row] = f"On {name}, which {counted(later, 'later paper')} on the subject took up."
+        else:
+            said[row] = f"On {name}, like {counted(count, 'other paper')} on the subject."
+    return said

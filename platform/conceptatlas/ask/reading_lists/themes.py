@@ -7,7 +7,7 @@ from conceptatlas.ask.search.kinds import of_kind
 from conceptatlas_ml.papers.aboutness import IN_TITLE
 from conceptatlas_ml.phrases.ids import IS_TERM
 from conceptatlas_ml.reading.standing import Papers, Values
-from conceptatlas_ml.retrieval.postings import best, spans
+from conceptatlas_ml.retrieval.postings import best
 from conceptatlas_ml.retrieval.query import Query
 from conceptatlas_ml.retrieval.terms import query_words
 
@@ -29,16 +29,13 @@ def themes_of(
     members = members.copy()
     members[leading] = True
     papers, kinds, own = evidence.papers, library.snapshot.load(of_kind), np.flatnonzero(members)
-    places, _ = spans(papers.by_document.starts, own[:: len(own) // SAMPLE + 1])
-    titled = papers.by_document.members[places[papers.by_document.weights[places] > IN_TITLE]]
-    concepts, titles = np.unique(titled, return_counts=True)
+    _, used, about = papers.by_document.entries(own[:: len(own) // SAMPLE + 1])
+    concepts, titles = np.unique(used[about > IN_TITLE], return_counts=True)
     is_term = library.snapshot.corpus.array("concepts", "termhood")[concepts] >= IS_TERM
     is_idea = kinds["task"][concepts] | kinds["method"][concepts]
     mass = titles * (titles > 1) * is_term * (0.3 + is_idea) * ~kinds["data"][concepts]
     # What the best papers are on may have been named in few titles.
-    mass *= 1 + 3 * np.isin(
-        concepts, papers.by_document.members[spans(papers.by_document.starts, leading)[0]]
-    )
+    mass *= 1 + 3 * np.isin(concepts, papers.by_document.entries(leading).members)
     words = {each: query_words(library.words(each)) for each in concepts[best(mass, THEMES)]}
     every = sorted({word for own in words.values() for word in own})
     term_of = dict(zip(every, library.engine.index.words.find(every).tolist(), strict=True))

@@ -89,9 +89,9 @@ class Engine:
         telling = np.sort(best(frequencies * self.index.words.idf(terms) * shared, TERMS_OF_A_PAPER))
         vectors = self.index.vectors
         return Query(
-            Weighted(terms[telling], frequencies[telling].astype(np.float32)),
+            Weighted(terms[telling], frequencies[telling]),
             Weighted(*self.maps.maps.of(document)),
-            vector=vectors.vector(document) if vectors else None,
+            vector=vectors.vectors(np.array([document]))[0] if vectors else None,
         )
 
     @cached_property

@@ -9,7 +9,6 @@ from conceptatlas.ask.search.engine import Engine
 from conceptatlas.ask.search.finding import Found
 from conceptatlas.ask.search.results import Hit, MatchedLink
 from conceptatlas.store.corpus import Corpus
-from conceptatlas.store.documents import running_text
 from conceptatlas.store.snapshot import Snapshot
 from conceptatlas_ml.retrieval.map_index import MapIndex
 from conceptatlas_ml.retrieval.postings import Rows
@@ -36,7 +35,7 @@ def hits_of(snapshot: Snapshot, found: Found, rows: Rows) -> list[Hit]:
         if (paper := papers.get(identifier)) is None:
             continue
         named = {each: names[each][1] for each in concepts}
-        snippet = _snippet(_text_of(snapshot.corpus, row, paper), rarities)
+        snippet = _snippet(facts.text_of(snapshot, row, paper["abstract"]), rarities)
         has_concept = any(concepts.values())
         hits.append(
             Hit(
@@ -63,17 +62,6 @@ def _matched(maps: MapIndex, found: Found, rows: Rows) -> list[dict[int, bool]]:
         concepts = dict.fromkeys(ends + own + _matched_in_map(maps, query, found.ranking, row))
         matched.append({concept: concept in own for concept in list(concepts)[:MAX_CONCEPTS]})
     return matched
-
-
-def _text_of(corpus: Corpus, row: int, paper: dict[str, Any]) -> dict[str, Any]:
-    """Most papers have no text but their abstract, which is at hand. The stored one takes a millisecond to read."""
-    title, length = (corpus.column("documents", name)[row].as_py() for name in ("title", "length"))
-    if length != len(paper["abstract"]):
-        return corpus.text_of(row)
-    bounds = {
-        name: corpus.column("origins", name)[row].as_py() for name in ("sentence_starts", "sentence_ends")
-    }
-    return bounds | {"text": running_text(title, paper["abstract"])}
 
 
 def _worth(text: str, rarities: dict[int, float]) -> float:

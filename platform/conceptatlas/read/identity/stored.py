@@ -17,16 +17,8 @@ from conceptatlas.read.records import Intake
 from conceptatlas.store.artifact import Artifact
 from conceptatlas.store.documents import DOCUMENT_SCHEMA, Document, documents_from_table
 from conceptatlas.store.generation import Shard
-from conceptatlas.store.parquet import count_rows, read_rows
-from conceptatlas.store.shards import documents_in
-
-
-def count_documents(shards: Sequence[Shard]) -> int:
-    total = 0
-    for shard in shards:
-        with shard.artifacts["documents"].reading("documents.parquet") as path:
-            total += count_rows(path) - len(shard.dropped)
-    return total
+from conceptatlas.store.parquet import read_rows
+from conceptatlas.store.shards import count_documents, documents_in
 
 
 class StoredPapers:

@@ -2,8 +2,11 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
 
 from conceptatlas.errors import InputError
 from conceptatlas.store.corpus import Corpus
@@ -43,9 +46,9 @@ def dependency_settings(edits: Edits, corpus: Corpus) -> dict[str, Any]:
     }
 
 
-def refuse_cycles(corpus: Corpus, new: Sequence[Pair], others: Iterable[Pair], advice: str) -> None:
+def refuse_cycles(corpus: Corpus, new: Sequence[Pair], others: ArrayLike, advice: str) -> None:
     """Shows the shortest cycle that one of the new dependencies closes."""
-    graph = Needs([*others, *new])
+    graph = Needs(np.concatenate([np.reshape(each, (-1, 2)) for each in (others, new)]))
     for concept, prerequisite in new:
         if chain := graph.shortest_chain(prerequisite, concept):
             names = corpus.column("concepts", "name").take([concept, *chain]).to_pylist()
@@ -57,16 +60,21 @@ def refuse_cycles(corpus: Corpus, new: Sequence[Pair], others: Iterable[Pair], a
 class Needs:
     """A search of our own, since importing a graph library would take a quarter of an edit's time."""
 
-    def __init__(self, pairs: Iterable[Pair]) -> None:
-        self.of: defaultdict[int, list[int]] = defaultdict(list)
-        for concept, prerequisite in pairs:
-            self.of[concept].append(prerequisite)
+    def __init__(self, pairs: ArrayLike) -> None:
+        concepts, prerequisites = np.asarray(pairs, np.int64).T
+        order = np.argsort(concepts, kind="stable")
+        self._concepts, self._prerequisites = concepts[order], prerequisites[order]
+        self._added: defaultdict[int, list[int]] = defaultdict(list)
+
+    def add(self, concept: int, prerequisite: int) -> None:
+        self._added[concept].append(prerequisite)
 
     def shortest_chain(self, start: int, goal: int) -> list[int]:
         """With both ends. Empty if there is none."""
         chains, waiting = {start: [start]}, [start]
         for concept in waiting:
-            for prerequisite in self.of[concept]:
+            own = self._prerequisites[slice(*self._concepts.searchsorted([concept, concept + 1]))]
+            for prerequisite in own.tolist() + self._added[concept]:
                 if prerequisite not in chains:
                     chains[prerequisite] = [*chains[concept], prerequisite]
                     waiting.append(prerequisite)

@@ -18,3 +18,14 @@ def test_a_papers_contribution_is_the_sentence_in_which_it_speaks_of_itself(abst
 def test_a_long_sentence_is_cut_and_no_abstract_gives_no_quotation():
     assert len(contribution("", "We propose " + "a long pump, " * 90)) <= LONGEST_QUOTATION + 2
     assert contribution("", "") == ""
+
+
+def test_a_long_quotation_ends_where_a_clause_does():
+    main = (
+        "We propose a pump that lifts "
+        + "very " * 20
+        + "cold water (from wells; or from ponds, which freeze)"
+    )
+    assert contribution("", f"{main}, which newts {'really ' * 40}like.") == f"“{main}…”"
+    unbroken = f"{main} for {'small ' * 30}newts."
+    assert len(unbroken) > LONGEST_QUOTATION and contribution("", unbroken) == f"“{unbroken}”"

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 import pyarrow as pa
 
-from conceptatlas.analyse.corpus.joining.rows import numbers, places_among
+from conceptatlas.analyse.corpus.joining.rows import numbers, places_among, rows_for
 from conceptatlas.analyse.corpus.joining.shards import Shards
 from conceptatlas.read.identity import keys
 from conceptatlas.read.identity.citations import COMPARED, PARSED, Matching, edge_table, taken_from
@@ -58,9 +58,8 @@ def recent_citations(base: Corpus, now: Corpus, arrivals: Shards) -> dict[str, P
     become = {name: row for name, row in become.items() if row in rows}
     tables, held = matching.tables(), base.column("works", "id")
 
-    work_rows = places_among(tables["works"]["id"].combine_chunks(), held)
-    is_new = work_rows < 0
-    work_rows[is_new] = len(held) + np.arange(is_new.sum())
+    work_rows = rows_for(tables["works"]["id"].combine_chunks(), held)
+    is_new = work_rows >= len(held)
     inside, outside = _ends(tables["citations"]), _ends(tables["work_citations"])
     outside[1] = work_rows[outside[1]]
 

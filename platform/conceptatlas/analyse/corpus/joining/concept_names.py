@@ -6,6 +6,7 @@ import pyarrow.compute as pc
 
 from conceptatlas.analyse.corpus.joining.concept_edits import ConceptEdits
 from conceptatlas.analyse.corpus.joining.rows import numbered, numbers, with_columns
+from conceptatlas.analyse.task import Inputs
 from conceptatlas.store.corpus_tables import SCHEMAS
 from conceptatlas.store.layers import Rows
 from conceptatlas_ml.phrases.ids import concept_id
@@ -13,8 +14,16 @@ from conceptatlas_ml.phrases.ids import concept_id
 _LISTS = pa.list_(pa.string())
 
 
+def known_names(inputs: Inputs) -> pa.Table:
+    """The lexicon's, and then those that the shards found beside them."""
+    terms = inputs.one("lexicon").table("terms", ["id", "concept", "name", "aliases"])
+    new = [shard.table("names") for shard in inputs.each("mentions")]
+    return pa.concat_tables([terms, *new], promote_options="default")
+
+
 def named(ids: pa.Array, known: pa.Table) -> pa.Table:
     """`known` has `id`, `name` and `aliases`; of several rows for one id, the first counts."""
+    known = known.filter(pc.is_in(known["id"], ids))  # The ids are the fewer, and so the ones to hash.
     found = known.take(pc.index_in(ids, value_set=known["id"].combine_chunks()))
     return pa.table(
         {

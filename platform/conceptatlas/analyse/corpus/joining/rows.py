@@ -44,6 +44,14 @@ def places_among(ids: pa.Array, held: pa.Array) -> Rows:
     return np.asarray(places[np.asarray(encoded.indices)])
 
 
+def rows_for(ids: pa.Array, held: pa.Array, wanted: Any = True) -> Rows:
+    """Each id's row. Those that have none get the next ones if they are wanted, and else -1."""
+    rows = places_among(ids, held)
+    is_new = (rows < 0) & wanted
+    rows[is_new] = len(held) + np.arange(is_new.sum())
+    return rows
+
+
 def with_places(table: pa.Table, name: str) -> pa.Table:
     """Adds each row's place in its document, from 1. The table is sorted by document."""
     document = numbers(table, "document")

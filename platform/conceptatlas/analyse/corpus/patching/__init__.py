@@ -1,1 +1,1 @@
-"""The parts of the stage `recent`: what new documents and edits change in the tables of the last refresh."""
+"""The parts of the stages `arrivals` and `recent`: what changes in the tables of the last refresh."""

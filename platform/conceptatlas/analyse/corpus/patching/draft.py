@@ -1,25 +1,43 @@
 """Patches in the making, and the corpus as they leave it."""
 
+from collections import ChainMap
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pyarrow as pa
 
 from conceptatlas.analyse.corpus.joining.concepts import Tables, Tally, years_of_ideas
 from conceptatlas.analyse.corpus.joining.rows import numbers, with_columns
+from conceptatlas.analyse.stages import WHOLE_CORPUS
+from conceptatlas.analyse.task import Inputs
 from conceptatlas.store.artifact import Artifact
 from conceptatlas.store.corpus import Corpus
 from conceptatlas.store.corpus_tables import SCHEMAS
-from conceptatlas.store.layers import Layers, Patch, Rows
+from conceptatlas.store.layers import Layers, Patch, Rows, StoredPatches, as_outputs
 from conceptatlas_ml.phrases.ids import IS_TERM
 
 
 class Draft:
     def __init__(self, artifacts: Mapping[str, Artifact]) -> None:
-        self.artifacts, self.base = artifacts, Corpus(artifacts["corpus"])
-        self.patches: dict[str, Patch] = {}
-        self.summary: dict[str, Any] = dict(self.base.summary)
+        self.artifacts, self.base, self._earlier = (
+            artifacts,
+            Corpus(artifacts["corpus"]),
+            artifacts.get("arrivals"),
+        )
+        self.own: dict[str, Patch] = {}
+        self.patches = ChainMap(self.own, cast(Any, StoredPatches(self._earlier)))
+        self.summary: dict[str, Any] = (
+            self._earlier.json("summary") if self._earlier else dict(self.base.summary)
+        )
+
+    @classmethod
+    def of(cls, inputs: Inputs) -> "Draft":
+        """It starts from the patches of `arrivals`, where that is an input."""
+        return cls({name: inputs.one(name) for name in WHOLE_CORPUS if name in inputs})
+
+    def outputs(self) -> dict[str, Any]:
+        return as_outputs(self.own, self._earlier) | {"summary.json": self.summary}
 
     def corpus(self) -> Corpus:
         """As it is now. It keeps the columns that it reads, so take another after a change to them."""

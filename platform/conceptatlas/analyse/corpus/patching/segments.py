@@ -9,22 +9,23 @@ from conceptatlas.analyse.corpus.joining.shards import Shards
 from conceptatlas.analyse.corpus.patching.draft import Draft
 from conceptatlas.analyse.corpus.reading_index import papers_in
 from conceptatlas.analyse.corpus.search_index import live_counts, map_index
-from conceptatlas.store.artifact import Outputs
 from conceptatlas_ml.retrieval.bm25 import WordIndex
 from conceptatlas_ml.retrieval.neighbours import VectorIndex
 from conceptatlas_ml.vectors.encoder import same_model
 
 
-def segments(draft: Draft, arrivals: Shards | None) -> Outputs:
+def segments(draft: Draft, arrivals: Shards | None = None) -> dict[str, Any]:
+    """With no arrivals, only those that an edit can change."""
     corpus, words = draft.corpus(), WordIndex.load(draft.artifacts["search_index"].array)
     found: dict[str, dict[str, Any]] = {}
     if arrivals:
-        live = list(arrivals.live.values())
-        counts = list(live_counts(arrivals.inputs.each("words"), live))
-        words = WordIndex.build(lambda: counts, words)
-        found["words"] = words.arrays() | {"rows": arrivals.in_shard_order}
+        counts = list(live_counts(arrivals.inputs.each("words"), list(arrivals.live.values())))
+        found["words"] = WordIndex.build(lambda: counts, words).arrays() | {"rows": arrivals.in_shard_order}
         if "text_index" in draft.artifacts:
             found["vectors"] = _vectors(draft, arrivals).arrays() | {"rows": arrivals.in_shard_order}
+    if arrivals or "arrivals" in draft.artifacts:
+        newer = found.get("words") or draft.artifacts["arrivals"].arrays("words")
+        words = words.with_segment(newer["rows"], WordIndex.load(newer.__getitem__))
     if len(rows := corpus.layers.changed("uses")):
         part, new = corpus.part(rows), corpus.column("concepts", "id")[draft.base.summary["concepts"] :]
         found["maps"] = map_index(part, new, words).arrays() | {"rows": rows}

@@ -1,4 +1,8 @@
-"""The documents that came or changed since the last refresh, with the concepts and people that they bring."""
+"""The documents that came or changed since the last refresh, with the concepts and people that they bring.
+
+It is made anew from their shards, as patches to the refresh's tables and segments for its indexes. Figures over the
+whole corpus stand: topics, levels, learned prerequisites, a paper's standing.
+"""
 
 from collections.abc import Sequence
 from typing import Any
@@ -9,16 +13,18 @@ import pyarrow.compute as pc
 
 from conceptatlas.analyse.corpus.joining.citations import recent_citations
 from conceptatlas.analyse.corpus.joining.concept_edits import ConceptEdits
-from conceptatlas.analyse.corpus.joining.concept_names import named
+from conceptatlas.analyse.corpus.joining.concept_names import known_names, named
 from conceptatlas.analyse.corpus.joining.concepts import Found, renumbered
 from conceptatlas.analyse.corpus.joining.definitions import best_definitions, placed_glosses
 from conceptatlas.analyse.corpus.joining.people import gather_authors
-from conceptatlas.analyse.corpus.joining.rows import numbered, numbers, places_among, with_columns
+from conceptatlas.analyse.corpus.joining.rows import numbered, numbers, rows_for, with_columns
 from conceptatlas.analyse.corpus.joining.shards import Shards, live_rows
 from conceptatlas.analyse.corpus.joining.totals import SUMMED_COLUMNS, summary_of, times_cited
 from conceptatlas.analyse.corpus.paper_terms import roles_in, taught_by
 from conceptatlas.analyse.corpus.patching.draft import Draft
-from conceptatlas.analyse.task import Inputs
+from conceptatlas.analyse.corpus.patching.segments import segments
+from conceptatlas.analyse.task import Inputs, Settings
+from conceptatlas.store.artifact import Outputs
 from conceptatlas.store.corpus import Corpus
 from conceptatlas.store.layers import Rows
 from conceptatlas_ml.papers.role_names import Role
@@ -27,17 +33,19 @@ from conceptatlas_ml.papers.role_names import Role
 _LEVELS_COMPARED = 2_000
 
 
-def take_arrivals(
-    draft: Draft, inputs: Inputs, dropped: Sequence[Sequence[str]], edits: ConceptEdits
-) -> Shards:
+def run(inputs: Inputs, settings: Settings) -> Outputs:
+    draft, edits = Draft.of(inputs), ConceptEdits(**inputs.one("corpus").json("edits"))
+    shards = _take_in(draft, inputs, settings["dropped"], edits)
+    return draft.outputs() | segments(draft, shards)
+
+
+def _take_in(draft: Draft, inputs: Inputs, dropped: Sequence[Sequence[str]], edits: ConceptEdits) -> Shards:
     """The inputs' shards are those after the refresh. `edits` are those that were in force at it."""
     live = {number: live_rows(inputs, number, own) for number, own in enumerate(dropped)}
-    ids = [
-        inputs.each("documents")[shard].table("documents", ["id"])["id"].take(live[shard]) for shard in live
-    ]
-    shards = Shards(
-        inputs, live, _rows_for(pa.concat_arrays([each.combine_chunks() for each in ids]), draft, "documents")
+    ids = pa.concat_tables(
+        inputs.each("documents")[shard].table("documents", ["id"]).take(rows) for shard, rows in live.items()
     )
+    shards = Shards(inputs, live, rows_for(ids["id"].combine_chunks(), draft.base.column("documents", "id")))
     rows, described = shards.documents, shards.described()
     draft.put("documents", described.append_column("times_cited", described["citation_count"]), rows)
     draft.put("origins", shards.origins(len(draft.summary["shards"])), rows)
@@ -54,19 +62,10 @@ def take_arrivals(
     return shards
 
 
-def _rows_for(ids: pa.Array, draft: Draft, table: str, wanted: Any = True) -> Rows:
-    """Each id's row. Those that have none get the next ones if they are wanted, and else -1."""
-    held = draft.base.column(table, "id")
-    rows = places_among(ids, held)
-    is_new = (rows < 0) & wanted
-    rows[is_new] = len(held) + np.arange(is_new.sum())
-    return rows
-
-
 def _put_authors(draft: Draft, described: pa.Table, documents: Rows) -> None:
     people = gather_authors(described)
     rows, written = (
-        _rows_for(people["authors"]["id"].combine_chunks(), draft, "authors"),
+        rows_for(people["authors"]["id"].combine_chunks(), draft.base.column("authors", "id")),
         people["authorships"],
     )
     is_new = rows >= draft.base.layers.base_rows("authors")
@@ -93,13 +92,12 @@ def _put_concepts(draft: Draft, shards: Shards, edits: ConceptEdits) -> None:
     ids = [edits.merged.get(each, each) for each in found.ids.to_pylist()]
     traits, is_hidden = found.traits(), np.array([each in edits.hidden for each in ids], bool)
     is_itself = np.asarray(pc.equal(pa.array(ids, pa.string()), found.ids))
-    row_of = _rows_for(
-        pa.array(ids, pa.string()), draft, "concepts", (traits.in_maps > 0) & is_itself & ~is_hidden
-    )
+    wanted = (traits.in_maps > 0) & is_itself & ~is_hidden
+    row_of = rows_for(pa.array(ids, pa.string()), draft.base.column("concepts", "id"), wanted)
     new = np.flatnonzero(row_of >= held)
     nothing = {name: pa.nulls(len(new)) for name in ("first_year", "definition", "defined_in")}
     nothing |= {name: np.zeros(len(new), np.int32) for name in ("documents", "uses", "listed")}
-    concepts = named(found.ids.take(new), _known_names(shards.inputs, found.ids.take(new)))
+    concepts = named(found.ids.take(new), known_names(shards.inputs))
     concepts = with_columns(concepts, termhood=traits.termhood[new], kind=traits.kinds(new), **nothing)
     draft.put("concepts", concepts, row_of[new])
     draft.summary["concepts"] += len(new)
@@ -112,15 +110,6 @@ def _put_concepts(draft: Draft, shards: Shards, edits: ConceptEdits) -> None:
     best = best_definitions(glosses, draft.table("documents", ["role", "year", "retracted"]), rows)
     kept = {name: pc.coalesce(concepts[name], best[name].cast(concepts[name].type)) for name in best}
     draft.put("concepts", with_columns(concepts, **kept), rows)
-
-
-def _known_names(inputs: Inputs, ids: pa.Array) -> pa.Table:
-    terms = inputs.one("lexicon").table("terms", ["id", "name", "aliases"])
-    known = [
-        terms.filter(pc.is_in(terms["id"], ids)),
-        *(shard.table("names") for shard in inputs.each("mentions")),
-    ]
-    return pa.concat_tables(known, promote_options="default")
 
 
 def _put_findings(draft: Draft, rows: Rows) -> None:
