@@ -6,6 +6,7 @@ the newest generation, `context` is the worker's `Context`, and any other is a p
 
 import re
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from functools import wraps
 from importlib.metadata import version
 from types import UnionType
@@ -153,7 +154,8 @@ def _answering(
         given = path | {name: value for name, value in given.items() if name in hints}
         if "snapshot" in hints:
             snapshots = g.context.snapshots
-            result = snapshots.persist(lambda: view(**given, snapshot=snapshots.current()))
+            with g.context.turn() if request.method == "GET" else nullcontext():
+                result = snapshots.persist(lambda: view(**given, snapshot=snapshots.current()))
         else:
             result = view(**given)
         if isinstance(result, Response):

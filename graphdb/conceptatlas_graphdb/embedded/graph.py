@@ -3,7 +3,6 @@
 import marshal
 import os
 import threading
-import weakref
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
@@ -13,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 import ladybug
 
 from conceptatlas_graphdb.embedded.file import open_database, read_rows, read_table
+from conceptatlas_graphdb.embedded.sandbox import Sandbox
 from conceptatlas_graphdb.errors import GraphFileError, QueryError
 from conceptatlas_graphdb.graph import Limits, Parameters, QueryResult, Row
 from conceptatlas_graphdb.guard import rules as guard
@@ -22,7 +22,6 @@ from conceptatlas_graphdb.values import plain_parameters
 # Questions that need only the catalogue do not wait for Arrow and the parser to load.
 if TYPE_CHECKING:
     from conceptatlas_graphdb.embedded.cypher.store import Store
-    from conceptatlas_graphdb.embedded.sandbox import Sandbox
     from conceptatlas_graphdb.tables import GraphTables
 
 _ANSWERS_KEPT, _ROWS_KEPT, _BYTES_KEPT = 10_000, 50, 2_000
@@ -42,12 +41,13 @@ class EmbeddedGraph:
     The engine's threads do not survive a fork: open the graph in the process that uses it.
     """
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, sandbox: Sandbox | None = None) -> None:
+        """A `sandbox` may serve one graph after another, and is the caller's to close."""
         self.path = Path(path).absolute()
         self._database = open_database(self.path)
         self._process_id = os.getpid()
         self._store: Store | None = None
-        self._sandbox: Sandbox | None = None
+        self._sandbox, self._has_own_sandbox = sandbox or Sandbox(), sandbox is None
         self._lock = threading.Lock()
         self._idle: list[ladybug.Connection] = []
         # The file never changes, and planning even the smallest query takes a millisecond. Callers get copies.
@@ -82,16 +82,12 @@ class EmbeddedGraph:
     def guarded(
         self, query: str, parameters: Parameters | None = None, limits: Limits | None = None
     ) -> QueryResult:
-        from conceptatlas_graphdb.embedded.sandbox import Sandbox
-
         limits = limits or Limits()
         with self._in_use(), _pointing_to_neo4j():
-            with self._lock:
-                if self._sandbox is None:
-                    self._sandbox = Sandbox(self.path)
-                    weakref.finalize(self, self._sandbox.close)
             values = plain_parameters(parameters)
-            return self._sandbox.answer(guard.check_guarded(query, values, limits).text, values, limits)
+            return self._sandbox.answer(
+                self.path, guard.check_guarded(query, values, limits).text, values, limits
+            )
 
     def close(self) -> None:
         """Queries that are running finish first; the last of them lets go of the file."""
@@ -117,7 +113,7 @@ class EmbeddedGraph:
     def _release_if_unused(self) -> None:
         if self._closed and not self._users and os.getpid() == self._process_id:
             self._store = None
-            if self._sandbox:
+            if self._has_own_sandbox:
                 self._sandbox.close()
             while self._idle:
                 self._idle.pop().close()

@@ -4,9 +4,11 @@ import math
 import mmap
 import signal
 import sys
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
+import ladybug
 import pyarrow.compute  # noqa: F401  Arrow would load it on first use, and that would count against the cap.
 
 from conceptatlas_graphdb.embedded.cypher.answering import answer
@@ -18,14 +20,39 @@ from conceptatlas_graphdb.guard.query_text import QueryText
 _ORPHAN_GRACE_SECONDS = 5
 
 
+class _Opened(NamedTuple):
+    database: ladybug.Database
+    store: Store
+    # The addresses in use at which half of the heap is taken.
+    crowded: int
+
+
+# It holds one at most.
+_opened: dict[Path, _Opened] = {}
+
+
 def start(path: Path, memory_mb: int) -> None:
-    _confined_store(path, memory_mb)
+    if path in _opened:
+        return
+    forget()
+    half = memory_mb * 2**19
+    database = open_database(path, half)
+    # The buffer's addresses are reserved by now, so the cap bounds what the process takes beside it.
+    cap = _addresses_in_use() + half
+    _opened[path] = _Opened(database, Store(partial(read_table, database)), cap - half // 2)
+    _confine(cap)
+
+
+def forget() -> None:
+    _confine(None)
+    while _opened:
+        _opened.popitem()[1].database.close()
 
 
 def ask(path: Path, query: str, parameters: Parameters, limits: Limits) -> QueryResult:
     # The parent kills a slow query. If the parent has died, the alarm does, even inside a regular expression.
     _alarm(math.ceil(limits.seconds) + _ORPHAN_GRACE_SECONDS)
-    store, crowded = _confined_store(path, limits.memory_mb)
+    _, store, crowded = _opened[path]
     try:
         # What earlier queries read must not take the room that this one needs.
         if _addresses_in_use() > crowded:
@@ -35,20 +62,14 @@ def ask(path: Path, query: str, parameters: Parameters, limits: Limits) -> Query
         _alarm(0)
 
 
-@cache
-def _confined_store(path: Path, memory_mb: int) -> tuple[Store, int]:
-    """With the addresses in use at which half of the heap is taken."""
-    half = memory_mb * 2**19
-    store = Store(partial(read_table, open_database(path, half)))
-    # The buffer's addresses are reserved by now, so the cap bounds what the process takes beside it.
-    cap = _addresses_in_use() + half
+def _confine(cap: int | None) -> None:
     if sys.platform == "linux":
         import resource
 
-        if (allowed := resource.getrlimit(resource.RLIMIT_AS)[0]) == resource.RLIM_INFINITY or cap < allowed:
-            resource.setrlimit(resource.RLIMIT_AS, (cap, cap))
+        most = resource.getrlimit(resource.RLIMIT_AS)[1]
+        is_lower = cap is not None and (most == resource.RLIM_INFINITY or cap < most)
+        resource.setrlimit(resource.RLIMIT_AS, (cap if cap and is_lower else most, most))
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    return store, cap - half // 2
 
 
 def _addresses_in_use() -> int:

@@ -52,8 +52,6 @@ def write_log(path: Path, earlier: Path, changes: Mapping[str, TableChange]) -> 
     """
     with _drafting(path) as (draft, child):
         link(earlier, draft)
-        if log_of(earlier).exists():
-            shutil.copyfile(log_of(earlier), log_of(draft))
         script, dictionary = [], b""
         for number, (rows, clauses) in enumerate(_statements(changes)):
             if len(rows):
@@ -61,6 +59,8 @@ def write_log(path: Path, earlier: Path, changes: Mapping[str, TableChange]) -> 
                     dictionary = dictionary or _dictionary_in(draft)
                 pq.write_table(_packed(rows, dictionary), draft.with_name(f"{number}.parquet"))
                 script.append(f"LOAD FROM '{number}.parquet' {clauses}")
+        if log_of(earlier).exists():  # Not before now, or reading the dictionary would replay it.
+            shutil.copyfile(log_of(earlier), log_of(draft))
         size = earlier.stat().st_size
         child.call(run_script, draft, ["BEGIN TRANSACTION", *script, "COMMIT"], 2**28 + 3 * size, size)
         log_of(draft).touch()

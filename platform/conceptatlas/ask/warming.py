@@ -44,6 +44,7 @@ def _tend(snapshot: Snapshot, due: "weakref.WeakKeyDictionary[Snapshot, float]")
         due[snapshot] = time.monotonic() + wait
     elif time.monotonic() > due[snapshot]:
         due[snapshot] = math.inf
+        snapshot.load(summary.contents)
         snapshot.load(topics.field_map)
         snapshot.load(for_home)
     elif len(due) == 1:
@@ -54,7 +55,6 @@ def _tend(snapshot: Snapshot, due: "weakref.WeakKeyDictionary[Snapshot, float]")
 
 
 def _warm(snapshot: Snapshot) -> None:
-    snapshot.load(summary.contents)
     for topic in list(snapshot.load(topics.topics_by_id).values())[:1]:
         with contextlib.suppress(LookupError, ValueError):
             search(snapshot, topic.name)

@@ -13,6 +13,7 @@ from conceptatlas.store.files import file_digest, replace_text
 from conceptatlas.store.folder import AtlasFolder
 from conceptatlas.store.generation import Generation
 from conceptatlas_graphdb import errors as graphdb
+from conceptatlas_graphdb.embedded.sandbox import Sandbox
 from conceptatlas_graphdb.graph import Graph
 from conceptatlas_graphdb.neo4j.one_generation import OneGeneration
 
@@ -112,6 +113,7 @@ class GraphAccess:
     def __init__(self, address: str | None, make_embedded: MakeEmbedded | None = None) -> None:
         self._address, self._make_embedded = address, make_embedded
         self._server: Neo4jGraph | None = None
+        self._sandbox = Sandbox()
 
     def open(self, folder: AtlasFolder, generation: Generation) -> Graph:
         def embedded() -> Graph:
@@ -122,7 +124,8 @@ class GraphAccess:
                 artifact = self._make_embedded(folder, generation)
             if artifact is None:
                 raise StoreError(f"{folder.path} has its graph only in Neo4j. Name the server with --graph.")
-            return EmbeddedGraph(embedded_file(artifact))
+            self._sandbox.forget()
+            return EmbeddedGraph(embedded_file(artifact), self._sandbox)
 
         def is_coming() -> bool:
             check_is_current(folder, generation)
@@ -143,6 +146,8 @@ class GraphAccess:
         return OneGeneration(self._server, atlas_id, generation.graph_digest, embedded, is_coming)
 
     def close(self) -> None:
+        self._sandbox.close()
+        self._sandbox = Sandbox()
         if self._server is not None:
             self._server.close()
             self._server = None

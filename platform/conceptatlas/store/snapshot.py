@@ -87,7 +87,7 @@ class Snapshot:
         return made
 
     def close(self) -> None:
-        """Lets go of the graph's file and its query processes now, and not when memory is next collected."""
+        """Lets go of the graph's file now, and not when memory is next collected."""
         with self._locks.setdefault(Snapshot._open_graph, threading.Lock()):
             graph = self._loaded.pop(Snapshot._open_graph, None)
         if graph is not None:

@@ -1,24 +1,26 @@
-import gc
-
 from conceptatlas.ask.browse.console import guarded_cypher
 from conceptatlas_graphdb.embedded import sandbox_child
 from tests.processes import PATIENCE_SECONDS, children_with
 
 
-def query_process(atlas):
-    snapshot, others = atlas._now(), children_with(sandbox_child.__name__)
-    assert guarded_cypher(snapshot, "RETURN 1 AS one", {}, PATIENCE_SECONDS).rows == [{"one": 1}]
+def posted_name(atlas):
+    query = "MATCH (t:Topic {id: 't1'}) RETURN t.name AS name"
+    return guarded_cypher(atlas._now(), query, {}, PATIENCE_SECONDS).rows[0]["name"]
+
+
+def test_a_query_process_moves_on_with_the_generations_and_ends_with_the_atlas(own_atlas):
+    others = children_with(sandbox_child.__name__)
+    assert posted_name(own_atlas) != "Another name"
     [process] = (each for each in children_with(sandbox_child.__name__) if each not in others)
-    return process
 
+    def graph_files():
+        return {each.path for each in process.open_files() if each.path.endswith(".lbug")}
 
-def test_no_query_process_outlives_its_generation_or_a_closed_atlas(own_atlas):
-    first = query_process(own_atlas)
+    first = graph_files()
     own_atlas.edit("name-topic", "t1", "Another name")
-    second = query_process(own_atlas)
-    gc.collect()
-    assert not first.is_running()  # A zombie would count as running.
-    held = own_atlas._now()
+    own_atlas.topics()
+    assert first and not graph_files()
+    assert posted_name(own_atlas) == "Another name"
+    assert graph_files() - first
     own_atlas.close()
-    assert not second.is_running()
-    assert held.rows("topics")
+    assert not process.is_running()  # A zombie would count as running.

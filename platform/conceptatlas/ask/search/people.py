@@ -30,9 +30,9 @@ class Families:
         if not words:
             return
         names, (hashes, owners) = snapshot.corpus.column("authors", "name"), snapshot.load(_words_of_names)
-        rows = np.unique(
-            np.concatenate([owners[hashes == hash(word.encode(errors="replace"))] for word in words])
-        )
+        asked = np.array([hash(word.encode(errors="replace")) for word in words], np.int64)
+        bounds = hashes.searchsorted(asked[:, None] + [0, 1])
+        rows = np.unique(np.concatenate([owners[first:last] for first, last in bounds]))
         for row, name in zip(rows.tolist(), names.take(rows).to_pylist(), strict=True):
             if own := name_words(name):
                 self._members[own[-1]].append((row, own))
@@ -48,14 +48,15 @@ class Families:
 
 
 def _words_of_names(snapshot: Snapshot) -> tuple[Rows, Rows]:
-    """The hash of each, and its author. One text of them all is split much faster than each name by itself."""
+    """Their hashes in rising order, and each one's author. One text is split much faster than each name."""
     names = snapshot.corpus.column("authors", "name")
 
     def make() -> tuple[Rows, Rows]:
         folded = (name if name.isascii() else " ".join(name_words(name)) for name in names.to_pylist())
         text = b" | ".join(name.encode().translate(_PLAIN) for name in folded)
         hashes = np.fromiter(map(hash, text.split()), np.int64)
-        return hashes, np.cumsum(hashes == hash(b"|"))
+        order = np.argsort(hashes)
+        return hashes[order], np.cumsum(hashes == hash(b"|"), dtype=np.int32)[order]
 
     return snapshot.carry("words of names", names, make)
 
