@@ -33,6 +33,7 @@ LABELS = {
     "concept_pairs": "Finding prerequisites",
     "concept_relations": "Ordering concepts",
     "topic_relations": "Relating topics",
+    "paper_notes": "Reading for roles",
     "papers": "Weighing papers",
     "reading_index": "Indexing for reading lists",
     "arrivals": "Joining the new papers",

@@ -33,8 +33,8 @@ WHOLE_CORPUS = {
     "concept_terms": ("corpus", "concept_cues"),
     "concept_relations": ("corpus", "concept_terms", "concept_pairs"),
     "topic_relations": ("corpus", "topics", "concept_relations", "traces_file"),
-    "papers": ("corpus",),
-    "reading_index": ("corpus", "papers"),
+    "papers": ("corpus", "paper_notes"),
+    "reading_index": ("corpus", "papers", "paper_notes"),
     "embedded_graph": GRAPH_SOURCES,
     "text_index": ("corpus", "search_index", "text_vectors"),
     "neo4j_publish": (),
@@ -58,6 +58,7 @@ WHOLE_CORPUS = {
 # corpus's size alone. A later stage gets every block's artifact.
 PER_BLOCK: dict[str, tuple[str, ...]] = {
     "concept_cues": ("corpus",),
+    "paper_notes": ("corpus",),
     "concept_pairs": ("corpus", "concept_terms"),
 }
 # Each block of concepts reads the whole corpus once, so blocks grow with the root of its size in these units.
@@ -80,7 +81,7 @@ LEARN = (
 APPLY = (("parses", "words", "identities", "references"), ("mentions",), ("maps", "mixtures"))
 REFRESH = (
     ("corpus",),
-    ("concept_cues", "search_index"),
+    ("search_index", "concept_cues", "paper_notes"),
     ("concept_terms", "papers"),
     ("concept_pairs", "topics"),
     ("concept_relations", "reading_index"),

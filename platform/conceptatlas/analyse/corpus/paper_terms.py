@@ -13,6 +13,7 @@ from conceptatlas_ml.papers.aboutness import aboutness
 from conceptatlas_ml.papers.introductions import Uses
 from conceptatlas_ml.papers.role_names import OVERVIEWS, Role
 from conceptatlas_ml.papers.roles import roles_of
+from conceptatlas_ml.retrieval.postings import Postings
 
 Values = NDArray[Any]
 
@@ -39,7 +40,7 @@ def taught_by(corpus: Corpus, documents: Values, roles: Values) -> pa.Table:
     return pa.table(edges).filter(weights > 0)
 
 
-def about(part: Corpus) -> tuple[Uses, NDArray[np.float32]]:
+def about(part: Corpus) -> Postings:
     """How far each paper is about each of its concepts."""
     uses, rows = listed_uses(part)
 
@@ -54,10 +55,14 @@ def about(part: Corpus) -> tuple[Uses, NDArray[np.float32]]:
     # Inside a longer phrase, the title is about something narrower.
     covered = np.where(part.array("mentions", "nested")[titled], covered / 3, covered)
     title_lengths = np.asarray(pc.utf8_length(part.column("documents", "title")))
-    return uses, aboutness(
+    weights = aboutness(
         title_share=by_use("mentions", titled, covered) / np.maximum(title_lengths[uses.document], 1),
         map_weight=by_use("map_concepts", slice(None), part.array("map_concepts", "weight")),
         count=part.array("uses", "count")[rows],
         sentences=part.array("documents", "sentences")[uses.document],
         first_sentence=part.array("uses", "first_sentence")[rows],
+    )
+    kept = weights > 0
+    return Postings.of_entries(
+        part.summary["documents"], uses.document[kept], uses.concept[kept], weights[kept]
     )

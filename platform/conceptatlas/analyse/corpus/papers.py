@@ -10,10 +10,12 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from conceptatlas.analyse.corpus.paper_terms import listed_uses, roles_in, taught_by
+from conceptatlas.analyse.corpus.paper_notes import read_roles
+from conceptatlas.analyse.corpus.paper_terms import listed_uses, taught_by
 from conceptatlas.analyse.task import Inputs, Settings
 from conceptatlas.store.artifact import Outputs
 from conceptatlas.store.corpus import PART_DOCUMENTS, Corpus
+from conceptatlas.store.documents import running_text
 from conceptatlas_ml.papers.introductions import Mentions, Uses, introductions
 from conceptatlas_ml.papers.role_names import Role
 from conceptatlas_ml.papers.timeline import whole_years
@@ -24,7 +26,7 @@ _INTRODUCE_NOTHING = (Role.NOTICE, Role.SURVEY, Role.TUTORIAL, Role.REPORT, Role
 
 def run(inputs: Inputs, settings: Settings) -> Outputs:
     corpus = Corpus(inputs.one("corpus"))
-    roles = np.concatenate([roles_in(part) for _, part in corpus.parts()])
+    roles = read_roles(inputs.each("paper_notes"))
     introduces = pa.table(list(_introductions(corpus, roles)), names=["document", "concept", "weight"])
     return {
         "roles.parquet": pa.table({"role": roles.astype(np.int32)}),
@@ -67,13 +69,14 @@ class _Texts(Sequence[str]):
     """The running texts, for one who asks in rising order. It holds one part of them."""
 
     def __init__(self, corpus: Corpus) -> None:
-        self._rows = np.arange(corpus.summary["documents"])
+        self._rows, columns = np.arange(corpus.summary["documents"]), ("title", "abstract", "text")
         self._from = lru_cache(1)(
-            lambda start: corpus.texts(self._rows[start : start + PART_DOCUMENTS])["text"]
+            lambda start: corpus.stored(columns, self._rows[start : start + PART_DOCUMENTS]).columns
         )
 
     def __len__(self) -> int:
         return len(self._rows)
 
     def __getitem__(self, row: Any) -> Any:
-        return self._from(row - row % PART_DOCUMENTS)[row % PART_DOCUMENTS].as_py()
+        place = row % PART_DOCUMENTS
+        return running_text(*(column[place].as_py() for column in self._from(row - place)))

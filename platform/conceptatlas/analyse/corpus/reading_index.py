@@ -9,11 +9,11 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from conceptatlas.analyse.corpus.joining.rows import numbers
-from conceptatlas.analyse.corpus.paper_terms import about
+from conceptatlas.analyse.corpus.paper_notes import read_about, read_cited
 from conceptatlas.analyse.task import Inputs, Settings
 from conceptatlas.store.artifact import Outputs
 from conceptatlas.store.corpus import Corpus
-from conceptatlas_ml.papers.text_citations import cited_in, text_citations
+from conceptatlas_ml.papers.text_citations import text_citations
 from conceptatlas_ml.papers.timeline import UNDATED, Timeline, whole_years
 from conceptatlas_ml.reading.standing import Papers, standing
 from conceptatlas_ml.retrieval.postings import Postings
@@ -25,14 +25,10 @@ _CODED = ("venue", "booktitle", "language")
 
 def run(inputs: Inputs, settings: Settings) -> Outputs:
     corpus, codes = Corpus(inputs.one("corpus")), Codes()
-    papers = papers_in(corpus, numbers(inputs.one("papers").table("roles"), "role"), codes)
-    said = {
-        int(rows[row]): keys
-        for rows, part in corpus.parts()
-        for row, keys in cited_in(part.texts()["text"]).items()
-    }
+    notes, roles = inputs.each("paper_notes"), numbers(inputs.one("papers").table("roles"), "role")
+    papers = papers_in(corpus, roles, read_about(notes), codes)
     named_by, named = text_citations(
-        said, corpus.column("documents", "authors"), papers.years, papers.by_document
+        read_cited(notes), corpus.column("documents", "authors"), papers.years, papers.by_document
     )
     citing, cited = corpus.array("citations", "source"), corpus.array("citations", "target")
     papers = replace(papers, named_by=named_by, named=named, citing=citing, cited=cited)
@@ -44,10 +40,9 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
     }
 
 
-def papers_in(corpus: Corpus, roles: NDArray[Any], codes: Codes) -> Papers:
+def papers_in(corpus: Corpus, roles: NDArray[Any], by_document: Postings, codes: Codes) -> Papers:
     """Without citations of either kind. `codes` gains the values that it lacked."""
     years, none = whole_years(corpus.array("documents", "year")), np.zeros(0, np.int32)
-    by_document = Postings.joined([_about(part) for _, part in corpus.parts()])
     venues, volumes, languages = (
         _coded(corpus.column("documents", name), codes.setdefault(name, {"": 0})) for name in _CODED
     )
@@ -74,14 +69,6 @@ def papers_in(corpus: Corpus, roles: NDArray[Any], codes: Codes) -> Papers:
         uses=Timeline.of(
             by_document.cells >> by_document.bits, np.repeat(years, np.diff(by_document.starts))
         ),
-    )
-
-
-def _about(part: Corpus) -> Postings:
-    uses, weights = about(part)
-    kept = weights > 0
-    return Postings.of_entries(
-        part.summary["documents"], uses.document[kept], uses.concept[kept], weights[kept]
     )
 
 

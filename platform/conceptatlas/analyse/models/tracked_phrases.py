@@ -1,8 +1,7 @@
 """The first step to the lexicon: the corpus's acronyms, and the phrases that each shard is to tally."""
 
+import math
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import lru_cache
 
 import pyarrow as pa
@@ -17,6 +16,7 @@ from conceptatlas_ml.phrases.tracking import Tracked, track_phrases
 
 # About 130,000 abstracts. A phrase that they lack is still found, as one that is new to the lexicon.
 MOST_WORDS = 20_000_000
+_SHARDS_AT_ONCE = 3
 
 
 def run(inputs: Inputs, settings: Settings) -> Outputs:
@@ -33,7 +33,7 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
             "text; other languages are not supported on their own, but stay findable beside English papers."
         )
     share = share_with(MOST_WORDS, shards)
-    tables = track_phrases(_Sample(inputs, share), shipped_background()).to_tables()
+    tables = track_phrases(_sample(inputs, share), shipped_background()).to_tables()
     return {"share.json": share, **{f"{name}.parquet": table for name, table in tables.items()}}
 
 
@@ -47,13 +47,9 @@ def sample_of(parses: Artifact, documents: Artifact, share: float) -> pa.Table:
     return parsed_texts(parses, documents, sampled_rows(parses, documents, share, seed=0))[0]
 
 
-@dataclass(frozen=True)
-class _Sample:
-    """Can be gone through several times, with one shard in memory."""
-
-    inputs: Inputs
-    share: float
-
-    def __iter__(self) -> Iterator[pa.Table]:
-        for parses, documents in zip(self.inputs.each("parses"), self.inputs.each("documents"), strict=True):
-            yield sample_of(parses, documents, self.share)
+def _sample(inputs: Inputs, share: float) -> list[pa.Table]:
+    """In pieces of several shards, since each piece's vocabulary is described anew."""
+    shards = zip(inputs.each("parses"), inputs.each("documents"), strict=True)
+    tables = [sample_of(parses, documents, share) for parses, documents in shards]
+    together = math.ceil(_SHARDS_AT_ONCE / share)
+    return [pa.concat_tables(tables[start : start + together]) for start in range(0, len(tables), together)]

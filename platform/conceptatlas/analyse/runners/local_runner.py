@@ -1,12 +1,11 @@
 """Runs tasks on this machine's cores."""
 
 import os
-import sys
 import threading
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from functools import cache, partial
+from functools import partial
 
 import psutil
 
@@ -16,9 +15,9 @@ from conceptatlas.errors import AtlasError
 from conceptatlas.store.progress import Progress, no_progress
 from conceptatlas_graphdb.child import Child, ChildEndedError, close_all
 
-# A worker that holds more than this after a stage empties its caches.
+# A worker that holds more than this after a stage gives way to a new one. Allocators, caches and libraries such as
+# torch hold on to what a stage used, and the next stage's needs would come on top.
 MOST_KEPT_BYTES = 500_000_000
-_CACHED = type(cache(len))
 
 
 def available_cores() -> int:
@@ -48,7 +47,7 @@ class ProcessRunner:
         self._idle = deque(self._children)
         self._threads = ThreadPoolExecutor(workers)
         self._unstarted: Counter[str] = Counter()
-        self._lock = threading.Lock()
+        self._lock, self._is_closed = threading.Lock(), False
 
     def run(self, tasks: Sequence[Task], progress: Progress) -> Iterator[Task]:
         self._unstarted = Counter(task.stage for task in tasks)
@@ -65,6 +64,8 @@ class ProcessRunner:
             started -= finished
 
     def close(self) -> None:
+        with self._lock:
+            self._is_closed = True
         close_all(self._children, self._threads)
 
     def _hand_out(self, task: Task, progress: Progress) -> Task:
@@ -74,8 +75,8 @@ class ProcessRunner:
                 self._unstarted[task.stage] -= 1
             child.call(carry_out, task, report=partial(progress, task.stage))
             # While shards of the stage remain, the models that it has loaded are worth keeping.
-            if not self._unstarted[task.stage]:
-                child.call(_shrink_to, MOST_KEPT_BYTES)
+            if not self._unstarted[task.stage] and child.call(_bytes_kept) > MOST_KEPT_BYTES:
+                child = self._replaced(child)
         except ChildEndedError as status:
             raise AtlasError(
                 f"A worker process ended with status {status} in the stage '{task.stage}'. "
@@ -85,17 +86,18 @@ class ProcessRunner:
             self._idle.append(child)
         return task
 
+    def _replaced(self, child: Child) -> Child:
+        child.close()
+        with self._lock:
+            if self._is_closed:
+                return child
+            self._children[self._children.index(child)] = new = _start_worker()
+        return new
 
-def _shrink_to(most_bytes: int) -> None:
-    """Allocators and caches hold on to what a stage used, and the next stage's needs would come on top."""
-    if psutil.Process().memory_info().rss <= most_bytes:
-        return
-    for name, module in list(sys.modules.items()):
-        for value in list(vars(module).values()) if name.startswith("conceptatlas") else ():
-            # One with no bound holds what ships with the code, and does not grow with the corpus.
-            if isinstance(value, _CACHED) and value.cache_info().maxsize:
-                value.cache_clear()
+
+def _bytes_kept() -> int:
     release_memory()
+    return int(psutil.Process().memory_info().rss)
 
 
 def _start_worker() -> Child:

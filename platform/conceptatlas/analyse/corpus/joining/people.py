@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from functools import lru_cache
 
 import numpy as np
 import pyarrow as pa
@@ -24,7 +23,6 @@ def slug(name: str) -> str:
     return words if 0 < len(words) <= LONGEST_ID else f"{words[:40]}-{digest_of(name)}".lstrip("-")
 
 
-@lru_cache(maxsize=200_000)
 def author_id(name: str) -> str:
     family, _, given = name.partition(",")
     return slug(f"{given} {family}")
@@ -43,7 +41,8 @@ def gather_authors(documents: pa.Table) -> dict[str, pa.Table]:
     lists, id_lists = (documents[name].combine_chunks() for name in ("authors", "author_ids"))
     names, document = lists.flatten(), pc.list_parent_indices(lists).to_numpy()
     has_id = pc.list_value_length(id_lists).to_numpy()[document] > 0
-    made = pa.array(map(author_id, names.filter(~has_id).to_pylist()), pa.string())
+    spelt = names.filter(~has_id).dictionary_encode()
+    made = pa.array(map(author_id, spelt.dictionary.to_pylist()), pa.string()).take(spelt.indices)
     ids = pc.replace_with_mask(pc.replace_with_mask(names, has_id, id_lists.flatten()), ~has_id, made)
     authors = commonest_spellings(ids, names)
     author = pc.index_in(ids, value_set=authors["id"].combine_chunks())

@@ -6,6 +6,7 @@ import numpy as np
 
 from conceptatlas.analyse.corpus.joining.rows import numbers
 from conceptatlas.analyse.corpus.joining.shards import Shards
+from conceptatlas.analyse.corpus.paper_terms import about
 from conceptatlas.analyse.corpus.patching.draft import Draft
 from conceptatlas.analyse.corpus.reading_index import papers_in
 from conceptatlas.analyse.corpus.search_index import live_counts, map_index
@@ -30,7 +31,7 @@ def segments(draft: Draft, arrivals: Shards | None = None) -> dict[str, Any]:
         part, new = corpus.part(rows), corpus.column("concepts", "id")[draft.base.summary["concepts"] :]
         found["maps"] = map_index(part, new, words).arrays() | {"rows": rows}
         roles = numbers(draft.table("papers.roles", ["role"], rows), "role")
-        papers = papers_in(part, roles, draft.artifacts["reading_index"].json("codes"))
+        papers = papers_in(part, roles, about(part), draft.artifacts["reading_index"].json("codes"))
         found["papers"] = papers.arrays() | {"rows": rows}
     return {f"{index}.safetensors": arrays for index, arrays in found.items()}
 
