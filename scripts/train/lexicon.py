@@ -17,8 +17,8 @@ from conceptatlas.store.documents import running_text
 from conceptatlas_ml.phrases import synonyms
 from conceptatlas_ml.phrases.background import shipped_background
 from conceptatlas_ml.phrases.ideas import idea_features
-from conceptatlas_ml.phrases.ids import concept_id
-from conceptatlas_ml.phrases.kinds import KINDS, kind_cues, kind_features
+from conceptatlas_ml.phrases.ids import KINDS, concept_id
+from conceptatlas_ml.phrases.kinds import kind_cues, kind_features
 from conceptatlas_ml.phrases.lexicon import plain_termhood, weighed
 from conceptatlas_ml.phrases.naming import is_name, without_title_case
 from conceptatlas_ml.phrases.parsing import parse_texts

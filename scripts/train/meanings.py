@@ -20,9 +20,9 @@ from sklearn.model_selection import KFold
 
 from conceptatlas_ml.phrases.background import shipped_background
 from conceptatlas_ml.phrases.candidates import phrase_spans
-from conceptatlas_ml.phrases.ids import concept_id
+from conceptatlas_ml.phrases.ids import KINDS, concept_id
 from conceptatlas_ml.phrases.keys import KeyIndex, keys_of
-from conceptatlas_ml.phrases.kinds import KINDS, words_before
+from conceptatlas_ml.phrases.kinds import words_before
 from conceptatlas_ml.phrases.meanings import ENDING_LETTERS, MEANINGS, UNIT, unit_rows
 from conceptatlas_ml.phrases.parsing import parse_texts
 from conceptatlas_ml.phrases.stream import english_streams

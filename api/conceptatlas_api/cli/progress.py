@@ -37,6 +37,7 @@ LABELS = {
     "papers": "Weighing papers",
     "reading_index": "Indexing for reading lists",
     "arrivals": "Joining the new papers",
+    "merges": "Merging concepts",
     "recent": "Counting the change",
     "embedded_graph": "Writing the graph",
     "neo4j_publish": "Publishing to Neo4j",

@@ -5,8 +5,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from conceptatlas_ml.maps.occurrences import Indices, Numbers, pairs_in_a_sentence
+from conceptatlas_ml.phrases.ids import KINDS
 from conceptatlas_ml.phrases.inflection import stem
-from conceptatlas_ml.phrases.kinds import KINDS
 from conceptatlas_ml.phrases.stream import WordStream
 from conceptatlas_ml.phrases.tags import Tag
 from conceptatlas_ml.small_models import Features, shipped_model

@@ -9,6 +9,7 @@ from conceptatlas_ml.phrases.inflection import american, singular
 
 # The termhood from which a phrase names a concept. It stands here so that questions need not load the lexicon.
 IS_TERM = 0.5
+KINDS = ("task", "method", "data", "metric", "other")
 OTHER_SENSE = " (other sense)"
 
 # Bound prefixes, which people write closed, with a hyphen or with a space.

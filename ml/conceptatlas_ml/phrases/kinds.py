@@ -6,13 +6,13 @@ import numpy as np
 
 from conceptatlas_ml.phrases.background import Values
 from conceptatlas_ml.phrases.candidates import continues_sentence, following
+from conceptatlas_ml.phrases.ids import KINDS
 from conceptatlas_ml.phrases.meanings import UNIT, shipped_meanings, words_held
 from conceptatlas_ml.phrases.stream import WordStream
 from conceptatlas_ml.phrases.tags import Place, Tag
 from conceptatlas_ml.phrases.tokens import Indices, Mask
 from conceptatlas_ml.small_models import Features, shipped_model
 
-KINDS = ("task", "method", "data", "metric", "other")
 # Scores for each kind by the words before a use, and by the head that follows it; then 1 if there is such a head.
 CUES = 2 * len(KINDS) + 1
 Which = Indices | slice

@@ -18,8 +18,8 @@ from conceptatlas_ml.phrases.candidates import (
     span_positions,
 )
 from conceptatlas_ml.phrases.coreference import with_lemmas_and_pronouns
-from conceptatlas_ml.phrases.ids import IS_TERM, OTHER_SENSE, concept_id
-from conceptatlas_ml.phrases.kinds import KINDS, kind_chances, kind_cues
+from conceptatlas_ml.phrases.ids import IS_TERM, KINDS, OTHER_SENSE, concept_id
+from conceptatlas_ml.phrases.kinds import kind_chances, kind_cues
 from conceptatlas_ml.phrases.language import is_function_word_anywhere
 from conceptatlas_ml.phrases.lexicon import KnownPhrases, Lexicon
 from conceptatlas_ml.phrases.other_languages import trusted_mentions

@@ -3,11 +3,12 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import dropwhile
 from pathlib import Path
 from typing import Any
 
 from conceptatlas.analyse.runners.scheduler import Scheduler
-from conceptatlas.analyse.stages import DOCUMENTS_PER_BLOCK, INTERIM, ONCE, PER_BLOCK, PER_SHARD
+from conceptatlas.analyse.stages import DOCUMENTS_PER_BLOCK, INTERIM, ONCE, PATCH, PER_BLOCK, PER_SHARD
 from conceptatlas.analyse.task import Task
 from conceptatlas.analyse.topic_numbers import topic_numbers
 from conceptatlas.settings import BuildSettings
@@ -46,6 +47,22 @@ class Plan:
 
     def tasks(self, stage: str) -> list[Task]:
         return [self._task(stage, number) for number in self._parts_lacking(stage)]
+
+    def patch_steps(self) -> list[list[str]]:
+        refresh = self._start.refresh
+        needed = len(self._shards) > refresh.shards, self._up_to_last_merge()
+        needed_at_all = refresh.documents_since or refresh.edits_since
+        return [
+            [stage] for stage, is_needed in zip(PATCH, (*needed, needed_at_all), strict=True) if is_needed
+        ]
+
+    def _later_edits(self) -> Edits:
+        return Edits(tuple(self._edits.derived[len(self._start.refresh.edits) :]))
+
+    def _up_to_last_merge(self) -> list[list[str]]:
+        """Or hiding. The renames before it count, since it may use the names that they gave."""
+        steps = self._later_edits().of_concepts()["concept_edits"]
+        return list(dropwhile(lambda step: step[0] == "rename", steps[::-1]))[::-1]
 
     def _parts_lacking(self, stage: str) -> Sequence[int]:
         if stage in INTERIM and self._task("lexicon", 0).result():
@@ -97,9 +114,10 @@ class Plan:
                 return {"share": 1.0 if refresh.documents_since else chosen.encoded_share(self._documents())}
             case "arrivals":
                 return {"dropped": [list(shard.dropped) for shard in self._shards[refresh.shards :]]}
+            case "merges":
+                return {"concept_edits": self._up_to_last_merge()}
             case "recent":
-                later = edits.derived[len(refresh.edits) :]
-                return {"edits": [[edit.action, *edit.arguments] for edit in later]}
+                return {"edits": [[edit.action, *edit.arguments] for edit in self._later_edits().edits]}
             case "corpus":
                 return {"dropped": [list(shard.dropped) for shard in self._shards], **edits.of_concepts()}
             case "topics":

@@ -86,10 +86,7 @@ class Production:
         )
         if start.has_text_vectors:
             _embed(plan, EMBED[:1], scheduler)
-        if len(start.shards) > start.refresh.shards:
-            plan.run([["arrivals"]], scheduler)
-        if start.refresh.documents_since or start.refresh.edits_since:
-            plan.run([["recent"]], scheduler)
+        plan.run(plan.patch_steps(), scheduler)
         corpus = Corpus.of(plan.generation().artifacts)
         if 2 * len(corpus.layers.changed("documents")) > corpus.summary["documents"]:
             return False

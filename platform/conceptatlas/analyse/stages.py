@@ -44,15 +44,8 @@ WHOLE_CORPUS = {
         *("documents", "parses", "words", "mentions", "mixtures", "maps", "text_vectors", "lexicon"),
         *("corpus", "search_index", "concept_relations", "papers", "reading_index", "text_index"),
     ),
-    "recent": (
-        "arrivals",
-        "corpus",
-        "topics",
-        "search_index",
-        "concept_relations",
-        "papers",
-        "reading_index",
-    ),
+    "merges": ("arrivals", "corpus", "search_index", "papers", "reading_index"),
+    "recent": ("arrivals", "merges", "corpus", "topics", "concept_relations"),
 }
 # These run once for each block. Their settings say which `block` of how many `blocks`, a number that follows the
 # corpus's size alone. A later stage gets every block's artifact.
@@ -89,7 +82,7 @@ REFRESH = (
 )
 REFIT_TOPICS = (("topic_model",), ("mixtures",))
 # They lay a small change over the last refresh, and multiply no matrices.
-PATCH = ("arrivals", "recent")
+PATCH = ("arrivals", "merges", "recent")
 GRAPH = (("embedded_graph",),)
 EMBED = (("text_vectors",), ("text_index",))
 

@@ -6,7 +6,7 @@ that number is the row's owner, and a patch holds all the rows of the owners tha
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from conceptatlas.store import parquet
 from conceptatlas.store.artifact import Artifact, Linked
-from conceptatlas.store.parquet import as_arrow, as_numpy, in_one_piece
+from conceptatlas.store.parquet import among, as_arrow, as_numpy, in_one_piece
 
 Rows = NDArray[np.integer[Any]]
 
@@ -49,13 +49,13 @@ class Patch:
         both, replaced = pa.concat_tables([old, new]), np.asarray(self.owners)
         if not len(old) or not len(replaced) or replaced[0] > old_owners[-1]:
             return both.combine_chunks()
-        kept = np.flatnonzero(np.isin(old_owners, replaced, invert=True))
+        kept = np.flatnonzero(~among(old_owners, replaced))
         places = np.searchsorted(old_owners[kept], owners[taken])
         return both.take(as_arrow(np.insert(kept, places, len(old) + np.arange(len(new))))).combine_chunks()
 
 
 class StoredPatches(Mapping[str, Patch]):
-    """Those of the artifact `arrivals` or `recent`, under names such as `corpus.documents`."""
+    """Those of an artifact such as `recent`, under names such as `corpus.documents`."""
 
     def __init__(self, artifact: Artifact | None) -> None:
         self._artifact = artifact
@@ -124,6 +124,8 @@ class Layers:
     def table(self, name: str, columns: Sequence[str], owners: Rows | None = None) -> pa.Table:
         """All of it, or the rows of these rising owners."""
         patch = self.patch(name)
+        if owners is None and list(columns) == ["id"] and self.stage == "corpus":
+            return self._ids(name)
         if patch is None:
             return self._base(name, columns, owners)
         if patch.owners is None:
@@ -136,6 +138,16 @@ class Layers:
         old = self._base(name, columns, asked)
         return patch.spliced(old, np.arange(len(old)) if asked is None else asked, owners)
 
+    def _ids(self, name: str) -> pa.Table:
+        """Every step of a change looks ids up. A row keeps its id, so only the appended ones are new."""
+        patch = self.patch(name)
+        if patch is not None and patch.owners is None:
+            return patch.table.select(["id"])
+        held = _stored_ids(self.base, name)
+        if patch is None or not (count := int((patch.row_owners >= len(held)).sum())):
+            return held
+        return pa.concat_tables([held, patch.table.select(["id"])[-count:]]).combine_chunks()
+
     def _base(self, name: str, columns: Sequence[str], owners: Rows | None) -> pa.Table:
         if owners is None:
             return self.base.table(name, columns)
@@ -143,6 +155,11 @@ class Layers:
             if parquet.first_column(path) in _OWNER_COLUMNS:
                 return parquet.read_owned(path, columns, owners)
             return parquet.read_rows(path, columns, owners)
+
+
+@lru_cache(maxsize=5)
+def _stored_ids(corpus: Artifact, name: str) -> pa.Table:
+    return corpus.table(name, ["id"])
 
 
 def _first_column(table: pa.Table) -> Rows:

@@ -37,6 +37,13 @@ def in_one_piece(column: pa.ChunkedArray) -> pa.Array:
     return column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
 
 
+def among(rows: NDArray[Any], chosen: NDArray[Any]) -> NDArray[np.bool_]:
+    """As `np.isin`, and several times as quick for row numbers."""
+    is_chosen = np.zeros(chosen.max(initial=0) + 2, np.bool_)
+    is_chosen[chosen] = True
+    return is_chosen.take(rows, mode="clip")
+
+
 class TableWriter:
     """A table that comes in pieces, and is held compressed until it is called with its path."""
 
@@ -99,7 +106,7 @@ def read_owned(path: Path, columns: Sequence[str], owners: NDArray[Any]) -> pa.T
     ]
     owner = first_column(path)
     table = _read_groups(path, list(dict.fromkeys([owner, *columns])), groups)
-    rows = np.flatnonzero(np.isin(as_numpy(in_one_piece(table[owner])), owners))
+    rows = np.flatnonzero(among(as_numpy(in_one_piece(table[owner])), owners))
     return (table if len(rows) == len(table) else table.take(as_arrow(rows))).select(columns)
 
 

@@ -1,7 +1,7 @@
 import pyarrow as pa
 import pytest
 
-from conceptatlas_ml.phrases.kinds import KINDS
+from conceptatlas_ml.phrases.ids import KINDS
 from conceptatlas_ml.phrases.lexicon import Lexicon, learn_lexicon
 from conceptatlas_ml.phrases.mentions import find_mentions
 from conceptatlas_ml.phrases.parsing import parse_texts

@@ -146,6 +146,16 @@ def test_an_edit_is_undone_by_a_patch_or_by_a_refresh(atlas):
     assert "salt corrosion" in [concept.name for concept in atlas.concept_map("airship").concepts]
 
 
+def test_an_edit_repeats_neither_the_new_papers_nor_an_earlier_merge(atlas):
+    for step in CHANGES[:4]:
+        change(atlas, *step)
+    before = atlas._now().artifacts
+    change(atlas, "rename", "rye flour", "dark flour")
+    after = atlas._now().artifacts
+    assert {name for name in after if after[name] != before[name]} == {"recent", "embedded_graph"}
+    assert {"arrivals", "merges"} < after.keys() and atlas.expand_query("oven steam")[0].name == "dark flour"
+
+
 def test_enough_change_brings_a_refresh(atlas, monkeypatch):
     monkeypatch.setattr("conceptatlas.analyse.drift.MOST_RECENT_DOCUMENTS", 1)
     stale = [

@@ -16,6 +16,7 @@ from conceptatlas.store.corpus import Corpus
 from conceptatlas.store.corpus_tables import SCHEMAS
 from conceptatlas.store.generation import GRAPH_SOURCES
 from conceptatlas.store.layers import Layers, Rows
+from conceptatlas.store.parquet import among
 from conceptatlas_graphdb.schema import EDGE_TABLES, NODES
 from conceptatlas_graphdb.tables import conform
 from conceptatlas_ml.papers.role_names import Role
@@ -84,13 +85,14 @@ class GraphView:
                 return self.corpus.array("concepts", "listed")
             case "Topic":
                 return numbers(self._topics, "documents") > 0
-            case "Author" | "Work":
+            case "Author" | "Work" if label == "Work" or self._has_replaced_documents():
                 edges = ("authorships", "author") if label == "Author" else ("work_citations", "target")
                 return np.bincount(self.corpus.array(*edges), minlength=len(self.ids(label))) > 0
         return np.ones(len(self.ids(label)), bool)
 
     def nodes(self, label: str, rows: Rows | None = None, *, abstracts: bool = True) -> pa.Table:
-        rows = np.flatnonzero(self.is_node(label)) if rows is None else rows[self.is_node(label)[rows]]
+        is_node = self.is_node(label)
+        rows = np.flatnonzero(is_node) if rows is None else rows[is_node[rows]]
         wanted = [each.name for each in NODES[label].properties]
         if name := CORPUS_TABLES.get(label):
             table = self.corpus.layers.table(
@@ -143,7 +145,7 @@ class GraphView:
         """These concepts, and those that had an edge to one of them at the refresh."""
         tables = [self.artifacts["concept_relations"].table(name, _ENDS) for name in _RELATIONS.values()]
         tables.append(self.artifacts["corpus"].table("stated_links", _ENDS))
-        sources = [numbers(each, "source")[np.isin(numbers(each, "target"), concepts)] for each in tables]
+        sources = [numbers(each, "source")[among(numbers(each, "target"), concepts)] for each in tables]
         return np.union1d(concepts, np.concatenate(sources))
 
     def topic_edges(self) -> Tables:
@@ -152,6 +154,10 @@ class GraphView:
         features = features.filter(np.arange(len(topic)) - np.searchsorted(topic, topic) < FEATURES_PUBLISHED)
         features = with_columns(features, weight=np.maximum(numbers(features, "weight").round(4), 1e-4))
         return {"INCLUDES": self._edges("INCLUDES", features)} | self._relations("Topic", "topic_relations")
+
+    def _has_replaced_documents(self) -> bool:
+        layers = self.corpus.layers
+        return bool((layers.changed("origins") < layers.base_rows("origins")).any())
 
     def _relations(
         self, label: str, stage: str, sources: Rows | None = None, keys: Sequence[str] | None = None
@@ -166,9 +172,7 @@ class GraphView:
     def _own(self, key: str, documents: Rows | None) -> pa.Table:
         if key == "PUBLISHED_IN":
             edges = self._venues[1]
-            return (
-                edges if documents is None else edges.filter(np.isin(numbers(edges, "document"), documents))
-            )
+            return edges if documents is None else edges.filter(among(numbers(edges, "document"), documents))
         stage, name = OWN_EDGES[key].split(".")
         columns = SCHEMAS[name].names if stage == "corpus" else ["document", "concept", "weight"]
         edges = self.layers(stage).table(name, columns, documents)

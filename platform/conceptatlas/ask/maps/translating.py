@@ -23,7 +23,7 @@ from conceptatlas.store.edits.file import read_edits
 from conceptatlas.store.snapshot import Snapshot
 from conceptatlas_ml.maps.model import MapModel, starter_weights
 from conceptatlas_ml.maps.translator import Translator
-from conceptatlas_ml.phrases.kinds import KINDS
+from conceptatlas_ml.phrases.ids import KINDS
 from conceptatlas_ml.phrases.lexicon import Lexicon
 from conceptatlas_ml.phrases.mentions import find_mentions
 from conceptatlas_ml.phrases.senses import name_of

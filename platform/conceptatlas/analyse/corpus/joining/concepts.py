@@ -13,7 +13,7 @@ from conceptatlas.analyse.corpus.joining.hidden_links import bridges
 from conceptatlas.analyse.corpus.joining.rows import first_of_each, numbered, numbers, with_places
 from conceptatlas.analyse.corpus.joining.shards import Shards
 from conceptatlas.store.layers import Rows
-from conceptatlas_ml.phrases.kinds import KINDS
+from conceptatlas_ml.phrases.ids import KINDS
 
 Tables = Mapping[str, pa.Table]
 

@@ -1,1 +1,1 @@
-"""The parts of the stages `arrivals` and `recent`: what changes in the tables of the last refresh."""
+"""The parts of the stages that lay a small change over the tables of the last refresh."""

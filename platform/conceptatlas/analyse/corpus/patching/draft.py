@@ -7,6 +7,7 @@ from typing import Any, cast
 import numpy as np
 import pyarrow as pa
 
+from conceptatlas.analyse.corpus.joining.concept_edits import ConceptEdits
 from conceptatlas.analyse.corpus.joining.concepts import Tables, Tally, years_of_ideas
 from conceptatlas.analyse.corpus.joining.rows import numbers, with_columns
 from conceptatlas.analyse.stages import WHOLE_CORPUS
@@ -23,7 +24,7 @@ class Draft:
         self.artifacts, self.base, self._earlier = (
             artifacts,
             Corpus(artifacts["corpus"]),
-            artifacts.get("arrivals"),
+            artifacts.get("merges") or artifacts.get("arrivals"),
         )
         self.own: dict[str, Patch] = {}
         self.patches = ChainMap(self.own, cast(Any, StoredPatches(self._earlier)))
@@ -33,11 +34,20 @@ class Draft:
 
     @classmethod
     def of(cls, inputs: Inputs) -> "Draft":
-        """It starts from the patches of `arrivals`, where that is an input."""
+        """It starts from the patches of `merges` or `arrivals`, where one is an input."""
         return cls({name: inputs.one(name) for name in WHOLE_CORPUS if name in inputs})
 
     def outputs(self) -> dict[str, Any]:
         return as_outputs(self.own, self._earlier) | {"summary.json": self.summary}
+
+    def concept_edits(self, steps: Sequence[Sequence[str]]) -> tuple[pa.Array, ConceptEdits]:
+        """The concepts' ids, and the refresh's edits followed by these."""
+        arrivals = self.artifacts.get("arrivals")
+        unedited = Corpus(self.artifacts["corpus"], StoredPatches(arrivals), self.summary)
+        edits = ConceptEdits(**self.artifacts["corpus"].json("edits")).following(
+            steps, lambda name: None if unedited.row_of("concepts", name) is None else name
+        )
+        return unedited.column("concepts", "id"), edits
 
     def corpus(self) -> Corpus:
         """As it is now. It keeps the columns that it reads, so take another after a change to them."""
@@ -57,7 +67,8 @@ class Draft:
 
     def put_occurrences(self, documents: Rows, tables: Tables) -> None:
         """These documents' mentions, uses and maps, and what that does to the concepts' counts."""
-        size, years = self.summary["concepts"], years_of_ideas(self.table("documents", ["year", "role"]))
+        size, years = self.summary["concepts"], np.zeros(self.summary["documents"])
+        years[documents] = years_of_ideas(self.table("documents", ["year", "role"], documents))
         former = {
             name: self.table(name, ["document", "concept"], documents) for name in ("uses", "map_concepts")
         }

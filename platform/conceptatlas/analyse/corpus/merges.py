@@ -1,28 +1,27 @@
-"""The renames, merges and hidings that came after the last refresh."""
+"""What the merges and hidings since the last refresh do to the papers. It is apart so that other edits skip it."""
 
 import numpy as np
-import pyarrow as pa
 
-from conceptatlas.analyse.corpus.joining.concept_edits import ConceptEdits
-from conceptatlas.analyse.corpus.joining.concept_names import edited_names, edited_other_ids
 from conceptatlas.analyse.corpus.joining.concepts import renumbered
 from conceptatlas.analyse.corpus.joining.rows import first_of_each, numbered, numbers, with_columns
 from conceptatlas.analyse.corpus.patching.draft import Draft
+from conceptatlas.analyse.corpus.patching.segments import segments
+from conceptatlas.analyse.task import Inputs, Settings
+from conceptatlas.store.artifact import Outputs
 from conceptatlas.store.layers import Rows
 from conceptatlas_ml.retrieval.map_index import MapIndex
 
 
-def edit_concepts(draft: Draft, ids: pa.Array, edits: ConceptEdits) -> tuple[Rows, Rows]:
-    """Gives the rows that the edits name, and for every row the one that stands for it."""
-    rows = np.array(sorted(edits.rows_in(ids).values()), np.int64)
-    draft.put("concepts", edited_names(draft.table("concepts", owners=rows), edits), rows)
-    draft.put("aliases", edited_other_ids(draft.table("aliases"), ids, edits))
+def run(inputs: Inputs, settings: Settings) -> Outputs:
+    draft = Draft.of(inputs)
+    ids, edits = draft.concept_edits(settings["concept_edits"])
     standing = edits.standing(ids)
-    if len(gone := rows[standing[rows] != rows]):
-        _move_occurrences(draft, gone, standing)
-        none = dict.fromkeys(("documents", "uses", "listed"), np.zeros(len(gone), np.int32))
-        draft.put("concepts", with_columns(draft.table("concepts", owners=gone), **none), gone)
-    return rows, standing
+    if not len(gone := np.flatnonzero(standing != np.arange(len(standing)))):
+        return draft.outputs()
+    _move_occurrences(draft, gone, standing)
+    none = dict.fromkeys(("documents", "uses", "listed"), np.zeros(len(gone), np.int32))
+    draft.put("concepts", with_columns(draft.table("concepts", owners=gone), **none), gone)
+    return draft.outputs() | segments(draft)
 
 
 def _move_occurrences(draft: Draft, gone: Rows, standing: Rows) -> None:
