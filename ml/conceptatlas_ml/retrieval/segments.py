@@ -92,4 +92,4 @@ def _owned(entries: Entries, owners: Rows) -> Entries:
 
 
 def _joined(old: Entries, new: Entries) -> Entries:
-    return Entries(*map(np.concatenate, zip(old, new, strict=True))) if len(new.owners) else old
+    return Entries._make(map(np.append, old, new)) if len(new.owners) else old

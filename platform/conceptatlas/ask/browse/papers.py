@@ -155,9 +155,9 @@ def marked_text(snapshot: Snapshot, identifier: str) -> MarkedText:
 
 def _mentions_of_map(corpus: Corpus, row: int) -> list[Mention]:
     """In the order of the text. Of two that overlap, the earlier is kept, or else the longer."""
-    mapped = corpus.array("map_concepts", "concept")[_rows_of(corpus, "map_concepts", row)]
-    own = _rows_of(corpus, "mentions", row)
-    concepts, starts, ends = (corpus.array("mentions", name)[own] for name in ("concept", "start", "end"))
+    paper = corpus.part(np.array([row]))
+    mapped = paper.array("map_concepts", "concept")
+    concepts, starts, ends = map(np.asarray, paper.table("mentions", ["concept", "start", "end"]).columns)
     order = np.lexsort((-ends, starts))
     ids = corpus.column("concepts", "id")
     mentions: list[Mention] = []
@@ -165,9 +165,3 @@ def _mentions_of_map(corpus: Corpus, row: int) -> list[Mention]:
         if not mentions or starts[place] >= mentions[-1].end:
             mentions.append(Mention(ids[concepts[place]].as_py(), int(starts[place]), int(ends[place])))
     return mentions
-
-
-def _rows_of(corpus: Corpus, table: str, document: int) -> slice:
-    documents = corpus.array(table, "document")
-    # Bounds of another width would make numpy convert the whole column.
-    return slice(*documents.searchsorted(np.array([document, document + 1], documents.dtype)))
