@@ -75,7 +75,11 @@ class Candidates:
     def dependencies(self) -> Edges:
         """With the chance that each is specific and right, where that is above the chance of its reverse."""
         chances = shipped_model().chances(self.described)
-        return self.pairs.weighing(chances[:, DIRECT]).take(chances[:, DIRECT] > chances[:, DIRECT_BACK])
+        # Two forms of one phrase are no steps to each other. Two of one word may be: a robot, and robotics.
+        words = self.described.traits["words"][self.described.target]
+        are_forms = (self._either_way("name_covered") == 2) & (words > 0)
+        is_likelier = chances[:, DIRECT] > chances[:, DIRECT_BACK]
+        return self.pairs.weighing(chances[:, DIRECT]).take(is_likelier & ~are_forms)
 
     def _either_way(self, *names: str) -> Values:
         ways = self.described.forward, self.described.backward

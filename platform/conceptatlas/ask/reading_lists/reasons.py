@@ -18,6 +18,7 @@ LONGEST_QUOTATION, _LONGEST_UNBROKEN = 280, 400
 _SENTENCE_END = re.compile(
     r"(?<!\bal\.)(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\b[A-Z]\.)(?<=[.?!])\s+(?=[A-Z“\"(])|\n"
 )
+_ASIDE = re.compile(r"\((?:[^()]|\([^()]*\)){12,}\)")
 # Where a quotation that is too long may end: before a clause, and outside brackets.
 _CLAUSE_END = re.compile(
     r"(?:[;:]| [—–]|,(?= (?:which|where|while|and thus|but|thereby|\w+ing)\b))(?= )(?![^(]*\))"
@@ -51,6 +52,8 @@ def contribution(title: str, abstract: str, is_lesson: bool = False) -> str:
 
 
 def _shortened(sentence: str) -> str:
+    if len(sentence) > LONGEST_QUOTATION:
+        sentence = _ASIDE.sub("(…)", sentence)
     if len(sentence) <= LONGEST_QUOTATION:
         return sentence
     ends = [each.start() for each in _CLAUSE_END.finditer(sentence)]

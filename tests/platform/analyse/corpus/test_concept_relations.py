@@ -1,4 +1,6 @@
 import re
+from dataclasses import replace
+from functools import partial
 
 import networkx as nx
 import pytest
@@ -66,6 +68,17 @@ def test_without_years_that_is_still_the_likelier_way(tmp_path):
     found = by_ids(inputs, proposed.filter(proposed["method"].to_numpy() == "default"))
     assert ("kernel-smoothing", "spline-fitting") in found
     assert ("spline-fitting", "kernel-smoothing") not in found
+
+
+@pytest.mark.parametrize(("name", "is_needed"), [("smoothed spline", True), ("smoothed kernel", False)])
+def test_a_phrase_does_not_depend_on_another_form_of_itself(tmp_path, name, is_needed):
+    respelt = partial(re.sub, "(?i)spline fitting", name)
+    inputs = toy_inputs(
+        tmp_path, [replace(each, sentences=[*map(respelt, each.sentences)]) for each in field()]
+    )
+    proposed = run_stage(inputs)["candidates.parquet"]
+    found = by_ids(inputs, proposed.filter(proposed["method"].to_numpy() == "default"))
+    assert any(set(pair) == {"kernel-smoothing", name.replace(" ", "-")} for pair in found) == is_needed
 
 
 def reason_in(inputs):

@@ -20,11 +20,10 @@ def test_a_long_sentence_is_cut_and_no_abstract_gives_no_quotation():
     assert contribution("", "") == ""
 
 
-def test_a_long_quotation_ends_where_a_clause_does():
-    main = (
-        "We propose a pump that lifts "
-        + "very " * 20
-        + "cold water (from wells; or from ponds, which freeze)"
+def test_a_long_quotation_loses_its_asides_first_and_else_ends_where_a_clause_does():
+    main = "We propose a pump that lifts " + "very " * 20 + "cold water (H2O; ice)"
+    assert (
+        contribution("", f"{main} (from {'deep (dark) ' * 20}wells) for newts.") == f"“{main} (…) for newts.”"
     )
     assert contribution("", f"{main}, which newts {'really ' * 40}like.") == f"“{main}…”"
     unbroken = f"{main} for {'small ' * 30}newts."
