@@ -51,8 +51,9 @@ class Sandbox:
                 self._changed.notify_all()
 
     def forget(self) -> None:
-        """The idle children let go of their file, which may have been deleted."""
+        """One idle child stays, and lets go of its file, which may have been deleted."""
         with self._changed:
+            _close(self._idle, but=1)
             for child, _ in self._idle:
                 from conceptatlas_graphdb.embedded import sandbox_child
 
@@ -110,6 +111,6 @@ class Sandbox:
         return None
 
 
-def _close(idle: list[tuple[Child, int]]) -> None:
-    while idle:
+def _close(idle: list[tuple[Child, int]], but: int = 0) -> None:
+    while len(idle) > but:
         idle.pop()[0].close()

@@ -29,7 +29,9 @@ def keep_warm(snapshots: Snapshots) -> None:
     while True:
         try:
             if due or snapshots.folder.is_built():  # A server may be waiting for its first papers.
-                _tend(snapshots.current(), due)
+                snapshots.persist(lambda: _tend(snapshots.current(), due))
+            if len(due) > 1:  # A slow request holds the last.
+                time.sleep(2)
             complaint = ""
         except AtlasError as error:
             if str(error) != complaint:
@@ -50,8 +52,6 @@ def _tend(snapshot: Snapshot, due: "weakref.WeakKeyDictionary[Snapshot, float]")
     elif len(due) == 1:
         return
     release_memory()  # A snapshot and its indexes refer to each other, so only a collection frees them.
-    if len(due) > 1:  # A slow request holds the last.
-        time.sleep(2)
 
 
 def _warm(snapshot: Snapshot) -> None:

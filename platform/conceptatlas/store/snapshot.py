@@ -1,6 +1,8 @@
 """One generation, opened for questions; and the means to always have the newest."""
 
+import math
 import threading
+from collections import Counter
 from collections.abc import Callable, Hashable, Mapping
 from functools import cached_property
 from pathlib import Path
@@ -109,28 +111,50 @@ class Snapshots:
         self._switching = threading.Lock()
         self._newest: Snapshot | None = None
         self._manifest: Manifest | None = None
+        # The earlier ones whose graph is still open, and how many questions that began at each number still run.
+        self._earlier: list[Snapshot] = []
+        self._asking = Counter[int]()
 
     def current(self) -> Snapshot:
         with self._switching:
             manifest = self.folder.manifest()
             if self._newest is None or manifest != self._manifest:
-                self._newest = Snapshot(self.folder, self.folder.current(), self._access, self._carried)
-                self._manifest = manifest
-            return self._newest
+                newest = Snapshot(self.folder, self.folder.current(), self._access, self._carried)
+                self._earlier += filter(None, [self._newest])
+                self._newest, self._manifest = newest, manifest
+            newest = self._newest
+        self._close_unasked()
+        return newest
 
     def persist(self, question: Callable[[], Loaded]) -> Loaded:
         """Asks again if the generation went meanwhile: a removal deletes it under its readers."""
         while True:
             before = self.folder.manifest()
+            with self._switching:
+                self._asking[before.generation] += 1
             try:
                 return question()
             except StoreError:
                 if self.folder.manifest() == before:
                     raise
+            finally:
+                with self._switching:
+                    self._asking -= Counter([before.generation])
+                self._close_unasked()
+
+    def _close_unasked(self) -> None:
+        """Else a server would hold two graphs in memory after each change."""
+        with self._switching:
+            oldest = min(self._asking, default=math.inf)
+            unasked = [each for each in self._earlier if each.generation.number < oldest]
+            self._earlier = [each for each in self._earlier if each not in unasked]
+        for snapshot in unasked:
+            snapshot.close()
 
     def close(self) -> None:
         with self._switching:
-            newest, self._newest, self._carried = self._newest, None, {}
-        if newest is not None:
-            newest.close()
+            held = [*self._earlier, self._newest]
+            self._earlier, self._newest, self._carried = [], None, {}
+        for snapshot in filter(None, held):
+            snapshot.close()
         self._access.close()

@@ -1,5 +1,8 @@
+import pytest
+
 from conceptatlas.ask.browse.console import guarded_cypher
 from conceptatlas_graphdb.embedded import sandbox_child
+from conceptatlas_graphdb.errors import GraphFileError
 from tests.processes import PATIENCE_SECONDS, children_with
 
 
@@ -24,3 +27,15 @@ def test_a_query_process_moves_on_with_the_generations_and_ends_with_the_atlas(o
     assert graph_files() - first
     own_atlas.close()
     assert not process.is_running()  # A zombie would count as running.
+
+
+def test_a_generations_graph_is_closed_once_no_question_holds_it(own_atlas):
+    def question():
+        graph = own_atlas._now().graph
+        own_atlas.edit("name-topic", "t1", "Another name")
+        assert "Another name" in [topic.name for topic in own_atlas.topics()]
+        assert "Another name" not in [topic["name"] for topic in graph.run("topics")]
+        return graph
+
+    with pytest.raises(GraphFileError, match="has been closed"):
+        own_atlas._snapshots.persist(question).run("topics")

@@ -84,7 +84,7 @@ def health() -> Status:
 def ready(context: Context) -> Status:
     """The atlas can be read, and the graph answers a query."""
     try:
-        context.snapshots.current().rows("titles", ids=[""])
+        context.snapshots.persist(lambda: context.snapshots.current().rows("titles", ids=[""]))
     except AtlasError as error:
         if context.settings.token:  # Anyone may ask this, and the cause names folders and servers.
             raise ServiceError(
