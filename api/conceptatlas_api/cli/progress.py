@@ -25,6 +25,7 @@ LABELS = {
     "mixtures": "Assigning topics",
     "map_model": "Training the map model",
     "maps": "Drawing concept maps",
+    "census": "Counting concepts",
     "corpus": "Gathering the corpus",
     "search_index": "Indexing for search",
     "topics": "Naming topics",

@@ -7,7 +7,7 @@ import sys
 from functools import cache
 from pathlib import Path
 
-from conceptatlas.analyse.stages import INTERIM, MODELS, module_of
+from conceptatlas.analyse.stages import INTERIM, module_of
 from conceptatlas.store.files import digest_of, file_digest
 
 # These move results about and cannot change them.
@@ -28,7 +28,7 @@ def code_version(stage: str) -> str:
     sources: dict[str, Path] = {}
     libraries = {"numpy", "pyarrow"}  # They write every artifact.
     # A key leaves out the interim results, so the code that makes them counts here.
-    waiting = [module_of(each) for each in (stage, *set(INTERIM).intersection(MODELS.get(stage, ())))]
+    waiting = [module_of(each) for each in (stage, *(step for step, to in INTERIM.items() if to == stage))]
     while waiting:
         module = waiting.pop()
         package = module.partition(".")[0]

@@ -65,7 +65,7 @@ class Plan:
         return list(dropwhile(lambda step: step[0] == "rename", steps[::-1]))[::-1]
 
     def _parts_lacking(self, stage: str) -> Sequence[int]:
-        if stage in INTERIM and self._task("lexicon", 0).result():
+        if stage in INTERIM and self._task(INTERIM[stage], 0).result():
             return []
         if stage in PER_SHARD:
             return [number for number, shard in enumerate(self._shards) if stage not in shard.artifacts]
@@ -91,7 +91,8 @@ class Plan:
             elif name in self._artifacts:
                 inputs[name] = [self._artifacts[name]]
         block = {"block": number, "blocks": self._blocks()} if stage in PER_BLOCK else {}
-        return Task(self._root, stage, inputs, self._settings_of(stage) | block)
+        own = {"dropped": list(shards[0].dropped)} if stage == "census" else {}
+        return Task(self._root, stage, inputs, self._settings_of(stage) | block | own)
 
     def _settings_of(self, stage: str) -> dict[str, Any]:
         """Only what a stage reads, so that changing one setting repeats no other stage."""

@@ -14,6 +14,7 @@ PER_SHARD = {
     "mixtures": ("documents", "parses", "mentions", "topic_model"),
     "maps": ("documents", "parses", "mentions", "lexicon", "word_vectors", "map_model"),
     "text_vectors": ("documents",),
+    "census": ("documents", "parses", "mentions", "maps"),
 }
 # The rest run once. Of a per-shard stage they get every shard's artifact. `*_file` is a user's file.
 MODELS = {
@@ -26,7 +27,7 @@ MODELS = {
 WHOLE_CORPUS = {
     "corpus": (
         *("documents", "identities", "references", "parses", "mentions", "mixtures", "maps"),
-        *("lexicon", "topic_model"),
+        *("census", "lexicon", "topic_model"),
     ),
     "topics": ("corpus", "topic_model"),
     "search_index": ("corpus", "words"),
@@ -57,8 +58,9 @@ PER_BLOCK: dict[str, tuple[str, ...]] = {
 # Each block of concepts reads the whole corpus once, so blocks grow with the root of its size in these units.
 DOCUMENTS_PER_BLOCK = 25_000
 ONCE = MODELS | WHOLE_CORPUS
-# The steps to the lexicon, which no generation keeps. They follow from its other inputs, so it is found without them.
-INTERIM = ("tracked_phrases", "tallies")
+# The steps that no generation keeps, each with the stage that it leads to. They follow from that one's other inputs,
+# so it is found without them.
+INTERIM = {"tracked_phrases": "lexicon", "tallies": "lexicon", "census": "corpus"}
 
 LEARN = (
     ("parses",),
@@ -73,6 +75,7 @@ LEARN = (
 )
 APPLY = (("parses", "words", "identities", "references"), ("mentions",), ("maps", "mixtures"))
 REFRESH = (
+    ("census",),
     ("corpus",),
     ("search_index", "concept_cues", "paper_notes"),
     ("concept_terms", "papers"),

@@ -1,5 +1,6 @@
 """Joins the shards into the corpus's tables, one shard at a time."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,7 +18,6 @@ from conceptatlas.analyse.corpus.joining.concept_names import (
     other_ids,
 )
 from conceptatlas.analyse.corpus.joining.concepts import (
-    Found,
     Tally,
     Traits,
     encoded,
@@ -26,11 +26,11 @@ from conceptatlas.analyse.corpus.joining.concepts import (
 )
 from conceptatlas.analyse.corpus.joining.definitions import best_definitions, placed_glosses
 from conceptatlas.analyse.corpus.joining.people import gather_authors
-from conceptatlas.analyse.corpus.joining.rows import numbers, with_columns
+from conceptatlas.analyse.corpus.joining.rows import numbered, numbers, with_columns
 from conceptatlas.analyse.corpus.joining.shards import Shards, live_rows
 from conceptatlas.analyse.corpus.joining.totals import summary_of, times_cited
 from conceptatlas.analyse.task import Inputs, Settings
-from conceptatlas.store.artifact import Outputs
+from conceptatlas.store.artifact import Artifact, Outputs
 from conceptatlas.store.corpus import PART_DOCUMENTS
 from conceptatlas.store.corpus_tables import SCHEMAS
 from conceptatlas.store.layers import Rows
@@ -38,6 +38,7 @@ from conceptatlas.store.parquet import TableWriter
 from conceptatlas_ml.phrases.ids import IS_TERM
 
 _SHARDS_AT_ONCE = 30
+_FOUND = ("mentions", "glosses", "map_concepts", "map_links")
 _SUMMED_RELATIONS = ("used_for", "evaluates")
 
 
@@ -60,9 +61,10 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
     ]
     files = {name: TableWriter(schema) for name, schema in SCHEMAS.items()}
     files |= {name: TableWriter(SCHEMAS[name], PART_DOCUMENTS) for name in ("documents", "origins")}
-    documents, lookups = _describe(shards, files)
-    vocabulary = _vocabulary(shards, known_names(inputs), settings)
-    _gather(shards, vocabulary, documents, files)
+    census = inputs.each("census")
+    documents, lookups = _describe(shards, census, files)
+    vocabulary = _vocabulary(census, known_names(inputs), settings)
+    _gather(shards, census, vocabulary, documents, files)
     summary = summary_of(documents) | {
         "concepts": len(vocabulary.concepts),
         "topics": len(inputs.one("topic_model").array("alpha")),
@@ -76,9 +78,11 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
     }
 
 
-def _describe(shards: list[Shards], files: dict[str, TableWriter]) -> tuple[pa.Table, Outputs]:
+def _describe(
+    shards: list[Shards], census: Sequence[Artifact], files: dict[str, TableWriter]
+) -> tuple[pa.Table, Outputs]:
     """Writes the documents, their authors and what they cite, and gives the few columns that are still needed."""
-    documents = pa.concat_tables(shard.described() for shard in shards)
+    documents = pa.concat_tables(each.table("described") for each in census)
     tables, lookups = every_citation(shards, documents)
     tables |= gather_authors(documents)
     counts = times_cited(documents["citation_count"], numbers(tables["citations"], "target"))
@@ -89,12 +93,13 @@ def _describe(shards: list[Shards], files: dict[str, TableWriter]) -> tuple[pa.T
     return documents.select(["year", "role", "retracted", "length", "language"]), lookups
 
 
-def _census(shards: list[Shards]) -> tuple[pa.Array, list[Rows], Traits]:
+def _summed(census: Sequence[Artifact]) -> tuple[pa.Array, list[Rows], Traits]:
     """Every id, the places of each shard's among them, and their traits."""
     every_id, places, traits = pa.array([], pa.string()), [], Traits.none(0)
-    for start in range(0, len(shards), _SHARDS_AT_ONCE):
-        batch = map(Found.of, shards[start : start + _SHARDS_AT_ONCE])
-        ids, counted = zip(*((found.ids, found.traits()) for found in batch), strict=True)
+    for start in range(0, len(census), _SHARDS_AT_ONCE):
+        batch = census[start : start + _SHARDS_AT_ONCE]
+        ids = [each.table("ids")["id"].combine_chunks() for each in batch]
+        counted = [Traits(**each.arrays("traits")) for each in batch]
         every_id, owners = encoded([every_id, *ids])
         earlier, traits = traits, Traits.none(len(every_id))
         for own, more in zip(owners, (earlier, *counted), strict=True):
@@ -103,8 +108,8 @@ def _census(shards: list[Shards]) -> tuple[pa.Array, list[Rows], Traits]:
     return every_id, places, traits
 
 
-def _vocabulary(shards: list[Shards], known: pa.Table, settings: Settings) -> _Vocabulary:
-    every_id, places, counted = _census(shards)
+def _vocabulary(census: Sequence[Artifact], known: pa.Table, settings: Settings) -> _Vocabulary:
+    every_id, places, counted = _summed(census)
 
     def find(identifier: str) -> str | None:
         """An edit may be older than the lexicon's merging of its concept into another."""
@@ -134,12 +139,20 @@ def _vocabulary(shards: list[Shards], known: pa.Table, settings: Settings) -> _V
 
 
 def _gather(
-    shards: list[Shards], vocabulary: _Vocabulary, documents: pa.Table, files: dict[str, TableWriter]
+    shards: list[Shards],
+    census: Sequence[Artifact],
+    vocabulary: _Vocabulary,
+    documents: pa.Table,
+    files: dict[str, TableWriter],
 ) -> None:
     concepts, years = vocabulary.concepts, years_of_ideas(documents)
     tally, glosses, stated = Tally(len(concepts)), [], []
-    for shard, row_of in zip(shards, vocabulary.rows, strict=True):
-        found = Found.of(shard).tables
+    for shard, counted, row_of in zip(shards, census, vocabulary.rows, strict=True):
+        found = {name: counted.table(name) for name in _FOUND}
+        found = {
+            name: numbered(own, document=shard.documents[numbers(own, "document")])
+            for name, own in found.items()
+        }
         tables = renumbered(found, row_of)
         tables["mixtures"] = shard.many_per_document("mixtures", "mixtures", ["topic", "weight"])
         tables["origins"] = shard.origins()

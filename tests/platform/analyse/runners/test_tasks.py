@@ -8,7 +8,7 @@ import pytest
 
 from conceptatlas import InputError, ServiceError
 from conceptatlas.analyse import code_version
-from conceptatlas.analyse.stages import ONCE, PER_SHARD
+from conceptatlas.analyse.stages import ONCE, PER_BLOCK, PER_SHARD
 from conceptatlas.analyse.task import Task
 from conceptatlas.store.artifact import Artifact
 from conceptatlas_api.cli.progress import LABELS
@@ -63,7 +63,7 @@ def test_a_stages_version_follows_the_libraries_that_it_uses(monkeypatch):
 
 
 def test_a_module_that_cannot_be_found_is_an_error(monkeypatch):
-    for stage in ONCE | PER_SHARD:
+    for stage in ONCE | PER_SHARD | PER_BLOCK:
         assert code_version.code_version(stage)
     monkeypatch.setitem(PER_SHARD, "moved_away", ())
     with pytest.raises(ModuleNotFoundError, match=r"per_paper\.moved_away"):
@@ -71,7 +71,7 @@ def test_a_module_that_cannot_be_found_is_an_error(monkeypatch):
 
 
 def test_every_stage_has_a_label_for_its_progress_bar():
-    assert {*ONCE, *PER_SHARD} <= LABELS.keys()
+    assert {*ONCE, *PER_SHARD, *PER_BLOCK} <= LABELS.keys()
 
 
 def test_a_library_that_a_stage_loads_late_still_runs_on_one_thread(tmp_path):
