@@ -6,8 +6,8 @@ import numpy as np
 import pyarrow as pa
 
 from conceptatlas.analyse.corpus.joining.rows import numbers
-from conceptatlas.analyse.per_paper.words import read_counts
 from conceptatlas.analyse.task import Inputs, Settings
+from conceptatlas.analyse.term_counts import read_counts
 from conceptatlas.store.artifact import Artifact, Outputs
 from conceptatlas.store.corpus import Corpus
 from conceptatlas.store.layers import Rows

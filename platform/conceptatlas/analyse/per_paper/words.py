@@ -1,12 +1,10 @@
 """One shard's term counts, for BM25."""
 
-import numpy as np
-import pyarrow as pa
-
 from conceptatlas.analyse.task import Inputs, Settings
-from conceptatlas.store.artifact import Artifact, Outputs
+from conceptatlas.analyse.term_counts import counts_as_outputs
+from conceptatlas.store.artifact import Outputs
 from conceptatlas.store.documents import running_text
-from conceptatlas_ml.retrieval.bm25 import TermCounts, count_terms
+from conceptatlas_ml.retrieval.bm25 import count_terms
 
 
 def run(inputs: Inputs, settings: Settings) -> Outputs:
@@ -18,15 +16,4 @@ def run(inputs: Inputs, settings: Settings) -> Outputs:
         " ".join([running_text("", document["abstract"], document["text"]), *document["keywords"]])
         for document in documents
     ]
-    counts = count_terms(titles, bodies)
-    # A term's number follows the one before it closely, and so the steps take less room.
-    steps = np.diff(counts.term, prepend=0).astype(np.int32)
-    cells = {"row": counts.document, "step": steps, "in_title": counts.in_title, "in_body": counts.in_body}
-    lengths = {"title": counts.title_lengths, "body": counts.body_lengths}
-    return {"keys.npy": counts.keys, "cells.parquet": pa.table(cells), "lengths.parquet": pa.table(lengths)}
-
-
-def read_counts(words: Artifact) -> TermCounts:
-    document, steps, in_title, in_body = (np.asarray(each) for each in words.table("cells").columns)
-    title, body = (np.asarray(each) for each in words.table("lengths").columns)
-    return TermCounts(words.array("keys"), title, body, document, np.cumsum(steps), in_title, in_body)
+    return counts_as_outputs(count_terms(titles, bodies))
