@@ -1,5 +1,6 @@
 """What can be said of each concept alone, from how papers use it."""
 
+import weakref
 from functools import cached_property
 
 import numpy as np
@@ -42,8 +43,8 @@ class Library:
         self.usage, self.phrasing, self.books = usage, phrasing, books
         main = usage.main_concepts
         self.taught = np.sort(main[books.traits["taught"][main] > 0.2])
-        # Prerequisites are sought among these.
-        self.terms = Profiles(self, np.union1d(main[:MOST_TERMS], self.taught))
+        # Prerequisites are sought among these. In a circle of references, all of it would outlast its task.
+        self.terms = Profiles(weakref.proxy(self), np.union1d(main[:MOST_TERMS], self.taught))
         self._measured: Features | None = None
 
     def measure_terms(self, measured: Features | None = None) -> Features:

@@ -1,3 +1,4 @@
+import gc
 import re
 from dataclasses import replace
 from functools import partial
@@ -11,6 +12,7 @@ from conceptatlas.analyse.corpus import relation_tables, topic_relations
 from conceptatlas.errors import InputError
 from conceptatlas.settings import CHOICES
 from conceptatlas.store.corpus import Corpus
+from conceptatlas_ml.dependencies.learned.usage import Usage
 from tests.platform.analyse.corpus.toy_corpus import Paper, toy_inputs, with_concept_relations
 
 METHODS = CHOICES["dependency_method"]
@@ -79,6 +81,19 @@ def test_a_phrase_does_not_depend_on_another_form_of_itself(tmp_path, name, is_n
     proposed = run_stage(inputs)["candidates.parquet"]
     found = by_ids(inputs, proposed.filter(proposed["method"].to_numpy() == "default"))
     assert any(set(pair) == {"kernel-smoothing", name.replace(" ", "-")} for pair in found) == is_needed
+
+
+def test_a_blocks_memory_is_free_as_soon_as_it_is_done(inputs):
+    def held():
+        return sum(type(each) is Usage for each in gc.get_objects())
+
+    gc.disable()
+    try:
+        before = held()
+        run_stage(inputs)
+        assert held() <= before
+    finally:
+        gc.enable()
 
 
 def reason_in(inputs):
