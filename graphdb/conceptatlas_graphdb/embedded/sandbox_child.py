@@ -4,7 +4,7 @@ import math
 import mmap
 import signal
 import sys
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -63,13 +63,22 @@ def ask(path: Path, query: str, parameters: Parameters, limits: Limits) -> Query
 
 
 def _confine(cap: int | None) -> None:
+    """Never above the limit that the process started with, to which None returns."""
     if sys.platform == "linux":
         import resource
 
-        most = resource.getrlimit(resource.RLIMIT_AS)[1]
-        is_lower = cap is not None and (most == resource.RLIM_INFINITY or cap < most)
-        resource.setrlimit(resource.RLIMIT_AS, (cap if cap and is_lower else most, most))
+        allowed, most = _first_limits()
+        if cap is not None and (allowed == resource.RLIM_INFINITY or cap < allowed):
+            allowed = cap
+        resource.setrlimit(resource.RLIMIT_AS, (allowed, most))
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+
+
+@cache
+def _first_limits() -> tuple[int, int]:
+    import resource
+
+    return resource.getrlimit(resource.RLIMIT_AS)
 
 
 def _addresses_in_use() -> int:
