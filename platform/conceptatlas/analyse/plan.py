@@ -8,7 +8,15 @@ from pathlib import Path
 from typing import Any
 
 from conceptatlas.analyse.runners.scheduler import Scheduler
-from conceptatlas.analyse.stages import DOCUMENTS_PER_BLOCK, INTERIM, ONCE, PATCH, PER_BLOCK, PER_SHARD
+from conceptatlas.analyse.stages import (
+    DOCUMENTS_PER_BLOCK,
+    INTERIM,
+    JOINING,
+    ONCE,
+    PATCH,
+    PER_BLOCK,
+    PER_SHARD,
+)
 from conceptatlas.analyse.task import Task
 from conceptatlas.analyse.topic_numbers import topic_numbers
 from conceptatlas.settings import BuildSettings
@@ -50,11 +58,12 @@ class Plan:
 
     def patch_steps(self) -> list[list[str]]:
         refresh = self._start.refresh
-        needed = len(self._shards) > refresh.shards, self._up_to_last_merge()
-        needed_at_all = refresh.documents_since or refresh.edits_since
-        return [
-            [stage] for stage, is_needed in zip(PATCH, (*needed, needed_at_all), strict=True) if is_needed
-        ]
+        is_needed = {
+            "arrivals": len(self._shards) > refresh.shards,
+            "merges": self._up_to_last_merge(),
+            "recent": refresh.documents_since or refresh.edits_since,
+        }
+        return [[stage] for stage in PATCH if is_needed[stage]]
 
     def _later_edits(self) -> Edits:
         return Edits(tuple(self._edits.derived[len(self._start.refresh.edits) :]))
@@ -90,9 +99,12 @@ class Plan:
                 inputs[name] = [self._artifacts[f"{name}.{block}"] for block in range(self._blocks())]
             elif name in self._artifacts:
                 inputs[name] = [self._artifacts[name]]
-        block = {"block": number, "blocks": self._blocks()} if stage in PER_BLOCK else {}
-        own = {"dropped": list(shards[0].dropped)} if stage == "census" else {}
-        return Task(self._root, stage, inputs, self._settings_of(stage) | block | own)
+        settings = self._settings_of(stage)
+        if stage in PER_BLOCK:
+            settings |= {"block": number, "blocks": self._blocks()}
+        if stage in JOINING:
+            settings["dropped"] = [list(shard.dropped) for shard in shards]
+        return Task(self._root, stage, inputs, settings)
 
     def _settings_of(self, stage: str) -> dict[str, Any]:
         """Only what a stage reads, so that changing one setting repeats no other stage."""
@@ -113,14 +125,12 @@ class Plan:
             case "text_vectors":
                 # A patch cannot estimate a vector, and its papers are few.
                 return {"share": 1.0 if refresh.documents_since else chosen.encoded_share(self._documents())}
-            case "arrivals":
-                return {"dropped": [list(shard.dropped) for shard in self._shards[refresh.shards :]]}
             case "merges":
                 return {"concept_edits": self._up_to_last_merge()}
             case "recent":
                 return {"edits": [[edit.action, *edit.arguments] for edit in self._later_edits().edits]}
             case "corpus":
-                return {"dropped": [list(shard.dropped) for shard in self._shards], **edits.of_concepts()}
+                return edits.of_concepts()
             case "topics":
                 last = AtlasFolder(self._root).latest()
                 return edits.of_topics() | topic_numbers(self._artifacts["topic_model"], last)

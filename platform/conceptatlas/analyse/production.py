@@ -64,9 +64,8 @@ class Production:
                 start = self._run(start, APPLY, edits, scheduler)
                 if not drift.misfit(start) and self._patch(start, edits, scheduler):
                     return
-        from conceptatlas.analyse.erasing import (
-            erased,  # It loads the lexicon's code, which a patch does without.
-        )
+        # It loads the lexicon's code, which a patch does without.
+        from conceptatlas.analyse.erasing import erased
 
         start = erased(start, from_every_shard=erasing)
         with self._scheduler(start.shards) as scheduler:

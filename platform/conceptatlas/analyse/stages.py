@@ -58,6 +58,8 @@ PER_BLOCK: dict[str, tuple[str, ...]] = {
 # Each block of concepts reads the whole corpus once, so blocks grow with the root of its size in these units.
 DOCUMENTS_PER_BLOCK = 25_000
 ONCE = MODELS | WHOLE_CORPUS
+# Their settings name the `dropped` documents of each shard that they get.
+JOINING = ("census", "corpus", "arrivals")
 # The steps that no generation keeps, each with the stage that it leads to. They follow from that one's other inputs,
 # so it is found without them.
 INTERIM = {"tracked_phrases": "lexicon", "tallies": "lexicon", "census": "corpus"}

@@ -44,7 +44,7 @@ class Patch:
     def spliced(self, old: pa.Table, old_owners: Rows, wanted: Rows | None = None) -> pa.Table:
         """The old table's columns, with this patch's rows, or the wanted owners', in their places."""
         owners = self.row_owners
-        taken = np.arange(len(owners)) if wanted is None else np.flatnonzero(np.isin(owners, wanted))
+        taken = np.arange(len(owners)) if wanted is None else np.flatnonzero(among(owners, wanted))
         new = self.table.select(old.column_names).cast(old.schema).take(as_arrow(taken))
         both, replaced = pa.concat_tables([old, new]), np.asarray(self.owners)
         if not len(old) or not len(replaced) or replaced[0] > old_owners[-1]:
@@ -168,5 +168,5 @@ def _first_column(table: pa.Table) -> Rows:
 
 def _owned(table: pa.Table, owners: Rows) -> pa.Table:
     if table.column_names[0] in _OWNER_COLUMNS:
-        owners = np.flatnonzero(np.isin(_first_column(table), owners))
+        owners = np.flatnonzero(among(_first_column(table), owners))
     return table.take(as_arrow(owners))

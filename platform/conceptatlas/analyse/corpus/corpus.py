@@ -18,6 +18,7 @@ from conceptatlas.analyse.corpus.joining.concept_names import (
     other_ids,
 )
 from conceptatlas.analyse.corpus.joining.concepts import (
+    FOUND,
     Tally,
     Traits,
     encoded,
@@ -38,7 +39,6 @@ from conceptatlas.store.parquet import TableWriter
 from conceptatlas_ml.phrases.ids import IS_TERM
 
 _SHARDS_AT_ONCE = 30
-_FOUND = ("mentions", "glosses", "map_concepts", "map_links")
 _SUMMED_RELATIONS = ("used_for", "evaluates")
 
 
@@ -148,7 +148,7 @@ def _gather(
     concepts, years = vocabulary.concepts, years_of_ideas(documents)
     tally, glosses, stated = Tally(len(concepts)), [], []
     for shard, counted, row_of in zip(shards, census, vocabulary.rows, strict=True):
-        found = {name: counted.table(name) for name in _FOUND}
+        found = {name: counted.table(name) for name in FOUND}
         found = {
             name: numbered(own, document=shard.documents[numbers(own, "document")])
             for name, own in found.items()

@@ -10,7 +10,7 @@ from conceptatlas.store.artifact import Outputs
 
 
 def run(inputs: Inputs, settings: Settings) -> Outputs:
-    live = live_rows(inputs, 0, settings["dropped"])
+    live = live_rows(inputs, 0, settings["dropped"][0])
     shard = Shards(inputs, {0: live}, np.arange(len(live)))
     found = Found.of(shard)
     tables = {**found.tables, "ids": pa.table({"id": found.ids}), "described": shard.described()}

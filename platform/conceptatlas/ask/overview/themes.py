@@ -1,5 +1,7 @@
 """The themes: the broadest topics, each with the topics under it and the papers that are mainly on those."""
 
+from functools import cached_property
+
 import numpy as np
 
 from conceptatlas.ask.browse.records import Named
@@ -7,6 +9,7 @@ from conceptatlas.ask.overview.key_papers import key_papers, main_topics, typica
 from conceptatlas.ask.overview.results import Theme
 from conceptatlas.ask.reading_lists.library import Library
 from conceptatlas_ml.papers.role_names import Role
+from conceptatlas_ml.reading.standing import Values
 from conceptatlas_ml.retrieval.postings import best
 
 MOST_THEMES = 12
@@ -44,12 +47,17 @@ class Themes:
     def documents(self, identifier: str) -> int:
         return int(self._sizes[self._ids.index(identifier)])
 
+    @cached_property
+    def _summed_shares(self) -> Values:
+        """Of each topic, over all papers."""
+        papers = self._library.papers
+        _, topics, shares = papers.topics.entries(np.arange(len(papers.years)))
+        return np.bincount(topics, shares, len(self._roots))
+
     def described(self, theme: int, size: int) -> Theme:
-        papers, is_under = self._library.papers, self._roots == theme
-        shares = papers.topics.entries(np.arange(len(papers.years)))
-        under = best(np.bincount(shares.members, shares.weights, len(is_under)) * is_under, len(is_under))
+        under = best(self._summed_shares * (self._roots == theme), len(self._roots))
         # Its key papers are from its core, and not from a topic that it only just took in.
-        closeness = np.zeros(len(is_under))
+        closeness = np.zeros(len(self._roots))
         closeness[under] = [1 if each == theme else self._topics[each]["weight"] ** 0.3 for each in under]
         weights = typicality(self._library, self._ids[theme], closeness) * (self.of_papers == theme)
         return Theme(

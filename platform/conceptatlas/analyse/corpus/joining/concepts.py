@@ -18,7 +18,7 @@ from conceptatlas_ml.phrases.ids import KINDS
 Tables = Mapping[str, pa.Table]
 
 # The stage that each table comes from, and its columns.
-_FOUND = {
+FOUND = {
     "mentions": ("mentions", ["concept", "sentence", "start", "end", "nested", "termhood", "kind"]),
     "glosses": ("mentions", ["concept", "chance", "text"]),
     "map_concepts": ("maps", ["concept", "weight"]),
@@ -37,10 +37,10 @@ class Found:
     @classmethod
     def of(cls, shards: Shards) -> "Found":
         tables = {
-            name: shards.many_per_document(stage, name, columns) for name, (stage, columns) in _FOUND.items()
+            name: shards.many_per_document(stage, name, columns) for name, (stage, columns) in FOUND.items()
         }
         tables["mentions"] = tables["mentions"].filter(pc.greater(tables["mentions"]["termhood"], 0))
-        places = [(name, each) for name in tables for each in _FOUND[name][1] if each in _CONCEPT_COLUMNS]
+        places = [(name, each) for name in tables for each in FOUND[name][1] if each in _CONCEPT_COLUMNS]
         ids, codes = encoded([tables[name][column].combine_chunks() for name, column in places])
         for (name, column), own in zip(places, codes, strict=True):
             tables[name] = numbered(tables[name], **{column: own})

@@ -21,13 +21,10 @@ from conceptatlas_ml.phrases.ids import IS_TERM
 
 class Draft:
     def __init__(self, artifacts: Mapping[str, Artifact]) -> None:
-        self.artifacts, self.base, self._earlier = (
-            artifacts,
-            Corpus(artifacts["corpus"]),
-            artifacts.get("merges") or artifacts.get("arrivals"),
-        )
-        self.own: dict[str, Patch] = {}
-        self.patches = ChainMap(self.own, cast(Any, StoredPatches(self._earlier)))
+        self.artifacts, self.base = artifacts, Corpus(artifacts["corpus"])
+        self._earlier = artifacts.get("merges") or artifacts.get("arrivals")
+        self._own: dict[str, Patch] = {}
+        self.patches = ChainMap(self._own, cast(Any, StoredPatches(self._earlier)))
         self.summary: dict[str, Any] = (
             self._earlier.json("summary") if self._earlier else dict(self.base.summary)
         )
@@ -38,7 +35,7 @@ class Draft:
         return cls({name: inputs.one(name) for name in WHOLE_CORPUS if name in inputs})
 
     def outputs(self) -> dict[str, Any]:
-        return as_outputs(self.own, self._earlier) | {"summary.json": self.summary}
+        return as_outputs(self._own, self._earlier) | {"summary.json": self.summary}
 
     def concept_edits(self, steps: Sequence[Sequence[str]]) -> tuple[pa.Array, ConceptEdits]:
         """The concepts' ids, and the refresh's edits followed by these."""
